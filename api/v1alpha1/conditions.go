@@ -1,0 +1,67 @@
+package v1alpha1
+
+// Condition types. Reconciling and Stalled are present only while true, as kstatus expects.
+const (
+	ConditionReady       = "Ready"
+	ConditionInUse       = "InUse"
+	ConditionHealthy     = "Healthy"
+	ConditionSupported   = "Supported"
+	ConditionReconciling = "Reconciling"
+	ConditionStalled     = "Stalled"
+)
+
+// Reasons of the Ready condition and of status.components[].
+const (
+	ReasonComponentsReady      = "ComponentsReady"
+	ReasonComponentPending     = "ComponentPending"
+	ReasonComponentProgressing = "ComponentProgressing"
+	ReasonComponentFailed      = "ComponentFailed"
+	ReasonComponentTerminating = "ComponentTerminating"
+	ReasonComponentPaused      = "ComponentPaused"
+	ReasonComponentsUnreadable = "ComponentsUnreadable"
+	ReasonDeliveryFailed       = "DeliveryFailed"
+	ReasonReferenceConflict    = "ReferenceConflict"
+	ReasonOwnershipConflict    = "OwnershipConflict"
+	ReasonDependencyCycle      = "DependencyCycle"
+	ReasonDependencyNotFound   = "DependencyNotFound"
+	ReasonDependencyNotReady   = "DependencyNotReady"
+	ReasonGatePending          = "GatePending"
+	ReasonGateFailed           = "GateFailed"
+	ReasonInvalidComponent     = "InvalidComponent"
+	ReasonDormant              = "Dormant"
+)
+
+// Reasons of the InUse condition.
+const (
+	ReasonHeld             = "Held"
+	ReasonDeletionBlocked  = "DeletionBlocked"
+	ReasonNoHolders        = "NoHolders"
+	ReasonSourceUnreadable = "SourceUnreadable"
+)
+
+// Reasons for which a holder holds a release.
+const (
+	HolderReleaseLabel     = "ReleaseLabel"
+	HolderOperatorVersion  = "OperatorVersion"
+	HolderUpgradeHold      = "UpgradeHold"
+	HolderUpgrading        = "Upgrading"
+	HolderScheduledUpgrade = "ScheduledUpgrade"
+	HolderDrainingPod      = "DrainingPod"
+	HolderUnfinishedBatch  = "UnfinishedBatch"
+)
+
+// Reasons of the Healthy condition.
+const (
+	ReasonWorkloadsReady      = "WorkloadsReady"
+	ReasonWorkloadProgressing = "WorkloadProgressing"
+	ReasonWorkloadFailed      = "WorkloadFailed"
+	ReasonWorkloadsUnreadable = "WorkloadsUnreadable"
+	ReasonNotDeployed         = "NotDeployed"
+)
+
+// Reasons of the Supported condition.
+const (
+	ReasonSupported   = "Supported"
+	ReasonEndOfLife   = "EndOfLife"
+	ReasonInvalidDate = "InvalidDate"
+)

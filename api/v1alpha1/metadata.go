@@ -1,0 +1,49 @@
+package v1alpha1
+
+// Finalizer keeps a deleted Release until nothing holds it. It is v4's, so either operator can clear it.
+const Finalizer = "operatorkit.giantswarm.io/release-operator-release"
+
+// LabelManagedBy has the value Manager on every object that the operator makes.
+const (
+	LabelManagedBy = "giantswarm.io/managed-by"
+	Manager        = "release-operator"
+)
+
+// Annotations that users set.
+const (
+	// AnnotationPaused, set to "true", makes the operator leave the object alone.
+	AnnotationPaused = "operatorkit.giantswarm.io/paused"
+	// AnnotationClusterAPIPaused means the same as AnnotationPaused.
+	AnnotationClusterAPIPaused = "cluster.x-k8s.io/paused"
+	// AnnotationReconcileDeprecated, with any value, keeps an unused deprecated Release live.
+	AnnotationReconcileDeprecated = "release-operator.giantswarm.io/reconcile-deprecated"
+	// AnnotationForceDelete, set to "true", lets a deleted Release go although it is in use.
+	AnnotationForceDelete = "release-operator.giantswarm.io/force-delete"
+	// AnnotationCollect, set to CollectApproved on a component's object, approves its removal.
+	AnnotationCollect = "release-operator.giantswarm.io/collect"
+	// CollectApproved is the value of AnnotationCollect that approves.
+	CollectApproved = "approved"
+)
+
+// Annotations in which the operator keeps what must outlive a restart or a restore.
+const (
+	// AnnotationTenants, on a Release, records the clusters that are on it or have just left it.
+	AnnotationTenants = "release-operator.giantswarm.io/tenants"
+	// AnnotationUnneededSince, on a component's object, is the start of its grace period.
+	AnnotationUnneededSince = "release-operator.giantswarm.io/unneeded-since"
+	// AnnotationAwaitingApproval is "true" on a component's object that was part of too large a removal.
+	AnnotationAwaitingApproval = "release-operator.giantswarm.io/awaiting-approval"
+	// AnnotationUsedBy, on a component's object, names the used releases that list it.
+	AnnotationUsedBy = "release-operator.giantswarm.io/used-by"
+	// AnnotationDependsOn, on a component's object, names the objects that must outlive it.
+	AnnotationDependsOn = "release-operator.giantswarm.io/depends-on"
+	// AnnotationApplied, on a component's object, is a digest of the chart, catalog and values last applied.
+	AnnotationApplied = "release-operator.giantswarm.io/applied"
+	// AnnotationAdopted is "true" on a component's object that the operator took over.
+	AnnotationAdopted = "release-operator.giantswarm.io/adopted"
+)
+
+// Paused reports whether the annotations pause the object that carries them.
+func Paused(annotations map[string]string) bool {
+	return annotations[AnnotationPaused] == "true" || annotations[AnnotationClusterAPIPaused] == "true"
+}

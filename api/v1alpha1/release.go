@@ -1,0 +1,159 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Release lists the versioned components of a platform.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Cluster,categories=common;giantswarm
+// +kubebuilder:printcolumn:name="Kubernetes version",type=string,JSONPath=`.spec.components[?(@.name=="kubernetes")].version`,description="The release's kubernetes component"
+// +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.spec.state`,description="The stage of the release's life"
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.spec.date`,description="Time since the release's date"
+// +kubebuilder:printcolumn:name="Ready",type=boolean,JSONPath=`.status.ready`,description="Whether everything that the release deploys is ready"
+// +kubebuilder:printcolumn:name="InUse",type=boolean,JSONPath=`.status.inUse`,description="Whether anything needs the release, or might"
+// +kubebuilder:printcolumn:name="Components",type=string,JSONPath=`.status.componentsReady`,description="Components ready, of those deployed"
+// +kubebuilder:printcolumn:name="Clusters",type=integer,JSONPath=`.status.usage.clusters`,description="Clusters that hold the release"
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`,description="Why the release is ready or not"
+// +kubebuilder:printcolumn:name="Release notes",type=string,JSONPath=`.metadata.annotations['giantswarm\.io/release-notes']`,priority=1,description="Where the release notes are"
+type Release struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec ReleaseSpec `json:"spec"`
+	// +optional
+	Status ReleaseStatus `json:"status,omitzero"`
+}
+
+// ReleaseList is a list of Releases.
+//
+// +kubebuilder:object:root=true
+type ReleaseList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Release `json:"items"`
+}
+
+// ReleaseState is the stage of a release's life.
+//
+// +kubebuilder:validation:Pattern=`^(active|deprecated|wip|preview)$`
+type ReleaseState string
+
+// The states of a release. Only StateDeprecated changes what the operator does.
+const (
+	StateActive     ReleaseState = "active"
+	StateDeprecated ReleaseState = "deprecated"
+	StateWIP        ReleaseState = "wip"
+	StatePreview    ReleaseState = "preview"
+)
+
+// ReleaseSpec says what a release is made of.
+type ReleaseSpec struct {
+	// Apps run in tenant clusters. The operator does not deploy them.
+	// +kubebuilder:validation:MaxItems=500
+	Apps []ReleaseSpecApp `json:"apps"`
+
+	// Components make up the platform. Those with releaseOperatorDeploy run in the management cluster.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=200
+	// +kubebuilder:validation:XValidation:rule="self.size() > 200 || self.all(a, self.exists_one(b, a.name == b.name && a.version == b.version))",message="a component is listed twice with the same name and version"
+	Components []ReleaseSpecComponent `json:"components"`
+
+	// Date is when the release became active.
+	Date *metav1.Time `json:"date"`
+
+	// EndOfLifeDate is when support ends. It drives the Supported condition and removes nothing.
+	// +optional
+	// +nullable
+	EndOfLifeDate *metav1.Time `json:"endOfLifeDate,omitempty"`
+
+	// Jobs can be run by a ReleaseBatch, or as gates around the deployment.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=32
+	Jobs []ReleaseJob `json:"jobs,omitempty"`
+
+	// Notice is free text for the release's users.
+	// +optional
+	// +kubebuilder:validation:MaxLength=16384
+	Notice string `json:"notice,omitempty"`
+
+	// State is active, deprecated, wip or preview. A deprecated release runs only while it is in use.
+	State ReleaseState `json:"state"`
+}
+
+// ReleaseSpecComponent is one part of the platform. It runs once for each name
+// and version, however many releases list it.
+type ReleaseSpecComponent struct {
+	// Catalog is where the chart comes from.
+	// +optional
+	// +kubebuilder:default=control-plane-catalog
+	// +kubebuilder:validation:MaxLength=253
+	Catalog string `json:"catalog,omitempty"`
+
+	// DependsOn names components of this release that must be ready before this one starts.
+	// +optional
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=253
+	DependsOn []string `json:"dependsOn,omitempty"`
+
+	// Name is the name of the component and of its chart.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+
+	// Reference is the chart's version, where that differs from the component's.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	Reference string `json:"reference,omitempty"`
+
+	// ReleaseOperatorDeploy makes the operator run the component.
+	// +optional
+	ReleaseOperatorDeploy bool `json:"releaseOperatorDeploy,omitempty"`
+
+	// Values are passed to the chart. Whoever can read the Release can read them.
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Values *runtime.RawExtension `json:"values,omitempty"`
+
+	// Version is the component's semantic version.
+	// +kubebuilder:validation:MaxLength=256
+	// +kubebuilder:validation:Pattern=`^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$`
+	Version string `json:"version"`
+}
+
+// ReleaseSpecApp is an app that runs in the tenant clusters of a release.
+type ReleaseSpecApp struct {
+	// Catalog is where the chart comes from.
+	// +optional
+	// +kubebuilder:default=default
+	// +kubebuilder:validation:MaxLength=253
+	Catalog string `json:"catalog,omitempty"`
+
+	// ComponentVersion is the version of the upstream software in the app.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	ComponentVersion string `json:"componentVersion,omitempty"`
+
+	// DependsOn names apps that are installed first. They need not be part of the release.
+	// +optional
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=253
+	DependsOn []string `json:"dependsOn,omitempty"`
+
+	// Name is the name of the app.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+
+	// Version is the app's semantic version.
+	// +kubebuilder:validation:MaxLength=256
+	// +kubebuilder:validation:Pattern=`^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$`
+	Version string `json:"version"`
+}

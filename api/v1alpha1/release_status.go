@@ -1,0 +1,119 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ReleaseStatus says whether a release is ready and who needs it.
+type ReleaseStatus struct {
+	// Ready is true when every deployed component is ready and every gate has passed.
+	// +optional
+	Ready bool `json:"ready"`
+
+	// InUse is true when something holds the release, and also when that cannot be told.
+	// +optional
+	InUse bool `json:"inUse"`
+
+	// ObservedGeneration is the generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Reason is the reason of the Ready condition, or Dormant.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+
+	// ComponentsReady counts the ready components and the deployed ones, as in 3/4.
+	// +optional
+	ComponentsReady string `json:"componentsReady,omitempty"`
+
+	// Conditions are Ready, InUse, Healthy and Supported, and Reconciling or Stalled while true.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Components has an entry for each component that the operator deploys.
+	// +optional
+	Components []ComponentStatus `json:"components,omitempty"`
+
+	// Usage counts and names what holds the release.
+	// +optional
+	Usage *Usage `json:"usage,omitempty"`
+}
+
+// ComponentState is how far a component, or one of its workloads, has come.
+type ComponentState string
+
+// The states of a component.
+const (
+	ComponentPending     ComponentState = "Pending"
+	ComponentProgressing ComponentState = "Progressing"
+	ComponentReady       ComponentState = "Ready"
+	ComponentFailed      ComponentState = "Failed"
+	ComponentUnknown     ComponentState = "Unknown"
+)
+
+// ComponentStatus is the state of one component, as one release sees it.
+type ComponentStatus struct {
+	// Name is the component's name.
+	Name string `json:"name"`
+	// Version is the component's version.
+	Version string `json:"version"`
+	// Object is the name of the App, HelmRelease or record that delivers the component.
+	// +optional
+	Object string `json:"object,omitempty"`
+	// State is Pending, Progressing, Ready, Failed or Unknown.
+	State ComponentState `json:"state"`
+	// Reason names the cause of a state other than Ready.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// Message explains the reason, in the back end's own words where it has any.
+	// +optional
+	Message string `json:"message,omitempty"`
+	// Adopted is true when the object was there first and the operator took it over.
+	// +optional
+	Adopted bool `json:"adopted,omitempty"`
+	// Workloads are the first 10 workloads of the component's Helm release, the worst first.
+	// +optional
+	Workloads []WorkloadStatus `json:"workloads,omitempty"`
+}
+
+// WorkloadStatus is the state of a Deployment, StatefulSet or DaemonSet.
+type WorkloadStatus struct {
+	// Kind is Deployment, StatefulSet or DaemonSet.
+	Kind string `json:"kind"`
+	// Namespace is the workload's namespace.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the workload's name.
+	Name string `json:"name"`
+	// State is Progressing, Ready, Failed or Unknown.
+	State ComponentState `json:"state"`
+	// Message explains a state other than Ready.
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// Usage counts and names what holds a release.
+type Usage struct {
+	// Clusters counts the clusters that hold the release. Objects of one namespace and name count once.
+	Clusters int32 `json:"clusters"`
+	// Holders are the first 20 holders, sorted by kind, namespace and name.
+	// +optional
+	Holders []Holder `json:"holders,omitempty"`
+	// UnusedSince is when the operator first found the release without a holder.
+	// +optional
+	// +nullable
+	UnusedSince *metav1.Time `json:"unusedSince,omitempty"`
+}
+
+// Holder is an object that needs a release.
+type Holder struct {
+	// Kind is the holder's kind, such as Cluster, Pod or ReleaseBatch.
+	Kind string `json:"kind"`
+	// Namespace is empty for a cluster-scoped holder.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the holder's name.
+	Name string `json:"name"`
+	// Reason is the rule by which it holds the release.
+	Reason string `json:"reason"`
+}
