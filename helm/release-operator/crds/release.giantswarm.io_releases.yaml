@@ -1,0 +1,439 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: releases.release.giantswarm.io
+spec:
+  group: release.giantswarm.io
+  names:
+    categories:
+    - common
+    - giantswarm
+    kind: Release
+    listKind: ReleaseList
+    plural: releases
+    singular: release
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - description: The release's kubernetes component
+      jsonPath: .spec.components[?(@.name=="kubernetes")].version
+      name: Kubernetes version
+      type: string
+    - description: The stage of the release's life
+      jsonPath: .spec.state
+      name: State
+      type: string
+    - description: Time since the release's date
+      jsonPath: .spec.date
+      name: Age
+      type: date
+    - description: Whether everything that the release deploys is ready
+      jsonPath: .status.ready
+      name: Ready
+      type: boolean
+    - description: Whether anything needs the release, or might
+      jsonPath: .status.inUse
+      name: InUse
+      type: boolean
+    - description: Components ready, of those deployed
+      jsonPath: .status.componentsReady
+      name: Components
+      type: string
+    - description: Clusters that hold the release
+      jsonPath: .status.usage.clusters
+      name: Clusters
+      type: integer
+    - description: Why the release is ready or not
+      jsonPath: .status.reason
+      name: Reason
+      type: string
+    - description: Where the release notes are
+      jsonPath: .metadata.annotations['giantswarm\.io/release-notes']
+      name: Release notes
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Release lists the versioned components of a platform.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ReleaseSpec says what a release is made of.
+            properties:
+              apps:
+                description: Apps run in tenant clusters. The operator does not deploy
+                  them.
+                items:
+                  description: ReleaseSpecApp is an app that runs in the tenant clusters
+                    of a release.
+                  properties:
+                    catalog:
+                      default: default
+                      description: Catalog is where the chart comes from.
+                      maxLength: 253
+                      type: string
+                    componentVersion:
+                      description: ComponentVersion is the version of the upstream
+                        software in the app.
+                      maxLength: 256
+                      type: string
+                    dependsOn:
+                      description: DependsOn names apps that are installed first.
+                        They need not be part of the release.
+                      items:
+                        maxLength: 253
+                        type: string
+                      maxItems: 64
+                      type: array
+                    name:
+                      description: Name is the name of the app.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    version:
+                      description: Version is the app's semantic version.
+                      maxLength: 256
+                      pattern: ^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$
+                      type: string
+                  required:
+                  - name
+                  - version
+                  type: object
+                maxItems: 500
+                type: array
+              components:
+                description: Components make up the platform. Those with releaseOperatorDeploy
+                  run in the management cluster.
+                items:
+                  description: |-
+                    ReleaseSpecComponent is one part of the platform. It runs once for each name
+                    and version, however many releases list it.
+                  properties:
+                    catalog:
+                      default: control-plane-catalog
+                      description: Catalog is where the chart comes from.
+                      maxLength: 253
+                      type: string
+                    dependsOn:
+                      description: DependsOn names components of this release that
+                        must be ready before this one starts.
+                      items:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      maxItems: 64
+                      type: array
+                    name:
+                      description: Name is the name of the component and of its chart.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    reference:
+                      description: Reference is the chart's version, where that differs
+                        from the component's.
+                      maxLength: 256
+                      type: string
+                    releaseOperatorDeploy:
+                      description: ReleaseOperatorDeploy makes the operator run the
+                        component.
+                      type: boolean
+                    values:
+                      description: Values are passed to the chart. Whoever can read
+                        the Release can read them.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    version:
+                      description: Version is the component's semantic version.
+                      maxLength: 256
+                      pattern: ^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$
+                      type: string
+                  required:
+                  - name
+                  - version
+                  type: object
+                maxItems: 200
+                minItems: 1
+                type: array
+                x-kubernetes-validations:
+                - message: a component is listed twice with the same name and version
+                  rule: self.size() > 200 || self.all(a, self.exists_one(b, a.name
+                    == b.name && a.version == b.version))
+              date:
+                description: Date is when the release became active.
+                format: date-time
+                type: string
+              endOfLifeDate:
+                description: EndOfLifeDate is when support ends. It drives the Supported
+                  condition and removes nothing.
+                format: date-time
+                nullable: true
+                type: string
+              jobs:
+                description: Jobs can be run by a ReleaseBatch, or as gates around
+                  the deployment.
+                items:
+                  description: ReleaseJob defines a job once, for gates and batches
+                    to run.
+                  properties:
+                    gate:
+                      description: Gate runs the job before or after the deployment.
+                        Without it, only a ReleaseBatch runs the job.
+                      enum:
+                      - PreDeploy
+                      - PostDeploy
+                      type: string
+                    image:
+                      description: Image is the container image.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is how a ReleaseBatch refers to the job.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - image
+                  - name
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              notice:
+                description: Notice is free text for the release's users.
+                maxLength: 16384
+                type: string
+              state:
+                description: State is active, deprecated, wip or preview. A deprecated
+                  release runs only while it is in use.
+                pattern: ^(active|deprecated|wip|preview)$
+                type: string
+            required:
+            - apps
+            - components
+            - date
+            - state
+            type: object
+          status:
+            description: ReleaseStatus says whether a release is ready and who needs
+              it.
+            properties:
+              components:
+                description: Components has an entry for each component that the operator
+                  deploys.
+                items:
+                  description: ComponentStatus is the state of one component, as one
+                    release sees it.
+                  properties:
+                    adopted:
+                      description: Adopted is true when the object was there first
+                        and the operator took it over.
+                      type: boolean
+                    message:
+                      description: Message explains the reason, in the back end's
+                        own words where it has any.
+                      type: string
+                    name:
+                      description: Name is the component's name.
+                      type: string
+                    object:
+                      description: Object is the name of the App, HelmRelease or record
+                        that delivers the component.
+                      type: string
+                    reason:
+                      description: Reason names the cause of a state other than Ready.
+                      type: string
+                    state:
+                      description: State is Pending, Progressing, Ready, Failed or
+                        Unknown.
+                      type: string
+                    version:
+                      description: Version is the component's version.
+                      type: string
+                    workloads:
+                      description: Workloads are the first 10 workloads of the component's
+                        Helm release, the worst first.
+                      items:
+                        description: WorkloadStatus is the state of a Deployment,
+                          StatefulSet or DaemonSet.
+                        properties:
+                          kind:
+                            description: Kind is Deployment, StatefulSet or DaemonSet.
+                            type: string
+                          message:
+                            description: Message explains a state other than Ready.
+                            type: string
+                          name:
+                            description: Name is the workload's name.
+                            type: string
+                          namespace:
+                            description: Namespace is the workload's namespace.
+                            type: string
+                          state:
+                            description: State is Progressing, Ready, Failed or Unknown.
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        - state
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  - state
+                  - version
+                  type: object
+                type: array
+              componentsReady:
+                description: ComponentsReady counts the ready components and the deployed
+                  ones, as in 3/4.
+                type: string
+              conditions:
+                description: Conditions are Ready, InUse, Healthy and Supported, and
+                  Reconciling or Stalled while true.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              inUse:
+                description: InUse is true when something holds the release, and also
+                  when that cannot be told.
+                type: boolean
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              ready:
+                description: Ready is true when every deployed component is ready
+                  and every gate has passed.
+                type: boolean
+              reason:
+                description: Reason is the reason of the Ready condition, or Dormant.
+                type: string
+              usage:
+                description: Usage counts and names what holds the release.
+                properties:
+                  clusters:
+                    description: Clusters counts the clusters that hold the release.
+                      Objects of one namespace and name count once.
+                    format: int32
+                    type: integer
+                  holders:
+                    description: Holders are the first 20 holders, sorted by kind,
+                      namespace and name.
+                    items:
+                      description: Holder is an object that needs a release.
+                      properties:
+                        kind:
+                          description: Kind is the holder's kind, such as Cluster,
+                            Pod or ReleaseBatch.
+                          type: string
+                        name:
+                          description: Name is the holder's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped holder.
+                          type: string
+                        reason:
+                          description: Reason is the rule by which it holds the release.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - reason
+                      type: object
+                    type: array
+                  unusedSince:
+                    description: UnusedSince is when the operator first found the
+                      release without a holder.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - clusters
+                type: object
+            type: object
+        required:
+        - metadata
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,23 @@
+// Package crds gives the operator's CustomResourceDefinitions. `make generate`
+// writes the YAML files here and in the chart from api/v1alpha1.
+package crds
+
+import (
+	_ "embed" // for go:embed
+)
+
+var (
+	//go:embed release.giantswarm.io_releases.yaml
+	release string
+	//go:embed release.giantswarm.io_releasebatches.yaml
+	releaseBatch string
+)
+
+// Release returns the Release CRD as YAML.
+func Release() []byte { return []byte(release) }
+
+// ReleaseBatch returns the ReleaseBatch CRD as YAML.
+func ReleaseBatch() []byte { return []byte(releaseBatch) }
+
+// All returns every CRD as one YAML stream. Each document starts with its own separator.
+func All() []byte { return []byte(release + releaseBatch) }
