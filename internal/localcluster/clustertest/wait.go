@@ -1,0 +1,46 @@
+package clustertest
+
+import (
+	"testing"
+	"time"
+)
+
+const (
+	// Deadline is generous, so that a loaded machine does not fail a test.
+	Deadline = 90 * time.Second
+
+	firstPause, longestPause = 10 * time.Millisecond, 200 * time.Millisecond
+)
+
+// Must ends the test if there is an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Eventually waits until check returns nil, and ends the test with its last error after Deadline.
+func Eventually(t testing.TB, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(Deadline)
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		err := check()
+		if err == nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("still after %s: %v", Deadline, err)
+		}
+		time.Sleep(pause)
+	}
+}
+
+// Consistently ends the test if check returns an error at any time in that period.
+func Consistently(t testing.TB, period time.Duration, check func() error) {
+	t.Helper()
+	for end := time.Now().Add(period); time.Now().Before(end); time.Sleep(min(period/4, longestPause)) {
+		Must(t, check())
+	}
+	Must(t, check())
+}

@@ -1,0 +1,161 @@
+package localcluster
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+)
+
+const (
+	auditPolicyFile = "audit-policy.yaml"
+	auditLogFile    = "audit.log"
+	groupUnrecorded = "localcluster:unrecorded"
+
+	// A request is logged before it is handled, so it is counted by the time its client has an answer.
+	auditPolicy = `apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [ResponseStarted, ResponseComplete, Panic]
+rules:
+- {level: None, userGroups: ["` + groupUnrecorded + `"]}
+- {level: None, users: ["system:apiserver"]}
+- {level: Metadata}
+`
+)
+
+// Request is one request as the API server saw it, whether or not it succeeded.
+type Request struct {
+	// Verb is get, list, watch, create, update, patch, delete or deletecollection.
+	Verb string
+	// Resource is such as "apps" or "releases/status". It is empty for discovery and other plain paths.
+	Resource  string
+	Namespace string
+	// Name is empty for a create or a list.
+	Name      string
+	URI       string
+	UserAgent string
+}
+
+// IsReview reports whether the request only asks what its sender is or may do. That stores nothing.
+func (r Request) IsReview() bool { return strings.HasPrefix(r.Resource, "selfsubject") }
+
+// IsWrite reports whether the request asks to change something.
+func (r Request) IsWrite() bool {
+	return !r.IsReview() && !slices.Contains([]string{"get", "list", "watch"}, r.Verb)
+}
+
+// IsUpkeep reports whether the request is one that an idle controller makes: a watch, or for its lease.
+func (r Request) IsUpkeep() bool { return r.Verb == "watch" || r.Resource == "leases" }
+
+// Requests is a list of requests in the order of their arrival.
+type Requests []Request
+
+// Where keeps the requests that match.
+func (rs Requests) Where(match func(Request) bool) Requests {
+	return slices.DeleteFunc(slices.Clone(rs), func(r Request) bool { return !match(r) })
+}
+
+// Writes keeps the writes, but for those to a lease.
+func (rs Requests) Writes() Requests {
+	return rs.Where(func(r Request) bool { return r.IsWrite() && !r.IsUpkeep() })
+}
+
+// BeyondUpkeep drops watches and requests for a lease.
+func (rs Requests) BeyondUpkeep() Requests {
+	return rs.Where(func(r Request) bool { return !r.IsUpkeep() })
+}
+
+// Count counts the requests with that verb and resource. An empty argument matches any.
+func (rs Requests) Count(verb, resource string) int {
+	return len(rs.Where(func(r Request) bool {
+		return (verb == "" || r.Verb == verb) && (resource == "" || r.Resource == resource)
+	}))
+}
+
+// String sums the requests up by verb and resource.
+func (rs Requests) String() string {
+	counts := map[string]int{}
+	for _, r := range rs {
+		if r.Resource == "" {
+			r.Resource = "(discovery)"
+		}
+		counts[r.Verb+" "+r.Resource]++
+	}
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s %d", kind, counts[kind]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Recorder reads one user's requests from the API server's audit log.
+type Recorder struct {
+	path, user string
+	offset     int64
+}
+
+// Record starts to record the requests of an identity other than Admin.
+func (c *Cluster) Record(who Identity) (*Recorder, error) {
+	if who.Name == c.admin.Name {
+		return nil, errors.New("the admin's requests are not recorded: make a User in GroupAdmins")
+	}
+	info, err := os.Stat(c.path(auditLogFile))
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	return &Recorder{path: c.path(auditLogFile), user: who.Name, offset: info.Size()}, nil
+}
+
+// Requests returns everything since Record.
+func (r *Recorder) Requests() (Requests, error) {
+	log, err := os.Open(r.path)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	defer func() { _ = log.Close() }()
+	if _, err := log.Seek(r.offset, io.SeekStart); err != nil {
+		return nil, microerror.Mask(err)
+	}
+
+	var requests Requests
+	lines := bufio.NewReader(log)
+	for first := true; ; first = false {
+		line, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return requests, nil
+		}
+		var event auditEvent
+		// Recording may have begun in the middle of the first line.
+		if err := errors.Join(err, json.Unmarshal(line, &event)); err != nil && !first {
+			return nil, fmt.Errorf("reading the audit log: %w", err)
+		}
+		if event.User.Username == r.user {
+			requests = append(requests, event.request())
+		}
+	}
+}
+
+type auditEvent struct {
+	Verb, RequestURI, UserAgent string
+	User                        struct{ Username string }
+	ObjectRef                   struct{ Resource, Subresource, Namespace, Name string }
+}
+
+func (e auditEvent) request() Request {
+	return Request{
+		Verb:      e.Verb,
+		Resource:  path.Join(e.ObjectRef.Resource, e.ObjectRef.Subresource),
+		Namespace: e.ObjectRef.Namespace,
+		Name:      e.ObjectRef.Name,
+		URI:       e.RequestURI,
+		UserAgent: e.UserAgent,
+	}
+}
