@@ -1,0 +1,90 @@
+package binaries
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+func writePrograms(dir string, names ...string) error {
+	err := os.MkdirAll(dir, 0o750)
+	for _, name := range names {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), nil, 0o700))
+	}
+	return err
+}
+
+// countingSource writes the programs and then returns err, as an interrupted installation might.
+func countingSource(folder string, calls *atomic.Int32, err error) source {
+	return source{folder: folder, install: func(_ context.Context, dir string, _ io.Writer) error {
+		calls.Add(1)
+		return errors.Join(writePrograms(filepath.Join(dir, "bin"), etcd, apiServer, controllerManager), err)
+	}}
+}
+
+func TestTakesAWholeSetFromAssetsOrElseFromPath(t *testing.T) {
+	onPath, whole, partial := t.TempDir(), t.TempDir(), t.TempDir()
+	if err := errors.Join(
+		writePrograms(onPath, etcd, apiServer, controllerManager),
+		writePrograms(whole, etcd, apiServer, controllerManager),
+		writePrograms(partial, etcd, apiServer),
+	); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", onPath)
+	for assets, want := range map[string]string{"": onPath, whole: whole, partial: onPath} {
+		t.Setenv("KUBEBUILDER_ASSETS", assets)
+		set, err := Get(t.Context(), io.Discard)
+		if err != nil || filepath.Dir(set.Etcd) != want {
+			t.Errorf("assets %q: got %v, %v; want the set in %s", assets, set, err, want)
+		}
+	}
+}
+
+func TestManyCallersInstallOnceAndSkipASourceThatFailed(t *testing.T) {
+	cache := t.TempDir()
+	var broken, working atomic.Int32
+	sources := []source{countingSource("broken", &broken, errors.New("interrupted")), countingSource("working", &working, nil)}
+	var callers sync.WaitGroup
+	for range 4 {
+		callers.Go(func() {
+			set, err := getCached(t.Context(), cache, sources, io.Discard)
+			if want := filepath.Join(cache, "working", "bin", etcd); err != nil || set.Etcd != want {
+				t.Errorf("got %v, %v; want %s", set, err, want)
+			}
+		})
+	}
+	callers.Wait()
+	if broken.Load() != 1 || working.Load() != 1 {
+		t.Errorf("the sources ran %d and %d times, want once each", broken.Load(), working.Load())
+	}
+}
+
+func TestNamesEveryWayThatFailed(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	_, err := getCached(t.Context(), t.TempDir(), []source{condaForge(), goModules()}, io.Discard)
+	for _, want := range []string{"neither micromamba nor conda", "go is not installed"} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want it to say %q", err, want)
+		}
+	}
+}
+
+func TestBuildProgressCountsPackagesAndKeepsErrors(t *testing.T) {
+	var progress strings.Builder
+	counter := &packageCounter{progress: &progress, total: 250}
+	for _, chunk := range []string{strings.Repeat("k8s.io/api\n", 99), "k8s.io/", "api\nno space ", "left\n"} {
+		if _, err := counter.Write([]byte(chunk)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, want := progress.String(), "  compiled 100 of at most 250 packages\nno space left\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
