@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// OutcomeVariable, in a container's env, tells Kubelet what becomes of the pod:
+// OutcomeVariable is the env variable that tells Kubelet what becomes of a pod:
 // an exit code (for a pod that is not restarted always), or an Outcome constant.
 // A pod annotation of the same name wins, so a pod that was kept running can be ended later.
 const OutcomeVariable = "STANDIN_OUTCOME"
