@@ -1,0 +1,38 @@
+package mirror
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// Patch changes an object, or a subresource of it, and observes the reply.
+func (m *Mirror[T]) Patch(ctx context.Context, object Object, kind types.PatchType, patch []byte, subresource ...string) (T, error) {
+	var none T
+	m.mu.RLock()
+	at := m.endpoint
+	m.mu.RUnlock()
+	if at.Resource == "" {
+		return none, fmt.Errorf("cannot write a %s: %w", m.config.Query, ErrNotSynced)
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	body, err := bodyOf(m.client.rest.Patch(kind).
+		AbsPath(at.path(object.GetNamespace(), append([]string{object.GetName()}, subresource...)...)).
+		Param("fieldManager", v1alpha1.Manager).
+		Body(patch).
+		Do(ctx))
+	if err != nil {
+		return none, err
+	}
+	written, err := m.config.Decode(body)
+	if err != nil {
+		return none, fmt.Errorf("decoding a %s: %w", m.config.Query.Kind, err)
+	}
+	m.Observe(written)
+	return written, nil
+}
