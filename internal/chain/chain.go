@@ -1,0 +1,137 @@
+// Package chain runs an ordered set of operatorkit handlers as a
+// controller-runtime reconciler. operatorkit's own Controller swallows errors,
+// has one worker and watches one kind, so only its handler contract is used.
+package chain
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/micrologger/loggermeta"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/finalizerskeptcontext"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/reconciliationcanceledcontext"
+	"github.com/giantswarm/operatorkit/v7/pkg/resource"
+	"github.com/giantswarm/operatorkit/v7/pkg/resource/wrapper/metricsresource"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+)
+
+// Mode says which of the handlers' methods an object calls for.
+type Mode int
+
+// The modes.
+const (
+	// Skip is for an object that is gone or paused.
+	Skip Mode = iota
+	// Create runs EnsureCreated.
+	Create
+	// Delete runs EnsureDeleted, then clears the finalizer unless a handler kept it.
+	Delete
+)
+
+// Handler is an operatorkit resource that knows the type of its object.
+type Handler[T any] interface {
+	Name() string
+	EnsureCreated(ctx context.Context, object T) error
+	EnsureDeleted(ctx context.Context, object T) error
+}
+
+// Config describes a resource set.
+type Config[T any] struct {
+	// Name labels the log lines.
+	Name string
+	// Load reads the named object from the cache.
+	Load func(name string) (T, Mode)
+	// Handlers run in order, until one fails or cancels the reconciliation.
+	Handlers []Handler[T]
+	// ClearFinalizer is nil for objects that have none.
+	ClearFinalizer func(ctx context.Context, object T) error
+}
+
+// Chain reconciles objects by name.
+type Chain[T any] struct {
+	config    Config[T]
+	resources []resource.Interface
+}
+
+// New wraps each handler in operatorkit's metrics.
+func New[T any](config Config[T]) (*Chain[T], error) {
+	resources := make([]resource.Interface, len(config.Handlers))
+	for i, handler := range config.Handlers {
+		resources[i] = untyped[T]{handler}
+	}
+	resources, err := metricsresource.Wrap(resources, metricsresource.WrapConfig{})
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	return &Chain[T]{config: config, resources: resources}, nil
+}
+
+// Reconcile runs the resource set once for the named object.
+func (c *Chain[T]) Reconcile(ctx context.Context, name string) (reconcile.Result, error) {
+	object, mode := c.config.Load(name)
+	if mode == Skip {
+		return reconcile.Result{}, nil
+	}
+	ctx, again := c.newContext(ctx, name)
+	err := c.run(ctx, object, mode)
+	switch {
+	case apierrors.IsConflict(err):
+		// The cache was behind, which is no failure. The newer object is on its way.
+		RequeueAfter(ctx, conflictDelay)
+	case err != nil:
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: again.after}, nil
+}
+
+func (c *Chain[T]) run(ctx context.Context, object T, mode Mode) error {
+	for _, handler := range c.resources {
+		ensure := handler.EnsureCreated
+		if mode == Delete {
+			ensure = handler.EnsureDeleted
+		}
+		if err := ensure(ctx, object); err != nil {
+			return fmt.Errorf("%s: %w", handler.Name(), err)
+		}
+		if reconciliationcanceledcontext.IsCanceled(ctx) {
+			return nil
+		}
+	}
+	if mode != Delete || c.config.ClearFinalizer == nil || finalizerskeptcontext.IsKept(ctx) {
+		return nil
+	}
+	return microerror.Mask(c.config.ClearFinalizer(ctx, object))
+}
+
+// newContext makes everything anew: operatorkit's setters need fresh channels, and loggermeta has no lock.
+func (c *Chain[T]) newContext(ctx context.Context, name string) (context.Context, *requeue) {
+	again := &requeue{}
+	ctx = context.WithValue(ctx, requeueKey{}, again)
+	ctx = finalizerskeptcontext.NewContext(ctx, make(chan struct{}))
+	ctx = reconciliationcanceledcontext.NewContext(ctx, make(chan struct{}))
+	meta := &loggermeta.LoggerMeta{KeyVals: map[string]string{"controller": c.config.Name, "object": name}}
+	return loggermeta.NewContext(ctx, meta), again
+}
+
+// untyped fits a Handler to operatorkit's interface.
+type untyped[T any] struct{ handler Handler[T] }
+
+func (u untyped[T]) Name() string { return u.handler.Name() }
+
+func (u untyped[T]) EnsureCreated(ctx context.Context, object any) error {
+	return callTyped(ctx, object, u.handler.EnsureCreated)
+}
+
+func (u untyped[T]) EnsureDeleted(ctx context.Context, object any) error {
+	return callTyped(ctx, object, u.handler.EnsureDeleted)
+}
+
+func callTyped[T any](ctx context.Context, object any, ensure func(context.Context, T) error) error {
+	typed, ok := object.(T)
+	if !ok {
+		return fmt.Errorf("expected %T, got %T", typed, object)
+	}
+	return ensure(ctx, typed)
+}
