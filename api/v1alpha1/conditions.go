@@ -65,3 +65,17 @@ const (
 	ReasonEndOfLife   = "EndOfLife"
 	ReasonInvalidDate = "InvalidDate"
 )
+
+// Reasons of events, besides those that repeat a condition's reason.
+const (
+	EventReady            = "Ready"
+	EventNotReady         = "NotReady"
+	EventComponentMissing = "ComponentMissing"
+	EventUnneeded         = "Unneeded"
+	EventAwaitingApproval = "AwaitingApproval"
+	EventReleaseMissing   = "ReleaseMissing"
+	EventCollected        = "Collected"
+	EventCollectFailed    = "CollectFailed"
+	EventAdopted          = "Adopted"
+	EventDriftCorrected   = "DriftCorrected"
+)

@@ -1,0 +1,56 @@
+// Package delivery is the contract between the component controller and the
+// back ends that run components. A back end decides nothing: sharing,
+// conflicts, order and collection are plan's, and so the same for all.
+package delivery
+
+import (
+	"context"
+
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Reader is the part of a back end that changes nothing.
+type Reader interface {
+	// List reads every instance from the API server, past every cache. It needs no Watch.
+	List(ctx context.Context) ([]plan.Instance, error)
+}
+
+// Backend runs components. Calls for one name never overlap.
+type Backend interface {
+	Reader
+
+	// Watch tells the observer of every instance in the namespace, ours or not,
+	// until ctx ends. Once it has told of all, or cannot, it calls SetDeliveryProblem.
+	Watch(ctx context.Context, observer Observer)
+
+	// Ensure moves the component one step towards its blueprint. It makes no
+	// request when nothing differs and never waits for a rollout: it is called
+	// again on every PutInstance and DropInstance, which reflect its writes
+	// before it returns. It is not called for a paused, terminating or foreign instance.
+	Ensure(ctx context.Context, blueprint plan.Blueprint) error
+
+	// Mark stores the marks on the instance's object, and changes nothing else.
+	Mark(ctx context.Context, instance plan.Instance, marks plan.Marks) error
+
+	// Remove takes the instance away, provided that its object still has the
+	// instance's UID and resource version. If not, the error is a Conflict.
+	// An instance that is already gone is no error.
+	Remove(ctx context.Context, instance plan.Instance) error
+}
+
+// Observer takes in what a back end sees. Its methods are quick and safe for concurrent use.
+type Observer interface {
+	// PutInstance also has the component reconciled, so it serves to report drift too.
+	PutInstance(instance plan.Instance)
+	DropInstance(name string)
+	// SetDeliveryProblem says why instances cannot be read, or with nil that they can.
+	SetDeliveryProblem(cause error)
+}
+
+// WorkloadObserver takes in the workloads of Helm releases.
+type WorkloadObserver interface {
+	// SetWorkloads replaces the workloads of one Helm release.
+	SetWorkloads(helmRelease string, workloads []plan.Workload)
+	// SetWorkloadProblem says why workloads cannot be read, or with nil that they can.
+	SetWorkloadProblem(cause error)
+}

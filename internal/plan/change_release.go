@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"maps"
+	"reflect"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// PutRelease adds or replaces a Release.
+func (f *Fleet) PutRelease(object *v1alpha1.Release) Touched {
+	before := f.releases[object.Name]
+	if before != nil && sameIntent(before.Release, object) {
+		before.Release = object
+		return Touched{Releases: []string{object.Name}}
+	}
+	touched := f.DropRelease(object.Name)
+	r := newRelease(object)
+	if before != nil {
+		for id := range before.unrecorded {
+			if len(f.clustersByTenant[id]) > 0 {
+				r.noteLeaver(id)
+			}
+		}
+	}
+	f.releases[r.Name] = r
+	f.linkRelease(r, true)
+	f.touchRelease(&touched, r)
+	f.touchUsers(&touched, r.id.Version)
+	return touched
+}
+
+// DropRelease forgets a Release.
+func (f *Fleet) DropRelease(name string) Touched {
+	var touched Touched
+	f.revision++
+	if r := f.releases[name]; r != nil {
+		f.touchRelease(&touched, r)
+		f.touchUsers(&touched, r.id.Version)
+		f.linkRelease(r, false)
+		delete(f.releases, name)
+	}
+	return touched
+}
+
+// sameIntent compares specs and not generations, because an old CRD prunes a spec without a new generation.
+func sameIntent(a, b *v1alpha1.Release) bool {
+	return a.UID == b.UID && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
+		maps.Equal(a.Annotations, b.Annotations) && reflect.DeepEqual(a.Spec, b.Spec)
+}
+
+func (f *Fleet) linkRelease(r *release, linked bool) {
+	f.releasesByVersion.link(r.id.Version, r, linked)
+	for _, o := range r.operators {
+		f.releasesByOperator.link(o, r, linked)
+	}
+	for id, left := range r.tenants {
+		if !left.IsZero() {
+			f.releasesByLeaver.link(id, r, linked)
+		}
+	}
+	for _, l := range r.listings {
+		if f.listings[l.Object] == nil {
+			f.listings[l.Object] = index[Source, *listing]{}
+		}
+		if f.listings[l.Object].link(l.Source, l, linked); len(f.listings[l.Object]) == 0 {
+			delete(f.listings, l.Object)
+		}
+		f.listingsByChart.link(chartOf(l.Source), l, linked)
+	}
+}
+
+// SetOldSchema says whether the installed Release CRD prunes what v4 did not know.
+func (f *Fleet) SetOldSchema(old bool) Touched {
+	if f.oldSchema == old {
+		return Touched{}
+	}
+	f.oldSchema = old
+	return f.Everything()
+}

@@ -1,0 +1,159 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Labels and annotations that other systems put on clusters and pods.
+const (
+	LabelRelease = "release.giantswarm.io/version"
+	// SelectorDrainingPods selects the pods that hold a kvm-operator.
+	SelectorDrainingPods = "kvm-operator.giantswarm.io/pod-watcher=kvm-operator"
+
+	labelPartOf         = "app.kubernetes.io/part-of"
+	keyUpgrading        = "giantswarm.io/cluster-upgrading"
+	keyScheduledRelease = "alpha.giantswarm.io/update-schedule-target-release"
+	annotationKVMBundle = "kvm-operator.giantswarm.io/version-bundle"
+	operatorLabelSuffix = ".giantswarm.io/version"
+	kvmOperator         = "kvm-operator"
+)
+
+var providerOperators = []string{"aws-operator", "azure-operator", kvmOperator}
+
+// providerOfKind covers the kinds of infrastructure references, and of v4's own cluster objects.
+var providerOfKind = map[string]string{
+	"AWSCluster":             "aws",
+	"AWSManagedCluster":      "eks",
+	"AzureCluster":           "azure",
+	"AzureASOManagedCluster": "aks",
+	"VSphereCluster":         "vsphere",
+	"VCDCluster":             "cloud-director",
+	"ProxmoxCluster":         "proxmox",
+	"KVMConfig":              "kvm",
+}
+
+func knownProvider(provider string) bool {
+	for _, known := range providerOfKind {
+		if known == provider {
+			return true
+		}
+	}
+	return false
+}
+
+// Ref names an object that may hold releases.
+type Ref struct {
+	// Source names what the object was read from, as in Fleet.SetDoubt.
+	Source                string
+	Kind, Namespace, Name string
+}
+
+// String is the object as people write it: Cluster org-a/prod.
+func (r Ref) String() string {
+	return r.Kind + " " + strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")
+}
+
+func compareRefs(a, b Ref) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}
+
+// Cluster is a tenant cluster of any kind. One that is being deleted is a cluster like any other.
+type Cluster struct {
+	Ref
+	// Labels are the object's own.
+	Labels map[string]string
+	// Release is the value of its release label, and Scheduled the target of a planned upgrade.
+	Release, Scheduled string
+	// Providers are all that the cluster claims to be of. None means that it cannot be told.
+	Providers []string
+	Upgrading bool
+
+	on, target Identity
+	operators  []operator
+}
+
+// operator is a provider operator in one version.
+type operator struct{ name, version string }
+
+// ClusterObject is what a source has read of one cluster.
+type ClusterObject struct {
+	Ref
+	Labels, Annotations map[string]string
+	// ReleaseLabel is the key of the label that names the release.
+	ReleaseLabel string
+	// InfrastructureKind is spec.infrastructureRef.kind, if there is one.
+	InfrastructureKind string
+}
+
+// NewCluster reads the rules of use off a cluster object.
+func NewCluster(object ClusterObject) *Cluster {
+	cluster := &Cluster{
+		Ref:       object.Ref,
+		Labels:    object.Labels,
+		Release:   object.Labels[object.ReleaseLabel],
+		Scheduled: strings.TrimSpace(cmp.Or(object.Annotations[keyScheduledRelease], object.Labels[keyScheduledRelease])),
+		Providers: claimedProviders(object),
+		Upgrading: object.Annotations[keyUpgrading] == "true" || object.Labels[keyUpgrading] == "true",
+	}
+	cluster.on, cluster.target = Identify(cluster.Release), Identify(cluster.Scheduled)
+	for _, name := range providerOperators {
+		if version := object.Labels[name+operatorLabelSuffix]; version != "" {
+			cluster.operators = append(cluster.operators, operator{name, version})
+		}
+	}
+	return cluster
+}
+
+// claimedProviders keeps every claim, so that a cluster that contradicts itself holds both releases.
+func claimedProviders(object ClusterObject) []string {
+	claims := []string{providerOfKind[cmp.Or(object.InfrastructureKind, object.Kind)]}
+	for _, key := range []string{labelPartOf, "app"} {
+		if provider, found := strings.CutPrefix(object.Labels[key], "cluster-"); found {
+			claims = append(claims, provider)
+		}
+	}
+	slices.Sort(claims)
+	return slices.DeleteFunc(slices.Compact(claims), func(claim string) bool { return claim == "" })
+}
+
+// On reports whether the cluster's release label can mean the named release.
+func (c *Cluster) On(release string) bool {
+	return c.means(c.on, Identify(release))
+}
+
+// means reports whether a label of this cluster can stand for the release.
+// Only a provider that is plainly another one rules it out.
+func (c *Cluster) means(label, release Identity) bool {
+	switch {
+	case label.Version == "" || label.Version != release.Version:
+		return false
+	case release.Provider == "":
+		return true
+	case label.Provider != "":
+		return label.Provider == release.Provider
+	case slices.Contains(c.Providers, release.Provider):
+		return true
+	}
+	// A prefix that we do not know, as in platform-1.0.0 or cluster-api, may be no provider at all.
+	known := knownProvider(release.Provider)
+	return !slices.ContainsFunc(c.Providers, func(claim string) bool { return knownProvider(claim) == known })
+}
+
+// Pod is a KVM node's pod, which its kvm-operator must stay to drain.
+type Pod struct {
+	Ref
+	operators []operator
+}
+
+// NewPod reads the kvm-operator versions off a pod that SelectorDrainingPods selects.
+func NewPod(ref Ref, labels, annotations map[string]string) *Pod {
+	pod := &Pod{Ref: ref}
+	for _, version := range []string{annotations[annotationKVMBundle], labels[kvmOperator+operatorLabelSuffix]} {
+		if version != "" {
+			pod.operators = append(pod.operators, operator{kvmOperator, version})
+		}
+	}
+	return pod
+}

@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+func condition(kind string, status metav1.ConditionStatus, reason, message string) metav1.Condition {
+	return metav1.Condition{Type: kind, Status: status, Reason: reason, Message: message}
+}
+
+func (v View) inUseCondition(r *release, use Use, holds []Hold) metav1.Condition {
+	switch use {
+	case Unused:
+		return condition(v1alpha1.ConditionInUse, metav1.ConditionFalse, v1alpha1.ReasonNoHolders, "nothing holds the release")
+	case Unknown:
+		return condition(v1alpha1.ConditionInUse, metav1.ConditionUnknown, v1alpha1.ReasonSourceUnreadable, v.Doubt())
+	default:
+	}
+	reason, message := v1alpha1.ReasonHeld, "held by "+firstFew(holds, ", ", Hold.String)
+	if r.DeletionTimestamp != nil && !r.forced() {
+		reason = v1alpha1.ReasonDeletionBlocked
+		message += fmt.Sprintf("; it is deleted once nothing holds it, or when annotated %s=true", v1alpha1.AnnotationForceDelete)
+	}
+	if v.inDoubt() {
+		message += "; there may be more holders: " + v.Doubt()
+	}
+	return condition(v1alpha1.ConditionInUse, metav1.ConditionTrue, reason, message)
+}
+
+func (v View) healthyCondition(components []v1alpha1.ComponentStatus) metav1.Condition {
+	healthy := func(status metav1.ConditionStatus, reason, message string) metav1.Condition {
+		return condition(v1alpha1.ConditionHealthy, status, reason, message)
+	}
+	var workloads []Workload
+	for _, component := range components {
+		workloads = append(workloads, component.Workloads...)
+	}
+	total := len(workloads)
+	ailing := slices.DeleteFunc(workloads, func(w Workload) bool { return w.State == v1alpha1.ComponentReady })
+	slices.SortFunc(ailing, compareWorkloads)
+	named := firstFew(ailing, "; ", func(w Workload) string { return fmt.Sprintf("%s %s/%s: %s", w.Kind, w.Namespace, w.Name, w.Message) })
+
+	switch {
+	case len(components) > 0 && v.deliveryProblem != "":
+		return healthy(metav1.ConditionUnknown, v1alpha1.ReasonComponentsUnreadable, v.deliveryProblem)
+	case len(components) > 0 && v.workloadProblem != "":
+		return healthy(metav1.ConditionUnknown, v1alpha1.ReasonWorkloadsUnreadable, v.workloadProblem)
+	case len(ailing) > 0 && ailing[0].State == v1alpha1.ComponentFailed:
+		return healthy(metav1.ConditionFalse, v1alpha1.ReasonWorkloadFailed, named)
+	case len(ailing) > 0:
+		return healthy(metav1.ConditionFalse, v1alpha1.ReasonWorkloadProgressing, named)
+	case countReady(components) < len(components):
+		return healthy(metav1.ConditionUnknown, v1alpha1.ReasonNotDeployed, "not every component is deployed")
+	}
+	return healthy(metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady, fmt.Sprintf("%d of %d workloads are ready", total, total))
+}
+
+func (v View) supportedCondition(r *release) metav1.Condition {
+	supported := func(status metav1.ConditionStatus, reason, message string) metav1.Condition {
+		return condition(v1alpha1.ConditionSupported, status, reason, message)
+	}
+	end := r.Spec.EndOfLifeDate
+	switch {
+	case end == nil:
+		return supported(metav1.ConditionTrue, v1alpha1.ReasonSupported, "no end of life is set")
+	case end.IsZero():
+		return supported(metav1.ConditionUnknown, v1alpha1.ReasonInvalidDate, "endOfLifeDate is not a time like 2030-01-31T00:00:00Z")
+	case v.Now.Before(end.Time):
+		return supported(metav1.ConditionTrue, v1alpha1.ReasonSupported, "supported until "+end.UTC().Format(time.RFC3339))
+	}
+	return supported(metav1.ConditionFalse, v1alpha1.ReasonEndOfLife, "support ended at "+end.UTC().Format(time.RFC3339))
+}

@@ -1,0 +1,108 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+)
+
+// maxUsedByBytes keeps the used-by annotation far below the limit for annotations.
+const maxUsedByBytes = 64 << 10
+
+// protection gives the first reason for which one of our instances must stay, whatever its clock says.
+func (v View) protection(instance *Instance) (CollectionState, string) {
+	if v.listed(instance.Name) {
+		return Needed, "a release lists it"
+	}
+	if v.inDoubt() {
+		return InDoubt, v.Doubt()
+	}
+	if original := v.standsInFor(instance); original != "" {
+		return StandingIn, fmt.Sprintf("it runs the same chart as %s, which is not ready", original)
+	}
+	for _, user := range instance.Marks.UsedBy {
+		if !instance.Marks.Approved && v.stranded(user) {
+			return ReleaseMissing, fmt.Sprintf("clusters still name release %s, which listed it and does not exist", user)
+		}
+	}
+	return "", ""
+}
+
+// listed reports whether a live or a paused release lists the object.
+func (v View) listed(object string) bool {
+	for _, listings := range v.listings[object] {
+		for l := range listings {
+			if l.release.paused() || v.standing(l.release) == Live {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// standsInFor names a component whose work this instance does under another name.
+func (v View) standsInFor(instance *Instance) string {
+	first := ""
+	for l := range v.listingsByChart[chartOf(instance.Source)] {
+		if (first == "" || l.Object < first) && !v.serves(l) && v.standing(l.release) != Dormant {
+			first = l.Object
+		}
+	}
+	return first
+}
+
+// stranded reports whether clusters are on, or bound for, a release that does not exist.
+func (f *Fleet) stranded(name string) bool {
+	if f.releases[name] != nil {
+		return false
+	}
+	id := Identify(name)
+	for range f.clustersOn(id) {
+		return true
+	}
+	for cluster := range f.clustersByTarget[id.Version] {
+		if cluster.means(cluster.target, id) {
+			return true
+		}
+	}
+	return false
+}
+
+// usedBy gives the UsedBy mark that an object should have.
+func (v View) usedBy(object string, needed bool) []string {
+	var users []string
+	for _, l := range v.listingsOf(object) {
+		if !l.release.forced() && v.hasClusters(l.release) {
+			users = append(users, l.Release)
+		}
+	}
+	if instance := v.instances[object]; instance != nil {
+		for _, user := range instance.Marks.UsedBy {
+			if v.mayStillUse(user, needed) {
+				users = append(users, user)
+			}
+		}
+	}
+	slices.Sort(users)
+	users = slices.Compact(users)
+	size := 0
+	return slices.DeleteFunc(users, func(user string) bool {
+		size += len(user) + 1
+		return size > maxUsedByBytes
+	})
+}
+
+func (v View) hasClusters(r *release) bool {
+	for hold := range v.holds(r) {
+		return hold.IsCluster() // Clusters come first.
+	}
+	return false
+}
+
+// mayStillUse reports whether a name must stay in a UsedBy mark although no listing puts it there.
+func (v View) mayStillUse(user string, needed bool) bool {
+	if r := v.releases[user]; r != nil {
+		return v.inDoubt() && !r.forced()
+	}
+	// In a restore the object may be back before both the release and its clusters.
+	return !needed || v.inDoubt() || v.stranded(user)
+}

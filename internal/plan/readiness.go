@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// namedInMessage is how many components or holders a condition spells out.
+const namedInMessage = 3
+
+// readiness is the verdict behind the Ready, Reconciling and Stalled conditions.
+type readiness struct {
+	Problem
+	// status is "" for a release that is neither ready nor trying to be.
+	status  metav1.ConditionStatus
+	stalled bool
+}
+
+func (v View) readiness(r *release, components []v1alpha1.ComponentStatus) readiness {
+	verdict := readinessOf(components)
+	if !verdict.stalled && verdict.status != metav1.ConditionUnknown {
+		gate := v.gateProblem(r, v1alpha1.GatePreDeploy)
+		if !gate.Exists() && verdict.status == metav1.ConditionTrue {
+			gate = v.gateProblem(r, v1alpha1.GatePostDeploy)
+		}
+		if gate.Exists() {
+			verdict = readiness{Problem: gate, status: metav1.ConditionFalse, stalled: gate.Reason == v1alpha1.ReasonGateFailed}
+		}
+	}
+	if verdict.status != metav1.ConditionTrue && !r.offered() && v.standing(r) != Live {
+		// kstatus reads any Ready but True as work in progress, and GitOps would wait for ever.
+		return readiness{Problem: Problem{Reason: v1alpha1.ReasonDormant}}
+	}
+	return verdict
+}
+
+func readinessOf(components []v1alpha1.ComponentStatus) readiness {
+	ready := countReady(components)
+	if ready == len(components) {
+		message := fmt.Sprintf("%d of %d components are ready", ready, ready)
+		return readiness{Problem: Problem{v1alpha1.ReasonComponentsReady, message}, status: metav1.ConditionTrue}
+	}
+	unready := worstFirst(components)[:len(components)-ready]
+	worst := unready[0]
+	if worst.State == v1alpha1.ComponentUnknown {
+		return readiness{Problem: Problem{worst.Reason, worst.Message}, status: metav1.ConditionUnknown}
+	}
+	message := firstFew(unready, "; ", func(c v1alpha1.ComponentStatus) string { return c.Object + ": " + c.Message })
+	return readiness{Problem: Problem{worst.Reason, message}, status: metav1.ConditionFalse, stalled: worst.State == v1alpha1.ComponentFailed}
+}
+
+func (r readiness) conditions() []metav1.Condition {
+	ready := condition(v1alpha1.ConditionReady, r.status, r.Reason, r.Message)
+	switch {
+	case r.status == "":
+		return nil
+	case r.status == metav1.ConditionTrue:
+		return []metav1.Condition{ready}
+	case r.stalled:
+		return []metav1.Condition{ready, condition(v1alpha1.ConditionStalled, metav1.ConditionTrue, r.Reason, r.Message)}
+	}
+	return []metav1.Condition{ready, condition(v1alpha1.ConditionReconciling, metav1.ConditionTrue, r.Reason, r.Message)}
+}
+
+func firstFew[T any](items []T, separator string, describe func(T) string) string {
+	var parts []string
+	for _, item := range items[:min(len(items), namedInMessage)] {
+		parts = append(parts, describe(item))
+	}
+	if more := len(items) - len(parts); more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(parts, separator)
+}

@@ -1,0 +1,88 @@
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// Status gives the status that a release should have, and the time at which
+// that changes by itself, or the zero time. Of the stored status it keeps only
+// the times at which things began.
+func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
+	r := v.releases[name]
+	if r == nil {
+		return v1alpha1.ReleaseStatus{}, time.Time{}
+	}
+	components, holds, use := v.ComponentStatuses(name), v.Holders(name), v.use(r)
+	readiness := v.readiness(r, components)
+
+	conditions := append(readiness.conditions(), v.inUseCondition(r, use, holds), v.healthyCondition(components), v.supportedCondition(r))
+	for i := range conditions {
+		v.stamp(&conditions[i], r)
+	}
+	return v1alpha1.ReleaseStatus{
+		Ready:              readiness.status == metav1.ConditionTrue,
+		InUse:              use != Unused,
+		ObservedGeneration: r.Generation,
+		Reason:             readiness.Reason,
+		ComponentsReady:    fmt.Sprintf("%d/%d", countReady(components), len(components)),
+		Conditions:         conditions,
+		Usage:              v.usage(r, use, holds),
+		Components:         bounded(components),
+	}, v.nextChange(r)
+}
+
+func (v View) stamp(condition *metav1.Condition, r *release) {
+	condition.ObservedGeneration = r.Generation
+	condition.Message = Truncate(condition.Message, 2*maxMessageLength)
+	condition.LastTransitionTime = metav1.NewTime(v.Now.Truncate(time.Second))
+	if stored := meta.FindStatusCondition(r.Status.Conditions, condition.Type); stored != nil && stored.Status == condition.Status {
+		condition.LastTransitionTime = stored.LastTransitionTime
+	}
+}
+
+func (v View) usage(r *release, use Use, holds []Hold) *v1alpha1.Usage {
+	usage := &v1alpha1.Usage{Clusters: int32(CountClusters(holds))} //nolint:gosec // No API server holds two billion clusters.
+	for _, hold := range holds[:min(len(holds), maxHolders)] {
+		usage.Holders = append(usage.Holders, v1alpha1.Holder{Kind: hold.Kind, Namespace: hold.Namespace, Name: hold.Name, Reason: hold.Reason})
+	}
+	switch {
+	case len(holds) > 0:
+	case r.Status.Usage != nil && r.Status.Usage.UnusedSince != nil:
+		usage.UnusedSince = r.Status.Usage.UnusedSince // A passing doubt does not restart the clock.
+	case use == Unused:
+		usage.UnusedSince = new(metav1.NewTime(v.Now.Truncate(time.Second)))
+	}
+	return usage
+}
+
+func (v View) nextChange(r *release) time.Time {
+	var next time.Time
+	consider := func(at time.Time) {
+		if at.After(v.Now) && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+	}
+	if r.Spec.EndOfLifeDate != nil {
+		consider(r.Spec.EndOfLifeDate.Time)
+	}
+	for _, left := range r.tenants {
+		consider(left.Add(v.policy.UpgradeHold))
+	}
+	return next
+}
+
+func countReady(components []v1alpha1.ComponentStatus) int {
+	ready := 0
+	for _, component := range components {
+		if component.State == v1alpha1.ComponentReady {
+			ready++
+		}
+	}
+	return ready
+}

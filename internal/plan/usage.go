@@ -1,0 +1,198 @@
+package plan
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// Use says whether anything needs a release.
+type Use string
+
+// Unknown starts nothing and removes nothing.
+const (
+	Used    Use = "used"
+	Unused  Use = "unused"
+	Unknown Use = "unknown"
+)
+
+// Standing says what a release may ask of its components.
+type Standing string
+
+const (
+	// Live releases have their components run.
+	Live Standing = "live"
+	// Frozen releases, paused or of unknown use, keep what runs and start nothing.
+	Frozen Standing = "frozen"
+	// Dormant releases ask for nothing.
+	Dormant Standing = "dormant"
+)
+
+// Hold is one object's need of a release.
+type Hold struct {
+	Ref
+	// Reason is one of v1alpha1's Holder reasons.
+	Reason string
+	// Until is when an upgrade hold runs out, and zero for other holds.
+	Until time.Time
+}
+
+// IsCluster reports whether the holder is a cluster, and not a pod or a batch.
+func (h Hold) IsCluster() bool {
+	return h.Reason != v1alpha1.HolderDrainingPod && h.Reason != v1alpha1.HolderUnfinishedBatch
+}
+
+// Use is Used if a readable source shows a holder, and Unused only if every source is readable.
+func (v View) Use(name string) Use {
+	if r := v.releases[name]; r != nil {
+		return v.use(r)
+	}
+	return Unknown
+}
+
+func (v View) use(r *release) Use {
+	for hold := range v.holds(r) {
+		if v.doubts[hold.Source] == "" {
+			return Used
+		}
+	}
+	if v.inDoubt() {
+		return Unknown
+	}
+	return Unused
+}
+
+// Standing is Dormant for a release that does not exist.
+func (v View) Standing(name string) Standing {
+	if r := v.releases[name]; r != nil {
+		return v.standing(r)
+	}
+	return Dormant
+}
+
+func (v View) standing(r *release) Standing {
+	switch {
+	case r.paused():
+		return Frozen
+	case r.forced():
+		return Dormant
+	case r.offered():
+		return Live
+	}
+	switch v.use(r) {
+	case Used:
+		return Live
+	case Unknown:
+		return Frozen
+	default:
+		return Dormant
+	}
+}
+
+// Holders gives every holder of a release once, sorted, with its most direct reason.
+func (v View) Holders(name string) []Hold {
+	r := v.releases[name]
+	if r == nil {
+		return nil
+	}
+	holds := slices.Collect(v.holds(r))
+	slices.SortStableFunc(holds, func(a, b Hold) int { return compareRefs(a.Ref, b.Ref) })
+	return slices.CompactFunc(holds, func(a, b Hold) bool { return compareRefs(a.Ref, b.Ref) == 0 })
+}
+
+// CountClusters counts objects of one namespace and name once: a Cluster and its AWSCluster are one cluster.
+func CountClusters(holds []Hold) int {
+	distinct := set[Ref]{}
+	for _, hold := range holds {
+		if hold.IsCluster() {
+			distinct[Ref{Namespace: hold.Namespace, Name: hold.Name}] = struct{}{}
+		}
+	}
+	return len(distinct)
+}
+
+// holds applies every rule of use, the most direct first.
+func (v View) holds(r *release) iter.Seq[Hold] {
+	return func(yield func(Hold) bool) {
+		_ = v.holdsByLabel(r, yield) && v.holdsByUpgrade(r, yield) && v.holdsByOperator(r, yield) && v.holdsByBatch(r, yield)
+	}
+}
+
+func (v View) holdsByLabel(r *release, yield func(Hold) bool) bool {
+	for cluster := range v.clustersOn(r.id) {
+		if !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderReleaseLabel}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (v View) holdsByUpgrade(r *release, yield func(Hold) bool) bool {
+	for id, left := range r.knownTenants {
+		if hold, holds := v.leaverHold(r, id, left); holds && !yield(hold) {
+			return false
+		}
+	}
+	for cluster := range v.clustersByTarget[r.id.Version] {
+		if cluster.means(cluster.target, r.id) && !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderScheduledUpgrade}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (v View) holdsByOperator(r *release, yield func(Hold) bool) bool {
+	for _, o := range r.operators {
+		for cluster := range v.clustersByOperator[o] {
+			if !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderOperatorVersion}) {
+				return false
+			}
+		}
+		for pod := range v.podsByOperator[o] {
+			if !yield(Hold{Ref: pod.Ref, Reason: v1alpha1.HolderDrainingPod}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (f *Fleet) clustersOn(id Identity) iter.Seq[*Cluster] {
+	return func(yield func(*Cluster) bool) {
+		for cluster := range f.clustersByVersion[id.Version] {
+			if cluster.means(cluster.on, id) && !yield(cluster) {
+				return
+			}
+		}
+	}
+}
+
+// ClustersOn gives the cluster objects whose release label can mean the named release, sorted.
+func (f *Fleet) ClustersOn(name string) []*Cluster {
+	return sortClusters(slices.Collect(f.clustersOn(Identify(name))))
+}
+
+// ReleasesOf gives the sorted names of the releases that a cluster's label can mean.
+func (f *Fleet) ReleasesOf(cluster *Cluster) []string {
+	var names []string
+	for r := range f.releasesByVersion[cluster.on.Version] {
+		if cluster.means(cluster.on, r.id) {
+			names = append(names, r.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Orphans gives the cluster objects that name a release that does not exist, sorted.
+func (f *Fleet) Orphans() []*Cluster {
+	var orphans []*Cluster
+	for _, cluster := range f.clusters {
+		if cluster.Release != "" && len(f.ReleasesOf(cluster)) == 0 {
+			orphans = append(orphans, cluster)
+		}
+	}
+	return sortClusters(orphans)
+}
