@@ -54,3 +54,9 @@ type WorkloadObserver interface {
 	// SetWorkloadProblem says why workloads cannot be read, or with nil that they can.
 	SetWorkloadProblem(cause error)
 }
+
+// Leader is a Backend with work of its own to do, which only one replica may. Watch runs on all.
+type Leader interface {
+	// Lead returns when ctx ends, which it does with the replica's term as leader.
+	Lead(ctx context.Context)
+}

@@ -2,8 +2,10 @@ package mirror
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
+	"github.com/giantswarm/microerror"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -35,4 +37,16 @@ func (m *Mirror[T]) Patch(ctx context.Context, object Object, kind types.PatchTy
 	}
 	m.Observe(written)
 	return written, nil
+}
+
+// PatchStatus replaces an object's status. The error is a Conflict if the object has changed since it was read.
+func PatchStatus[T Object, S any](ctx context.Context, m *Mirror[T], object T, status S) (T, error) {
+	encoded, err := json.Marshal(status)
+	if err != nil {
+		var none T
+		return none, microerror.Mask(err)
+	}
+	patch := fmt.Appendf(nil, `[{"op":"replace","path":"/metadata/resourceVersion","value":%q},{"op":"add","path":"/status","value":%s}]`,
+		object.GetResourceVersion(), encoded)
+	return m.Patch(ctx, object, types.JSONPatchType, patch, "status")
 }

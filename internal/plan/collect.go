@@ -164,7 +164,7 @@ func (v View) MayFinalize(name string) bool {
 	return !slices.ContainsFunc(r.listings, func(l *listing) bool {
 		instance := v.instances[l.Object]
 		return instance != nil && instance.Ours() && !instance.Paused && !instance.Terminating &&
-			!v.failures[l.Object].Exists() && slices.Contains(instance.Marks.UsedBy, name)
+			slices.Contains(instance.Marks.UsedBy, name)
 	})
 }
 

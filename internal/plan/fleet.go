@@ -132,6 +132,9 @@ func (f *Fleet) Doubt() string {
 	return strings.Join(causes, "; ")
 }
 
+// Doubts gives the cause for each source that cannot be read.
+func (f *Fleet) Doubts() map[string]string { return maps.Clone(f.doubts) }
+
 func (f *Fleet) inDoubt() bool { return len(f.doubts) > 0 }
 
 // Release gives the named Release, or nil.

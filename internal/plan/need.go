@@ -21,7 +21,8 @@ func (v View) protection(instance *Instance) (CollectionState, string) {
 	}
 	for _, user := range instance.Marks.UsedBy {
 		if !instance.Marks.Approved && v.stranded(user) {
-			return ReleaseMissing, fmt.Sprintf("clusters still name release %s, which listed it and does not exist", user)
+			return ReleaseMissing, fmt.Sprintf("clusters still name release %s, which listed it and does not exist; restore the release, or approve with: %s",
+				user, ApprovalCommand(instance.Object))
 		}
 	}
 	return "", ""

@@ -128,9 +128,13 @@ func (r *release) paused() bool {
 	return v1alpha1.Paused(r.Annotations)
 }
 
-// forced reports whether the release is to go whatever holds it.
+// Forced reports whether a Release is to go whatever holds it.
+func Forced(object *v1alpha1.Release) bool {
+	return object.DeletionTimestamp != nil && object.Annotations[v1alpha1.AnnotationForceDelete] == "true"
+}
+
 func (r *release) forced() bool {
-	return r.DeletionTimestamp != nil && r.Annotations[v1alpha1.AnnotationForceDelete] == "true"
+	return Forced(r.Release)
 }
 
 // offered reports whether the release runs even if nobody uses it.

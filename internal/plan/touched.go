@@ -16,11 +16,22 @@ func (t *Touched) add(more Touched) {
 	t.Batches = append(t.Batches, more.Batches...)
 }
 
-// Everything touches all that the fleet knows.
+// Everything touches all that the fleet knows. Each release's first components
+// come before any release's later ones, so that a large release delays no small one.
 func (f *Fleet) Everything() Touched {
+	position := map[string]int{}
+	for _, r := range f.releases {
+		for i, l := range r.listings {
+			if earliest, found := position[l.Object]; !found || i < earliest {
+				position[l.Object] = i
+			}
+		}
+	}
+	components := f.Components()
+	slices.SortStableFunc(components, func(a, b string) int { return position[a] - position[b] })
 	return Touched{
 		Releases:   slices.Collect(maps.Keys(f.releases)),
-		Components: f.Components(),
+		Components: components,
 		Batches:    slices.Collect(maps.Keys(f.batches)),
 	}
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"reflect"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -85,18 +84,4 @@ func changedCondition(before, after v1alpha1.ReleaseStatus, kind string) (metav1
 
 func usedPastEndOfLife(status v1alpha1.ReleaseStatus) bool {
 	return meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSupported) && status.Usage != nil && status.Usage.Clusters > 0
-}
-
-// OnlyProgress reports whether a new status says no more than that a rollout
-// is under way or has moved on. Such a write can wait while there is other work.
-func OnlyProgress(before, after v1alpha1.ReleaseStatus) bool {
-	rollingOut := func(status v1alpha1.ReleaseStatus) bool {
-		return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReconciling) &&
-			meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionReady)
-	}
-	if !rollingOut(after) || before.Ready {
-		return false
-	}
-	return before.Usage == nil || rollingOut(before) && before.ObservedGeneration == after.ObservedGeneration &&
-		before.InUse == after.InUse && reflect.DeepEqual(before.Usage.Holders, after.Usage.Holders) && before.Usage.Clusters == after.Usage.Clusters
 }

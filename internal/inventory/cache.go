@@ -1,0 +1,92 @@
+package inventory
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Cache shares one plan.Fleet between the watches that feed it and those who ask it.
+// It is a delivery.Observer and a delivery.WorkloadObserver.
+type Cache struct {
+	now func() time.Time
+
+	mu          sync.RWMutex
+	fleet       *plan.Fleet
+	subscribers map[*subscriber]struct{}
+}
+
+type subscriber struct{ notify func(plan.Touched) }
+
+// NewCache is empty. A Watcher fills it.
+func NewCache(policy plan.Policy, now func() time.Time) *Cache {
+	return &Cache{now: now, fleet: plan.NewFleet(policy), subscribers: map[*subscriber]struct{}{}}
+}
+
+// Now is the time by which the cache's verdicts go.
+func (c *Cache) Now() time.Time {
+	return c.now()
+}
+
+// Read gives ask the present verdicts. It must be quick, and not call the cache or keep the view.
+func (c *Cache) Read(ask func(plan.View)) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	ask(c.fleet.At(c.now()))
+}
+
+// Update changes the fleet, and tells the subscribers what that touched.
+func (c *Cache) Update(change func(*plan.Fleet) plan.Touched) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	touched := change(c.fleet)
+	for s := range c.subscribers {
+		s.notify(touched)
+	}
+}
+
+// Subscribe calls notify for everything there is, and then for each change
+// until ctx ends. notify must be quick, and not call the cache.
+func (c *Cache) Subscribe(ctx context.Context, notify func(plan.Touched)) {
+	s := &subscriber{notify}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.subscribers[s] = struct{}{}
+	notify(c.fleet.Everything())
+	context.AfterFunc(ctx, func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.subscribers, s)
+	})
+}
+
+// PutInstance adds or replaces an instance.
+func (c *Cache) PutInstance(instance plan.Instance) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.PutInstance(instance) })
+}
+
+// DropInstance forgets an instance.
+func (c *Cache) DropInstance(name string) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.DropInstance(name) })
+}
+
+// SetDeliveryProblem says why instances cannot be read, or with nil that they can.
+func (c *Cache) SetDeliveryProblem(cause error) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetDeliveryProblem(textOf(cause)) })
+}
+
+// SetWorkloads replaces the workloads of one Helm release.
+func (c *Cache) SetWorkloads(helmRelease string, workloads []plan.Workload) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetWorkloads(helmRelease, workloads) })
+}
+
+// SetWorkloadProblem says why workloads cannot be read, or with nil that they can.
+func (c *Cache) SetWorkloadProblem(cause error) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetWorkloadProblem(textOf(cause)) })
+}
+
+func (c *Cache) setDoubt(source, cause string) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetDoubt(source, cause) })
+}

@@ -1,0 +1,89 @@
+package inventory
+
+import (
+	"context"
+	"errors"
+
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// object is what a feed decodes: always a pointer, so that nil means none.
+type object interface {
+	comparable
+	mirror.Object
+}
+
+// feed says how one kind gets into a Fleet, for a single read and for a watch alike.
+type feed[T object] struct {
+	name   string
+	query  mirror.Query
+	decode mirror.Decoder[T]
+	put    func(*plan.Fleet, T) plan.Touched
+	drop   func(*plan.Fleet, T) plan.Touched
+	// essential makes a missing CRD a doubt, where otherwise it means that there are no objects.
+	essential  bool
+	beforeList func(context.Context)
+}
+
+// anyFeed is a feed of whichever kind.
+type anyFeed interface {
+	source() string
+	// list reads the kind, and gives a function that adds the outcome to a fleet.
+	list(ctx context.Context, client *mirror.Client) func(*plan.Fleet)
+	follow(client *mirror.Client, cache *Cache) follower
+}
+
+type follower interface {
+	Run(ctx context.Context)
+	Settled() <-chan struct{}
+}
+
+func (f feed[T]) source() string { return f.name }
+
+func (f feed[T]) list(ctx context.Context, client *mirror.Client) func(*plan.Fleet) {
+	objects, err := mirror.List(ctx, client, f.query, f.decode)
+	return func(fleet *plan.Fleet) {
+		fleet.SetDoubt(f.name, f.doubt(err))
+		for _, object := range objects {
+			f.put(fleet, object)
+		}
+	}
+}
+
+func (f feed[T]) follow(client *mirror.Client, cache *Cache) follower {
+	return f.mirror(client, cache)
+}
+
+func (f feed[T]) mirror(client *mirror.Client, cache *Cache) *mirror.Mirror[T] {
+	cache.setDoubt(f.name, mirror.ErrNotSynced.Error())
+	return mirror.New(client, mirror.Config[T]{
+		Query:      f.query,
+		Decode:     f.decode,
+		BeforeList: f.beforeList,
+		OnHealth:   func(health error) { cache.setDoubt(f.name, f.doubt(health)) },
+		OnChange: func(before, after T) {
+			cache.Update(func(fleet *plan.Fleet) plan.Touched {
+				var none T
+				if after == none {
+					return f.drop(fleet, before)
+				}
+				return f.put(fleet, after)
+			})
+		},
+	})
+}
+
+func (f feed[T]) doubt(health error) string {
+	if errors.Is(health, mirror.ErrNotInstalled) && !f.essential {
+		return ""
+	}
+	return textOf(health)
+}
+
+func textOf(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}

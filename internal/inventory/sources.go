@@ -1,0 +1,78 @@
+// Package inventory gathers the facts that plan decides on: continuously into a
+// Cache, or once from the API server. What cannot be read becomes a doubt.
+package inventory
+
+import (
+	"slices"
+
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Settings say what is read and how it is judged.
+type Settings struct {
+	Policy plan.Policy
+	// Sources are kinds of clusters besides the built-in ones.
+	Sources []Source
+}
+
+// Source is a kind of cluster, and the label in which it names its release.
+type Source struct {
+	Group, Kind string
+	// Label is release.giantswarm.io/version if empty.
+	Label string
+	// Resource is the kind's plural. It is optional here, and needed for RBAC.
+	Resource string
+}
+
+// BuiltInSources are the kinds of clusters that are always read.
+func BuiltInSources() []Source {
+	return []Source{
+		{Group: "cluster.x-k8s.io", Kind: "Cluster", Resource: "clusters", Label: plan.LabelRelease},
+		{Group: "infrastructure.giantswarm.io", Kind: "AWSCluster", Resource: "awsclusters", Label: plan.LabelRelease},
+		{Group: "provider.giantswarm.io", Kind: "KVMConfig", Resource: "kvmconfigs", Label: plan.LabelRelease},
+	}
+}
+
+// clusterSources gives the built-in sources and the configured ones, each once.
+func (s Settings) clusterSources() []Source {
+	sources := BuiltInSources()
+	for _, source := range s.Sources {
+		if source.Label == "" {
+			source.Label = plan.LabelRelease
+		}
+		if !slices.ContainsFunc(sources, func(known Source) bool { return known.name() == source.name() }) {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
+func (s Source) query() mirror.Query {
+	return mirror.Query{Group: s.Group, Kind: s.Kind, Resource: s.Resource}
+}
+
+// name tells apart two sources of one kind.
+func (s Source) name() string {
+	if s.Label == plan.LabelRelease {
+		return s.query().String()
+	}
+	return s.query().String() + " by " + s.Label
+}
+
+// SourceNames gives the name of everything that can be in doubt, as plan.Fleet.Doubts has them.
+func (s Settings) SourceNames() []string {
+	names := []string{plan.SourceReleases}
+	for _, holders := range s.holderFeeds() {
+		names = append(names, holders.source())
+	}
+	return append(names, plan.SourceBatches)
+}
+
+func (s Settings) holderFeeds() []anyFeed {
+	feeds := []anyFeed{podFeed()}
+	for _, source := range s.clusterSources() {
+		feeds = append(feeds, clusterFeed(source))
+	}
+	return feeds
+}
