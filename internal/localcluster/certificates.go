@@ -55,7 +55,7 @@ func (a *authority) issue(subject pkix.Name, usage x509.ExtKeyUsage) (keyPair, e
 		NotAfter:    a.certificate.NotAfter,
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{usage},
-		IPAddresses: []net.IP{net.ParseIP(loopback)},
+		IPAddresses: []net.IP{loopback.AsSlice()},
 	}, a.certificate, key.Public(), a.key)
 	if err != nil {
 		return keyPair{}, microerror.Mask(err)

@@ -5,6 +5,7 @@ package localcluster
 import (
 	"context"
 	"io"
+	"net/netip"
 	"os"
 	"path/filepath"
 
@@ -40,7 +41,7 @@ type Cluster struct {
 	options  Options
 	binaries binaries.Set
 	dir      string
-	port     int
+	address  netip.AddrPort
 	ca       *authority
 	admin    Identity
 

@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/giantswarm/microerror"
@@ -41,6 +44,17 @@ type Identity struct {
 // Config is a fresh client configuration, without client-side rate limits.
 func (i Identity) Config() *rest.Config { return rest.CopyConfig(i.config) }
 
+// Environ is an environment for a program that acts as this identity. It leaves
+// the program no way to another cluster, and none of the user's Helm settings.
+func (i Identity) Environ() []string {
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "KUBERNETES_") || strings.HasPrefix(variable, "HELM_")
+	})
+	helmHome := filepath.Join(filepath.Dir(i.Kubeconfig), "helm")
+	return append(inherited, "KUBECONFIG="+i.Kubeconfig,
+		"HELM_CACHE_HOME="+helmHome, "HELM_CONFIG_HOME="+helmHome, "HELM_DATA_HOME="+helmHome)
+}
+
 // User returns a user who may do what RBAC grants to that name or those groups.
 func (c *Cluster) User(name string, groups ...string) (Identity, error) {
 	pair, err := c.ca.issue(pkix.Name{CommonName: name, Organization: groups}, x509.ExtKeyUsageClientAuth)
@@ -72,7 +86,7 @@ func (c *Cluster) ServiceAccount(ctx context.Context, namespace, name string) (I
 
 func (c *Cluster) identity(name string, credentials *clientcmdapi.AuthInfo) (Identity, error) {
 	kubeconfig, err := clientcmd.Write(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{contextName: {Server: "https://" + c.address(), CertificateAuthorityData: c.ca.pem}},
+		Clusters:       map[string]*clientcmdapi.Cluster{contextName: {Server: "https://" + c.address.String(), CertificateAuthorityData: c.ca.pem}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: credentials},
 		Contexts:       map[string]*clientcmdapi.Context{contextName: {Cluster: contextName, AuthInfo: name}},
 		CurrentContext: contextName,

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"slices"
@@ -21,21 +19,16 @@ import (
 )
 
 const (
-	loopback = "127.0.0.1"
-
 	// etcd has no authentication here, so it listens on sockets in the cluster's
 	// private folder. Older versions insist that a socket's name looks like host:port.
 	etcdClientSocket = "etcd:1"
 	etcdPeerSocket   = "etcd:2"
 
-	// Ports come from below the range that the kernel gives to outgoing
-	// connections, so none of those takes the port during a restart.
-	firstPort, portCount, portAttempts = 20000, 10000, 10
-
 	serviceAccountController = "serviceaccount"
 
-	startTimeout = 3 * time.Minute
-	pollInterval = 50 * time.Millisecond
+	startAttempts = 3
+	startTimeout  = 3 * time.Minute
+	pollInterval  = 50 * time.Millisecond
 )
 
 func (c *Cluster) run(name, path string, args ...string) (*process.Process, error) {
@@ -69,28 +62,20 @@ func (c *Cluster) startEtcd(ctx context.Context) (err error) {
 }
 
 func (c *Cluster) startAPIServerOnFreePort(ctx context.Context) (err error) {
-	for range portAttempts {
-		c.port = firstPort + rand.IntN(portCount)
-		if !portIsFree(c.address()) {
-			continue
+	for range startAttempts {
+		if c.address, err = FreeAddress(); err != nil {
+			return microerror.Mask(err)
 		}
 		if c.admin, err = c.User("admin", GroupAdmins, groupUnrecorded); err != nil {
 			return microerror.Mask(err)
 		}
 		// If the server failed and its port is busy, another process took it in between.
-		if err = c.StartAPIServer(ctx); err == nil || portIsFree(c.address()) {
-			return err
+		if err = c.StartAPIServer(ctx); err == nil || isFree(c.address) {
+			break
 		}
 	}
-	return errors.Join(errors.New("found no free port on loopback"), err)
+	return microerror.Mask(err)
 }
-
-func portIsFree(address string) bool {
-	listener, err := net.Listen("tcp", address)
-	return err == nil && listener.Close() == nil
-}
-
-func (c *Cluster) address() string { return net.JoinHostPort(loopback, strconv.Itoa(c.port)) }
 
 // StopAPIServer kills the API server, as a crash would. Its data stays.
 func (c *Cluster) StopAPIServer() { c.apiServer.Kill() }
@@ -128,9 +113,9 @@ func (c *Cluster) apiServerArgs() []string {
 	}
 	return []string{
 		"--etcd-servers=unix://" + etcdClientSocket,
-		"--bind-address=" + loopback,
-		"--advertise-address=" + loopback,
-		"--secure-port=" + strconv.Itoa(c.port),
+		"--bind-address=" + c.address.Addr().String(),
+		"--advertise-address=" + c.address.Addr().String(),
+		"--secure-port=" + strconv.Itoa(int(c.address.Port())),
 		"--endpoint-reconciler-type=none",
 		"--service-cluster-ip-range=10.96.0.0/16",
 		"--tls-cert-file=" + serverCertFile,
