@@ -1,5 +1,7 @@
 package v1alpha1
 
+import "encoding/json"
+
 // Gate is the point in a release's deployment at which a job runs by itself.
 //
 // +kubebuilder:validation:Enum=PreDeploy;PostDeploy
@@ -13,14 +15,165 @@ const (
 
 // ReleaseJob defines a job once, for gates and batches to run.
 type ReleaseJob struct {
+	// A gate is known by a digest of this struct's JSON. A new field must be
+	// omitempty and have no CRD default, or every gate would run again.
+
 	// Name is how a ReleaseBatch refers to the job.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
+
 	// Gate runs the job before or after the deployment. Without it, only a ReleaseBatch runs the job.
 	// +optional
 	Gate Gate `json:"gate,omitempty"`
+
 	// Image is the container image.
-	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:Pattern=`^\S+$`
 	Image string `json:"image"`
+
+	// Command replaces the image's entrypoint.
+	// +optional
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=32768
+	Command []string `json:"command,omitempty"`
+
+	// Args come before a run's own.
+	// +optional
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=32768
+	Args []string `json:"args,omitempty"`
+
+	// Env is the environment of every run.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=64
+	Env []JobEnvVar `json:"env,omitempty"`
+
+	// Resources are the container's requests and limits.
+	// +optional
+	Resources *JobResources `json:"resources,omitempty"`
+
+	// ServiceAccountName names an account in the operator's namespace. Without it, the pod gets no token.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+
+	// RunAsUser is the container's user ID, 65532 if unset. It cannot be root.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
+	RunAsUser *int64 `json:"runAsUser,omitempty"`
+
+	// Timeout ends a run after that long, retries included, as in 90s or 1h30m. There is none if unset.
+	// +optional
+	// +kubebuilder:validation:MaxLength=24
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$') && self.matches('[1-9]')",message="must be a duration of at least a second, such as 90s or 1h30m"
+	Timeout string `json:"timeout,omitempty"`
+
+	// BackoffLimit is how often a failed pod is replaced, 0 if unset.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	BackoffLimit int32 `json:"backoffLimit,omitempty"`
+
+	// Ports give each run a Service of its own while it runs.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.port == b.port && (has(a.protocol) ? a.protocol : 'TCP') == (has(b.protocol) ? b.protocol : 'TCP')))",message="a port is listed twice"
+	Ports []JobPort `json:"ports,omitempty"`
+}
+
+// JobEnvVar is a variable that the job's author sets.
+//
+// +kubebuilder:validation:XValidation:rule="!(has(self.value) && has(self.valueFrom))",message="set value or valueFrom, not both"
+type JobEnvVar struct {
+	// Name is the variable's name.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[A-Za-z_][A-Za-z0-9_.-]*$`
+	Name string `json:"name"`
+	// Value may refer to an earlier variable as $(NAME).
+	// +optional
+	// +kubebuilder:validation:MaxLength=32768
+	Value string `json:"value,omitempty"`
+	// ValueFrom takes the value from an object in the operator's namespace.
+	// +optional
+	ValueFrom *JobEnvSource `json:"valueFrom,omitempty"`
+}
+
+// JobEnvSource is where a variable's value is kept.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.secretKeyRef) != has(self.configMapKeyRef)",message="set either secretKeyRef or configMapKeyRef"
+type JobEnvSource struct {
+	// SecretKeyRef is a key of a Secret.
+	// +optional
+	SecretKeyRef *KeyRef `json:"secretKeyRef,omitempty"`
+	// ConfigMapKeyRef is a key of a ConfigMap.
+	// +optional
+	ConfigMapKeyRef *KeyRef `json:"configMapKeyRef,omitempty"`
+}
+
+// KeyRef names one key of a Secret or a ConfigMap.
+type KeyRef struct {
+	// Name is the object's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+	// Key is the key in the object's data.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Key string `json:"key"`
+	// Optional lets the pod start although the object or the key is missing.
+	// +optional
+	Optional bool `json:"optional,omitempty"`
+}
+
+// JobResources are a container's requests and limits, by resource name.
+type JobResources struct {
+	// Requests are what the pod is scheduled for.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=8
+	Requests map[string]Quantity `json:"requests,omitempty"`
+	// Limits are the most that the container may use.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=8
+	Limits map[string]Quantity `json:"limits,omitempty"`
+}
+
+// Quantity is an amount such as 2, 100m or 1.5Gi. It stays text until it is
+// used, so that no stored value keeps a Release from being read.
+//
+// +kubebuilder:validation:XIntOrString
+// +kubebuilder:validation:Type=""
+// +kubebuilder:validation:Pattern=`^[0-9]{1,18}(\.[0-9]{1,9})?([KMGTPE]i|[numkMGTPE])?$`
+type Quantity string
+
+// UnmarshalJSON takes a number as well as a string.
+func (q *Quantity) UnmarshalJSON(data []byte) error {
+	if len(data) > 0 && data[0] == '"' {
+		return json.Unmarshal(data, (*string)(q))
+	}
+	*q = Quantity(data)
+	return nil
+}
+
+// JobPort is a port of the container and of its run's Service.
+type JobPort struct {
+	// Name is the port's name, such as http.
+	// +kubebuilder:validation:MaxLength=15
+	// +kubebuilder:validation:Pattern=`^([0-9]+-?)*[a-z](-?[a-z0-9])*$`
+	Name string `json:"name"`
+	// Port is the port's number.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=65535
+	Port int32 `json:"port"`
+	// Protocol is TCP if unset.
+	// +optional
+	// +kubebuilder:validation:MaxLength=4
+	// +kubebuilder:validation:Enum=TCP;UDP;SCTP
+	Protocol string `json:"protocol,omitempty"`
 }

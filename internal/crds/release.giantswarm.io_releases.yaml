@@ -195,6 +195,104 @@ spec:
                   description: ReleaseJob defines a job once, for gates and batches
                     to run.
                   properties:
+                    args:
+                      description: Args come before a run's own.
+                      items:
+                        maxLength: 32768
+                        type: string
+                      maxItems: 64
+                      type: array
+                    backoffLimit:
+                      description: BackoffLimit is how often a failed pod is replaced,
+                        0 if unset.
+                      format: int32
+                      maximum: 100
+                      minimum: 0
+                      type: integer
+                    command:
+                      description: Command replaces the image's entrypoint.
+                      items:
+                        maxLength: 32768
+                        type: string
+                      maxItems: 64
+                      type: array
+                    env:
+                      description: Env is the environment of every run.
+                      items:
+                        description: JobEnvVar is a variable that the job's author
+                          sets.
+                        properties:
+                          name:
+                            description: Name is the variable's name.
+                            maxLength: 253
+                            pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                            type: string
+                          value:
+                            description: Value may refer to an earlier variable as
+                              $(NAME).
+                            maxLength: 32768
+                            type: string
+                          valueFrom:
+                            description: ValueFrom takes the value from an object
+                              in the operator's namespace.
+                            properties:
+                              configMapKeyRef:
+                                description: ConfigMapKeyRef is a key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: Key is the key in the object's data.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    description: Name is the object's name.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  optional:
+                                    description: Optional lets the pod start although
+                                      the object or the key is missing.
+                                    type: boolean
+                                required:
+                                - key
+                                - name
+                                type: object
+                              secretKeyRef:
+                                description: SecretKeyRef is a key of a Secret.
+                                properties:
+                                  key:
+                                    description: Key is the key in the object's data.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    description: Name is the object's name.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  optional:
+                                    description: Optional lets the pod start although
+                                      the object or the key is missing.
+                                    type: boolean
+                                required:
+                                - key
+                                - name
+                                type: object
+                            type: object
+                            x-kubernetes-validations:
+                            - message: set either secretKeyRef or configMapKeyRef
+                              rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set value or valueFrom, not both
+                          rule: '!(has(self.value) && has(self.valueFrom))'
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     gate:
                       description: Gate runs the job before or after the deployment.
                         Without it, only a ReleaseBatch runs the job.
@@ -204,13 +302,102 @@ spec:
                       type: string
                     image:
                       description: Image is the container image.
-                      minLength: 1
+                      maxLength: 1024
+                      pattern: ^\S+$
                       type: string
                     name:
                       description: Name is how a ReleaseBatch refers to the job.
                       maxLength: 253
                       minLength: 1
                       type: string
+                    ports:
+                      description: Ports give each run a Service of its own while
+                        it runs.
+                      items:
+                        description: JobPort is a port of the container and of its
+                          run's Service.
+                        properties:
+                          name:
+                            description: Name is the port's name, such as http.
+                            maxLength: 15
+                            pattern: ^([0-9]+-?)*[a-z](-?[a-z0-9])*$
+                            type: string
+                          port:
+                            description: Port is the port's number.
+                            format: int32
+                            maximum: 65535
+                            minimum: 1
+                            type: integer
+                          protocol:
+                            description: Protocol is TCP if unset.
+                            enum:
+                            - TCP
+                            - UDP
+                            - SCTP
+                            maxLength: 4
+                            type: string
+                        required:
+                        - name
+                        - port
+                        type: object
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                      x-kubernetes-validations:
+                      - message: a port is listed twice
+                        rule: 'self.all(a, self.exists_one(b, a.port == b.port &&
+                          (has(a.protocol) ? a.protocol : ''TCP'') == (has(b.protocol)
+                          ? b.protocol : ''TCP'')))'
+                    resources:
+                      description: Resources are the container's requests and limits.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            description: |-
+                              Quantity is an amount such as 2, 100m or 1.5Gi. It stays text until it is
+                              used, so that no stored value keeps a Release from being read.
+                            pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?([KMGTPE]i|[numkMGTPE])?$
+                            x-kubernetes-int-or-string: true
+                          description: Limits are the most that the container may
+                            use.
+                          maxProperties: 8
+                          type: object
+                        requests:
+                          additionalProperties:
+                            description: |-
+                              Quantity is an amount such as 2, 100m or 1.5Gi. It stays text until it is
+                              used, so that no stored value keeps a Release from being read.
+                            pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?([KMGTPE]i|[numkMGTPE])?$
+                            x-kubernetes-int-or-string: true
+                          description: Requests are what the pod is scheduled for.
+                          maxProperties: 8
+                          type: object
+                      type: object
+                    runAsUser:
+                      description: RunAsUser is the container's user ID, 65532 if
+                        unset. It cannot be root.
+                      format: int64
+                      maximum: 2147483647
+                      minimum: 1
+                      type: integer
+                    serviceAccountName:
+                      description: ServiceAccountName names an account in the operator's
+                        namespace. Without it, the pod gets no token.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    timeout:
+                      description: Timeout ends a run after that long, retries included,
+                        as in 90s or 1h30m. There is none if unset.
+                      maxLength: 24
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a duration of at least a second, such as
+                          90s or 1h30m
+                        rule: self.matches('^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$')
+                          && self.matches('[1-9]')
                   required:
                   - image
                   - name
