@@ -1,0 +1,54 @@
+// Package logging sends the logs of client-go and controller-runtime to micrologger.
+package logging
+
+import (
+	"context"
+	"strings"
+
+	"github.com/giantswarm/micrologger"
+	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+// Capture makes the logger that of the whole process. Call it before anything that logs has started.
+func Capture(logger micrologger.Logger) {
+	library := logr.New(sink{logger: logger})
+	klog.SetLoggerWithOptions(library, klog.ContextualLogger(true))
+	ctrllog.SetLogger(library)
+}
+
+// sink exists because micrologger's own keeps errors only together with verbose logs.
+type sink struct {
+	logger micrologger.Logger
+	name   string
+}
+
+func (sink) Init(logr.RuntimeInfo) {}
+
+func (sink) Enabled(level int) bool { return level == 0 }
+
+func (s sink) Info(_ int, message string, keysAndValues ...any) {
+	s.with(keysAndValues).Log("level", "info", "message", strings.TrimSpace(message))
+}
+
+func (s sink) Error(err error, message string, keysAndValues ...any) {
+	s.with(keysAndValues).Error(context.Background(), err, strings.TrimSpace(message))
+}
+
+func (s sink) WithValues(keysAndValues ...any) logr.LogSink {
+	s.logger = s.logger.With(keysAndValues...)
+	return s
+}
+
+func (s sink) WithName(name string) logr.LogSink {
+	s.name = strings.TrimPrefix(s.name+"."+name, ".")
+	return s
+}
+
+func (s sink) with(keysAndValues []any) micrologger.Logger {
+	if s.name == "" {
+		return s.logger.With(keysAndValues...)
+	}
+	return s.logger.With("logger", s.name).With(keysAndValues...)
+}

@@ -1,0 +1,44 @@
+package logging
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/giantswarm/micrologger"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+func TestLibrariesLogErrorsButNoChatter(t *testing.T) {
+	var output bytes.Buffer
+	logger, err := micrologger.New(micrologger.Config{IOWriter: &output})
+	if err != nil {
+		t.Fatal(err)
+	}
+	Capture(logger)
+
+	ctrllog.Log.WithName("manager").WithValues("kind", "App").Error(errors.New("forbidden"), "watch failed")
+	klog.Errorf("lease lost")
+	klog.InfoS("lease acquired", "lock", "a/b")
+	ctrllog.Log.V(1).Info("chatter")
+	klog.V(4).Info("chatter")
+
+	lines := strings.Split(strings.TrimSpace(output.String()), "\n")
+	want := [][]string{
+		{`"level":"error"`, `"message":"watch failed"`, `"logger":"manager"`, `"kind":"App"`, "forbidden"},
+		{`"level":"error"`, `"message":"lease lost"`},
+		{`"level":"info"`, `"lock":"a/b"`},
+	}
+	if len(lines) != len(want) {
+		t.Fatalf("got %d lines, want %d:\n%s", len(lines), len(want), &output)
+	}
+	for i, parts := range want {
+		for _, part := range parts {
+			if !strings.Contains(lines[i], part) {
+				t.Errorf("%s lacks %s", lines[i], part)
+			}
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package metrics
+
+import (
+	"sync"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+var (
+	componentStatus  = describe("component_status", "The state of a component that the operator runs. Always 1.", "component", "state")
+	collections      = describe("collections_waiting", "Components that no live release lists, by what keeps them.", "state")
+	awaitingApproval = describe("collection_awaiting_approval", "1 for a component that stays until the command in approve is run.", "component", "approve")
+)
+
+// waitingStates always have a series, so that a graph shows zero rather than a gap.
+var waitingStates = []plan.CollectionState{
+	plan.Removing, plan.InDoubt, plan.StandingIn, plan.ReleaseMissing, plan.Paused,
+	plan.AwaitingApproval, plan.InGrace, plan.WaitingForDependents, plan.Due,
+}
+
+func (s *samples) addComponents(view plan.View) {
+	census := sync.OnceValue(view.Census)
+	waiting := map[plan.CollectionState]float64{}
+	for _, name := range view.Components() {
+		instance, found := view.Instance(name)
+		if !found || !instance.Ours() {
+			continue
+		}
+		if view.DeliveryProblem() != "" {
+			instance.State = v1alpha1.ComponentUnknown
+		}
+		s.add(componentStatus, 1, name, string(instance.State))
+
+		state := view.Collection(name, census).State
+		waiting[state]++
+		if state == plan.AwaitingApproval {
+			s.add(awaitingApproval, 1, name, plan.ApprovalCommand(instance.Object))
+		}
+	}
+	for _, state := range waitingStates {
+		s.add(collections, waiting[state], string(state))
+	}
+}
