@@ -73,11 +73,17 @@ func (s Syncer[T]) apply(ctx context.Context, wanted manifest, uid types.UID, re
 	if err != nil {
 		return nil, err
 	}
-	request := s.Client.request("PATCH", s.Resource, wanted.GetNamespace(), wanted.GetName()).
-		SetHeader("Content-Type", string(types.ApplyYAMLPatchType)).
-		Param("fieldManager", v1alpha1.Manager).
-		Param("force", "true")
-	written, err := decodeReply[T](request.Body(body).Do(ctx))
+	return s.write(ctx, s.patchRequest(&wanted.Unstructured, types.ApplyYAMLPatchType).Param("force", "true").Body(body))
+}
+
+func (s Syncer[T]) patchRequest(object metav1.Object, kind types.PatchType) *rest.Request {
+	return s.Client.request("PATCH", s.Resource, object.GetNamespace(), object.GetName()).
+		SetHeader("Content-Type", string(kind)).
+		Param("fieldManager", v1alpha1.Manager)
+}
+
+func (s Syncer[T]) write(ctx context.Context, request *rest.Request) (*Object[T], error) {
+	written, err := decodeReply[T](request.Do(ctx))
 	if err == nil && s.Observe != nil {
 		s.Observe(written)
 	}

@@ -1,0 +1,106 @@
+package app
+
+import (
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/syncer"
+)
+
+const (
+	// The version 0.0.0 selects the app-operator and config-controller of the management cluster itself.
+	labelAppOperator      = "app-operator.giantswarm.io/version"
+	labelConfigController = "config-controller.giantswarm.io/version"
+	uniqueVersion         = "0.0.0"
+
+	// labelValuesOf names the App whose values a ConfigMap holds.
+	labelValuesOf = "release-operator.giantswarm.io/values-of"
+	valuesSuffix  = "-release-values"
+	valuesKey     = "values"
+)
+
+var (
+	appQuery    = mirror.Query{Group: "application.giantswarm.io", Version: "v1alpha1", Kind: "App", Resource: "apps"}
+	configQuery = mirror.Query{Group: "core.giantswarm.io", Version: "v1alpha1", Kind: "Config", Resource: "configs"}
+	valuesQuery = mirror.Query{Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: labelValuesOf}
+)
+
+type (
+	appObject    = syncer.Object[appBody]
+	configObject = syncer.Object[configBody]
+	valuesObject = syncer.Object[valuesBody]
+)
+
+type appBody struct {
+	Spec   appSpec `json:"spec"`
+	Status struct {
+		Version string `json:"version"`
+		Release struct {
+			Status string `json:"status"`
+			Reason string `json:"reason"`
+		} `json:"release"`
+	} `json:"status"`
+}
+
+// appSpec has only the fields that we claim. The App's own Go type would write
+// all the others as blanks, over what users and admission have put there.
+type appSpec struct {
+	chart      `json:",inline"`
+	Namespace  string `json:"namespace"`
+	KubeConfig struct {
+		InCluster bool `json:"inCluster"`
+	} `json:"kubeConfig"`
+	Config     references `json:"config,omitzero"`
+	UserConfig struct {
+		ConfigMap *reference `json:"configMap,omitempty"`
+	} `json:"userConfig,omitzero"`
+}
+
+type chart struct {
+	Catalog string `json:"catalog"`
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// references are written both or not at all. A blank one replaces one that is no longer generated.
+type references struct {
+	ConfigMap reference `json:"configMap"`
+	Secret    reference `json:"secret"`
+}
+
+type reference struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+}
+
+type configBody struct {
+	Spec   configSpec `json:"spec"`
+	Status struct {
+		App    chart `json:"app"`
+		Config struct {
+			ConfigMapRef reference `json:"configMapRef"`
+			SecretRef    reference `json:"secretRef"`
+		} `json:"config"`
+	} `json:"status"`
+}
+
+type configSpec struct {
+	App chart `json:"app"`
+}
+
+// answer gives what config-controller has generated, if that is for the Config's present spec.
+func (c configBody) answer() (references, bool) {
+	generated := references{ConfigMap: c.Status.Config.ConfigMapRef, Secret: c.Status.Config.SecretRef}
+	return generated, c.Status.App == c.Spec.App && (generated.ConfigMap.Name != "" || generated.Secret.Name != "")
+}
+
+type valuesBody struct {
+	Data map[string]string `json:"data"`
+}
+
+func valuesReference(namespace, component string) reference {
+	return reference{Name: component + valuesSuffix, Namespace: namespace}
+}
+
+func usesOurValues(app *appObject) bool {
+	configMap := app.Body.Spec.UserConfig.ConfigMap
+	return configMap != nil && *configMap == valuesReference(app.Namespace, app.Name)
+}

@@ -1,0 +1,112 @@
+// Package backends makes the back end that the settings name.
+package backends
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/micrologger"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/delivery/app"
+	"github.com/release-operator/release-operator/internal/delivery/flux"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/syncer"
+)
+
+// The names of the back ends.
+const (
+	App  = "app"
+	Flux = "flux"
+	Helm = "helm"
+)
+
+// Config is the delivery settings.
+type Config struct {
+	Backend   string
+	Namespace string
+	// SkipConfig makes the app back end create Apps without Configs.
+	SkipConfig bool
+	// Catalogs gives the helm back end the address of each catalog.
+	Catalogs map[string]string
+}
+
+// Dependencies are what a back end works with.
+type Dependencies struct {
+	REST *rest.Config
+	// Mirrors must be running for Watch, but not for List.
+	Mirrors *mirror.Client
+	Logger  micrologger.Logger
+	Events  record.EventRecorder
+}
+
+type maker func(Config, Dependencies, *syncer.Client) (delivery.Backend, error)
+
+var makers = map[string]maker{
+	App: func(config Config, deps Dependencies, writes *syncer.Client) (delivery.Backend, error) {
+		return app.New(trackedConfig(config, deps, writes), config.SkipConfig), nil
+	},
+	Flux: func(config Config, deps Dependencies, writes *syncer.Client) (delivery.Backend, error) {
+		return flux.New(trackedConfig(config, deps, writes)), nil
+	},
+}
+
+func trackedConfig(config Config, deps Dependencies, writes *syncer.Client) tracked.Config {
+	return tracked.Config{Namespace: config.Namespace, Mirrors: deps.Mirrors, Writes: writes, Events: deps.Events}
+}
+
+// Names lists the back ends.
+func Names() []string {
+	return slices.Sorted(maps.Keys(makers))
+}
+
+// New makes no request.
+func New(config Config, deps Dependencies) (delivery.Backend, error) {
+	build, known := makers[config.Backend]
+	switch {
+	case !known:
+		return nil, fmt.Errorf("there is no back end %q: choose one of %s", config.Backend, strings.Join(Names(), ", "))
+	case config.Namespace == "":
+		return nil, fmt.Errorf("the %s back end needs a namespace", config.Backend)
+	}
+	writes, err := syncer.NewClient(deps.REST)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	return build(config, deps, writes)
+}
+
+// NewReader is New for a caller that only looks. It needs no catalogs.
+func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
+	mirrors, err := mirror.NewClient(server)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	return New(config, Dependencies{REST: server, Mirrors: mirrors})
+}
+
+// Approve approves the removal of an instance of any back end, as plan.ApprovalCommand does.
+func Approve(ctx context.Context, server *rest.Config, instance plan.Instance) error {
+	writes, err := syncer.NewClient(server)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	object := instance.Object
+	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)) // Ours are all regular.
+	_, err = syncer.Syncer[struct{}]{Client: writes, Resource: resource}.Annotate(ctx,
+		&metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID},
+		map[string]*string{v1alpha1.AnnotationCollect: new(v1alpha1.CollectApproved)})
+	return err
+}

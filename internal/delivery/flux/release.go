@@ -1,0 +1,95 @@
+package flux
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/syncer"
+)
+
+var releaseQuery = mirror.Query{Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: "HelmRelease", Resource: "helmreleases"}
+
+type releaseObject = syncer.Object[releaseBody]
+
+type releaseBody struct {
+	Spec struct {
+		releaseSpec     `json:",inline"`
+		ChartRef        sourceRef `json:"chartRef"`
+		TargetNamespace string    `json:"targetNamespace"`
+		Suspend         bool      `json:"suspend"`
+	} `json:"spec"`
+	Status struct {
+		ObservedGeneration int64              `json:"observedGeneration"`
+		Conditions         []metav1.Condition `json:"conditions"`
+	} `json:"status"`
+}
+
+// releaseSpec has the fields that we claim. Users may set all others.
+type releaseSpec struct {
+	Chart struct {
+		Spec chartSpec `json:"spec"`
+	} `json:"chart"`
+	ReleaseName string          `json:"releaseName,omitempty"`
+	Interval    string          `json:"interval"`
+	Values      json.RawMessage `json:"values,omitempty"`
+}
+
+type chartSpec struct {
+	Chart     string    `json:"chart"`
+	Version   string    `json:"version"`
+	SourceRef sourceRef `json:"sourceRef"`
+}
+
+type sourceRef struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+func describe(release *releaseObject) plan.Instance {
+	spec := release.Body.Spec
+	instance := tracked.Describe(release.Name, release)
+	instance.Source = plan.Source{Catalog: spec.Chart.Spec.SourceRef.Name, Chart: spec.Chart.Spec.Chart, Version: spec.Chart.Spec.Version}
+	if spec.ChartRef.Name != "" {
+		instance.Source.Chart = spec.ChartRef.Kind + " " + spec.ChartRef.Name
+	}
+	// An adopted HelmRelease keeps the values that it came with, until a release sets some.
+	if ownValues := instance.Adopted && instance.Applied == instance.Source.Digest(); !ownValues {
+		instance.Source.Values = plan.ValuesDigest(spec.Values)
+	}
+
+	instance.HelmRelease = cmp.Or(spec.ReleaseName, release.Name)
+	if spec.ReleaseName == "" && spec.TargetNamespace != "" {
+		instance.HelmRelease = spec.TargetNamespace + "-" + release.Name
+	}
+	instance.State, instance.Message = state(release)
+	return instance
+}
+
+// chartOnItsWay is how helm-controller words the wait for a new chart. It uses the same reason for one that cannot be had.
+var chartOnItsWay = regexp.MustCompile(`has not been reconciled|does not have an artifact`)
+
+func state(release *releaseObject) (v1alpha1.ComponentState, string) {
+	status := release.Body.Status
+	observed := status.ObservedGeneration == release.Generation
+	ready := meta.FindStatusCondition(status.Conditions, "Ready")
+	switch {
+	case ready != nil && ready.Status == metav1.ConditionTrue && observed:
+		return v1alpha1.ComponentReady, ""
+	case release.Body.Spec.Suspend:
+		return v1alpha1.ComponentProgressing, "the HelmRelease is suspended"
+	// While Flux retries, only the condition has the present generation.
+	case ready == nil || ready.Status == metav1.ConditionTrue || !observed && ready.ObservedGeneration != release.Generation:
+		return v1alpha1.ComponentProgressing, "waiting for Flux"
+	case ready.Status != metav1.ConditionFalse || ready.Reason == "DependencyNotReady" || chartOnItsWay.MatchString(ready.Message):
+		return v1alpha1.ComponentProgressing, ready.Message
+	}
+	return v1alpha1.ComponentFailed, ready.Reason + ": " + ready.Message
+}

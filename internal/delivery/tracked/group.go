@@ -1,0 +1,119 @@
+// Package tracked is what the back ends have in common that keep a component
+// as objects for another controller to act on: it mirrors them, writes them
+// through the syncer, and reports them as instances.
+package tracked
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"k8s.io/client-go/tools/record"
+
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/syncer"
+)
+
+// Config says where a back end works.
+type Config struct {
+	Namespace string
+	Mirrors   *mirror.Client
+	Writes    *syncer.Client
+	Events    record.EventRecorder
+}
+
+// Group is the kinds of one back end.
+type Group struct {
+	config   Config
+	describe func(name string) (plan.Instance, bool)
+	kinds    []member
+
+	// mu makes looking and telling one step, so that the observer's last word is the newest.
+	mu       sync.Mutex
+	observer delivery.Observer
+}
+
+// member is a Kind, whatever its type.
+type member interface {
+	kind() string
+	run(ctx context.Context)
+	problem() error
+	mark(ctx context.Context, object plan.Object, changes map[string]*string) error
+}
+
+// NewGroup takes the function that gives the instance of a name from the kinds' mirrors.
+func NewGroup(config Config, describe func(name string) (plan.Instance, bool)) *Group {
+	return &Group{config: config, describe: describe}
+}
+
+// Watch implements delivery.Backend.
+func (g *Group) Watch(ctx context.Context, observer delivery.Observer) {
+	g.mu.Lock()
+	g.observer = observer
+	g.mu.Unlock()
+
+	var running sync.WaitGroup
+	for _, kind := range g.kinds {
+		running.Go(func() { kind.run(ctx) })
+	}
+	running.Wait()
+}
+
+// Mark implements delivery.Backend.
+func (g *Group) Mark(ctx context.Context, instance plan.Instance, marks plan.Marks) error {
+	changes := instance.Marks.Changes(marks)
+	if len(changes) == 0 {
+		return nil
+	}
+	for _, kind := range g.kinds {
+		if kind.kind() == instance.Object.Kind {
+			return kind.mark(ctx, instance.Object, changes)
+		}
+	}
+	return fmt.Errorf("a %s is not of this back end", instance.Object.Kind)
+}
+
+func (g *Group) report(name string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.observer == nil {
+		return
+	}
+	if instance, found := g.describe(name); found {
+		g.observer.PutInstance(instance)
+	} else {
+		g.observer.DropInstance(name)
+	}
+}
+
+func (g *Group) reportHealth(error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	problems := make([]error, len(g.kinds))
+	for i, kind := range g.kinds {
+		problems[i] = kind.problem()
+	}
+	if problem, known := Verdict(problems); known {
+		g.observer.SetDeliveryProblem(problem)
+	}
+}
+
+// Verdict sums up the health of several mirrors. It is not known while some are starting and none has failed.
+func Verdict(healths []error) (problem error, known bool) { //nolint:revive,staticcheck // The problem is a value, not a failure.
+	known = true
+	for _, health := range healths {
+		switch {
+		case errors.Is(health, mirror.ErrNotSynced):
+			known = false
+		case health == nil:
+		case problem == nil:
+			problem = health
+		default:
+			problem = fmt.Errorf("%w; %w", problem, health)
+		}
+	}
+	return problem, known || problem != nil
+}
