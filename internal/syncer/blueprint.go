@@ -1,6 +1,7 @@
 package syncer
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -14,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
 // AnnotationBlueprint holds a digest of the blueprint that was last applied to its object.
@@ -31,6 +34,8 @@ type Blueprint struct {
 	// Carried are annotations that go with each write, but never cause one:
 	// the caller keeps them current by other means.
 	Carried map[string]string
+	// FieldManager is v1alpha1.Manager if empty.
+	FieldManager string
 	// NoCreate is for an object that must not come back once it is gone.
 	NoCreate bool
 	// NoRecreate reports an immutable field instead of deleting the object.
@@ -45,6 +50,7 @@ type manifest struct {
 }
 
 func (b Blueprint) prepare() (manifest, error) {
+	b.FieldManager = cmp.Or(b.FieldManager, v1alpha1.Manager)
 	m := manifest{blueprint: b}
 	raw, err := json.Marshal(b.Object)
 	if err == nil {

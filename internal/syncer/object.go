@@ -9,8 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
-
-	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
 // Object is a stored object: its metadata, what the syncer must know of it,
@@ -21,7 +19,7 @@ type Object[T any] struct {
 	// Body is the whole object decoded as a T. Use struct{} for nothing.
 	Body T
 
-	fields     fieldSet
+	applied    map[string]fieldSet // by field manager
 	spec       stdjson.RawMessage
 	autoscaled bool
 }
@@ -36,7 +34,7 @@ func Decode[T any](raw []byte) (*Object[T], error) {
 	if err := json.Unmarshal(raw, &stored); err != nil {
 		return nil, microerror.Mask(err)
 	}
-	object := &Object[T]{TypeMeta: stored.TypeMeta, ObjectMeta: stored.Metadata}
+	object := &Object[T]{TypeMeta: stored.TypeMeta, ObjectMeta: stored.Metadata, applied: map[string]fieldSet{}}
 	if err := json.Unmarshal(raw, &object.Body); err != nil {
 		return nil, microerror.Mask(err)
 	}
@@ -62,8 +60,8 @@ func (o *Object[T]) readManager(entry metav1.ManagedFieldsEntry) {
 	}
 	fields := entry.FieldsV1.GetRawBytes()
 	switch {
-	case entry.Manager == v1alpha1.Manager && entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "":
-		o.fields = fields
+	case entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "":
+		o.applied[entry.Manager] = fields
 	case entry.Subresource == "scale" && !strings.HasPrefix(entry.Manager, "kubectl"):
 		// Autoscalers write through the scale subresource. So does kubectl scale, but that is an edit by hand.
 		o.autoscaled = o.autoscaled || bytes.Contains(fields, []byte(`"f:replicas"`))

@@ -8,6 +8,8 @@ import (
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
 // Annotate sets annotations, or removes those that are nil, unless the object has been replaced by another.
@@ -44,7 +46,7 @@ func (s Syncer[T]) patch(ctx context.Context, object metav1.Object, kind types.P
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	written, err := s.write(ctx, s.patchRequest(object, kind).Body(body))
+	written, err := s.write(ctx, s.patchRequest(object, kind, v1alpha1.Manager).Body(body))
 	if err != nil {
 		return nil, fmt.Errorf("changing %s %s: %w", s.Resource.GroupResource(), object.GetName(), err)
 	}

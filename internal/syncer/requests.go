@@ -14,8 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-
-	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
 const requestTimeout = time.Minute
@@ -73,13 +71,14 @@ func (s Syncer[T]) apply(ctx context.Context, wanted manifest, uid types.UID, re
 	if err != nil {
 		return nil, err
 	}
-	return s.write(ctx, s.patchRequest(&wanted.Unstructured, types.ApplyYAMLPatchType).Param("force", "true").Body(body))
+	request := s.patchRequest(&wanted.Unstructured, types.ApplyYAMLPatchType, wanted.blueprint.FieldManager)
+	return s.write(ctx, request.Param("force", "true").Body(body))
 }
 
-func (s Syncer[T]) patchRequest(object metav1.Object, kind types.PatchType) *rest.Request {
+func (s Syncer[T]) patchRequest(object metav1.Object, kind types.PatchType, fieldManager string) *rest.Request {
 	return s.Client.request("PATCH", s.Resource, object.GetNamespace(), object.GetName()).
 		SetHeader("Content-Type", string(kind)).
-		Param("fieldManager", v1alpha1.Manager)
+		Param("fieldManager", fieldManager)
 }
 
 func (s Syncer[T]) write(ctx context.Context, request *rest.Request) (*Object[T], error) {

@@ -95,14 +95,12 @@ func (s Syncer[T]) step(ctx context.Context, wanted manifest, live *Object[T]) (
 		return Result[T]{Outcome: Terminating, Object: live}, nil
 	case v1alpha1.Paused(live.Annotations):
 		return Result[T]{Outcome: Paused, Object: live}, nil
-	}
-
-	ours := wanted.leavingReplicas(live.autoscaled)
-	sameBlueprint := live.Annotations[AnnotationBlueprint] == wanted.digest
-	if sameBlueprint && live.fields.cover(ours.Object, live.spec) {
+	case live.matches(wanted):
 		return Result[T]{Outcome: Unchanged, Object: live}, nil
 	}
-	updated, err := s.apply(ctx, ours, live.UID, live.ResourceVersion)
+
+	sameBlueprint := live.Annotations[AnnotationBlueprint] == wanted.digest
+	updated, err := s.apply(ctx, wanted.leavingReplicas(live.autoscaled), live.UID, live.ResourceVersion)
 	switch {
 	case onlyImmutable(err):
 		result, err := s.recreate(ctx, wanted, live, err)
@@ -114,6 +112,20 @@ func (s Syncer[T]) step(ctx context.Context, wanted manifest, live *Object[T]) (
 		return Result[T]{Outcome: Unchanged, Object: updated}, nil
 	}
 	return Result[T]{Outcome: Updated, Object: updated, Drifted: sameBlueprint}, nil
+}
+
+// Differs reports whether the object is missing or does not match the blueprint. It makes no request.
+func Differs[T any](blueprint Blueprint, live *Object[T]) (bool, error) {
+	wanted, err := blueprint.prepare()
+	if err != nil {
+		return false, err
+	}
+	return live == nil || !live.matches(wanted), nil
+}
+
+func (o *Object[T]) matches(wanted manifest) bool {
+	return o.Annotations[AnnotationBlueprint] == wanted.digest &&
+		o.applied[wanted.blueprint.FieldManager].cover(wanted.leavingReplicas(o.autoscaled).Object, o.spec)
 }
 
 // create is an apply that cannot touch an existing object. The API server
