@@ -1,0 +1,46 @@
+package service
+
+import (
+	"sync"
+	"time"
+
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// The operator is busy while burstSize instances change within burstWindow.
+const (
+	burstSize   = 16
+	burstWindow = 500 * time.Millisecond
+)
+
+// activity notices a burst of changes to instances.
+type activity struct {
+	mu      sync.Mutex
+	changes [burstSize]time.Time
+	oldest  int
+}
+
+func (a *activity) note() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.changes[a.oldest] = time.Now()
+	a.oldest = (a.oldest + 1) % burstSize
+}
+
+func (a *activity) busy() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return time.Since(a.changes[a.oldest]) < burstWindow
+}
+
+// notingObserver counts what a back end reports as activity.
+type notingObserver struct {
+	delivery.Observer
+	activity *activity
+}
+
+func (o notingObserver) PutInstance(instance plan.Instance) {
+	o.activity.note()
+	o.Observer.PutInstance(instance)
+}

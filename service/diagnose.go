@@ -1,0 +1,86 @@
+package service
+
+import (
+	"context"
+	"errors"
+
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const oldSchemaWarning = "an older Release CRD is installed, so the operator is degraded: status has only ready and inUse, " +
+	"and dependsOn, values and jobs are pruned (components that run with values are left as they are); " +
+	"apply the output of `release-operator crds`"
+
+// Ready is nil while the API server and every source of use can be read.
+func (s *Service) Ready() error {
+	var doubt string
+	s.Cache().Read(func(view plan.View) { doubt = view.Doubt() })
+	if doubt != "" {
+		return errors.New(doubt)
+	}
+	return nil
+}
+
+// limitation is one way in which the operator can be held back.
+type limitation struct {
+	// describe is "" while the limitation does not apply.
+	describe func(plan.View) string
+	lifted   string
+}
+
+var limitations = []limitation{
+	{func(view plan.View) string { return prefixed("nothing is collected: ", view.Doubt()) }, "every source of use can be read again"},
+	{func(view plan.View) string { return prefixed("nothing is deployed: ", view.DeliveryProblem()) }, "components can be read again"},
+	{func(view plan.View) string {
+		if view.OldSchema() {
+			return oldSchemaWarning
+		}
+		return ""
+	}, "the Release CRD is current"},
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+// logLimitations logs each limitation once when it comes, and once when it goes.
+func (s *Service) logLimitations(ctx context.Context) {
+	select {
+	case <-s.watcher.Settled():
+	case <-ctx.Done():
+		return
+	}
+	changed := make(chan struct{}, 1)
+	s.Cache().Subscribe(ctx, func(plan.Touched) {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	})
+	logged := make([]string, len(limitations))
+	for {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+		for i, limit := range limitations {
+			logged[i] = s.logChange(ctx, limit, logged[i])
+		}
+	}
+}
+
+func (s *Service) logChange(ctx context.Context, limit limitation, before string) (now string) {
+	s.Cache().Read(func(view plan.View) { now = limit.describe(view) })
+	switch now {
+	case before:
+	case "":
+		s.config.Logger.LogCtx(ctx, "level", "info", "message", limit.lifted)
+	default:
+		s.config.Logger.LogCtx(ctx, "level", "warning", "message", now)
+	}
+	return now
+}

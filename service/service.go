@@ -1,0 +1,176 @@
+// Package service builds the operator and boots its controllers on one
+// controller-runtime manager. It is wiring for the program, and no API for others.
+package service
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/micrologger"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/client-go/tools/record"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/delivery/workload"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/service/controller"
+)
+
+// Config is everything that the operator is told.
+type Config struct {
+	Logger     micrologger.Logger
+	RESTConfig *rest.Config
+	Inventory  inventory.Settings
+	// Delivery also names the operator's namespace.
+	Delivery       backends.Config
+	LeaderElection bool
+}
+
+// Service is the operator. Every replica follows the cluster; the leader also acts on it.
+type Service struct {
+	config      Config
+	watcher     *inventory.Watcher
+	backend     delivery.Backend
+	events      record.EventBroadcaster
+	controllers []controller.Controller
+	newLock     func() resourcelock.Interface
+}
+
+// New makes no request, so it does not fail for anything that the cluster lacks.
+func New(config Config) (*Service, error) {
+	if config.Logger == nil || config.RESTConfig == nil {
+		return nil, microerror.Maskf(invalidConfigError, "%T needs a Logger and a RESTConfig", config)
+	}
+	config.RESTConfig = rest.CopyConfig(config.RESTConfig)
+	config.RESTConfig.QPS = -1 // The API server's priority and fairness does the limiting.
+	// The default would drop an object's events after 25, and then allow one in five minutes.
+	events := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 100, QPS: 0.1}))
+	s := &Service{config: config, events: events}
+
+	deps, err := s.connect()
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	for _, build := range []func(controller.Dependencies) (controller.Controller, error){controller.NewComponent, controller.NewRelease} {
+		built, err := build(deps)
+		if err != nil {
+			return nil, microerror.Mask(err)
+		}
+		s.controllers = append(s.controllers, built)
+	}
+	s.newLock, err = leaseLocks(config.RESTConfig, config.Delivery.Namespace)
+	return s, microerror.Mask(err)
+}
+
+var invalidConfigError = &microerror.Error{Kind: "invalidConfigError"}
+
+// connect builds the back end, the watcher and all else that the controllers share.
+func (s *Service) connect() (controller.Dependencies, error) {
+	client, err := mirror.NewClient(s.config.RESTConfig)
+	if err != nil {
+		return controller.Dependencies{}, microerror.Mask(err)
+	}
+	events := s.events.NewRecorder(scheme.Scheme, corev1.EventSource{Component: v1alpha1.Manager})
+	backend, err := backends.New(s.config.Delivery, backends.Dependencies{
+		REST: s.config.RESTConfig, Mirrors: client, Logger: s.config.Logger, Events: events,
+	})
+	if err != nil {
+		return controller.Dependencies{}, microerror.Mask(err)
+	}
+
+	changes := &activity{}
+	s.backend = backend
+	s.watcher = inventory.NewWatcher(inventory.WatcherConfig{
+		Client:   client,
+		Settings: s.config.Inventory,
+		Instances: func(ctx context.Context, observer delivery.Observer) {
+			backend.Watch(ctx, notingObserver{observer, changes})
+		},
+		Workloads: func(ctx context.Context, observer delivery.WorkloadObserver) {
+			workload.Watch(ctx, client, s.config.Delivery.Namespace, observer)
+		},
+	})
+	read := func(ctx context.Context) *plan.Fleet { return inventory.Read(ctx, client, s.config.Inventory, backend) }
+	return controller.Dependencies{
+		Logger: s.config.Logger, Events: events, Cache: s.watcher.Cache, Fresh: inventory.NewFresh(read, time.Now),
+		Releases: releaseWriter{s.watcher}, Backend: backend, Busy: changes.busy,
+	}, nil
+}
+
+// Cache is what the operator knows. Reading it makes no request.
+func (s *Service) Cache() *inventory.Cache {
+	return s.watcher.Cache
+}
+
+// Run operates until ctx ends, and then gives up the lease. A replica that
+// loses the lease stands for it again, so an outage of the API server does not end it.
+func (s *Service) Run(ctx context.Context) error {
+	core, err := typedcorev1.NewForConfig(s.config.RESTConfig)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	s.events.StartRecordingToSink(&typedcorev1.EventSinkImpl{Interface: core.Events("")})
+	defer s.events.Shutdown()
+
+	var following sync.WaitGroup
+	defer following.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	following.Go(func() { s.watcher.Run(ctx) })
+	following.Go(func() { s.logLimitations(ctx) })
+
+	for ctx.Err() == nil {
+		mgr, err := s.newManager()
+		if err != nil {
+			return microerror.Mask(err)
+		}
+		if err := mgr.Start(ctx); err != nil && ctx.Err() == nil {
+			if !s.config.LeaderElection {
+				return microerror.Mask(err)
+			}
+			s.config.Logger.Error(ctx, err, "stopped the controllers; standing for leader again")
+		}
+	}
+	return nil
+}
+
+// newManager serves for one term as leader: a manager cannot be started twice.
+func (s *Service) newManager() (manager.Manager, error) {
+	options := manager.Options{
+		Scheme:  runtime.NewScheme(),
+		Metrics: metricsserver.Options{BindAddress: "0"},
+	}
+	if s.config.LeaderElection {
+		options.LeaderElection, options.LeaderElectionReleaseOnCancel = true, true
+		options.LeaderElectionID, options.LeaderElectionResourceLockInterface = LeaseName, s.newLock()
+	}
+	mgr, err := manager.New(s.config.RESTConfig, options)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	for _, c := range s.controllers {
+		if err := c.AddTo(mgr, s.watcher.Cache, s.watcher.Settled()); err != nil {
+			return nil, microerror.Mask(err)
+		}
+	}
+	if leader, ok := s.backend.(delivery.Leader); ok {
+		err = mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+			leader.Lead(ctx)
+			return nil
+		}))
+	}
+	return mgr, microerror.Mask(err)
+}
