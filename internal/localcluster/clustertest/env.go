@@ -81,6 +81,11 @@ func Shared(options Options) *SharedEnv { return &SharedEnv{options: options} }
 // Main runs the tests and then stops the cluster.
 func (s *SharedEnv) Main(m *testing.M) {
 	m.Run()
+	s.Stop()
+}
+
+// Stop ends the cluster, if it was started.
+func (s *SharedEnv) Stop() {
 	if s.env != nil {
 		s.env.Stop()
 	}
