@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/giantswarm/microerror"
+)
+
+// steadyState measures a converged fleet. The changes come last, since they leave it different.
+func (b *bench) steadyState(ctx context.Context, o *operator, f fleet) (err error) {
+	if b.wants("rest") {
+		if err := b.atRest(ctx, o); err != nil {
+			return fmt.Errorf("at rest: %w", err)
+		}
+	}
+	if b.wants("restart") {
+		o.stop()
+		if o, err = o.stage.startOperator(b.command); err != nil {
+			return microerror.Mask(err)
+		}
+		defer o.stop()
+		if err := b.afterRestart(ctx, o, f); err != nil {
+			return fmt.Errorf("after a restart: %w", err)
+		}
+	}
+	if b.wants("latency") {
+		return b.latencies(ctx, o, f)
+	}
+	return nil
+}
+
+func (b *bench) atRest(ctx context.Context, o *operator) error {
+	b.say("Observing the operator at rest for %s", b.window)
+	before, err := o.spent()
+	if err := errors.Join(err, pause(ctx, b.window)); err != nil {
+		return microerror.Mask(err)
+	}
+	after, err := o.spent()
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	spent := after.since(before)
+	b.record("At rest", spent)
+	others, share := len(spent.requests.BeyondUpkeep()), 100*ratio(spent.cpu, spent.time)
+	b.judge("At rest: no requests but lease and watches", others == 0, "%d others", others)
+	b.judge("At rest: under 1% of a core", share < 1, "%.2f%%", share)
+	return nil
+}
+
+func (b *bench) afterRestart(ctx context.Context, o *operator, f fleet) error {
+	b.say("Observing a restarted operator for %s", b.window)
+	if err := pause(ctx, b.window); err != nil {
+		return microerror.Mask(err)
+	}
+	spent, err := o.spentOnceQuiet(ctx)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	// An operator that is still waiting for its lease writes nothing either.
+	reaction, err := o.failAndRepairApp(ctx, f, f.components()[0])
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	if reaction[0] > quietPeriod {
+		return fmt.Errorf("the operator took %s to react, so it may not have been at work yet; raise -window", reaction[0])
+	}
+	b.record("Restart on a converged cluster", spent)
+	writes := len(spent.requests.Writes())
+	b.judge("Restart: no writes but the lease", writes == 0, "%d others", writes)
+	return nil
+}
