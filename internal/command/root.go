@@ -75,6 +75,7 @@ func newRoot(program string) *cobra.Command {
 
 	addGroup(root, &cobra.Group{ID: groupRun, Title: "Run:"},
 		newCRDs(),
+		newDemo(),
 	)
 
 	root.AddCommand(newVersion())

@@ -1,0 +1,3 @@
+image: nginxinc/nginx-unprivileged:1.28-alpine
+replicas: 1
+message: Hello from the new API

@@ -1,0 +1,9 @@
+// Package examples embeds the files of this folder, so that an installed binary can run the demo. It is not an API.
+package examples
+
+import "embed"
+
+// Files holds charts/, releases/ and the batch.
+//
+//go:embed all:charts releases *.yaml
+var Files embed.FS

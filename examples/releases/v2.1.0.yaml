@@ -1,0 +1,20 @@
+# Changes only what runs in tenant clusters, so it deploys nothing new.
+apiVersion: release.giantswarm.io/v1alpha1
+kind: Release
+metadata:
+  name: v2.1.0
+spec:
+  state: active
+  date: "2026-09-01T00:00:00Z"
+  apps:
+  - {name: cilium, version: 1.4.2}
+  - {name: coredns, version: 1.28.0}
+  components:
+  - {name: kubernetes, version: 1.34.3}
+  - {name: store, version: 1.0.0, catalog: examples, releaseOperatorDeploy: true}
+  - name: api
+    version: 2.0.0
+    catalog: examples
+    releaseOperatorDeploy: true
+    dependsOn: [store]
+    values: {replicas: 2}

@@ -1,0 +1,96 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// rollOut applies an example release and tells each step in its status, until it is ready.
+func (d *demo) rollOut(ctx context.Context, name string) error {
+	// Watching from before the release exists misses no step.
+	changes, err := d.admin.Watch(ctx, &v1alpha1.ReleaseList{}, client.MatchingFields{"metadata.name": name})
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	defer changes.Stop()
+	if err := d.createExample(ctx, "releases/"+name+".yaml", &v1alpha1.Release{}); err != nil {
+		return microerror.Mask(err)
+	}
+
+	told := map[string]bool{}
+	state := "it has no status"
+	for change := range changes.ResultChan() {
+		release, ok := change.Object.(*v1alpha1.Release)
+		if !ok {
+			break
+		}
+		for _, step := range steps(release) {
+			if !told[step] {
+				told[step] = true
+				d.say("%s", step)
+			}
+		}
+		if release.Status.Ready {
+			return nil
+		}
+		if ready := meta.FindStatusCondition(release.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
+			state = ready.Message
+		}
+	}
+	return fmt.Errorf("%s did not turn ready: %s", name, state)
+}
+
+// steps are the things in a status that are worth a line.
+func steps(release *v1alpha1.Release) []string {
+	var lines []string
+	for _, c := range release.Status.Components {
+		switch {
+		case c.State == v1alpha1.ComponentReady:
+			lines = append(lines, c.Object+" is ready")
+		case c.State == v1alpha1.ComponentFailed, c.Reason == v1alpha1.ReasonDependencyNotReady:
+			lines = append(lines, c.Object+": "+c.Message)
+		}
+	}
+	ready := meta.FindStatusCondition(release.Status.Conditions, v1alpha1.ConditionReady)
+	switch {
+	case release.Status.Ready:
+		lines = append(lines, release.Name+" is ready")
+	case ready != nil && (ready.Reason == v1alpha1.ReasonGatePending || ready.Reason == v1alpha1.ReasonGateFailed):
+		lines = append(lines, release.Name+": "+ready.Message)
+	}
+	return lines
+}
+
+// showPods waits until exactly those Helm releases have running pods, and lists the pods.
+func (d *demo) showPods(ctx context.Context, helmReleases ...string) error {
+	const instanceLabel = "app.kubernetes.io/instance"
+	var names []string
+	err := await(ctx, func() (string, error) {
+		var pods corev1.PodList
+		err := d.admin.List(ctx, &pods, client.InNamespace(operatorNamespace), client.HasLabels{instanceLabel})
+		var running []string
+		names = nil
+		for _, pod := range pods.Items {
+			if pod.Status.Phase == corev1.PodRunning {
+				names, running = append(names, pod.Name), append(running, pod.Labels[instanceLabel])
+			}
+		}
+		if running = slices.Compact(running); !slices.Equal(running, helmReleases) {
+			return fmt.Sprintf("pods run for %v, and should for %v", running, helmReleases), err
+		}
+		return "", err
+	})
+	if err == nil {
+		d.say("Pods: %s", strings.Join(names, ", "))
+	}
+	return microerror.Mask(err)
+}
