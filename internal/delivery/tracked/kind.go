@@ -8,13 +8,13 @@ import (
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/mirror"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/syncer"
@@ -143,10 +143,7 @@ func (k *Kind[T]) mark(ctx context.Context, object plan.Object, changes map[stri
 }
 
 func (k *Kind[T]) event(object *syncer.Object[T], kind, reason, message string) {
-	reference := &corev1.ObjectReference{
-		APIVersion: object.APIVersion, Kind: object.Kind, Namespace: object.Namespace, Name: object.Name, UID: object.UID,
-	}
-	k.group.config.Events.Event(reference, kind, reason, message)
+	k.group.config.Events.Event(delivery.Reference(Identify(object)), kind, reason, message)
 }
 
 func metaOf(object plan.Object) *metav1.ObjectMeta {

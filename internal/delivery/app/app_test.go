@@ -1,0 +1,272 @@
+package app_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	applicationv1alpha1 "github.com/giantswarm/apiextensions-application/api/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/delivery/contract"
+	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const (
+	name      = contract.Name
+	webChart  = `{"catalog":"stable","name":"web","version":"1.0.0"}`
+	someValue = `{"replicaCount":2}`
+)
+
+var (
+	appCRD, configCRD = contract.CRD("app", standin.AppCRD), contract.CRD("config", standin.ConfigCRD)
+	shared            = clustertest.Shared(clustertest.Options{CRDs: [][]byte{appCRD, configCRD}})
+
+	web = plan.Blueprint{Name: name, Source: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0"}}
+)
+
+func TestMain(m *testing.M) { shared.Main(m) }
+
+func appOf(r *contract.Rig) *unstructured.Unstructured {
+	return r.Stub("application.giantswarm.io/v1alpha1", "App", name)
+}
+
+func configOf(r *contract.Rig) *unstructured.Unstructured {
+	return r.Stub("core.giantswarm.io/v1alpha1", "Config", name)
+}
+
+func valuesOf(r *contract.Rig) *unstructured.Unstructured {
+	return r.Stub("v1", "ConfigMap", name+"-release-values")
+}
+
+func stored(r *contract.Rig, stub *unstructured.Unstructured) *unstructured.Unstructured {
+	return r.Object(stub.GetAPIVersion(), stub.GetKind(), stub.GetName())
+}
+
+func start(t *testing.T, standIns ...standin.StandIn) *contract.Rig {
+	env := shared.Get(t)
+	env.RunStandIns(t, standIns...)
+	return contract.Start(t, env, backends.Config{Backend: backends.App})
+}
+
+// answer plays config-controller.
+func answer(r *contract.Rig, chart, configMap string) {
+	r.EditStatus(configOf(r), `{"status":{"app":`+chart+`,"config":{
+		"configMapRef":{"name":"`+configMap+`","namespace":"generated"},"secretRef":{"name":"","namespace":""}}}}`)
+}
+
+func TestContract(t *testing.T) {
+	for title, skipConfig := range map[string]bool{"with Configs": false, "without Configs": true} {
+		t.Run(title, func(t *testing.T) {
+			env := shared.Get(t)
+			env.RunStandIns(t, standin.AppOperator, standin.ConfigController)
+			contract.Run(t, env, contract.Subject{
+				Config: backends.Config{Backend: backends.App, SkipConfig: skipConfig},
+				Source: web.Source, UpgradeVersion: "1.0.1",
+				Broken: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.FailureText,
+				Guarded: appOf, GuardedField: []string{"spec", "version"}, Tampered: "9.9.9",
+				Plant: func(_ *testing.T, r *contract.Rig, foreign bool) {
+					labels := map[bool]string{false: `{}`, true: `{"kustomize.toolkit.fluxcd.io/name":"apps"}`}[foreign]
+					r.Plant(appOf(r), labels, `{"catalog":"stable","name":"web","version":"1.0.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
+				},
+			})
+		})
+	}
+}
+
+func TestTheAppFollowsItsConfig(t *testing.T) {
+	r := start(t, standin.AppOperator)
+	requests := r.RecordRequests(t, r.User)
+	blueprint := web
+	blueprint.UsedBy = []string{"v1.0.0"}
+	r.Want(blueprint)
+	r.Await(name, "a pending Config", func(i plan.Instance) bool {
+		return i.Object.Kind == "Config" && i.State == v1alpha1.ComponentPending && i.Source == web.Source && len(i.Marks.UsedBy) == 1
+	})
+	r.Expect(configOf(r), `{"app":`+webChart+`}`, "spec")
+	r.Expect(configOf(r), `{"giantswarm.io/managed-by":"release-operator","config-controller.giantswarm.io/version":"0.0.0"}`, "metadata", "labels")
+
+	answer(r, webChart, "first")
+	if instance := r.Deploy(blueprint); instance.Object.Kind != "App" || len(instance.Marks.UsedBy) != 1 {
+		t.Errorf("the App did not take over: %+v", instance)
+	}
+	r.Expect(appOf(r), `{"catalog":"stable","name":"web","version":"1.0.0","namespace":"`+r.Config.Namespace+`","kubeConfig":{"inCluster":true},
+		"config":{"configMap":{"name":"first","namespace":"generated"},"secret":{"name":"","namespace":""}}}`, "spec")
+	r.Expect(appOf(r), `{"giantswarm.io/managed-by":"release-operator","app-operator.giantswarm.io/version":"0.0.0"}`, "metadata", "labels")
+	if writes := requests().Writes(); writes.Count("", "configs") != 1 || writes.Count("", "apps") != 1 {
+		t.Errorf("want one write for each object, got %s", writes)
+	}
+
+	blueprint.Source.Version = "1.0.1"
+	r.Want(blueprint)
+	r.Await(name, "waiting for the new configuration", func(i plan.Instance) bool { return i.Applied == blueprint.Source.Digest() })
+	r.Expect(appOf(r), `"1.0.0"`, "spec", "version")
+	answer(r, strings.Replace(webChart, "1.0.0", "1.0.1", 1), "second")
+	r.Deploy(blueprint)
+	r.Expect(appOf(r), `"second"`, "spec", "config", "configMap", "name")
+}
+
+func TestWhatV4MadeKeepsItsSpec(t *testing.T) {
+	r := start(t, standin.AppOperator)
+	r.Plant(configOf(r), `{"giantswarm.io/managed-by":"release-operator","config-controller.giantswarm.io/version":"0.0.0"}`, `{"app":`+webChart+`}`)
+	answer(r, webChart, "first")
+	// v4 writes the App's Go type, and so every field that it leaves blank.
+	v4 := &applicationv1alpha1.App{
+		ObjectMeta: metav1.ObjectMeta{Namespace: r.Config.Namespace, Name: name, Labels: map[string]string{
+			v1alpha1.LabelManagedBy: v1alpha1.Manager, "app-operator.giantswarm.io/version": "0.0.0",
+		}},
+		Spec: applicationv1alpha1.AppSpec{Catalog: "stable", Name: "web", Version: "1.0.0", Namespace: r.Config.Namespace},
+	}
+	v4.Spec.KubeConfig.InCluster = true
+	v4.Spec.Config.ConfigMap = applicationv1alpha1.AppSpecConfigConfigMap{Name: "first", Namespace: "generated"}
+	clustertest.Must(t, r.Client.Create(t.Context(), v4, client.FieldOwner("release-operator")))
+	r.Await(name, "an App", func(i plan.Instance) bool { return i.Object.Kind == "App" })
+
+	instance := r.Deploy(web)
+	r.Expect(appOf(r), `"`+web.Source.Digest()+`"`, "metadata", "annotations", v1alpha1.AnnotationApplied)
+	if app, config := stored(r, appOf(r)), stored(r, configOf(r)); app.GetUID() != v4.UID || app.GetGeneration() != 1 || config.GetGeneration() != 1 {
+		t.Errorf("a spec was edited:\n%v\n%v", app, config)
+	}
+	if instance.Adopted || len(r.Events()) > 0 {
+		t.Errorf("what v4 made is ours already: %+v, %v", instance, r.Events())
+	}
+
+	r.Deploy(contract.WithValues(web, someValue))
+	r.Deploy(web)
+	r.Expect(appOf(r), `{"name":"","namespace":""}`, "spec", "userConfig", "configMap")
+}
+
+func TestValues(t *testing.T) {
+	r := start(t, standin.AppOperator, standin.ConfigController)
+	r.Deploy(contract.WithValues(web, someValue))
+	r.Expect(appOf(r), `{"name":"`+name+`-release-values","namespace":"`+r.Config.Namespace+`"}`, "spec", "userConfig", "configMap")
+	r.Edit(appOf(r), `{"spec":{"userConfig":{"secret":{"name":"mine","namespace":"mine"}}}}`)
+
+	for _, damage := range []func(){
+		func() { r.Edit(valuesOf(r), `{"data":{"values":"replicaCount: 9"}}`) },
+		func() { r.Edit(valuesOf(r), `{"metadata":{"labels":null},"data":{"values":""}}`) },
+		func() { clustertest.Must(t, r.Client.Delete(t.Context(), valuesOf(r))) },
+	} {
+		damage()
+		r.Expect(valuesOf(r), fmt.Sprintf("%q", someValue), "data", "values")
+	}
+	awaitEvents(t, r, "DriftCorrected ConfigMap", "DriftCorrected ConfigMap", "DriftCorrected ConfigMap")
+
+	r.Deploy(web)
+	r.Expect(valuesOf(r), `null`, "data")
+	r.Expect(appOf(r), `"mine"`, "spec", "userConfig", "secret", "name")
+}
+
+func TestAStrangersConfigMapIsNotUsedForValues(t *testing.T) {
+	r := start(t, standin.AppOperator, standin.ConfigController)
+	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: r.Config.Namespace, Name: valuesOf(r).GetName()}, Data: map[string]string{"a": "b"}}
+	clustertest.Must(t, r.Client.Create(t.Context(), theirs))
+	r.Want(contract.WithValues(web, someValue))
+	clustertest.Eventually(t, func() error { return mentions(r.Failure(name), "is not ours") })
+	r.Expect(valuesOf(r), `{"a":"b"}`, "data")
+}
+
+func TestAConfigIsPutRightWithoutTouchingTheApp(t *testing.T) {
+	r := start(t, standin.AppOperator, standin.ConfigController)
+	r.Deploy(web)
+	r.Edit(configOf(r), `{"spec":{"app":{"catalog":"other"}}}`)
+	r.Expect(configOf(r), `{"app":`+webChart+`}`, "spec")
+	clustertest.Must(t, r.Client.Delete(t.Context(), configOf(r)))
+	r.Expect(configOf(r), webChart, "status", "app")
+	awaitEvents(t, r, "DriftCorrected Config", "DriftCorrected Config")
+	r.Expect(appOf(r), `1`, "metadata", "generation")
+}
+
+func TestAPausedConfigPausesTheComponent(t *testing.T) {
+	r := start(t, standin.AppOperator, standin.ConfigController)
+	r.Deploy(web)
+	r.Edit(configOf(r), `{"metadata":{"annotations":{"`+v1alpha1.AnnotationClusterAPIPaused+`":"true"}}}`)
+	r.Await(name, "paused", func(i plan.Instance) bool { return i.Paused && i.Object.Kind == "App" })
+}
+
+func TestAForeignConfigIsAConflictBesideOurApp(t *testing.T) {
+	r := start(t, standin.AppOperator, standin.ConfigController)
+	r.Deploy(web)
+	r.Edit(configOf(r), `{"metadata":{"labels":{"giantswarm.io/managed-by":"other"}}}`)
+	r.Await(name, "foreign", func(i plan.Instance) bool { return i.Manager == "other" && i.Object.Kind == "Config" })
+}
+
+func TestAnAdoptedAppIsNotMoved(t *testing.T) {
+	r := start(t, standin.AppOperator, standin.ConfigController)
+	r.Plant(appOf(r), `{}`, `{"catalog":"stable","name":"web","version":"0.9.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
+	r.Await(name, "seen", func(plan.Instance) bool { return true })
+	r.Deploy(web)
+	r.Expect(appOf(r), `"web"`, "spec", "namespace")
+}
+
+func TestARefusedHalfOfARemovalKeepsItsMarks(t *testing.T) {
+	r := start(t, standin.AppOperator, standin.ConfigController)
+	instance := r.Deploy(web)
+	r.Forget(name)
+	marks := plan.Marks{UnneededSince: time.Now().Truncate(time.Second), AwaitingApproval: true, Approved: true}
+	clustertest.Must(t, r.Backend.Mark(t.Context(), instance, marks))
+	instance, _ = r.Instance(name)
+
+	r.Revoke("configs", "delete")
+	clustertest.Must(t, mentions(r.Backend.Remove(t.Context(), instance), "forbidden"))
+	r.Await(name, "a marked Config", func(i plan.Instance) bool { return i.Object.Kind == "Config" && i.Marks.Equal(marks) })
+}
+
+func TestReadiness(t *testing.T) {
+	r := contract.Start(t, shared.Get(t), backends.Config{Backend: backends.App, SkipConfig: true})
+	r.Want(web)
+	r.Await(name, "waiting", func(i plan.Instance) bool { return i.State == v1alpha1.ComponentProgressing })
+	for _, c := range []struct {
+		status, version, reason string
+		state                   v1alpha1.ComponentState
+		message                 string
+	}{
+		{"deployed", "v1.0.0", "", v1alpha1.ComponentReady, ""},
+		{"deployed", "0.9.0", "", v1alpha1.ComponentProgressing, "waiting for app-operator to deploy chart version 1.0.0"},
+		{"pending-upgrade", "1.0.0", "", v1alpha1.ComponentProgressing, "pending-upgrade"},
+		{"chart-pull-failed", "0.9.0", "no such chart", v1alpha1.ComponentFailed, "chart-pull-failed: no such chart"},
+		{"something-new", "1.0.0", "", v1alpha1.ComponentFailed, "something-new"},
+	} {
+		r.EditStatus(appOf(r), fmt.Sprintf(`{"status":{"appVersion":"1","version":%q,"release":{"status":%q,"reason":%q}}}`, c.version, c.status, c.reason))
+		r.Await(name, fmt.Sprint(c), func(i plan.Instance) bool { return i.State == c.state && i.Message == c.message })
+	}
+}
+
+func TestAMissingCRDIsNamedAndHeals(t *testing.T) {
+	env := clustertest.Start(t, clustertest.Options{CRDs: [][]byte{appCRD}})
+	r := contract.Start(t, env, backends.Config{Backend: backends.App})
+	r.Want(web)
+	clustertest.Eventually(t, func() error { return mentions(r.Problem(), "the CRD configs.core.giantswarm.io is not installed") })
+	_, err := r.Backend.List(t.Context())
+	clustertest.Must(t, mentions(err, "configs.core.giantswarm.io"))
+
+	clustertest.Must(t, env.InstallCRDs(t.Context(), configCRD))
+	r.Await(name, "a Config", func(i plan.Instance) bool { return i.Object.Kind == "Config" })
+}
+
+func mentions(err error, phrase string) error {
+	if err == nil || !strings.Contains(err.Error(), phrase) {
+		return errors.Join(fmt.Errorf("want an error with %q", phrase), err)
+	}
+	return nil
+}
+
+func awaitEvents(t *testing.T, r *contract.Rig, want ...string) {
+	t.Helper()
+	clustertest.Eventually(t, func() error {
+		if !slices.Equal(r.Events(), want) {
+			return fmt.Errorf("the events are %v, want %v", r.Events(), want)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,299 @@
+package contract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/giantswarm/micrologger"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/tools/record"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/localcluster"
+	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+var errStarting = errors.New("the back end has not said whether it can read")
+
+// Rig runs a back end as the component controller would, with the permissions that it says it needs.
+type Rig struct {
+	*clustertest.Env
+	Config  backends.Config
+	User    localcluster.Identity
+	Backend delivery.Backend
+
+	t    *testing.T
+	stop func()
+	// calls keeps the rig's calls to the back end from overlapping.
+	calls sync.Mutex
+
+	mu        sync.Mutex
+	queue     workqueue.TypedRateLimitingInterface[string]
+	wanted    map[string]plan.Blueprint
+	instances map[string]plan.Instance
+	failures  map[string]error
+	problem   error
+	events    []string
+}
+
+// Start runs a back end until the test ends, in a new namespace unless the settings name one.
+func Start(t *testing.T, env *clustertest.Env, config backends.Config) *Rig {
+	t.Helper()
+	if config.Namespace == "" {
+		config.Namespace = env.Namespace(t)
+	}
+	r := &Rig{Env: env, Config: config, t: t, wanted: map[string]plan.Blueprint{}, failures: map[string]error{}}
+	r.User = grant(t, env, config)
+	r.start()
+	t.Cleanup(func() { r.stop() })
+	return r
+}
+
+// Restart replaces the back end by one that remembers nothing.
+func (r *Rig) Restart() {
+	r.stop()
+	r.start()
+}
+
+func (r *Rig) start() {
+	mirrors, err := mirror.NewClient(r.User.Config())
+	clustertest.Must(r.t, err)
+	logger, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
+	clustertest.Must(r.t, err)
+	r.Backend, err = backends.New(r.Config, backends.Dependencies{REST: r.User.Config(), Mirrors: mirrors, Logger: logger, Events: recorder{rig: r}})
+	clustertest.Must(r.t, err)
+	r.instances, r.problem = map[string]plan.Instance{}, errStarting
+	r.queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[string]())
+
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { mirrors.Run(ctx) })
+	running.Go(func() { r.Backend.Watch(ctx, r) })
+	running.Go(func() { r.work(ctx) })
+	if leader, ok := r.Backend.(delivery.Leader); ok {
+		running.Go(func() { leader.Lead(ctx) })
+	}
+	r.stop = func() {
+		cancel()
+		r.queue.ShutDown()
+		running.Wait()
+	}
+}
+
+func (r *Rig) work(ctx context.Context) {
+	for name, stopped := r.queue.Get(); !stopped; name, stopped = r.queue.Get() {
+		if err := r.ensure(ctx, name); err != nil {
+			r.queue.AddRateLimited(name)
+		}
+		r.queue.Done(name)
+	}
+}
+
+func (r *Rig) ensure(ctx context.Context, name string) error {
+	r.calls.Lock()
+	defer r.calls.Unlock()
+	r.mu.Lock()
+	blueprint, wanted := r.wanted[name]
+	instance, exists := r.instances[name]
+	readable := r.problem == nil
+	r.mu.Unlock()
+
+	blueprint.Adopted = exists && (instance.Adopted || !instance.Ours())
+	if !wanted || !readable || exists && !tracked.MayWrite(instance, blueprint) {
+		return nil
+	}
+	err := r.Backend.Ensure(ctx, blueprint)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.failures[name] = err
+	return err
+}
+
+// Want has the blueprint ensured, now and after each change of its instance.
+func (r *Rig) Want(blueprint plan.Blueprint) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.wanted[blueprint.Name] = blueprint
+	r.queue.Add(blueprint.Name)
+}
+
+// Forget stops ensuring a component. Once it returns, the test may call the back end itself.
+func (r *Rig) Forget(name string) {
+	r.calls.Lock()
+	defer r.calls.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.wanted, name)
+}
+
+// PutInstance implements delivery.Observer.
+func (r *Rig) PutInstance(instance plan.Instance) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.instances[instance.Name] = instance
+	r.queue.Add(instance.Name)
+}
+
+// DropInstance implements delivery.Observer.
+func (r *Rig) DropInstance(name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.instances, name)
+	r.queue.Add(name)
+}
+
+// SetDeliveryProblem implements delivery.Observer.
+func (r *Rig) SetDeliveryProblem(cause error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.problem = cause
+	for name := range r.wanted {
+		r.queue.Add(name)
+	}
+}
+
+// Problem is why the back end cannot read, or nil.
+func (r *Rig) Problem() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.problem
+}
+
+// Failure is the error of the component's last Ensure.
+func (r *Rig) Failure(name string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.failures[name]
+}
+
+// Instance is what the observer last heard of a name.
+func (r *Rig) Instance(name string) (plan.Instance, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	instance, found := r.instances[name]
+	return instance, found
+}
+
+// Await waits until the back end can read, and the instance exists and is as described.
+func (r *Rig) Await(name, description string, is func(plan.Instance) bool) (instance plan.Instance) {
+	r.t.Helper()
+	clustertest.Eventually(r.t, func() error {
+		var found bool
+		if instance, found = r.Instance(name); !found || !is(instance) || r.Problem() != nil {
+			return fmt.Errorf("%s is not %s: %+v (failure: %v, problem: %v)", name, description, instance, r.Failure(name), r.Problem()) //nolint:errorlint // Either may be nil.
+		}
+		return nil
+	})
+	return instance
+}
+
+// Deploy wants the blueprint, and waits until exactly that is ready.
+func (r *Rig) Deploy(blueprint plan.Blueprint) plan.Instance {
+	r.t.Helper()
+	r.Want(blueprint)
+	return r.Await(blueprint.Name, "ready at "+blueprint.Source.String(), func(i plan.Instance) bool {
+		return i.Ours() && i.State == v1alpha1.ComponentReady && i.Source == blueprint.Source &&
+			i.Applied == blueprint.Source.Digest() && slices.Equal(i.DependsOn, blueprint.DependsOn)
+	})
+}
+
+// Events are those so far, each as "<reason> <kind>".
+func (r *Rig) Events() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.events)
+}
+
+// Object reads an object of the rig's namespace. It is nil if there is none.
+func (r *Rig) Object(apiVersion, kind, name string) *unstructured.Unstructured {
+	r.t.Helper()
+	object := r.Stub(apiVersion, kind, name)
+	if err := r.Client.Get(r.t.Context(), client.ObjectKeyFromObject(object), object); err != nil {
+		clustertest.Must(r.t, client.IgnoreNotFound(err))
+		return nil
+	}
+	return object
+}
+
+// Stub names an object of the rig's namespace.
+func (r *Rig) Stub(apiVersion, kind, name string) *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"namespace": r.Config.Namespace, "name": name},
+	}}
+}
+
+// Plant creates an object as somebody else would. Its labels and spec are JSON.
+func (r *Rig) Plant(object *unstructured.Unstructured, labels, spec string) {
+	r.t.Helper()
+	var parsedLabels map[string]string
+	var parsedSpec map[string]any
+	clustertest.Must(r.t, errors.Join(json.Unmarshal([]byte(labels), &parsedLabels), json.Unmarshal([]byte(spec), &parsedSpec)))
+	object.SetLabels(parsedLabels)
+	object.Object["spec"] = parsedSpec
+	clustertest.Must(r.t, r.Client.Create(r.t.Context(), object))
+}
+
+// Expect waits until a field of an object is that JSON, which is "null" for none.
+func (r *Rig) Expect(object *unstructured.Unstructured, want string, field ...string) {
+	r.t.Helper()
+	var wanted any
+	clustertest.Must(r.t, json.Unmarshal([]byte(want), &wanted))
+	clustertest.Eventually(r.t, func() error {
+		var found any
+		if stored := r.Object(object.GetAPIVersion(), object.GetKind(), object.GetName()); stored != nil {
+			found, _, _ = unstructured.NestedFieldNoCopy(stored.Object, field...)
+		}
+		if !reflect.DeepEqual(found, wanted) {
+			return fmt.Errorf("%s %s has %v in %v, want %s (failure: %v)", object.GetKind(), object.GetName(), found, field, want, r.Failure(object.GetName())) //nolint:errorlint // It may be nil.
+		}
+		return nil
+	})
+}
+
+// Edit applies a merge patch as a user would.
+func (r *Rig) Edit(object client.Object, patch string) {
+	r.t.Helper()
+	clustertest.Must(r.t, r.Client.Patch(r.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch)), client.FieldOwner("kubectl-edit")))
+}
+
+// EditStatus applies a merge patch as the object's controller would.
+func (r *Rig) EditStatus(object client.Object, patch string) {
+	r.t.Helper()
+	clustertest.Must(r.t, r.Client.Status().Patch(r.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+}
+
+type recorder struct {
+	record.EventRecorder
+	rig *Rig
+}
+
+func (r recorder) Event(object runtime.Object, _, reason, _ string) {
+	kind := object.GetObjectKind().GroupVersionKind().Kind
+	if reference, ok := object.(*corev1.ObjectReference); ok {
+		kind = reference.Kind
+	}
+	r.rig.mu.Lock()
+	defer r.rig.mu.Unlock()
+	r.rig.events = append(r.rig.events, reason+" "+kind)
+}
+
+func (r recorder) Eventf(object runtime.Object, kind, reason, _ string, _ ...any) {
+	r.Event(object, kind, reason, "")
+}

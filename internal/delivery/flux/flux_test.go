@@ -1,0 +1,126 @@
+package flux_test
+
+import (
+	"fmt"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/delivery/contract"
+	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const (
+	name     = contract.Name
+	webChart = `{"spec":{"chart":"web","version":"1.0.0","sourceRef":{"kind":"HelmRepository","name":"stable"}}}`
+)
+
+var (
+	shared = clustertest.Shared(clustertest.Options{CRDs: [][]byte{contract.CRD("helmrelease", standin.HelmReleaseCRD)}})
+	config = backends.Config{Backend: backends.Flux}
+	web    = plan.Blueprint{Name: name, Source: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0"}}
+)
+
+func TestMain(m *testing.M) { shared.Main(m) }
+
+func releaseOf(r *contract.Rig) *unstructured.Unstructured {
+	return r.Stub("helm.toolkit.fluxcd.io/v2", "HelmRelease", name)
+}
+
+func withFlux(t *testing.T) *clustertest.Env {
+	env := shared.Get(t)
+	env.RunStandIns(t, standin.HelmController)
+	return env
+}
+
+func TestContract(t *testing.T) {
+	contract.Run(t, withFlux(t), contract.Subject{
+		Config: config, Source: web.Source, UpgradeVersion: "1.0.1",
+		Broken: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.HelmFailureText,
+		Guarded: releaseOf, GuardedField: []string{"spec", "chart", "spec", "version"}, Tampered: "9.9.9",
+		Plant: func(_ *testing.T, r *contract.Rig, foreign bool) {
+			labels := map[bool]string{false: `{}`, true: `{"app.kubernetes.io/managed-by":"Terraform"}`}[foreign]
+			r.Plant(releaseOf(r), labels, `{"interval":"1h","chart":`+webChart+`}`)
+		},
+	})
+}
+
+func TestTheHelmRelease(t *testing.T) {
+	r := contract.Start(t, withFlux(t), config)
+	if instance := r.Deploy(web); instance.HelmRelease != "web-1-0-0" {
+		t.Errorf("the Helm release is %q", instance.HelmRelease)
+	}
+	r.Expect(releaseOf(r), `"web-1-0-0"`, "spec", "releaseName")
+	r.Expect(releaseOf(r), `"web"`, "spec", "chart", "spec", "chart")
+	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable"}`, "spec", "chart", "spec", "sourceRef")
+}
+
+func TestAnOCIRepositoryServesAsACatalog(t *testing.T) {
+	env := withFlux(t)
+	clustertest.Must(t, env.InstallCRDs(t.Context(), clustertest.RealCRDs(t, "helmrepository")...))
+	r := contract.Start(t, env, config)
+	r.Plant(r.Stub("source.toolkit.fluxcd.io/v1", "HelmRepository", "stable"), `{}`, `{"type":"oci","url":"oci://registry.example/charts"}`)
+	r.Deploy(web)
+	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable"}`, "spec", "chart", "spec", "sourceRef")
+}
+
+func TestValuesAreExactlyTheReleases(t *testing.T) {
+	const values = `{"image":{"tag":"2"},"list":[1,{"a":null}],"removed":null,"empty":{},"ratio":0.5}`
+	r := contract.Start(t, withFlux(t), config)
+	r.Deploy(contract.WithValues(web, values))
+	r.Edit(releaseOf(r), `{"spec":{"timeout":"9m"}}`)
+	for _, edit := range []string{`{"image":{"tag":"3"}}`, `{"image":{"tag":null}}`, `{"added":true}`, `{"list":[2]}`, `null`} {
+		r.Edit(releaseOf(r), `{"spec":{"values":`+edit+`}}`)
+		r.Expect(releaseOf(r), values, "spec", "values")
+	}
+
+	r.Deploy(web)
+	r.Edit(releaseOf(r), `{"spec":{"values":{"added":true}}}`)
+	r.Expect(releaseOf(r), `null`, "spec", "values")
+	r.Expect(releaseOf(r), `"9m"`, "spec", "timeout")
+}
+
+func TestAdoptionKeepsTheHelmReleaseAndItsValues(t *testing.T) {
+	r := contract.Start(t, withFlux(t), config)
+	r.Plant(releaseOf(r), `{}`, `{"interval":"1h","releaseName":"legacy","values":{"mine":1},"chart":`+webChart+`}`)
+	r.Await(name, "seen", func(plan.Instance) bool { return true })
+	if instance := r.Deploy(web); instance.HelmRelease != "legacy" {
+		t.Errorf("the Helm release is %q", instance.HelmRelease)
+	}
+	r.Expect(releaseOf(r), `{"mine":1}`, "spec", "values")
+	r.Expect(releaseOf(r), `1`, "metadata", "generation")
+
+	r.Deploy(contract.WithValues(web, `{"ours":2}`))
+	r.Expect(releaseOf(r), `{"ours":2}`, "spec", "values")
+	r.Expect(releaseOf(r), `"legacy"`, "spec", "releaseName")
+}
+
+func TestReadiness(t *testing.T) {
+	const waiting = "HelmChart 'a/b' is not ready: latest generation of object has not been reconciled"
+	r := contract.Start(t, shared.Get(t), config)
+	r.Want(web)
+	r.Await(name, "waiting", func(i plan.Instance) bool { return i.State == v1alpha1.ComponentProgressing })
+	for _, c := range []struct {
+		observed, conditionObserved int
+		status, reason, text        string
+		state                       v1alpha1.ComponentState
+		message                     string
+	}{
+		{1, 1, "True", "InstallSucceeded", "", v1alpha1.ComponentReady, ""},
+		{0, 0, "True", "InstallSucceeded", "", v1alpha1.ComponentProgressing, "waiting for Flux"},
+		{0, 1, "Unknown", "Progressing", "upgrading", v1alpha1.ComponentProgressing, "upgrading"},
+		{0, 0, "False", "UpgradeFailed", "of an older spec", v1alpha1.ComponentProgressing, "waiting for Flux"},
+		{0, 1, "False", "SourceNotReady", waiting, v1alpha1.ComponentProgressing, waiting},
+		{0, 1, "False", "SourceNotReady", "no such chart", v1alpha1.ComponentFailed, "SourceNotReady: no such chart"},
+		{1, 1, "False", "RollbackSucceeded", "rolled back", v1alpha1.ComponentFailed, "RollbackSucceeded: rolled back"},
+	} {
+		r.EditStatus(releaseOf(r), fmt.Sprintf(`{"status":{"observedGeneration":%d,"conditions":[
+			{"type":"Ready","observedGeneration":%d,"status":%q,"reason":%q,"message":%q,"lastTransitionTime":"2025-01-01T00:00:00Z"}]}}`,
+			c.observed, c.conditionObserved, c.status, c.reason, c.text))
+		r.Await(name, fmt.Sprint(c), func(i plan.Instance) bool { return i.State == c.state && i.Message == c.message })
+	}
+}
