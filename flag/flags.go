@@ -1,0 +1,86 @@
+package flag
+
+import (
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// The keys that messages name.
+const (
+	keyDirs        = "config.dirs"
+	keyFiles       = "config.files"
+	keyAddress     = "server.listen.address"
+	keyCertificate = "server.tls.crtfile"
+	keyKey         = "server.tls.keyfile"
+	keyNamespace   = "service.namespace"
+	keyGrace       = "service.collect.grace"
+	keyLimit       = "service.collect.limit"
+	keyUpgradeHold = "service.usage.upgradehold"
+	keySources     = "service.usage.sources"
+	keyCatalogs    = "service.delivery.catalogs"
+)
+
+// values is where the flags, and through them the files and the environment, put what they read.
+type values struct {
+	Options
+	flags       *pflag.FlagSet
+	dirs, files []string
+	debug       bool
+}
+
+func define(flags *pflag.FlagSet) *values {
+	v := &values{flags: flags}
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ToLower(name))
+	})
+	flags.StringSliceVar(&v.dirs, keyDirs, []string{"."}, "folders in which to look for config files")
+	flags.StringSliceVar(&v.files, keyFiles, []string{"config"}, "names of config files, without .yml, .yaml, .json or .toml; their keys win over flags")
+	v.defineServer()
+	v.defineConnection()
+	v.defineService()
+	return v
+}
+
+func (v *values) defineServer() {
+	flags, server := v.flags, &v.Server
+	flags.Var(newAddress(&server.Address, "127.0.0.1:8000"), keyAddress, "where to serve /healthz, /readyz and /metrics")
+	flags.Var(newAddress(&server.MetricsAddress, ""), "server.listen.metricsaddress", "serve /metrics here instead")
+	flags.BoolVar(&v.debug, "server.enable.debug.server", false, "serve Go's profiler at http://"+debugHost+"/debug/pprof/")
+	flags.BoolVar(&server.LogAccess, "server.log.access", false, "log every HTTP request")
+	flags.String("server.tls.cafile", "", "accepted for v4's sake; it has no effect")
+	flags.StringVar(&server.CertificateFile, keyCertificate, "", "certificate file for an https address")
+	flags.StringVar(&server.KeyFile, keyKey, "", "key file for an https address")
+}
+
+func (v *values) defineConnection() {
+	flags, c := v.flags, &v.connection
+	flags.StringVar(&c.kubeconfigPath, "kubeconfig", "", "kubeconfig file; wins over service.kubernetes.*")
+	flags.StringVar(&c.context, "context", "", "kubeconfig context; wins over service.kubernetes.*")
+	flags.StringVar(&c.address, "service.kubernetes.address", "", "URL of the API server")
+	flags.BoolVar(&c.inCluster, "service.kubernetes.incluster", true, "in a pod, use its service account")
+	flags.StringVar(&c.kubeconfigText, "service.kubernetes.kubeconfig", "", "the text of a kubeconfig")
+	flags.StringVar(&c.tls.CAFile, "service.kubernetes.tls.cafile", "", "CA file for service.kubernetes.address")
+	flags.StringVar(&c.tls.CertFile, "service.kubernetes.tls.crtfile", "", "client certificate file for service.kubernetes.address")
+	flags.StringVar(&c.tls.KeyFile, "service.kubernetes.tls.keyfile", "", "client key file for service.kubernetes.address")
+}
+
+func (v *values) defineService() {
+	flags, policy, defaults := v.flags, &v.Inventory.Policy, plan.DefaultPolicy()
+	flags.StringVar(&v.Delivery.Namespace, keyNamespace, "giantswarm", "namespace of the components, the Jobs and the lease")
+	flags.BoolVar(&v.LeaderElection, "service.leaderelection", true, "act only while holding the lease")
+	flags.DurationVar(&policy.Grace, keyGrace, defaults.Grace, "how long an unneeded component waits before it is removed")
+	flags.IntVar(&policy.Limit, keyLimit, defaults.Limit, "past this many unneeded components, and half of all, removal needs approval")
+	flags.DurationVar(&policy.UpgradeHold, keyUpgradeHold, defaults.UpgradeHold, "how long a release stays in use after a cluster has left it")
+	flags.Var((*sources)(&v.Inventory.Sources), keySources, "more kinds of cluster, each with the label that names its release")
+	flags.StringVar(&v.Delivery.Backend, "service.delivery.backend", "app", "what runs the components: app, flux or helm")
+	flags.BoolVar(&v.Delivery.SkipConfig, "service.delivery.skipconfig", false, "for app: make no Config, where config-controller does not run")
+	flags.Var((*catalogs)(&v.Delivery.Catalogs), keyCatalogs, "for helm: the address of each catalog")
+}
+
+// isV4Key reports whether v4 knows the key or section too.
+func isV4Key(key string) bool {
+	return strings.HasPrefix(key+".", "server.") || strings.HasPrefix(key+".", "service.kubernetes.")
+}

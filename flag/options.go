@@ -1,0 +1,111 @@
+// Package flag reads the daemon's options from its command line, its config
+// files and the environment. docs/configuration.md describes them.
+package flag
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/server"
+)
+
+// debugHost is fixed, as in v4. The profiler has no authentication, so it stays on loopback.
+const debugHost = "127.0.0.1:6060"
+
+// Options are the daemon's settings, checked.
+type Options struct {
+	Server         server.Settings
+	Inventory      inventory.Settings
+	Delivery       backends.Config
+	LeaderElection bool
+	// Warnings name what was given and has no effect.
+	Warnings []string
+
+	connection connection
+}
+
+// Register adds the daemon's flags to the set. Call the result once the set is
+// parsed: it reads the config files and the environment on top.
+func Register(flags *pflag.FlagSet) func() (Options, error) {
+	v := define(flags)
+	return func() (Options, error) {
+		for _, path := range v.findFiles() {
+			if err := v.readFile(path); err != nil {
+				return Options{}, err
+			}
+		}
+		if err := v.readEnvironment(); err != nil {
+			return Options{}, err
+		}
+		return v.options()
+	}
+}
+
+// ReadFile gives the options of a daemon that has only that config file, or none if the path is "".
+func ReadFile(path string) (Options, error) {
+	v := define(pflag.NewFlagSet("", pflag.ContinueOnError))
+	if path != "" {
+		if err := v.readFile(path); err != nil {
+			return Options{}, err
+		}
+	}
+	return v.options()
+}
+
+func (v *values) options() (Options, error) {
+	if err := errors.Join(v.checkServer(), v.checkPolicy(), v.checkDelivery(), v.connection.check()); err != nil {
+		return Options{}, err
+	}
+	if v.debug {
+		v.Server.DebugAddress = &url.URL{Scheme: "http", Host: debugHost}
+	}
+	return v.Options, nil
+}
+
+func (v *values) checkServer() error {
+	if v.Server.Address == nil {
+		return fmt.Errorf("%s must not be empty", keyAddress)
+	}
+	secure := v.Server.Address.Scheme == "https" || v.Server.MetricsAddress != nil && v.Server.MetricsAddress.Scheme == "https"
+	if secure && (v.Server.CertificateFile == "" || v.Server.KeyFile == "") {
+		return fmt.Errorf("an https address needs %s and %s", keyCertificate, keyKey)
+	}
+	if !secure && v.Server.CertificateFile != "" {
+		v.warn("%s has no effect: no address starts with https://", keyCertificate)
+	}
+	return nil
+}
+
+func (v *values) checkPolicy() error {
+	policy := v.Inventory.Policy
+	return errors.Join(notNegative(keyGrace, policy.Grace), notNegative(keyLimit, policy.Limit), notNegative(keyUpgradeHold, policy.UpgradeHold))
+}
+
+func notNegative[N ~int | ~int64](key string, value N) error {
+	if value < 0 {
+		return fmt.Errorf("%s is %v, and must not be negative", key, value)
+	}
+	return nil
+}
+
+func (v *values) checkDelivery() error {
+	if problems := validation.IsDNS1123Label(v.Delivery.Namespace); len(problems) > 0 {
+		return fmt.Errorf("%s is %q: %s", keyNamespace, v.Delivery.Namespace, strings.Join(problems, "; "))
+	}
+	if names := []string{backends.App, backends.Flux, backends.Helm}; !slices.Contains(names, v.Delivery.Backend) {
+		return fmt.Errorf("service.delivery.backend is %q, and must be one of %s", v.Delivery.Backend, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+func (v *values) warn(format string, args ...any) {
+	v.Warnings = append(v.Warnings, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,148 @@
+package flag
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// address is a URL to listen on. An empty one is nil.
+type address struct{ target **url.URL }
+
+func newAddress(target **url.URL, defaultHost string) address {
+	if defaultHost != "" {
+		*target = &url.URL{Scheme: "http", Host: defaultHost}
+	}
+	return address{target}
+}
+
+func (address) Type() string { return "URL" }
+
+func (a address) String() string {
+	if *a.target == nil {
+		return ""
+	}
+	return (*a.target).String()
+}
+
+func (a address) Set(text string) error {
+	if text == "" {
+		*a.target = nil
+		return nil
+	}
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return errors.New("want a URL such as http://0.0.0.0:8000")
+	}
+	*a.target = parsed
+	return nil
+}
+
+type byteSize int64
+
+func (*byteSize) Type() string { return "size" }
+
+func (b *byteSize) String() string {
+	return resource.NewQuantity(int64(*b), resource.BinarySI).String()
+}
+
+func (b *byteSize) Set(text string) error {
+	quantity, err := resource.ParseQuantity(text)
+	if err != nil || quantity.CmpInt64(quantity.Value()) != 0 { // 20m is a fiftieth of a byte.
+		return fmt.Errorf("%q is not a size such as 20Mi", text)
+	}
+	*b = byteSize(quantity.Value())
+	return nil
+}
+
+// sources only ever grows: a later file must not hide clusters that an earlier one named.
+type sources []inventory.Source
+
+func (*sources) Type() string { return "Kind.group=label,..." }
+
+func (s *sources) String() string {
+	var entries []string
+	for _, source := range *s {
+		entries = append(entries, source.Kind+"."+source.Group+"="+source.Label)
+	}
+	return strings.Join(entries, ",")
+}
+
+func (s *sources) Set(text string) error {
+	for _, entry := range splitList(text) {
+		groupKind, label, _ := strings.Cut(entry, "=")
+		kind, group, _ := strings.Cut(groupKind, ".")
+		if err := s.add(inventory.Source{Group: group, Kind: kind, Label: label}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add is strict, because a kind that is misspelt looks like one that has no clusters.
+func (s *sources) add(source inventory.Source) error {
+	if source.Label == "" {
+		source.Label = plan.LabelRelease
+	}
+	switch lowerKind := strings.ToLower(source.Kind); {
+	case source.Kind == lowerKind || len(validation.IsDNS1035Label(lowerKind)) > 0:
+		return fmt.Errorf("kind %q must be written as in a manifest, such as ManagedCluster", source.Kind)
+	case len(validation.IsDNS1123Subdomain(source.Group)) > 0:
+		return fmt.Errorf("group %q of %s must be an API group without a version, such as example.com", source.Group, source.Kind)
+	case len(validation.IsQualifiedName(source.Label)) > 0:
+		return fmt.Errorf("label %q of %s must be a label's key, such as example.com/release", source.Label, source.Kind)
+	case source.Resource != "" && len(validation.IsDNS1035Label(source.Resource)) > 0:
+		return fmt.Errorf("resource %q of %s must be the kind's plural, such as managedclusters", source.Resource, source.Kind)
+	}
+	if !slices.Contains(*s, source) {
+		*s = append(*s, source)
+	}
+	return nil
+}
+
+type catalogs map[string]string
+
+func (*catalogs) Type() string { return "name=URL,..." }
+
+// String leaves out the URLs, which may hold passwords.
+func (c *catalogs) String() string { return strings.Join(slices.Sorted(maps.Keys(*c)), ",") }
+
+func (c *catalogs) Set(text string) error {
+	for _, entry := range splitList(text) {
+		name, address, _ := strings.Cut(entry, "=")
+		if err := c.add(name, address); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *catalogs) add(name, address string) error {
+	if name == "" || address == "" {
+		return errors.New("each catalog needs a name and a URL, as in stable=https://charts.example.com")
+	}
+	if *c == nil {
+		*c = catalogs{}
+	}
+	(*c)[name] = address
+	return nil
+}
+
+func splitList(text string) []string {
+	var entries []string
+	for entry := range strings.SplitSeq(text, ",") {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
