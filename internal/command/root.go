@@ -74,6 +74,7 @@ func newRoot(program string) *cobra.Command {
 	addGroup(root, &cobra.Group{ID: groupAsk, Title: "Ask:"})
 
 	addGroup(root, &cobra.Group{ID: groupRun, Title: "Run:"},
+		newDaemon(),
 		newCRDs(),
 		newDemo(),
 	)

@@ -1,0 +1,66 @@
+// Package access knows which permissions a configuration needs, and finds those that are missing.
+package access
+
+import (
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/inventory"
+)
+
+// Everywhere is the key of the rules that a ClusterRole must grant.
+const Everywhere = metav1.NamespaceAll
+
+// Rules are permissions, by the namespace in which they are needed.
+type Rules map[string][]rbacv1.PolicyRule
+
+// Needed gives the least that the operator needs. lease is "" without leader election.
+func Needed(settings inventory.Settings, delivery backends.Config, lease string) Rules {
+	ours, backend := v1alpha1.GroupVersion.Group, backends.RulesFor(delivery)
+	events := rule("", "events", "create", "patch")
+	rules := Rules{}
+
+	rules.add(Everywhere,
+		rule("apiextensions.k8s.io", "customresourcedefinitions", "get", "list", "watch"),
+		rule(ours, "releases", "list", "watch", "patch"),
+		rule(ours, "releases/status", "patch"),
+		rule(ours, "releasebatches", "get", "list", "watch", "create", "patch", "delete"),
+		rule(ours, "releasebatches/status", "patch"),
+		rule("", "pods", "list", "watch"),
+	)
+	for _, source := range slices.Concat(inventory.BuiltInSources(), settings.Sources) {
+		// Only discovery knows a plural that was not given. If that list is forbidden, the doubt says so.
+		if source.Resource != "" {
+			rules.add(Everywhere, rule(source.Group, source.Resource, "list", "watch"))
+		}
+	}
+	rules.add(Everywhere, backend.ClusterWide...)
+
+	// The events of cluster-scoped objects live in the default namespace.
+	rules.add(metav1.NamespaceDefault, events)
+
+	rules.add(delivery.Namespace,
+		events,
+		rule("batch", "jobs", "get", "list", "watch", "create", "patch", "delete"),
+		rule("", "services", "get", "list", "watch", "create", "patch", "delete"),
+	)
+	rules.add(delivery.Namespace, backend.Namespaced...)
+	if lease != "" {
+		hold := rule("coordination.k8s.io", "leases", "get", "update")
+		hold.ResourceNames = []string{lease}
+		rules.add(delivery.Namespace, rule("coordination.k8s.io", "leases", "create"), hold)
+	}
+	return rules
+}
+
+func (r Rules) add(namespace string, rules ...rbacv1.PolicyRule) {
+	r[namespace] = append(r[namespace], rules...)
+}
+
+func rule(group, resource string, verbs ...string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}
+}

@@ -1,0 +1,121 @@
+package access
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
+	"k8s.io/component-helpers/auth/rbac/validation"
+)
+
+// Reviews asks the API server what its caller may do.
+type Reviews = authorizationclient.AuthorizationV1Interface
+
+// grants is the answer to a rules review: what holds in one namespace, cluster-wide rules included.
+type grants struct {
+	rules []rbacv1.PolicyRule
+	// incomplete is true if an authorizer, such as a webhook, cannot list what it allows.
+	incomplete bool
+}
+
+// Missing names what the caller may not do, as in "list, watch pods cluster-wide".
+func Missing(ctx context.Context, reviews Reviews, needed Rules) ([]string, error) {
+	granted := map[string][]grants{}
+	for namespace := range needed {
+		if namespace == Everywhere {
+			continue
+		}
+		found, err := reviewRules(ctx, reviews, namespace)
+		if err != nil {
+			return nil, err
+		}
+		// No review lists cluster-wide rules alone, but such a rule shows in every namespace.
+		granted[namespace], granted[Everywhere] = []grants{found}, append(granted[Everywhere], found)
+	}
+
+	verbs := map[string][]string{}
+	for namespace, rules := range needed {
+		for _, single := range breakDown(rules) {
+			allowed, err := isAllowed(ctx, reviews, granted[namespace], namespace, single)
+			if err != nil {
+				return nil, err
+			}
+			if target := describe(namespace, single); !allowed && !slices.Contains(verbs[target], single.Verbs[0]) {
+				verbs[target] = append(verbs[target], single.Verbs[0])
+			}
+		}
+	}
+	var missing []string
+	for _, target := range slices.Sorted(maps.Keys(verbs)) {
+		missing = append(missing, strings.Join(verbs[target], ", ")+" "+target)
+	}
+	return missing, nil
+}
+
+func reviewRules(ctx context.Context, reviews Reviews, namespace string) (grants, error) {
+	review, err := reviews.SelfSubjectRulesReviews().Create(ctx,
+		&authorizationv1.SelfSubjectRulesReview{Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: namespace}}, metav1.CreateOptions{})
+	if err != nil {
+		return grants{}, microerror.Mask(err)
+	}
+	found := grants{incomplete: review.Status.Incomplete}
+	for _, r := range review.Status.ResourceRules {
+		found.rules = append(found.rules, rbacv1.PolicyRule{APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, Verbs: r.Verbs})
+	}
+	return found, nil
+}
+
+// breakDown gives rules of one group, resource and verb each.
+func breakDown(rules []rbacv1.PolicyRule) []rbacv1.PolicyRule {
+	var singles []rbacv1.PolicyRule
+	for _, r := range rules {
+		singles = append(singles, validation.BreakdownRule(r)...)
+	}
+	return singles
+}
+
+func isAllowed(ctx context.Context, reviews Reviews, granted []grants, namespace string, single rbacv1.PolicyRule) (bool, error) {
+	for _, found := range granted {
+		if covered, _ := validation.Covers(found.rules, []rbacv1.PolicyRule{single}); covered {
+			continue
+		}
+		if !found.incomplete {
+			return false, nil
+		}
+		return reviewAccess(ctx, reviews, namespace, single)
+	}
+	return true, nil
+}
+
+func reviewAccess(ctx context.Context, reviews Reviews, namespace string, single rbacv1.PolicyRule) (bool, error) {
+	resource, subresource, _ := strings.Cut(single.Resources[0], "/")
+	review, err := reviews.SelfSubjectAccessReviews().Create(ctx, &authorizationv1.SelfSubjectAccessReview{
+		Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Namespace: namespace, Verb: single.Verbs[0], Group: single.APIGroups[0],
+			Resource: resource, Subresource: subresource, Name: strings.Join(single.ResourceNames, ""),
+		}},
+	}, metav1.CreateOptions{})
+	if err != nil {
+		return false, microerror.Mask(err)
+	}
+	return review.Status.Allowed, nil
+}
+
+func describe(namespace string, single rbacv1.PolicyRule) string {
+	resource, subresource, _ := strings.Cut(single.Resources[0], "/")
+	target := strings.TrimSuffix(strings.TrimSuffix(resource+"."+single.APIGroups[0], ".")+"/"+subresource, "/")
+	if len(single.ResourceNames) > 0 {
+		target += " named " + single.ResourceNames[0]
+	}
+	if namespace == Everywhere {
+		return target + " cluster-wide"
+	}
+	return fmt.Sprintf("%s in namespace %s", target, namespace)
+}
