@@ -1,5 +1,5 @@
 // Package standin plays the parts that a local control plane lacks: app-operator,
-// config-controller and the kubelet. A stand-in only writes status; it runs nothing.
+// config-controller, helm-controller and the kubelet. A stand-in only writes status; it runs nothing.
 package standin
 
 import (
