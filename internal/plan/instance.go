@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -40,7 +41,9 @@ func (s Source) String() string {
 // spacing. It is "" for none.
 func ValuesDigest(values []byte) string {
 	var parsed map[string]any // Chart values have no schema.
-	if err := json.Unmarshal(values, &parsed); err != nil && len(values) > 0 {
+	decoder := json.NewDecoder(bytes.NewReader(values))
+	decoder.UseNumber() // Large integers differ where their floats do not.
+	if err := decoder.Decode(&parsed); err != nil && len(values) > 0 {
 		return digest(string(values))
 	}
 	if len(parsed) == 0 {
