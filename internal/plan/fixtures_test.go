@@ -1,0 +1,63 @@
+package plan_test
+
+import (
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
+
+// releaseOf lists components written as name@version, then =reference and :dependency,dependency if wanted.
+func releaseOf(name string, state v1alpha1.ReleaseState, components ...string) *v1alpha1.Release {
+	release := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{}}, Spec: v1alpha1.ReleaseSpec{State: state}}
+	for _, text := range components {
+		component := v1alpha1.ReleaseSpecComponent{ReleaseOperatorDeploy: true}
+		text, dependencies, depends := strings.Cut(text, ":")
+		if depends {
+			component.DependsOn = strings.Split(dependencies, ",")
+		}
+		text, component.Reference, _ = strings.Cut(text, "=")
+		component.Name, component.Version, _ = strings.Cut(text, "@")
+		release.Spec.Components = append(release.Spec.Components, component)
+	}
+	return release
+}
+
+func activeRelease(name string, components ...string) *v1alpha1.Release {
+	return releaseOf(name, v1alpha1.StateActive, components...)
+}
+
+func clusterOn(name, release string) *plan.Cluster {
+	return plan.NewCluster(plan.ClusterObject{
+		Ref:          plan.Ref{Source: "clusters", Kind: "Cluster", Name: name},
+		ReleaseLabel: plan.LabelRelease, Labels: map[string]string{plan.LabelRelease: release},
+	})
+}
+
+// readyInstance is ours, and runs a chart written as name@version.
+func readyInstance(name, chart string) plan.Instance {
+	source := plan.Source{Catalog: plan.DefaultCatalog}
+	source.Chart, source.Version, _ = strings.Cut(chart, "@")
+	return plan.Instance{
+		Name: name, HelmRelease: name, Manager: v1alpha1.Manager, Source: source, State: v1alpha1.ComponentReady,
+		Object: plan.Object{Kind: "App", Name: name, Created: noon.Add(-24 * time.Hour)},
+	}
+}
+
+func fleetOf(releases ...*v1alpha1.Release) *plan.Fleet {
+	fleet := plan.NewFleet(plan.DefaultPolicy())
+	for _, release := range releases {
+		fleet.PutRelease(release)
+	}
+	return fleet
+}
+
+func collectionOf(fleet *plan.Fleet, name string) plan.Collection {
+	view := fleet.At(noon)
+	return view.Collection(name, view.Census)
+}

@@ -1,0 +1,112 @@
+package plan_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fluxcd/cli-utils/pkg/kstatus/status"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/randfill"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+func TestKstatusReadsOurConditions(t *testing.T) {
+	for _, c := range []struct {
+		release  v1alpha1.ReleaseState
+		instance v1alpha1.ComponentState
+		want     status.Status
+	}{
+		{v1alpha1.StateActive, v1alpha1.ComponentReady, status.CurrentStatus},
+		{v1alpha1.StateActive, v1alpha1.ComponentProgressing, status.InProgressStatus},
+		{v1alpha1.StateActive, v1alpha1.ComponentFailed, status.FailedStatus},
+		{v1alpha1.StateDeprecated, v1alpha1.ComponentFailed, status.CurrentStatus},
+	} {
+		release, instance := releaseOf("v1.0.0", c.release, "api@1.0.0"), readyInstance("api-1.0.0", "api@1.0.0")
+		instance.State = c.instance
+		fleet := fleetOf(release)
+		fleet.PutInstance(instance)
+		release.Status, _ = fleet.At(noon).Status(release.Name)
+		object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(release)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := status.Compute(&unstructured.Unstructured{Object: object}); err != nil || got.Status != c.want {
+			t.Errorf("%s release, %s component: %+v, %v", c.release, c.instance, got, err)
+		}
+	}
+}
+
+func TestStatusHoldsNoTickingClock(t *testing.T) {
+	release := activeRelease("v1.0.0", "api@1.0.0")
+	fleet := fleetOf(release)
+	release.Status, _ = fleet.At(noon).Status(release.Name)
+	later, _ := fleet.At(noon.Add(time.Hour)).Status(release.Name)
+	if !plan.SameStatus(release.Status, later) || !later.Usage.UnusedSince.Time.Equal(noon) || len(plan.Transitions(release.Status, later)) > 0 {
+		t.Errorf("an hour later: %+v", later)
+	}
+}
+
+func TestTheLargestStatusFitsInEtcd(t *testing.T) {
+	var components []string
+	fleet, noise := fleetOf(), strings.Repeat("é", 5000)
+	for i := range 1000 {
+		chart := fmt.Sprintf("c%d@1.0.0", i)
+		instance := readyInstance(fmt.Sprintf("c%d-1.0.0", i), chart)
+		instance.State, instance.Message = v1alpha1.ComponentFailed, noise
+		components = append(components, chart)
+		fleet.PutInstance(instance)
+		var workloads []plan.Workload
+		for j := range 20 {
+			workloads = append(workloads, plan.Workload{Kind: "Deployment", Name: fmt.Sprint(j), State: v1alpha1.ComponentFailed, Message: noise})
+		}
+		fleet.SetWorkloads(instance.Name, workloads)
+	}
+	fleet.PutRelease(activeRelease("v1.0.0", components...))
+	largest, _ := fleet.At(noon).Status("v1.0.0")
+	encoded, err := json.Marshal(largest)
+	var stored v1alpha1.ReleaseStatus
+	if err != nil || json.Unmarshal(encoded, &stored) != nil || len(encoded) > 400_000 || !plan.SameStatus(largest, stored) {
+		t.Errorf("%d bytes, which must also read back unchanged (%v)", len(encoded), err)
+	}
+}
+
+// SameStatus is written by hand for speed. This fails if a new field is left out of it.
+func TestSameStatusSeesEveryField(t *testing.T) {
+	var original v1alpha1.ReleaseStatus
+	randfill.NewWithSeed(1).NilChance(0).NumElements(1, 1).Fill(&original)
+	original.Usage.UnusedSince = &metav1.Time{Time: noon}
+	changed := original.DeepCopy()
+	eachLeaf(reflect.ValueOf(changed).Elem(), "status", func(leaf reflect.Value, path string) {
+		before := reflect.ValueOf(leaf.Interface())
+		for filler := randfill.NewWithSeed(2); leaf.Equal(before); {
+			filler.Fill(leaf.Addr().Interface())
+		}
+		if plan.SameStatus(original, *changed) {
+			t.Errorf("a change of %s goes unnoticed", path)
+		}
+		leaf.Set(before)
+	})
+}
+
+func eachLeaf(value reflect.Value, path string, visit func(reflect.Value, string)) {
+	switch kind := value.Kind(); {
+	case kind == reflect.Pointer:
+		eachLeaf(value.Elem(), path, visit)
+	case kind == reflect.Slice:
+		eachLeaf(value.Index(0), path, visit)
+	case kind == reflect.Struct && value.Type() != reflect.TypeFor[time.Time]():
+		for i := range value.NumField() {
+			eachLeaf(value.Field(i), path+"."+value.Type().Field(i).Name, visit)
+		}
+	default:
+		visit(value, path)
+	}
+}
