@@ -1,0 +1,108 @@
+package simulation
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// stopFaults heals every source, ends pauses and upgrades, and approves whatever asks for it.
+func (h *history) stopFaults() {
+	h.act(func() { h.note("faults stop") })
+	for len(h.unreadable) > 0 {
+		h.healSource()
+	}
+	for _, name := range sortedKeys(h.releases) {
+		if v1alpha1.Paused(h.releases[name].Annotations) {
+			h.editRelease(name, func(r *v1alpha1.Release) { delete(r.Annotations, v1alpha1.AnnotationPaused) })
+		}
+	}
+	for _, name := range sortedKeys(h.clusters) {
+		if c := h.clusters[name]; c.upgrading {
+			c.upgrading = false
+			h.storeCluster(c)
+		}
+	}
+	for round := 0; h.violation == ""; round++ {
+		if round > 200 {
+			h.violate("the operator never runs out of work")
+		}
+		if h.settle(); !h.skipTo(h.now.Add(time.Hour)) && !h.unblockApps() {
+			break
+		}
+	}
+	h.now = h.now.Add(time.Hour) // Past the oracle's holds too.
+}
+
+func (h *history) unblockApps() (acted bool) {
+	for _, name := range sortedKeys(h.apps) {
+		app := h.apps[name]
+		lost := h.neededBy(name) == "" && slices.ContainsFunc(app.Marks.UsedBy, func(user string) bool { return h.releases[user] == nil })
+		if approve := !app.Marks.Approved && (app.Marks.AwaitingApproval || lost && !app.Paused); approve || app.Paused {
+			app.Paused, app.Marks.Approved = false, approve
+			h.act(func() { h.storeApp(app) })
+			acted = true
+		}
+	}
+	return acted
+}
+
+func (h *history) checkConvergence() {
+	for _, name := range sortedKeys(h.apps) {
+		asked := slices.ContainsFunc(slices.Collect(maps.Values(h.releases)), func(r *v1alpha1.Release) bool {
+			return h.live(r) && wishes(r)[name] == h.apps[name].Source.Version
+		})
+		if !asked {
+			h.violate("%s runs %s, which no live release asks for; marks %+v", name, h.apps[name].Source, h.apps[name].Marks)
+		}
+	}
+	for _, name := range sortedKeys(h.releases) {
+		h.checkRelease(h.releases[name])
+	}
+
+	// Had a change failed to wake something, looking at everything would find work.
+	before := h.operator.writes
+	h.operator.cache.Update((*plan.Fleet).Everything)
+	if h.settle(); h.operator.writes != before {
+		h.violate("a change did not wake what it touched")
+	}
+}
+
+func (h *history) checkRelease(r *v1alpha1.Release) {
+	if r.DeletionTimestamp != nil && !h.live(r) {
+		h.violate("%s is deleted and not held, but still there", r.Name)
+	}
+	ready := true
+	for _, component := range r.Spec.Components {
+		app := h.apps[component.Name+"-"+component.Version]
+		ready = ready && h.runs(r, component.Name)
+		if app.Name == "" && h.live(r) && h.mayStart(r, component) {
+			h.violate("%s needs %s %s, which does not run", r.Name, component.Name, component.Version)
+		}
+	}
+	if inUse := h.holder(r.Name) != ""; r.Status.InUse != inUse || r.Status.Ready != ready || r.Status.ObservedGeneration != r.Generation {
+		h.violate("%s should have ready %t and inUse %t, but has %+v", r.Name, ready, inUse, r.Status)
+	}
+}
+
+// runs reports whether the named component runs as this release wants it.
+func (h *history) runs(r *v1alpha1.Release, component string) bool {
+	return slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool {
+		app := c.Name + "-" + c.Version
+		return c.Name == component && h.apps[app].Source.Version == wishes(r)[app]
+	})
+}
+
+// mayStart is false if a dependency, or another release's claim, can keep the component waiting.
+func (h *history) mayStart(r *v1alpha1.Release, component v1alpha1.ReleaseSpecComponent) bool {
+	app := component.Name + "-" + component.Version
+	for _, other := range h.releases {
+		if h.live(other) && lists(other, app) && wishes(other)[app] != wishes(r)[app] {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(component.DependsOn, func(dependency string) bool { return !h.runs(r, dependency) })
+}

@@ -1,0 +1,84 @@
+package simulation
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var removeGuards = flag.Bool("remove-guards", false, "take out each guard in turn, and expect a violation")
+
+// guard is a piece of the operator's source, and what it would be without the safeguard.
+type guard struct{ name, file, with, without string }
+
+const (
+	collectFile = "service/controller/resource/collect/collect.go"
+	protectFile = "service/controller/resource/protect/protect.go"
+)
+
+var guards = []guard{
+	{"doubt removes no component", "internal/plan/need.go", "if v.inDoubt() {\n\t\treturn InDoubt", "if false {\n\t\treturn InDoubt"},
+	{"doubt is not unused", "internal/plan/usage.go", "if v.inDoubt() {", "if false {"},
+	{"doubt prunes no tenant", "internal/plan/tenants.go", "case holds || v.inDoubt():", "case holds:"},
+	{"component is read past the cache", collectFile, "verdict.State != plan.Due {", "false {"},
+	{"cache is asked again for a component", collectFile, "case h.Decide(component.Name).Collection.State != plan.Due:", "case false:"},
+	{"release is read past the cache", protectFile, "return unheld(fresh, release)", "return nil"},
+	{"cache is asked again for a release", protectFile, "if err != nil || !h.mayFinalize(release) {", "if err != nil {"},
+	{"snapshots expire", "internal/inventory/fresh.go", "f.now().Sub(f.last.finished) > SnapshotLifetime", "false"},
+	{"deleted release stays while used", "internal/plan/usage.go", "case r.forced():", "case r.DeletionTimestamp != nil:"},
+	{"grace", "internal/plan/collect.go", "case !started || v.Now.Before(verdict.DueAt):", "case false:"},
+	{"grace resets", "internal/plan/collect.go", "verdict.Marks = Marks{}", "verdict.Marks.Approved = false"},
+	{"budget", "internal/plan/collect.go", "return c.Unneeded > limit &&", "return false &&"},
+	{"budget sticks", "internal/plan/collect.go", "= marks.AwaitingApproval || overBudget", "= overBudget"},
+	{"the rest are held before the approved go", "internal/plan/collect.go", "case overBudget && census.Unheld > 0:", "case false:"},
+	{"dependents go first", "internal/plan/collect.go", "case len(dependents) > 0:", "case false:"},
+	{"paused component stays", "internal/plan/collect.go", "case instance.Paused && state == \"\":\n\t\treturn Collection{State: Paused,", "case instance.Paused && state == \"\":\n\t\treturn Collection{DueAt: v.Now, State: Due,"},
+	{"paused release keeps its components", "internal/plan/need.go", "l.release.paused() ||", ""},
+	{"upgrade hold", "internal/plan/tenants.go", "case v.Now.Before(until):", "case false:"},
+	{"upgrading cluster holds", "internal/plan/tenants.go", "HolderUpgrading}, upgrading", "HolderUpgrading}, false"},
+	{"tenants are stored", "internal/plan/tenants.go", "next[tenantOf(cluster.Ref)] = time.Time{}", "_ = cluster"},
+	{"scheduled upgrade holds", "internal/plan/usage.go", "if cluster.means(cluster.target, r.id) &&", "if false &&"},
+	{"lost release keeps its components", "internal/plan/need.go", "if !instance.Marks.Approved && v.stranded(user) {", "if false {"},
+}
+
+var violationLine = regexp.MustCompile(`violation: .*\n.*`)
+
+// TestEachGuardMatters shows that the simulation can fail. It compiles the
+// operator once for each guard, so without -remove-guards it only checks that the list is current.
+func TestEachGuardMatters(t *testing.T) {
+	for _, g := range guards {
+		t.Run(g.name, func(t *testing.T) {
+			path := must(filepath.Abs(filepath.Join("..", "..", g.file)))
+			source := string(must(os.ReadFile(path)))
+			if count := strings.Count(source, g.with); count != 1 {
+				t.Fatalf("%s has %q %d times, want once", g.file, g.with, count)
+			}
+			if !*removeGuards {
+				return
+			}
+			output := simulateWith(t, path, strings.Replace(source, g.with, g.without, 1))
+			if !violationLine.Match(output) {
+				t.Fatalf("no violation was found:\n%s", output)
+			}
+			t.Logf("%s", violationLine.Find(output))
+		})
+	}
+}
+
+// simulateWith runs the histories with one file replaced, and leaves the checkout as it is.
+func simulateWith(t *testing.T, path, source string) []byte {
+	changed, overlay := filepath.Join(t.TempDir(), "changed.go"), filepath.Join(t.TempDir(), "overlay.json")
+	replacements := must(json.Marshal(map[string]map[string]string{"Replace": {path: changed}}))
+	for name, content := range map[string][]byte{changed: []byte(source), overlay: replacements} {
+		if err := os.WriteFile(name, content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	output, _ := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-run", "TestHistories", ".", "-histories=10000").CombinedOutput()
+	return output
+}

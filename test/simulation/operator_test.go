@@ -1,0 +1,146 @@
+package simulation
+
+import (
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/giantswarm/micrologger"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/service/controller"
+)
+
+const retryDelay = 5 * time.Second
+
+// crash is the panic by which the operator dies.
+type crash struct{}
+
+// operator is one life of the process: the real cache and controllers, with modelled watches and queues.
+type operator struct {
+	cache       *inventory.Cache
+	controllers map[string]controller.Controller
+	// queue says when each "controller/object" is due. Only the cache's own wake-ups fill it.
+	queue map[string]time.Time
+
+	undelivered map[string][]change
+	// seen is the version that the cache has of each object.
+	seen map[string]int
+	// faulty is true while writes and reads past the cache may go wrong.
+	faulty bool
+	writes int
+}
+
+var logger = must(micrologger.New(micrologger.Config{IOWriter: io.Discard}))
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// startOperator begins with empty caches that are in doubt until their lists are delivered.
+func (h *history) startOperator() {
+	now := func() time.Time { return h.now }
+	o := &operator{
+		cache: inventory.NewCache(policy, now), controllers: map[string]controller.Controller{},
+		queue: map[string]time.Time{}, undelivered: map[string][]change{}, seen: map[string]int{}, faulty: true,
+	}
+	h.operator = o
+	deps := controller.Dependencies{
+		Logger: logger, Events: &record.FakeRecorder{}, Cache: o.cache, Fresh: inventory.NewFresh(h.readPastCache, now),
+		Releases: writes{history: h}, Backend: writes{history: h}, Busy: func() bool { return o.faulty && h.chance(10) },
+	}
+	for _, c := range []controller.Controller{must(controller.NewRelease(deps)), must(controller.NewComponent(deps))} {
+		o.controllers[c.Name] = c
+	}
+	o.cache.Subscribe(context.Background(), func(touched plan.Touched) { o.wake(touched, h.now) })
+	for _, kind := range kinds {
+		o.cache.Update(func(fleet *plan.Fleet) plan.Touched { return setProblem(fleet, kind, "not yet synced") })
+		o.undelivered[kind] = append(h.listing(kind), health(kind, ""))
+	}
+}
+
+func health(kind, cause string) change {
+	return change{kind: kind, apply: func(fleet *plan.Fleet) plan.Touched { return setProblem(fleet, kind, cause) }}
+}
+
+func (o *operator) wake(touched plan.Touched, now time.Time) {
+	for _, c := range o.controllers {
+		for _, name := range c.Wakes(touched) {
+			o.queue[c.Name+"/"+name] = now
+		}
+	}
+}
+
+// observe ignores an event that the reply to a write has overtaken.
+func (o *operator) observe(event change) {
+	if event.name == "" || event.version > o.seen[event.name] {
+		o.seen[event.name] = event.version
+		o.cache.Update(event.apply)
+	}
+}
+
+func (o *operator) cachedApp(name string) (app plan.Instance, found bool) {
+	o.cache.Read(func(view plan.View) { app, found = view.Instance(name) })
+	return app, found
+}
+
+// deliver lets a watch catch up by at most that many events.
+func (h *history) deliver(kind string, most int) {
+	for o := h.operator; most > 0 && len(o.undelivered[kind]) > 0 && !h.unreadable[kind]; most-- {
+		event := o.undelivered[kind][0]
+		o.undelivered[kind] = o.undelivered[kind][1:]
+		o.observe(event)
+	}
+}
+
+func (h *history) deliverAll() {
+	for _, kind := range kinds {
+		h.deliver(kind, len(h.operator.undelivered[kind]))
+	}
+}
+
+// work reconciles one object that is due, and reports whether there was one.
+func (h *history) work() (worked bool) {
+	o := h.operator
+	due := map[string]time.Time{}
+	for key, at := range o.queue {
+		if !at.After(h.now) {
+			due[key] = at
+		}
+	}
+	key := pickKey(h, due)
+	if key == "" {
+		return false
+	}
+	delete(o.queue, key)
+	defer func() {
+		if cause := recover(); cause == (crash{}) {
+			h.restart()
+			worked = true
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+
+	name, object, _ := strings.Cut(key, "/")
+	result, err := o.controllers[name].Reconciler.Reconcile(context.Background(), object)
+	if err != nil {
+		result.RequeueAfter = retryDelay
+	}
+	if _, woken := o.queue[key]; !woken && result.RequeueAfter > 0 {
+		o.queue[key] = h.now.Add(result.RequeueAfter)
+	}
+	return true
+}
+
+func (h *history) restart() {
+	h.note("operator dies and starts again")
+	h.crashes++
+	h.startOperator()
+}

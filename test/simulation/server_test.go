@@ -1,0 +1,163 @@
+package simulation
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// The kinds, each with a watch of its own.
+const (
+	kindRelease = plan.SourceReleases
+	kindCluster = "Cluster"
+	kindApp     = "App"
+)
+
+var (
+	kinds       = []string{kindApp, kindRelease, kindCluster}
+	errConflict = apierrors.NewConflict(schema.GroupResource{}, "", errors.New("the object has changed"))
+)
+
+// server is the truth. A stored object is replaced, never changed.
+type server struct {
+	version  int
+	releases map[string]*v1alpha1.Release
+	clusters map[string]cluster
+	apps     map[string]plan.Instance
+	// unreadable kinds fail every list, and their watches deliver nothing.
+	unreadable map[string]bool
+}
+
+type cluster struct {
+	name, release, scheduled string
+	upgrading                bool
+}
+
+func newServer() server {
+	return server{
+		releases: map[string]*v1alpha1.Release{}, clusters: map[string]cluster{},
+		apps: map[string]plan.Instance{}, unreadable: map[string]bool{},
+	}
+}
+
+// change is a watch event.
+type change struct {
+	kind, name string
+	version    int
+	apply      func(*plan.Fleet) plan.Touched
+}
+
+func (h *history) nextVersion() string {
+	h.version++
+	return strconv.Itoa(h.version)
+}
+
+func (h *history) publish(kind, name string) change {
+	event := h.current(kind, name)
+	h.operator.undelivered[kind] = append(h.operator.undelivered[kind], event)
+	h.reviewNeeds()
+	return event
+}
+
+// current is the event that brings a fleet up to date on one object.
+func (s *server) current(kind, name string) change {
+	event := change{kind: kind, name: name, version: s.version}
+	release, c, app := s.releases[name], s.clusters[name], s.apps[name]
+	ref := plan.Ref{Source: kindCluster, Kind: kindCluster, Name: name}
+	event.apply = func(fleet *plan.Fleet) plan.Touched {
+		switch {
+		case release != nil:
+			return fleet.PutRelease(release)
+		case c.name != "":
+			return fleet.PutCluster(c.facts(ref))
+		case app.Name != "":
+			return fleet.PutInstance(app)
+		case kind == kindRelease:
+			return fleet.DropRelease(name)
+		case kind == kindCluster:
+			return fleet.DropCluster(ref)
+		}
+		return fleet.DropInstance(name)
+	}
+	return event
+}
+
+func (c cluster) facts(ref plan.Ref) *plan.Cluster {
+	return plan.NewCluster(plan.ClusterObject{
+		Ref: ref, ReleaseLabel: plan.LabelRelease, Labels: map[string]string{plan.LabelRelease: c.release},
+		Annotations: map[string]string{
+			"giantswarm.io/cluster-upgrading":                    strconv.FormatBool(c.upgrading),
+			"alpha.giantswarm.io/update-schedule-target-release": c.scheduled,
+		},
+	})
+}
+
+func (s *server) listing(kind string) []change {
+	names := map[string][]string{kindRelease: sortedKeys(s.releases), kindCluster: sortedKeys(s.clusters), kindApp: sortedKeys(s.apps)}[kind]
+	events := make([]change, len(names))
+	for i, name := range names {
+		events[i] = s.current(kind, name)
+	}
+	return events
+}
+
+func setProblem(fleet *plan.Fleet, kind, cause string) plan.Touched {
+	if kind == kindApp {
+		return fleet.SetDeliveryProblem(cause)
+	}
+	return fleet.SetDoubt(kind, cause)
+}
+
+// readPastCache may have a user act as the read ends. Only the cache can know of that.
+func (h *history) readPastCache(context.Context) *plan.Fleet {
+	fleet := plan.NewFleet(policy)
+	for _, kind := range kinds {
+		if h.unreadable[kind] || h.operator.faulty && h.chance(10) {
+			setProblem(fleet, kind, "the list failed")
+			continue
+		}
+		for _, event := range h.listing(kind) {
+			event.apply(fleet)
+		}
+	}
+	if h.operator.faulty && len(h.unreadable) == 0 && h.chance(20) {
+		h.note("during a read past the cache:")
+		h.createCluster()
+		h.deliverAll()
+	}
+	return fleet
+}
+
+// editRelease stores a changed copy, and drops a deleted release that has no finalizer left.
+func (h *history) editRelease(name string, edit func(*v1alpha1.Release)) change {
+	release := *h.releases[name]
+	release.Annotations, release.Finalizers = maps.Clone(release.Annotations), slices.Clone(release.Finalizers)
+	edit(&release)
+	release.ResourceVersion = h.nextVersion()
+	h.releases[name] = &release
+	if release.DeletionTimestamp != nil && len(release.Finalizers) == 0 {
+		delete(h.releases, name)
+		h.forgetStays(name)
+	}
+	return h.publish(kindRelease, name)
+}
+
+func (h *history) storeCluster(c cluster) {
+	h.nextVersion()
+	h.clusters[c.name] = c
+	h.publish(kindCluster, c.name)
+}
+
+func (h *history) storeApp(app plan.Instance) change {
+	app.Object.ResourceVersion = h.nextVersion()
+	h.apps[app.Name] = app
+	return h.publish(kindApp, app.Name)
+}

@@ -1,0 +1,106 @@
+// Package simulation drives the real controllers through random histories, on
+// a model of the API server whose reads fail, whose watches lag, and under
+// which the operator dies after any write.
+package simulation
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+var (
+	histories = flag.Uint64("histories", 1000, "how many histories to run")
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first history; each later one has the next")
+)
+
+var policy = plan.Policy{Grace: time.Minute, Limit: 2, UpgradeHold: 3 * time.Minute}
+
+const stepsInHistory = 60
+
+func TestHistories(t *testing.T) {
+	var removals, finalized, crashes int
+	for seed := *firstSeed; seed < *firstSeed+*histories; seed++ {
+		h := newHistory(seed)
+		if h.run(); h.violation != "" {
+			t.Fatalf("violation: %s\nrepeat with -seed=%d -histories=1\n%s", h.violation, seed, strings.Join(h.trace, "\n"))
+		}
+		removals, finalized, crashes = removals+h.removals, finalized+h.finalized, crashes+h.crashes
+	}
+	t.Logf("%d histories: %d components removed, %d releases finalized, %d crashes", *histories, removals, finalized, crashes)
+	if *histories >= 100 && min(removals, finalized, crashes) == 0 {
+		t.Error("the histories are too tame to show anything")
+	}
+}
+
+// history is one run, fixed by its seed.
+type history struct {
+	random *rand.Rand
+	now    time.Time
+	server
+	oracle
+	operator *operator
+
+	trace                        []string
+	violation                    string
+	removals, finalized, crashes int
+}
+
+func newHistory(seed uint64) *history {
+	h := &history{random: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), server: newServer(), oracle: newOracle()}
+	h.startOperator()
+	return h
+}
+
+func (h *history) run() {
+	for range 3 {
+		h.act(h.putRelease)
+	}
+	for range 2 {
+		h.act(h.createCluster)
+	}
+	h.settle()
+	for step := 0; step < stepsInHistory && h.violation == ""; step++ {
+		h.step()
+	}
+	h.stopFaults()
+	h.checkConvergence()
+}
+
+func (h *history) note(format string, args ...any) {
+	h.trace = append(h.trace, h.now.Format("15:04:05.0 ")+fmt.Sprintf(format, args...))
+}
+
+func (h *history) violate(format string, args ...any) {
+	if h.violation == "" {
+		h.violation = fmt.Sprintf(format, args...)
+		h.note("VIOLATION")
+	}
+}
+
+func (h *history) chance(percent int) bool {
+	return h.random.IntN(100) < percent
+}
+
+func pick[T any](h *history, choices ...T) T {
+	return choices[h.random.IntN(len(choices))]
+}
+
+// pickKey is "" for an empty map. It sorts, because the order of a map is not seeded.
+func pickKey[V any](h *history, from map[string]V) string {
+	if len(from) == 0 {
+		return ""
+	}
+	return pick(h, sortedKeys(from)...)
+}
+
+func sortedKeys[V any](from map[string]V) []string {
+	return slices.Sorted(maps.Keys(from))
+}

@@ -1,0 +1,244 @@
+package simulation
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/inventory"
+)
+
+// Few names, so that histories collide often.
+var (
+	releaseNames   = []string{"v1.0.0", "v2.0.0", "v3.0.0", "v4.0.0"}
+	componentNames = []string{"a", "b", "c"}
+	clusterNames   = []string{"one", "two", "three"}
+)
+
+func (h *history) step() {
+	switch roll := h.random.IntN(100); {
+	case roll < 40:
+		h.act(pick(h, h.putRelease, h.putRelease, h.deprecateRelease, h.deprecateRelease, h.deleteRelease, h.deleteRelease, h.annotateRelease,
+			h.createCluster, h.createCluster, h.moveCluster, h.moveCluster, h.annotateCluster, h.deleteCluster, h.approve, h.approve, h.pauseApp))
+	case roll < 47:
+		pick(h, h.breakSource, h.healSource, h.healSource, h.restart)()
+	case roll < 60:
+		h.now = h.now.Add(pick(h, 20*time.Second, policy.Grace, policy.Grace, policy.UpgradeHold))
+	case roll < 65:
+		h.settle()
+	case roll < 66:
+		h.loseRelease()
+	case roll < 73:
+		h.rollOut()
+	default:
+		h.runLagging(pick(h, "", kindApp, kindRelease, kindCluster, kindCluster))
+	}
+}
+
+// act lets the last read past the cache expire first. A change that falls
+// between that read and the delete, unseen by the watch too, is the race that remains.
+func (h *history) act(action func()) {
+	h.now = h.now.Add(inventory.SnapshotLifetime + time.Second)
+	action()
+}
+
+// runLagging lets the operator work for a while, with one kind's watch behind.
+func (h *history) runLagging(behind string) {
+	h.note("operator works; lagging: %q", behind)
+	for range 1 + h.random.IntN(30) {
+		for _, kind := range kinds {
+			if kind != behind {
+				h.deliver(kind, h.random.IntN(6))
+			}
+		}
+		h.work()
+	}
+}
+
+func (h *history) putRelease() {
+	name := pick(h, releaseNames...)
+	spec := v1alpha1.ReleaseSpec{State: pick(h, v1alpha1.StateActive, v1alpha1.StateActive, v1alpha1.StateDeprecated)}
+	var earlier, described []string
+	for _, component := range componentNames {
+		if h.chance(25) {
+			continue
+		}
+		c := v1alpha1.ReleaseSpecComponent{Name: component, Version: pick(h, "1.0.0", "2.0.0", "3.0.0"), ReleaseOperatorDeploy: true}
+		if h.chance(10) {
+			c.Reference = c.Version + "-patch"
+		}
+		if len(earlier) > 0 && h.chance(30) {
+			c.DependsOn = []string{pick(h, earlier...)}
+		}
+		earlier, spec.Components = append(earlier, component), append(spec.Components, c)
+		described = append(described, fmt.Sprint(c.Name, "-", c.Version, " ", c.Reference, c.DependsOn))
+	}
+	h.note("put %s, %s: %q", name, spec.State, described)
+	if h.releases[name] == nil {
+		h.releases[name] = &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(h.nextVersion()), Annotations: map[string]string{}}}
+		h.forgetStays(name)
+	}
+	h.editRelease(name, func(release *v1alpha1.Release) { release.Spec, release.Generation = spec, release.Generation+1 })
+}
+
+func (h *history) editSomeRelease(what string, edit func(*v1alpha1.Release)) {
+	if name := pickKey(h, h.releases); name != "" {
+		h.note("%s %s", what, name)
+		h.editRelease(name, edit)
+	}
+}
+
+func (h *history) deprecateRelease() {
+	h.editSomeRelease("deprecate", func(r *v1alpha1.Release) { r.Spec.State, r.Generation = v1alpha1.StateDeprecated, r.Generation+1 })
+}
+
+func (h *history) deleteRelease() {
+	h.editSomeRelease("delete", func(r *v1alpha1.Release) { r.DeletionTimestamp = &metav1.Time{Time: h.now} })
+}
+
+func (h *history) annotateRelease() {
+	key, value := pick(h, v1alpha1.AnnotationForceDelete, v1alpha1.AnnotationReconcileDeprecated, v1alpha1.AnnotationPaused), pick(h, "true", "")
+	h.editSomeRelease(fmt.Sprintf("annotate %s=%s on", key, value), func(r *v1alpha1.Release) { r.Annotations[key] = value })
+}
+
+// loseRelease takes a Release away past its finalizer, as a half-done restore does.
+func (h *history) loseRelease() {
+	if !h.settle() {
+		return
+	}
+	if name := pickKey(h, h.releases); name != "" && !v1alpha1.Paused(h.releases[name].Annotations) {
+		h.act(func() {
+			h.note("lose %s", name)
+			stranded := h.strandedBy(h.releases[name])
+			h.editRelease(name, func(r *v1alpha1.Release) { r.DeletionTimestamp, r.Finalizers = &metav1.Time{Time: h.now}, nil })
+			h.stranded = append(h.stranded, stranded...)
+		})
+	}
+}
+
+func (h *history) createCluster() {
+	if name := pick(h, clusterNames...); h.clusters[name].name == "" {
+		h.place(cluster{name: name, release: pick(h, releaseNames...)})
+	}
+}
+
+func (h *history) moveCluster() {
+	if name, target := pickKey(h, h.clusters), pick(h, releaseNames...); name != "" && h.clusters[name].release != target {
+		h.place(cluster{name: name, release: target, upgrading: h.chance(50)})
+	}
+}
+
+func (h *history) place(c cluster) {
+	h.note("cluster %+v", c)
+	h.noteArrival(c)
+	h.storeCluster(c)
+}
+
+func (h *history) annotateCluster() {
+	if c := h.clusters[pickKey(h, h.clusters)]; c.name != "" {
+		c.upgrading, c.scheduled = false, pick(h, "", pick(h, releaseNames...))
+		h.note("cluster %+v", c)
+		h.storeCluster(c)
+	}
+}
+
+func (h *history) deleteCluster() {
+	if name := pickKey(h, h.clusters); name != "" {
+		h.note("delete cluster %s", name)
+		h.nextVersion()
+		delete(h.clusters, name)
+		h.publish(kindCluster, name)
+	}
+}
+
+func (h *history) approve() {
+	if app := h.apps[pickKey(h, h.apps)]; app.Marks.AwaitingApproval || app.Name != "" && h.chance(30) {
+		h.note("approve %s", app.Name)
+		app.Marks.Approved = true
+		h.storeApp(app)
+	}
+}
+
+func (h *history) pauseApp() {
+	if app := h.apps[pickKey(h, h.apps)]; app.Name != "" && h.chance(40) {
+		app.Paused = !app.Paused
+		h.note("pause %s: %t", app.Name, app.Paused)
+		h.storeApp(app)
+	}
+}
+
+// rollOut plays app-operator, and reports whether it had anything to do.
+func (h *history) rollOut() (acted bool) {
+	for _, name := range sortedKeys(h.apps) {
+		switch app := h.apps[name]; {
+		case app.Terminating:
+			h.nextVersion()
+			delete(h.apps, name)
+			h.publish(kindApp, name)
+		case app.State != v1alpha1.ComponentReady:
+			app.State = v1alpha1.ComponentReady
+			h.storeApp(app)
+		default:
+			continue
+		}
+		acted = true
+	}
+	return acted
+}
+
+// breakSource may go unnoticed by the watch, which then merely falls silent.
+func (h *history) breakSource() {
+	kind, noticed := pick(h, kindApp, kindRelease, kindCluster, kindCluster), h.chance(70)
+	h.note("%s becomes unreadable; noticed: %t", kind, noticed)
+	h.unreadable[kind] = true
+	if o := h.operator; noticed {
+		o.observe(health(kind, "forbidden"))
+		o.undelivered[kind] = slices.DeleteFunc(o.undelivered[kind], func(event change) bool { return event.name == "" })
+	}
+}
+
+func (h *history) healSource() {
+	if kind := pickKey(h, h.unreadable); kind != "" {
+		h.note("%s becomes readable", kind)
+		delete(h.unreadable, kind)
+		h.operator.undelivered[kind] = append(h.operator.undelivered[kind], health(kind, ""))
+	}
+}
+
+// settle lets the operator catch up without faults, and reports whether it could.
+func (h *history) settle() bool {
+	if len(h.unreadable) > 0 {
+		return false
+	}
+	h.note("operator catches up")
+	h.operator.faulty = false
+	defer func() { h.operator.faulty = true }()
+	for round := 0; h.violation == ""; round++ {
+		if round > 5000 {
+			h.violate("the operator never comes to rest")
+		}
+		if h.deliverAll(); !h.work() && !h.rollOut() && !h.skipTo(h.now.Add(retryDelay)) {
+			break
+		}
+	}
+	h.noteCalm()
+	return true
+}
+
+// skipTo advances the clock to the next queued work, if that is due by the limit.
+func (h *history) skipTo(limit time.Time) bool {
+	found := false
+	for _, at := range h.operator.queue {
+		if !at.After(limit) {
+			limit, found = at, true
+		}
+	}
+	if found {
+		h.now = limit
+	}
+	return found
+}

@@ -1,0 +1,130 @@
+package simulation
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+var errTimeout = errors.New("the write timed out")
+
+// writes is the operator's way to the server: its release writer and its back end.
+type writes struct {
+	delivery.Backend // For Watch and List, which no handler calls.
+	*history
+}
+
+// write may fail before the change, or after it, or be the operator's last.
+func (w writes) write(do func() change) error {
+	faulty := w.operator.faulty
+	if faulty && w.chance(4) {
+		return errTimeout
+	}
+	w.operator.writes++
+	event := do()
+	switch {
+	case faulty && w.chance(4):
+		panic(crash{})
+	case faulty && w.chance(4):
+		return errTimeout
+	}
+	w.operator.observe(event)
+	return nil
+}
+
+func (w writes) writeRelease(read *v1alpha1.Release, edit func(*v1alpha1.Release)) error {
+	switch stored := w.releases[read.Name]; {
+	case stored == nil:
+		return nil
+	case stored.ResourceVersion != read.ResourceVersion:
+		return errConflict
+	}
+	return w.write(func() change { return w.editRelease(read.Name, edit) })
+}
+
+func (w writes) WriteMetadata(_ context.Context, read *v1alpha1.Release, finalizers []string, tenants string) error {
+	return w.writeRelease(read, func(release *v1alpha1.Release) {
+		if len(finalizers) < len(release.Finalizers) {
+			w.note("operator clears the finalizer of %s", release.Name)
+			w.checkFinalization(release)
+		}
+		release.Finalizers, release.Annotations[v1alpha1.AnnotationTenants] = finalizers, tenants
+	})
+}
+
+func (w writes) WriteStatus(_ context.Context, read *v1alpha1.Release, status v1alpha1.ReleaseStatus) error {
+	return w.writeRelease(read, func(release *v1alpha1.Release) {
+		release.Status = status
+		w.acknowledgeStays(release)
+	})
+}
+
+func (w writes) Ensure(_ context.Context, blueprint plan.Blueprint) error {
+	if cached, found := w.operator.cachedApp(blueprint.Name); found && matches(cached, blueprint) {
+		return nil
+	}
+	app, found := w.apps[blueprint.Name]
+	if app.Terminating || app.Paused {
+		return errConflict
+	}
+	return w.write(func() change {
+		if !found {
+			w.note("operator creates %s", blueprint.Name)
+			object := plan.Object{Kind: kindApp, Name: blueprint.Name, UID: types.UID(w.nextVersion()), Created: w.now}
+			app = plan.Instance{Name: blueprint.Name, Manager: v1alpha1.Manager, Object: object}
+		}
+		if app.Source != blueprint.Source {
+			app.State = v1alpha1.ComponentProgressing
+		}
+		app.Source, app.Applied = blueprint.Source, blueprint.Source.Digest()
+		app.DependsOn, app.Marks.UsedBy = blueprint.DependsOn, blueprint.UsedBy
+		return w.storeApp(app)
+	})
+}
+
+func matches(app plan.Instance, blueprint plan.Blueprint) bool {
+	return app.Source == blueprint.Source && slices.Equal(app.DependsOn, blueprint.DependsOn) && slices.Equal(app.Marks.UsedBy, blueprint.UsedBy)
+}
+
+// Mark is a merge patch, as in the real back ends: it has no resource version, and leaves out what seems unchanged.
+func (w writes) Mark(_ context.Context, read plan.Instance, marks plan.Marks) error {
+	app, found := w.apps[read.Name]
+	if !found || app.Object.UID != read.Object.UID {
+		return errConflict
+	}
+	return w.write(func() change {
+		annotations := map[string]string{}
+		for _, changes := range []map[string]*string{plan.Marks{}.Changes(app.Marks), read.Marks.Changes(marks)} {
+			for key, value := range changes {
+				if delete(annotations, key); value != nil {
+					annotations[key] = *value
+				}
+			}
+		}
+		app.Marks = plan.ReadMarks(annotations)
+		w.note("operator marks %s: %v", app.Name, annotations)
+		return w.storeApp(app)
+	})
+}
+
+func (w writes) Remove(_ context.Context, read plan.Instance) error {
+	app, found := w.apps[read.Name]
+	if !found {
+		return nil
+	}
+	if app.Object != read.Object {
+		return errConflict
+	}
+	return w.write(func() change {
+		w.note("operator removes %s", app.Name)
+		w.checkRemoval(app)
+		app.Terminating = true
+		return w.storeApp(app)
+	})
+}
