@@ -98,9 +98,18 @@ func (s Syncer[T]) step(ctx context.Context, wanted manifest, live *Object[T]) (
 	case live.matches(wanted):
 		return Result[T]{Outcome: Unchanged, Object: live}, nil
 	}
+	return s.update(ctx, wanted, live)
+}
 
+func (s Syncer[T]) update(ctx context.Context, wanted manifest, live *Object[T]) (Result[T], error) {
 	sameBlueprint := live.Annotations[AnnotationBlueprint] == wanted.digest
-	updated, err := s.apply(ctx, wanted.leavingReplicas(live.autoscaled), live.UID, live.ResourceVersion)
+	ours := wanted.leavingReplicas(live.autoscaled)
+	updated, err := s.apply(ctx, ours, live.UID, live.ResourceVersion)
+	if apierrors.IsInvalid(err) && !onlyImmutable(err) {
+		if displaced, failure := s.displace(ctx, ours, live); displaced != nil || failure != nil {
+			updated, err = displaced, failure
+		}
+	}
 	switch {
 	case onlyImmutable(err):
 		result, err := s.recreate(ctx, wanted, live, err)

@@ -59,6 +59,8 @@ func TestEditsAreUndone(t *testing.T) {
 		"an atomic list":            {deployment, `[{"op":"add","path":"` + container + `/args/-","value":"-v"}]`, "spec"},
 		"a field left at zero":      {deployment, `{"spec":{"template":{"spec":{"hostNetwork":true}}}}`, "spec"},
 		"a key in an atomic map":    {service, `{"spec":{"selector":{"extra":"x"}}}`, "spec"},
+		"a list item's key":         {service, `[{"op":"replace","path":"/spec/ports/0/port","value":81}]`, "spec"},
+		"one of two forms":          {deployment, `[{"op":"replace","path":"` + container + `/env/1","value":{"name":"POD","value":"x"}}]`, "spec"},
 		"a removed key":             {configMap, `{"data":{"a":null}}`, "data"},
 		"stringData":                {secret, `{"data":{"password":"dHdv"}}`, "data"},
 		"in an open schema":         {widget, `{"spec":{"open":{"nested":{"colour":"blue"}}}}`, "spec"},
@@ -79,6 +81,17 @@ func TestEditsAreUndone(t *testing.T) {
 			f.rests()
 		})
 	}
+}
+
+func TestAnItemThatWasPutBackCanStillBeDropped(t *testing.T) {
+	f := newFixture(t, service)
+	f.want(service, "{port: 80}", "{name: http, port: 80, targetPort: http}")
+	f.apply(syncer.Created)
+	f.edit(`[{"op":"replace","path":"/spec/ports/0/port","value":81}]`)
+	f.apply(syncer.Updated)
+	f.want(service, "{port: 80}", "{name: https, port: 443}")
+	f.apply(syncer.Updated)
+	f.expect("[map[name:https port:443 protocol:TCP targetPort:443]]", "spec", "ports")
 }
 
 func TestAPlaceholderIsLeftToWhoeverFillsIt(t *testing.T) {
