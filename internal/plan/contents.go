@@ -1,0 +1,83 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// The sections of a release's spec.
+const (
+	SectionComponents = "components"
+	SectionApps       = "apps"
+	SectionJobs       = "jobs"
+)
+
+const (
+	kubernetesComponent = "kubernetes"
+	defaultAppCatalog   = "default"
+)
+
+// Entry is an app or a component of a release.
+type Entry struct {
+	Section string
+	// Index is the entry's place in its section.
+	Index int
+
+	Name, Version, Catalog string
+	// Chart is the chart's version: the reference, or else Version.
+	Chart string
+	// Upstream is an app's componentVersion.
+	Upstream string
+	// Values is the ValuesDigest of a component's values.
+	Values    string
+	DependsOn []string
+	Deployed  bool
+}
+
+// Contents gives a release's components and then its apps.
+func Contents(release *v1alpha1.Release) []Entry {
+	entries := make([]Entry, 0, len(release.Spec.Components)+len(release.Spec.Apps))
+	for i, component := range release.Spec.Components {
+		source := sourceOf(component)
+		entries = append(entries, Entry{
+			Section: SectionComponents, Index: i, Name: component.Name, Version: component.Version, Catalog: source.Catalog,
+			Chart: source.Version, Values: source.Values, DependsOn: component.DependsOn, Deployed: component.ReleaseOperatorDeploy,
+		})
+	}
+	for i, app := range release.Spec.Apps {
+		entries = append(entries, Entry{
+			Section: SectionApps, Index: i, Name: app.Name, Version: app.Version, Catalog: cmp.Or(app.Catalog, defaultAppCatalog),
+			Chart: app.Version, Upstream: app.ComponentVersion, DependsOn: app.DependsOn,
+		})
+	}
+	return entries
+}
+
+// Carries gives the entries of a release that have that name and a version in the range.
+func Carries(release *v1alpha1.Release, name string, versions Range) []Entry {
+	return slices.DeleteFunc(Contents(release), func(entry Entry) bool {
+		return !strings.EqualFold(entry.Name, name) || !versions.Holds(entry.Version)
+	})
+}
+
+// KubernetesVersion is "" for a release without a kubernetes component.
+func KubernetesVersion(release *v1alpha1.Release) string {
+	for _, component := range release.Spec.Components {
+		if component.Name == kubernetesComponent {
+			return component.Version
+		}
+	}
+	return ""
+}
+
+// AppCycle gives the names along a cycle that leads from an app back to it, or nil.
+func AppCycle(release *v1alpha1.Release, app string) []string {
+	dependencies := map[string][]string{}
+	for _, listed := range release.Spec.Apps {
+		dependencies[listed.Name] = append(dependencies[listed.Name], listed.DependsOn...)
+	}
+	return shortestPath(app, app, func(name string) []string { return dependencies[name] })
+}

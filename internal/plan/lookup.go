@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Unreadable says why a source cannot be read, or is "".
+func (f *Fleet) Unreadable(source string) string { return f.doubts[source] }
+
+// ReleasesCalled gives the sorted names of the releases that a user can mean: the
+// one of that name, or else those that the word would mean as a cluster's label.
+func (f *Fleet) ReleasesCalled(word string) []string {
+	if f.releases[word] != nil {
+		return []string{word}
+	}
+	var names []string
+	id := Identify(word)
+	for r := range f.releasesByVersion[id.Version] {
+		if id.Provider == "" || id.Provider == r.id.Provider {
+			names = append(names, r.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// ClustersCalled gives the clusters that a name, or namespace/name, can mean.
+func (f *Fleet) ClustersCalled(word string) []*Cluster {
+	var found []*Cluster
+	for _, cluster := range f.clusters {
+		if cluster.Name == word || cluster.Namespace+"/"+cluster.Name == word {
+			found = append(found, cluster)
+		}
+	}
+	return Distinct(found)
+}
+
+// Distinct keeps one object for each cluster, as CountClusters counts them, sorted
+// by namespace and name. It prefers one that names a release, and then a Cluster.
+func Distinct(objects []*Cluster) []*Cluster {
+	sorted := slices.SortedFunc(slices.Values(objects), func(a, b *Cluster) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name),
+			compareBools(b.Release != "", a.Release != ""), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"), cmp.Compare(a.Kind, b.Kind))
+	})
+	return slices.CompactFunc(sorted, func(a, b *Cluster) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
+}
+
+// HoldsOf gives what the objects of one cluster hold, by release.
+func (v View) HoldsOf(cluster *Cluster) map[string]Hold {
+	held := map[string]Hold{}
+	for _, r := range v.releases {
+		for hold := range v.holds(r) {
+			if hold.IsCluster() && hold.Namespace == cluster.Namespace && hold.Name == cluster.Name {
+				held[r.Name] = hold
+				break
+			}
+		}
+	}
+	return held
+}
+
+// RecordedUnusedSince is zero unless the release is unused now and an operator has recorded since when.
+func (v View) RecordedUnusedSince(name string) time.Time {
+	r := v.releases[name]
+	if r == nil || v.use(r) != Unused || r.Status.InUse || r.Status.Usage == nil || r.Status.Usage.UnusedSince == nil {
+		return time.Time{}
+	}
+	return r.Status.Usage.UnusedSince.Time
+}
+
+// DistinctHolds keeps one hold for each cluster, as CountClusters counts them, sorted by namespace and name.
+func DistinctHolds(holds []Hold) []Hold {
+	holds = slices.DeleteFunc(slices.Clone(holds), func(hold Hold) bool { return !hold.IsCluster() })
+	slices.SortStableFunc(holds, func(a, b Hold) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"))
+	})
+	return slices.CompactFunc(holds, func(a, b Hold) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
+}
