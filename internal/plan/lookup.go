@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
 // Unreadable says why a source cannot be read, or is "".
@@ -77,4 +79,15 @@ func DistinctHolds(holds []Hold) []Hold {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"))
 	})
 	return slices.CompactFunc(holds, func(a, b Hold) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
+}
+
+// Running gives the clusters that run an entry of a release. One that is only
+// bound for the release does not, and one that only shares its provider operator runs only that.
+func (v View) Running(release string, entry Entry) []Hold {
+	return DistinctHolds(slices.DeleteFunc(v.Holders(release), func(hold Hold) bool {
+		if hold.Reason == v1alpha1.HolderOperatorVersion {
+			return !slices.Contains(v.clusters[hold.Ref].operators, operator{entry.Name, entry.Version})
+		}
+		return hold.Reason == v1alpha1.HolderScheduledUpgrade
+	}))
 }

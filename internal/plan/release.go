@@ -67,19 +67,24 @@ func newListing(r *release, component v1alpha1.ReleaseSpecComponent) *listing {
 		Release:   r.Name,
 		Component: component,
 		Object:    ObjectName(component.Name, component.Version),
-		Source: Source{
-			Catalog: cmp.Or(component.Catalog, DefaultCatalog),
-			Chart:   component.Name,
-			Version: cmp.Or(component.Reference, component.Version),
-		},
+		Source:    sourceOf(component),
 	}}
-	if component.Values != nil {
-		l.Source.Values = ValuesDigest(component.Values.Raw)
-	}
 	if component.Name == "" {
 		l.Flaw = Problem{v1alpha1.ReasonInvalidComponent, "the component has no name"}
 	}
 	return l
+}
+
+func sourceOf(component v1alpha1.ReleaseSpecComponent) Source {
+	source := Source{
+		Catalog: cmp.Or(component.Catalog, DefaultCatalog),
+		Chart:   component.Name,
+		Version: cmp.Or(component.Reference, component.Version),
+	}
+	if component.Values != nil {
+		source.Values = ValuesDigest(component.Values.Raw)
+	}
+	return source
 }
 
 // Listings gives the components that a Release deploys, in its order.

@@ -1,0 +1,87 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// checkNames lets two providers each have a v20.1.0, but not each an aws-34.5.0.
+func (r *Result) checkNames(releases []release) {
+	earlier := map[string][]release{}
+	for _, file := range releases {
+		namesakes := earlier[file.Name]
+		if at := slices.IndexFunc(namesakes, func(other release) bool { return file.id.Provider != "" || file.meets(other) }); at >= 0 {
+			r.add(file.At("metadata", "name"), Error, RuleDuplicate, "the name %s is taken by %s", file.Name, namesakes[at].At("metadata", "name"))
+		}
+		earlier[file.Name] = append(namesakes, file)
+	}
+}
+
+type claim struct {
+	release release
+	entry   plan.Entry
+	source  plan.Source
+}
+
+// checkConflicts reports at the newer release, once for each component, and the gravest conflict first.
+func (r *Result) checkConflicts(releases []release) {
+	earlier := map[string][]claim{}
+	for _, file := range inVersionOrder(releases) {
+		deployed := slices.DeleteFunc(plan.Contents(file.Release.Release), func(entry plan.Entry) bool { return !entry.Deployed })
+		for i, listing := range plan.Listings(file.Release.Release) {
+			own := claim{file, deployed[i], listing.Source}
+			if rival, found := rivalOf(own, earlier[listing.Object]); found {
+				severity := Error
+				if file.retired || rival.release.retired {
+					severity = Warning
+				}
+				r.add(file.at(own.entry), severity, RuleConflict, "%s cannot run as both %s (%s) and %s (%s, %s)",
+					listing.Object, own.source, file.Name, rival.source, rival.release.Name, rival.release.at(rival.entry))
+			}
+			earlier[listing.Object] = append(earlier[listing.Object], own)
+		}
+	}
+}
+
+func rivalOf(own claim, others []claim) (rival claim, found bool) {
+	for _, other := range others {
+		if other.source != own.source && other.release.Name != own.release.Name && own.release.meets(other.release) && (!found || rival.release.retired) {
+			rival, found = other, true
+		}
+	}
+	return rival, found
+}
+
+func (r *Result) checkDowngrades(releases []release) {
+	type line struct{ home, provider string }
+	latest := map[line]release{}
+	for _, file := range inVersionOrder(releases) {
+		if !versionFolder.MatchString(file.id.Version) {
+			continue // Such releases have no order.
+		}
+		previous, found := latest[line{file.home, file.id.Provider}]
+		latest[line{file.home, file.id.Provider}] = file
+		if !found || previous.Name == file.Name {
+			continue
+		}
+		for _, change := range plan.Diff(previous.Release.Release, file.Release.Release) {
+			if change.Kind != plan.Downgraded {
+				continue
+			}
+			entries := plan.Contents(file.Release.Release)
+			at := slices.IndexFunc(entries, func(entry plan.Entry) bool {
+				return entry.Section == change.Section && entry.Name == change.Name && entry.Version == change.To
+			})
+			r.add(file.at(entries[at], "version"), Warning, RuleDowngrade, "%s goes back from %s in %s to %s in %s",
+				change.Name, change.From, previous.Name, change.To, file.Name)
+		}
+	}
+}
+
+func inVersionOrder(releases []release) []release {
+	return slices.SortedStableFunc(slices.Values(releases), func(a, b release) int {
+		return cmp.Or(plan.CompareVersions(a.id.Version, b.id.Version), cmp.Compare(a.Name, b.Name))
+	})
+}

@@ -1,0 +1,54 @@
+package report
+
+import (
+	"sync"
+	"time"
+
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Collection lists the components that run although no live release lists them.
+type Collection struct {
+	Components []Unneeded `json:"components"`
+	Basis
+}
+
+// Unneeded is one such component, and what stands between it and its removal.
+type Unneeded struct {
+	Name    string               `json:"name"`
+	State   plan.CollectionState `json:"state"`
+	Message string               `json:"message"`
+	// UnneededSince and DueAt are left out until an operator has started the clock.
+	UnneededSince time.Time `json:"unneededSince,omitzero"`
+	DueAt         time.Time `json:"dueAt,omitzero"`
+	// NeedsApproval is true if it stays until somebody approves.
+	NeedsApproval bool `json:"needsApproval"`
+	Approved      bool `json:"approved"`
+}
+
+// Collect answers `collect`.
+func Collect(v plan.View) Collection {
+	collection := Collection{Components: []Unneeded{}, Basis: fullBasis(v)}
+	census := sync.OnceValue(v.Census)
+	for _, name := range v.Components() {
+		if verdict := v.Collection(name, census); verdict.State != plan.NotRunning && verdict.State != plan.Needed {
+			collection.Components = append(collection.Components, unneeded(v, name, verdict))
+		}
+	}
+	return collection
+}
+
+func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
+	instance, _ := v.Instance(name)
+	waiting := Unneeded{
+		Name: name, State: verdict.State, Message: verdict.Message,
+		NeedsApproval: verdict.State == plan.AwaitingApproval, Approved: instance.Marks.Approved,
+	}
+	switch started := instance.Marks.UnneededSince.Equal(verdict.Marks.UnneededSince); {
+	case verdict.Unneeded() && started:
+		waiting.UnneededSince, waiting.DueAt = verdict.Marks.UnneededSince.UTC(), verdict.DueAt.UTC()
+	case verdict.State == plan.InGrace:
+		waiting.Message = "no release needs it; its grace of " + plan.SpellDuration(v.Policy().Grace) + " starts when the operator sees that"
+	}
+	return waiting
+}

@@ -1,0 +1,34 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Difference leads from one release to another.
+type Difference struct {
+	From    string   `json:"from"`
+	To      string   `json:"to"`
+	Changes []Change `json:"changes"`
+}
+
+// Change is one difference. From and To are versions, or else whatever Kind names; "" is none.
+type Change struct {
+	Section string          `json:"section"`
+	Name    string          `json:"name"`
+	From    string          `json:"from"`
+	To      string          `json:"to"`
+	Kind    plan.ChangeKind `json:"kind"`
+}
+
+// Diff answers `diff`.
+func Diff(from, to *v1alpha1.Release) Difference {
+	return Difference{From: from.Name, To: to.Name, Changes: each(plan.Diff(from, to), func(c plan.Change) Change { return Change(c) })}
+}
+
+// Downgrades reports whether anything goes back.
+func (d Difference) Downgrades() bool {
+	return slices.ContainsFunc(d.Changes, func(change Change) bool { return change.Kind == plan.Downgraded })
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Release is all that there is to say of one release.
+type Release struct {
+	Summary
+	Notice     string      `json:"notice"`
+	Conditions []Condition `json:"conditions"`
+	Components []Component `json:"components"`
+	Apps       []Entry     `json:"apps"`
+	Gates      []Gate      `json:"gates"`
+	// Holders are all of them, sorted by kind, namespace and name.
+	Holders   []Holder    `json:"holders"`
+	Attention []Attention `json:"attention"`
+	Basis
+}
+
+// Condition is one of a release's conditions, as it would be written now.
+type Condition struct {
+	Type    string                 `json:"type"`
+	Status  metav1.ConditionStatus `json:"status"`
+	Reason  string                 `json:"reason"`
+	Message string                 `json:"message"`
+}
+
+// Entry is an app or component as a release lists it.
+type Entry struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Catalog string `json:"catalog"`
+	// Chart is the chart's version: the reference, or else Version.
+	Chart string `json:"chart"`
+	// DependsOn are the edges of the dependency graph, by name. They may lead out of the release.
+	DependsOn []string `json:"dependsOn"`
+}
+
+// Component is a component and how it fares. One that the operator does not deploy has no object and no state.
+type Component struct {
+	Entry
+	Deployed  bool                      `json:"deployed"`
+	Object    string                    `json:"object"`
+	State     v1alpha1.ComponentState   `json:"state"`
+	Reason    string                    `json:"reason"`
+	Message   string                    `json:"message"`
+	Adopted   bool                      `json:"adopted"`
+	Workloads []v1alpha1.WorkloadStatus `json:"workloads"`
+}
+
+// Gate is a job that runs before or after a release's deployment.
+type Gate struct {
+	Job   string         `json:"job"`
+	Gate  v1alpha1.Gate  `json:"gate"`
+	Phase v1alpha1.Phase `json:"phase"`
+	// Batch is the ReleaseBatch that runs the job, once there is one.
+	Batch   string `json:"batch"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// Describe answers `status RELEASE`. It is false if there is no such release.
+func Describe(v plan.View, name string) (Release, bool) {
+	object := v.Release(name)
+	if object == nil {
+		return Release{}, false
+	}
+	summary, status := summarize(v, object)
+	release := Release{
+		Summary: summary, Notice: object.Spec.Notice, Components: []Component{}, Apps: []Entry{},
+		Conditions: each(status.Conditions, func(c metav1.Condition) Condition { return Condition{c.Type, c.Status, c.Reason, c.Message} }),
+		Gates:      []Gate{}, Holders: each(v.Holders(name), holderOf), Attention: attentionTo(summary, status), Basis: usageBasis(v),
+	}
+	deployed := v.ComponentStatuses(name)
+	if len(deployed) > 0 {
+		release.Basis = fullBasis(v)
+	}
+	for _, listed := range plan.Contents(object) {
+		entry := Entry{listed.Name, listed.Version, listed.Catalog, listed.Chart, append([]string{}, listed.DependsOn...)}
+		if listed.Section == plan.SectionApps {
+			release.Apps = append(release.Apps, entry)
+			continue
+		}
+		var own v1alpha1.ComponentStatus
+		if listed.Deployed {
+			own, deployed = deployed[0], deployed[1:] // Both are in the order of the spec.
+		}
+		release.Components = append(release.Components, Component{
+			Entry: entry, Deployed: listed.Deployed, Object: own.Object, State: own.State, Reason: own.Reason, Message: own.Message,
+			Adopted: own.Adopted, Workloads: append([]v1alpha1.WorkloadStatus{}, own.Workloads...),
+		})
+	}
+	return release, true
+}

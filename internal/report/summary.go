@@ -1,0 +1,121 @@
+package report
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Readiness is a release's conditions in one word.
+type Readiness string
+
+// The kinds of readiness.
+const (
+	Ready       Readiness = "Ready"
+	Progressing Readiness = "Progressing"
+	Failed      Readiness = "Failed"
+	Dormant     Readiness = "Dormant"
+	Unknown     Readiness = "Unknown"
+)
+
+// Summary is a release in one line.
+type Summary struct {
+	Name       string                `json:"name"`
+	Provider   string                `json:"provider"`
+	Version    string                `json:"version"`
+	State      v1alpha1.ReleaseState `json:"state"`
+	Kubernetes string                `json:"kubernetes"`
+	Date       time.Time             `json:"date,omitzero"`
+
+	Readiness Readiness `json:"readiness"`
+	// Reason and Message are those of the Ready condition.
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	// ComponentsReady is as in 3/4.
+	ComponentsReady string `json:"componentsReady"`
+
+	Standing    plan.Standing `json:"standing"`
+	Use         plan.Use      `json:"use"`
+	Clusters    int           `json:"clusters"`
+	UnusedSince time.Time     `json:"unusedSince,omitzero"`
+
+	EndOfLife     time.Time `json:"endOfLife,omitzero"`
+	PastEndOfLife bool      `json:"pastEndOfLife"`
+	Deleting      bool      `json:"deleting"`
+	Paused        bool      `json:"paused"`
+}
+
+// summarize works the status out anew. The stored one may be v4's, or stale.
+func summarize(v plan.View, release *v1alpha1.Release) (Summary, v1alpha1.ReleaseStatus) {
+	status, _ := v.Status(release.Name)
+	id := plan.Identify(release.Name)
+	summary := Summary{
+		Name: release.Name, Provider: id.Provider, Version: id.Version, State: release.Spec.State,
+		Kubernetes: plan.KubernetesVersion(release), Date: timeOf(release.Spec.Date),
+		Reason: status.Reason, ComponentsReady: status.ComponentsReady,
+		Standing: v.Standing(release.Name), Use: v.Use(release.Name),
+		Clusters: int(status.Usage.Clusters), UnusedSince: v.RecordedUnusedSince(release.Name).UTC(),
+		EndOfLife:     timeOf(release.Spec.EndOfLifeDate),
+		PastEndOfLife: meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSupported),
+		Deleting:      release.DeletionTimestamp != nil, Paused: v1alpha1.Paused(release.Annotations),
+	}
+	summary.Readiness, summary.Message = readinessOf(status, summary.Standing)
+	return summary, status
+}
+
+func readinessOf(status v1alpha1.ReleaseStatus, standing plan.Standing) (Readiness, string) {
+	switch ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); {
+	case ready == nil && standing == plan.Dormant:
+		return Dormant, "nothing holds it, so its components are not kept running"
+	case ready == nil:
+		return Dormant, "it is not started while it is paused, or its use is unknown"
+	case ready.Status == metav1.ConditionTrue:
+		return Ready, ready.Message
+	case ready.Status == metav1.ConditionUnknown:
+		return Unknown, ready.Message
+	case meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled):
+		return Failed, ready.Message
+	default:
+		return Progressing, ready.Message
+	}
+}
+
+// Attention is something that a person should look at.
+type Attention struct {
+	// Kind is Release, Cluster or Component.
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// The kinds of things that an answer is about.
+const (
+	KindRelease   = "Release"
+	KindCluster   = "Cluster"
+	KindComponent = "Component"
+)
+
+func attentionTo(summary Summary, status v1alpha1.ReleaseStatus) []Attention {
+	items := []Attention{}
+	note := func(reason, message string) {
+		items = append(items, Attention{KindRelease, summary.Name, reason, message})
+	}
+	if summary.Readiness == Failed || summary.Readiness == Progressing {
+		note(summary.Reason, summary.Message)
+	}
+	for _, condition := range status.Conditions {
+		switch {
+		case condition.Reason == v1alpha1.ReasonDeletionBlocked,
+			condition.Reason == v1alpha1.ReasonWorkloadFailed && condition.Type == v1alpha1.ConditionHealthy && summary.Standing != plan.Dormant:
+			note(condition.Reason, condition.Message)
+		case condition.Reason == v1alpha1.ReasonEndOfLife && summary.Clusters > 0:
+			note(condition.Reason, condition.Message+", with "+Count(summary.Clusters, "cluster")+" still on it")
+		}
+	}
+	return items
+}

@@ -1,0 +1,168 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+var (
+	toneOfReadiness = map[Readiness]Tone{Ready: ToneGood, Progressing: ToneWaiting, Failed: ToneBad, Dormant: ToneInfo, Unknown: ToneUnknown}
+	toneOfState     = map[v1alpha1.ComponentState]Tone{
+		v1alpha1.ComponentReady: ToneGood, v1alpha1.ComponentPending: ToneWaiting, v1alpha1.ComponentProgressing: ToneWaiting,
+		v1alpha1.ComponentFailed: ToneBad, v1alpha1.ComponentUnknown: ToneUnknown,
+	}
+	toneOfPhase = map[v1alpha1.Phase]Tone{
+		v1alpha1.PhaseWaiting: ToneWaiting, v1alpha1.PhaseRunning: ToneWaiting, v1alpha1.PhaseSucceeded: ToneGood, v1alpha1.PhaseFailed: ToneBad,
+	}
+	holdInWords = map[string]string{
+		v1alpha1.HolderReleaseLabel:     "its release label names the release",
+		v1alpha1.HolderOperatorVersion:  "it runs a provider operator in the version that the release lists",
+		v1alpha1.HolderUpgradeHold:      "it has just left the release",
+		v1alpha1.HolderUpgrading:        "it has left the release, and is still upgrading",
+		v1alpha1.HolderScheduledUpgrade: "an upgrade to the release is scheduled",
+		v1alpha1.HolderDrainingPod:      "the release's kvm-operator must stay to drain it",
+		v1alpha1.HolderUnfinishedBatch:  "it runs a job of the release, and has not finished",
+	}
+)
+
+func (e explainer) release(name string) Node {
+	release, _ := Describe(e.View, name)
+	node := Node{
+		Kind: KindRelease, Name: name, Tone: toneOfReadiness[release.Readiness],
+		Message: e.standing(name), Because: []Node{readiness(release), e.use(name)},
+	}
+	for _, item := range release.Attention {
+		if item.Reason != release.Reason {
+			node.Tone = ToneBad
+			node.Because = append(node.Because, Node{Tone: ToneBad, Reason: item.Reason, Message: item.Message})
+		}
+	}
+	if release.Standing == plan.Dormant {
+		node.Because = append(node.Because, e.leftovers(release)...)
+	}
+	return node
+}
+
+// standing says whether a release has its components run, and by which rule.
+func (e explainer) standing(name string) string {
+	release, standing, use := e.Release(name), e.Standing(name), e.Use(name)
+	state := string(release.Spec.State)
+	if release.DeletionTimestamp != nil {
+		state = "being deleted"
+	}
+	switch {
+	case v1alpha1.Paused(release.Annotations):
+		return "is paused: what runs stays, and nothing starts"
+	case standing == plan.Frozen:
+		return "is " + state + ", and its use is unknown: what runs stays, and nothing starts"
+	case standing == plan.Dormant && use != plan.Unused:
+		return "is dormant: it is being deleted by force"
+	case standing == plan.Dormant:
+		return "is dormant: it is " + state + ", and nothing holds it"
+	case release.DeletionTimestamp == nil && release.Spec.State != v1alpha1.StateDeprecated:
+		return "is live: its state is " + state
+	case use == plan.Used:
+		return "is live: it is " + state + ", but still held"
+	}
+	return "is live: it is deprecated, but annotated " + v1alpha1.AnnotationReconcileDeprecated
+}
+
+func (e explainer) use(name string) Node {
+	holds := e.Holders(name)
+	switch since := e.RecordedUnusedSince(name); {
+	case len(holds) > 0:
+		return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonHeld, Message: "it is held by " + Count(len(holds), "object"), Because: some(holds, explainHold)}
+	case e.Use(name) == plan.Unknown:
+		return Node{Tone: ToneUnknown, Reason: v1alpha1.ReasonSourceUnreadable, Message: "its use is unknown: " + e.Doubt()}
+	case !since.IsZero():
+		return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonNoHolders, Message: "nothing has held it since " + since.UTC().Format(time.RFC3339)}
+	}
+	return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonNoHolders, Message: "nothing holds it"}
+}
+
+func explainHold(hold plan.Hold) Node {
+	node := Node{Kind: hold.Kind, Name: path(hold.Namespace, hold.Name), Tone: ToneInfo, Reason: hold.Reason, Message: holdInWords[hold.Reason]}
+	if !hold.Until.IsZero() {
+		node.Message += "; the hold ends at " + hold.Until.UTC().Format(time.RFC3339)
+	}
+	return node
+}
+
+func readiness(release Release) Node {
+	node := Node{Tone: toneOfReadiness[release.Readiness], Reason: release.Reason}
+	switch release.Readiness {
+	case Dormant:
+		node.Message = "its components are not started"
+		return node
+	case Ready:
+		node.Message = "it is ready"
+	case Unknown:
+		node.Message = "its readiness is unknown"
+	default:
+		node.Message = "it is not ready"
+	}
+	for _, gate := range release.Gates {
+		message := fmt.Sprintf("%s: %s", gate.Gate, gate.Phase) + suffix(": ", gate.Message)
+		node.Because = append(node.Because, Node{Kind: "Gate", Name: gate.Job, Tone: toneOfPhase[gate.Phase], Reason: gate.Reason, Message: message})
+	}
+	// What another component waits for is explained below that one, so those that wait come first.
+	shown := map[string]bool{}
+	for _, waits := range []bool{true, false} {
+		for _, component := range slices.Backward(release.Components) {
+			if component.Deployed && !shown[component.Object] && waits == (component.Reason == v1alpha1.ReasonDependencyNotReady) {
+				node.Because = append(node.Because, chain(release, component, shown))
+			}
+		}
+	}
+	if len(node.Because) == 0 {
+		node.Message += ": it has no components to deploy"
+	}
+	return node
+}
+
+// chain follows a component to what it waits for. Each is explained once, so a dense graph stays a small tree.
+func chain(release Release, component Component, shown map[string]bool) Node {
+	node := Node{
+		Kind: KindComponent, Name: component.Object, Tone: toneOfState[component.State], Reason: component.Reason,
+		Message: string(component.State) + suffix(": ", component.Message),
+	}
+	if shown[component.Object] {
+		return node
+	}
+	shown[component.Object] = true
+	for _, dependency := range release.Components {
+		if component.Reason == v1alpha1.ReasonDependencyNotReady && dependency.Deployed &&
+			dependency.State != v1alpha1.ComponentReady && slices.Contains(component.DependsOn, dependency.Name) {
+			node.Because = append(node.Because, chain(release, dependency, shown))
+		}
+	}
+	ailing := slices.DeleteFunc(slices.Clone(component.Workloads), func(w plan.Workload) bool { return w.State == v1alpha1.ComponentReady })
+	node.Because = append(node.Because, some(ailing, func(w plan.Workload) Node {
+		return Node{Kind: w.Kind, Name: path(w.Namespace, w.Name), Tone: toneOfState[w.State], Message: string(w.State) + suffix(": ", w.Message)}
+	})...)
+	return node
+}
+
+// leftovers says what becomes of the components of a dormant release that still run.
+func (e explainer) leftovers(release Release) []Node {
+	var nodes []Node
+	for _, component := range release.Components {
+		if instance, found := e.Instance(component.Object); found && instance.Ours() {
+			fate := e.fate(component.Object)
+			fate.Kind, fate.Name, fate.Because = KindComponent, component.Object, nil
+			nodes = append(nodes, fate)
+		}
+	}
+	return nodes
+}
+
+func suffix(separator, text string) string {
+	if text == "" {
+		return ""
+	}
+	return separator + text
+}
