@@ -58,9 +58,11 @@ type ReleaseSpec struct {
 	Apps []ReleaseSpecApp `json:"apps"`
 
 	// Components make up the platform. Those with releaseOperatorDeploy run in the management cluster.
+	// ---
+	// The rule is quadratic, so it passes over lists that would exceed the API server's cost limit.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=200
-	// +kubebuilder:validation:XValidation:rule="self.size() > 200 || self.all(a, self.exists_one(b, a.name == b.name && a.version == b.version))",message="a component is listed twice with the same name and version"
+	// +kubebuilder:validation:XValidation:rule="self.size() > 200 || self.exists(c, c.name.size() + c.version.size() > 80) || self.all(a, self.exists_one(b, a.name == b.name && a.version == b.version))",message="a component is listed twice with the same name and version"
 	Components []ReleaseSpecComponent `json:"components"`
 
 	// Date is when the release became active.

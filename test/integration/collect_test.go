@@ -83,7 +83,7 @@ func TestDeletionsShareOneRead(t *testing.T) {
 		w.create(app)
 	}
 	requests := w.RecordRequests(t, w.user)
-	w.startOperator("--service.collect.limit=100")
+	w.startOperator(noBudget)
 	w.eventually(w.apps())
 	if lists := requests().Count("list", "clusters"); lists < 2 || lists > count/2 {
 		t.Errorf("%d deletions listed the clusters %d times", count, lists)

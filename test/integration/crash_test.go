@@ -37,12 +37,12 @@ func TestSIGKILLInMidWork(t *testing.T) {
 			drain(r)
 			return true
 		})
-		o := w.startOperator(p.flag)
+		o := w.startOperator(p.flag, noBudget)
 		w.eventually(func() error { return errorUnless(len(reached) > 0, "fewer than %d writes so far", allowed) })
 		o.Kill()
 		w.must(kept())
 	}
-	w.startOperator()
+	w.startOperator(noBudget)
 	w.eventually(w.apps(apps...), w.exactly(configKind, apps...), all(ready))
 }
 

@@ -107,7 +107,8 @@ func TestAClusterCRDThatCannotBeServedRemovesNothing(t *testing.T) {
 	// A newer version whose conversion webhook is down: the Service does not exist.
 	w.editClusterCRD(func(spec *apiextensionsv1.CustomResourceDefinitionSpec) {
 		newer := spec.Versions[0]
-		newer.Name, newer.Storage = "v1", false
+		newer.Name, newer.Storage, newer.Served = "v1", false, true
+		spec.Versions[0].Served = false
 		spec.Versions = append(spec.Versions[:1], newer)
 		spec.Conversion = &apiextensionsv1.CustomResourceConversion{
 			Strategy: apiextensionsv1.WebhookConverter,
@@ -148,7 +149,8 @@ func TestClustersAreFoundAcrossClusterAPIUpgrades(t *testing.T) {
 // watchForUnused fails from the first version of the release that is not in use.
 func (w *world) watchForUnused(name string) check {
 	w.t.Helper()
-	changes, err := w.Client.Watch(w.t.Context(), &v1alpha1.ReleaseList{}, client.MatchingFields{"metadata.name": name})
+	changes, err := w.Client.Watch(w.t.Context(), &v1alpha1.ReleaseList{}, client.MatchingFields{"metadata.name": name},
+		&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: w.mustGet(releaseKind, name).GetResourceVersion()}})
 	w.must(err)
 	w.t.Cleanup(changes.Stop)
 	return func() error {

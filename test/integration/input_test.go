@@ -41,19 +41,19 @@ func TestADateThatOnlyTheAPIServerAcceptsHoldsUpNothing(t *testing.T) {
 
 func TestTheCRDRefusesWhatIsPlainlyWrong(t *testing.T) {
 	w := newWorld(t)
-	many := func(count int) (components []string) {
+	many := func(count, nameLength, versionLength int) (components []string) {
 		for i := range count {
-			components = append(components, fmt.Sprintf("%s-%03d@1.0.0-%s", strings.Repeat("n", 249), i, strings.Repeat("p", 250)))
+			components = append(components, fmt.Sprintf("%s@1.0.0-%sp%03d", strings.Repeat("n", nameLength), strings.Repeat("p", versionLength-10), i))
 		}
 		return components
 	}
-	w.create(active("largest", many(200)...))
+	w.create(active("largest", many(200, 253, 256)...), active("costliest", many(200, 41, 39)...))
 
 	undated := active("v1.0.0", "api@1.0.0")
 	undated.Spec.Date = &metav1.Time{}
 	for phrase, release := range map[string]*v1alpha1.Release{
 		"listed twice":          active("v1.0.0", "api@1.0.0", "api@1.0.0=1.0.1"),
-		"at most 200 items":     active("v1.0.0", many(201)...),
+		"at most 200 items":     active("v1.0.0", many(201, 1, 10)...),
 		"at least 1 chars":      active("v1.0.0", "@1.0.0"),
 		"more than 253":         active("v1.0.0", strings.Repeat("n", 254)+"@1.0.0"),
 		"components[0].version": active("v1.0.0", "api@latest"),

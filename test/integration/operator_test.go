@@ -18,6 +18,7 @@ import (
 // Flags that tests pass to startOperator, where the last of a name wins.
 const (
 	longGrace    = "--service.collect.grace=1h"
+	noBudget     = "--service.collect.limit=1000"
 	withElection = "--service.leaderelection=true"
 )
 

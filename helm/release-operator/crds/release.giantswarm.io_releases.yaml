@@ -176,8 +176,9 @@ spec:
                 type: array
                 x-kubernetes-validations:
                 - message: a component is listed twice with the same name and version
-                  rule: self.size() > 200 || self.all(a, self.exists_one(b, a.name
-                    == b.name && a.version == b.version))
+                  rule: self.size() > 200 || self.exists(c, c.name.size() + c.version.size()
+                    > 80) || self.all(a, self.exists_one(b, a.name == b.name && a.version
+                    == b.version))
               date:
                 description: Date is when the release became active.
                 format: date-time
