@@ -24,6 +24,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/workload"
 	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/logging"
 	"github.com/release-operator/release-operator/internal/mirror"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/service/controller"
@@ -141,7 +142,7 @@ func (s *Service) Run(ctx context.Context) error {
 			if !s.config.LeaderElection {
 				return microerror.Mask(err)
 			}
-			s.config.Logger.Error(ctx, err, "stopped the controllers; standing for leader again")
+			logging.Error(ctx, s.config.Logger, err, "stopped the controllers; standing for leader again")
 		}
 	}
 	return nil

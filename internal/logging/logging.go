@@ -18,6 +18,15 @@ func Capture(logger micrologger.Logger) {
 	ctrllog.SetLogger(library)
 }
 
+// Error logs a failure with its whole text. micrologger's own Error logs
+// nothing of an error that was wrapped after it was masked.
+func Error(ctx context.Context, logger micrologger.Logger, err error, message string) {
+	if err != nil {
+		logger = logger.With("error", err.Error())
+	}
+	logger.WithIncreasedCallerDepth().LogCtx(ctx, "level", "error", "message", message)
+}
+
 // sink exists because micrologger's own keeps errors only together with verbose logs.
 type sink struct {
 	logger micrologger.Logger
@@ -33,7 +42,7 @@ func (s sink) Info(_ int, message string, keysAndValues ...any) {
 }
 
 func (s sink) Error(err error, message string, keysAndValues ...any) {
-	s.with(keysAndValues).Error(context.Background(), err, strings.TrimSpace(message))
+	Error(context.Background(), s.with(keysAndValues), err, strings.TrimSpace(message))
 }
 
 func (s sink) WithValues(keysAndValues ...any) logr.LogSink {

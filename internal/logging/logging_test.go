@@ -3,9 +3,11 @@ package logging
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/giantswarm/microerror"
 	"github.com/giantswarm/micrologger"
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
@@ -19,7 +21,7 @@ func TestLibrariesLogErrorsButNoChatter(t *testing.T) {
 	}
 	Capture(logger)
 
-	ctrllog.Log.WithName("manager").WithValues("kind", "App").Error(errors.New("forbidden"), "watch failed")
+	ctrllog.Log.WithName("manager").WithValues("kind", "App").Error(fmt.Errorf("listing: %w", microerror.Mask(errors.New("forbidden"))), "watch failed")
 	klog.Errorf("lease lost")
 	klog.InfoS("lease acquired", "lock", "a/b")
 	ctrllog.Log.V(1).Info("chatter")
@@ -27,7 +29,7 @@ func TestLibrariesLogErrorsButNoChatter(t *testing.T) {
 
 	lines := strings.Split(strings.TrimSpace(output.String()), "\n")
 	want := [][]string{
-		{`"level":"error"`, `"message":"watch failed"`, `"logger":"manager"`, `"kind":"App"`, "forbidden"},
+		{`"level":"error"`, `"message":"watch failed"`, `"logger":"manager"`, `"kind":"App"`, "listing: forbidden"},
 		{`"level":"error"`, `"message":"lease lost"`},
 		{`"level":"info"`, `"lock":"a/b"`},
 	}
