@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/release-operator/release-operator/internal/buildinfo"
+	"github.com/release-operator/release-operator/internal/screen"
 )
 
 // The exit codes of every command.
@@ -36,6 +35,7 @@ const (
 
 // Run runs a command line, whose first word is the program, and gives its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	args = asPluginCompletion(args)
 	root := newRoot(args[0])
 	root.SetArgs(args[1:])
 	root.SetIn(stdin)
@@ -50,7 +50,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errCouldNotTell):
 		return exitCouldNotTell
 	default:
-		fmt.Fprintln(stderr, "Error:", err)
+		fmt.Fprintln(stderr, "Error:", screen.SafeLines(err.Error()))
 		return exitCouldNotTell
 	}
 }
@@ -64,14 +64,13 @@ func newRoot(program string) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	if strings.TrimSuffix(filepath.Base(program), ".exe") == "kubectl-release" {
-		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl release"}
-	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 
-	addGroup(root, &cobra.Group{ID: groupAsk, Title: "Ask:"})
+	addGroup(root, &cobra.Group{ID: groupAsk, Title: "Ask:"},
+		newStatus(), newWhy(), newFind(), newPlan(), newDiff(), newLint(), newPreflight(), newArchivable(), newCollect(),
+	)
 
 	addGroup(root, &cobra.Group{ID: groupRun, Title: "Run:"},
 		newDaemon(),
@@ -80,6 +79,9 @@ func newRoot(program string) *cobra.Command {
 	)
 
 	root.AddCommand(newVersion())
+	if programName(program) == pluginProgram {
+		dressAsPlugin(root)
+	}
 	return root
 }
 
