@@ -42,15 +42,22 @@ func (a *asking) read(cmd *cobra.Command) (plan.View, *survey.Target, error) {
 	return fleet.At(time.Now()), target, nil
 }
 
-// view reads the cluster, and owns up to settings that had to be assumed where they can matter.
+// view reads the cluster, and owns up to settings that had to be assumed.
 func (a *asking) view(cmd *cobra.Command) (plan.View, *survey.Target, error) {
 	view, target, err := a.read(cmd)
-	if err == nil && target.Assumed != "" && len(view.Components()) > 0 {
+	if err == nil {
+		noteAssumptions(cmd, target, view)
+	}
+	return view, target, err
+}
+
+// noteAssumptions is silent where the settings cannot matter.
+func noteAssumptions(cmd *cobra.Command, target *survey.Target, view plan.View) {
+	if target.Assumed != "" && len(view.Components()) > 0 {
 		policy := target.Inventory.Policy
 		note(cmd, "%s; assuming back end %s in namespace %s, grace %s, limit %d, upgrade hold %s", target.Assumed,
 			target.Delivery.Backend, target.Delivery.Namespace, plan.SpellDuration(policy.Grace), policy.Limit, plan.SpellDuration(policy.UpgradeHold))
 	}
-	return view, target, err
 }
 
 // releaseCalled takes a release's name, or its version where only one release has that.

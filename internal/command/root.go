@@ -70,6 +70,7 @@ func newRoot(program string) *cobra.Command {
 
 	addGroup(root, &cobra.Group{ID: groupAsk, Title: "Ask:"},
 		newStatus(), newWhy(), newFind(), newPlan(), newDiff(), newLint(), newPreflight(), newArchivable(), newCollect(),
+		newUI(),
 	)
 
 	addGroup(root, &cobra.Group{ID: groupRun, Title: "Run:"},

@@ -15,6 +15,8 @@ import (
 	"github.com/giantswarm/micrologger"
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/release-operator/release-operator/internal/logging"
 )
 
 const (
@@ -76,7 +78,7 @@ func Listen(config Config) (*Server, error) {
 	}
 	if config.DebugAddress != nil {
 		if err := s.listen("debug", config.DebugAddress, debugRoutes()); err != nil {
-			config.Logger.Error(context.Background(), err, "going on without the debug server")
+			logging.Error(context.Background(), config.Logger, err, "going on without the debug server")
 		}
 	}
 	return s, nil

@@ -1,0 +1,105 @@
+// What the views are made of. A state is always a shape and a word, besides its colour.
+
+import { html, svg } from "./dom.js";
+import { href } from "./route.js";
+
+const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5z";
+
+/** @type {Record<Tone, string>} */
+export const SHAPES = {
+  good: `${RING}M5.3 8.2l1.9 1.9l3.5-3.9`,
+  waiting: `${RING}M8 4.8V8l2.2 1.4`,
+  bad: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01",
+  unknown: `${RING}M6.3 6.5a1.7 1.7 0 1 1 2.5 1.5q-.8.4-.8 1.1M8 11.3v.01`,
+  info: `${RING}M5.5 8h5`,
+};
+
+/** @type {Record<string, Tone>} */
+const TONES = {
+  Ready: "good", Succeeded: "good", Failed: "bad", Unknown: "unknown",
+  Progressing: "waiting", Pending: "waiting", Waiting: "waiting", Running: "waiting",
+};
+
+/** @type {(state: string) => Tone} */
+export const toneOf = (state) => TONES[state] ?? "info";
+
+/** @param {Tone} tone */
+export const icon = (tone) => svg("svg", { class: `icon ${tone}`, viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: SHAPES[tone] }));
+
+/** @type {(tone: Tone, text: string) => Element} */
+export const badge = (tone, text) => html("span", { class: `badge ${tone}` }, icon(tone), text);
+
+/** @param {string} state */
+export const stateBadge = (state) => badge(toneOf(state), state);
+
+/** @param {ReleaseState} state */
+export const lifecycle = (state) => html("span", { class: "lifecycle" }, html("i", { class: `swatch ${state}` }), state);
+
+/** @type {(tone: Tone, ...content: Content[]) => Element} */
+export const notice = (tone, ...content) => html("div", { class: `notice ${tone}` }, icon(tone), html("div", {}, content));
+
+/** @param {Content[]} content */
+export const muted = (...content) => html("span", { class: "muted" }, content);
+
+/** @param {string} text */
+export const code = (text) => html("code", {}, text);
+
+/** @param {Content[]} content */
+export const empty = (...content) => html("p", { class: "empty" }, content);
+
+/** @type {(title: string, aside: Content, ...content: Content[]) => Element} */
+export const card = (title, aside, ...content) =>
+  html("section", { class: "card", id: title.toLowerCase().replaceAll(" ", "-") },
+    html("header", {}, html("h2", {}, title), html("div", { class: "controls" }, aside)), content);
+
+/** @type {(label: string, value: Content, detail: Content) => Element} */
+export const tile = (label, value, detail) =>
+  html("div", { class: "tile" }, html("dt", {}, label), html("dd", {}, html("strong", {}, value), muted(detail)));
+
+/** @type {(headings: string[], rows: Content[][]) => Element} */
+export const table = (headings, rows) =>
+  html("div", { class: "scroll" }, html("table", {},
+    html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
+    html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell)))))));
+
+/** @param {string} name */
+export const releaseLink = (name) => html("a", { class: "name", href: href("release", { name }) }, name);
+
+/** @type {(name: string, text?: string) => Element} */
+export const whyLink = (name, text = name) => html("a", { class: "name", href: href("why", { name }) }, text);
+
+/** @param {string} name */
+export const searchLink = (name) => html("a", { class: "name", href: href("search", { name }) }, name);
+
+/** @type {(kind: string, name: string) => Content} */
+export function subjectLink(kind, name) {
+  if (kind === "Release") return releaseLink(name);
+  return kind === "" || ["Pod", "ReleaseBatch", "Gate", "Job", "Deployment", "StatefulSet", "DaemonSet"].includes(kind) ? code(name) : whyLink(name);
+}
+
+/** @param {Holder} holder */
+export const holderLink = (holder) => subjectLink(holder.kind, [holder.namespace, holder.name].filter(Boolean).join("/"));
+
+/** @type {(number: number, thing: string) => string} */
+export const count = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
+
+/** @param {string | undefined} time */
+export const day = (time) => (time ? html("time", { datetime: time, title: time }, time.slice(0, 10)) : muted("–"));
+
+/** @type {(param: string, value: string, label: string) => Element} */
+export const field = (param, value, label) =>
+  html("input", { id: `set-${param}`, type: "search", "data-param": param, value, placeholder: label, "aria-label": label, autocomplete: "off" });
+
+/** @type {(param: string, chosen: string, label: string, options: [value: string, text: string][]) => Element} */
+export const choice = (param, chosen, label, options) =>
+  html("div", { class: "choice", role: "group", "aria-label": label },
+    options.map(([value, text]) => html("button", { "data-param": param, value, "aria-pressed": String(value === chosen) }, text)));
+
+/**
+ * Shows the first items of a long list, and a button for the rest.
+ * @type {<Item>(params: URLSearchParams, param: string, items: Item[], limit: number) => [Item[], Content]}
+ */
+export function firstOf(params, param, items, limit) {
+  if (params.has(param) || items.length <= limit) return [items, false];
+  return [items.slice(0, limit), html("button", { class: "more", "data-param": param, value: "all" }, `Show all ${items.length.toLocaleString("en")}`)];
+}

@@ -1,0 +1,88 @@
+// The fleet at a glance.
+
+import { ask } from "../api.js";
+import { html } from "../dom.js";
+import { badge, card, choice, count, day, empty, field, firstOf, icon, lifecycle, muted, releaseLink, stateBadge, subjectLink, table, tile, whyLink } from "../parts.js";
+import { chart, legend } from "./chart.js";
+
+/** @type {View} */
+export async function fleetView(params) {
+  const fleet = await ask("overview");
+  return {
+    title: fleet.attention.length > 0 ? `(${fleet.attention.length}) Fleet` : "Fleet",
+    content: [
+      html("h1", { class: "unseen" }, "Fleet"),
+      tiles(fleet),
+      html("div", {}, fleet.attention.length > 0 && attention(fleet.attention, params)),
+      card("Clusters by release", legend(fleet.releases), chart(fleet.releases)),
+      html("div", {}, fleet.unneeded.length > 0 && unneeded(fleet.unneeded, params)),
+      releases(fleet.releases, params),
+    ],
+  };
+}
+
+/** @param {Answers["overview"]} fleet */
+function tiles({ releases, clusters, orphans, attention, doubts }) {
+  const live = releases.filter((release) => release.standing === "live");
+  const ready = live.filter((release) => release.readiness === "Ready");
+  const used = releases.filter((release) => release.use === "used");
+  const calm = doubts.length > 0 ? [icon("unknown"), "cannot tell"] : [icon("good"), "all is well"];
+  return html("dl", { class: "tiles" },
+    tile("Need attention", attention.length, attention.length > 0 ? [icon("bad"), "listed below"] : calm),
+    tile("Clusters", clusters.toLocaleString("en"), orphans.length > 0 ? `${orphans.length} without a release` : `on ${count(used.length, "release")}`),
+    tile("Releases", releases.length, `${releases.filter((release) => release.use === "unused").length} unused`),
+    tile("Ready", ready.length, `of ${count(live.length, "live release")}`));
+}
+
+/** @type {(items: Attention[], params: URLSearchParams) => Element} */
+function attention(items, params) {
+  const groups = [...Map.groupBy(items, (item) => `${item.reason}-${item.kind}`)];
+  return card("Needs attention", false, groups.map(([id, members]) => {
+    const [shown, more] = firstOf(params, id, members, 10);
+    return html("details", { id, open: items.length <= 5 },
+      html("summary", {},
+        badge(/Pending|Progressing|NotReady/.test(members[0].reason) ? "waiting" : "bad", members[0].reason),
+        html("strong", {}, count(members.length, members[0].kind.toLowerCase())),
+        muted(members.slice(0, 12).map((item) => item.name).join(", "))),
+      html("ul", { class: "causes" }, shown.map((item) => html("li", {}, subjectLink(item.kind, item.name), html("span", {}, item.message)))),
+      more);
+  }));
+}
+
+/** @type {(components: Unneeded[], params: URLSearchParams) => Element} */
+function unneeded(components, params) {
+  const [shown, more] = firstOf(params, "unneeded", components, 5);
+  return card("Waiting for collection", muted(count(components.length, "component")),
+    table(["Component", "State", "Why it is still there"], shown.map(({ name, state, message }) => [whyLink(name), badge("waiting", state), message])), more);
+}
+
+/** @type {Map<string, (release: Summary) => boolean>} */
+const FILTERS = new Map([
+  ["used", (release) => release.use !== "unused"],
+  ["unused", (release) => release.use === "unused"],
+  ["trouble", (release) => release.readiness !== "Ready" && release.readiness !== "Dormant"],
+]);
+
+/** @type {(all: Summary[], params: URLSearchParams) => Element} */
+function releases(all, params) {
+  const text = params.get("filter") ?? "", only = params.get("only") ?? "";
+  const matching = all.filter((release) => release.name.includes(text.trim().toLowerCase()) && (FILTERS.get(only)?.(release) ?? true));
+  const [shown, more] = firstOf(params, "releases", matching.reverse(), 200);
+  return card("Releases",
+    [choice("only", only, "Which releases", [["", "All"], ["used", "In use"], ["unused", "Unused"], ["trouble", "Not ready"]]), field("filter", text, "Filter by name")],
+    shown.length === 0 ? empty("No release matches.")
+      : table(["Release", "State", "Readiness", "Components", "Kubernetes", "Clusters", "Unused since", "End of life"], shown.map(releaseRow)),
+    more);
+}
+
+/** @param {Summary} release */
+const releaseRow = (release) => [
+  [releaseLink(release.name), release.deleting && badge("waiting", "Deleting"), release.paused && badge("info", "Paused")],
+  lifecycle(release.state),
+  [stateBadge(release.readiness), release.readiness === "Failed" && muted(release.reason)],
+  release.componentsReady === "0/0" ? muted("–") : release.componentsReady,
+  release.kubernetes || muted("–"),
+  release.use === "unknown" ? stateBadge("Unknown") : release.clusters || muted("0"),
+  day(release.unusedSince),
+  [day(release.endOfLife), release.pastEndOfLife && badge(release.clusters > 0 ? "bad" : "info", "Past")],
+];

@@ -1,0 +1,92 @@
+// One release.
+
+import { ask } from "../api.js";
+import { html } from "../dom.js";
+import { graph } from "../graph.js";
+import { badge, card, code, count, day, empty, firstOf, holderLink, lifecycle, muted, notice, searchLink, stateBadge, table, tile, whyLink } from "../parts.js";
+import { appNodes, componentState, deploymentNodes } from "./dependencies.js";
+import { difference } from "./diff.js";
+
+/** @type {View} */
+export async function releaseView(params) {
+  const name = params.get("name") ?? "";
+  const [release, changes] = await Promise.all([ask("release", { name }), difference(name, params)]);
+  const order = deploymentNodes(release), appOrder = appNodes(release);
+  return {
+    title: name,
+    content: [
+      heading(release),
+      html("div", {},
+        release.attention.map((item) => notice(release.readiness === "Progressing" ? "waiting" : "bad", html("strong", {}, item.reason), " ", item.message)),
+        release.notice && notice("info", release.notice)),
+      tiles(release),
+      html("div", {}, order.length > 0 && card("Deployment order", false, graph("Components and gates, in the order in which they start", order))),
+      html("div", { class: "columns" },
+        html("div", {}, components(release), release.gates.length > 0 && gates(release.gates), changes),
+        html("div", {}, holders(release, params), conditions(release.conditions), release.apps.length > 0 && apps(release.apps, params))),
+      appOrder.length > 0 && card("App dependencies", muted("in tenant clusters"), graph("Apps, in the order in which they are installed", appOrder)),
+    ],
+  };
+}
+
+/** @param {Release} release */
+const heading = (release) => html("div", { class: "heading" },
+  html("h1", {}, release.name), stateBadge(release.readiness), lifecycle(release.state),
+  release.deleting && badge("waiting", "Deleting"), release.paused && badge("info", "Paused"),
+  whyLink(release.name, "Explain"));
+
+/** @param {Release} release */
+function tiles(release) {
+  const use = release.unusedSince ? ["unused since ", day(release.unusedSince)] : { used: "in use", unused: "unused", unknown: "use is unknown" }[release.use];
+  return html("dl", { class: "tiles" },
+    tile("Clusters", release.clusters, use),
+    release.componentsReady === "0/0" ? tile("Components", "–", "none to deploy") : tile("Components", release.componentsReady, "ready"),
+    tile("Kubernetes", release.kubernetes || "–", ""),
+    tile("Released", day(release.date), release.endOfLife && [release.pastEndOfLife ? "ended " : "ends ", day(release.endOfLife)]));
+}
+
+/** @param {Release} release */
+function components(release) {
+  const deployedFirst = release.components.toSorted((a, b) => Number(b.deployed) - Number(a.deployed));
+  return card("Components", false, table(["Name", "Version", "State"], deployedFirst.map((component) => [
+    component.deployed ? whyLink(component.object, component.name) : searchLink(component.name),
+    [code(component.version), component.chart !== component.version && html("div", {}, muted("chart ", component.chart))],
+    component.deployed ? componentDetail(component) : muted("only listed"),
+  ])));
+}
+
+/** @param {Component} component */
+const componentDetail = (component) => [
+  stateBadge(componentState(component)), component.adopted && muted("adopted"),
+  component.message && component.reason !== "Dormant" && html("div", { class: "message" }, component.message),
+  component.workloads.map((workload) =>
+    html("div", { class: "message" }, `${workload.kind} ${workload.name}: ${workload.state}`, workload.message && `, ${workload.message}`)),
+];
+
+/** @param {Gate[]} all */
+const gates = (all) => card("Gates", false, table(["Job", "Runs", "Phase"], all.map((gate) => [
+  [html("strong", {}, gate.job), gate.batch && html("div", { class: "message" }, `ReleaseBatch ${gate.batch}`)],
+  gate.gate,
+  [stateBadge(gate.phase), gate.message && html("div", { class: "message" }, gate.message)],
+])));
+
+/** @type {(release: Release, params: URLSearchParams) => Element} */
+function holders(release, params) {
+  const [shown, more] = firstOf(params, "holders", release.holders, 10);
+  const none = release.use === "unknown" ? "None can be seen, but not every source can be read." : "Nothing holds this release.";
+  return card("Holders", muted(count(release.holders.length, "holder")),
+    shown.length === 0 ? empty(none) : table(["Name", "Kind", "Reason"], shown.map((holder) => [
+      holderLink(holder), holder.kind, [holder.reason, holder.until && html("div", { class: "message" }, `until ${new Date(holder.until).toLocaleTimeString()}`)],
+    ])), more);
+}
+
+/** @param {Condition[]} all */
+const conditions = (all) => card("Conditions", false, table(["Type", "Status", "Reason"], all.map((condition) => [
+  html("strong", {}, condition.type), condition.status, [condition.reason, html("div", { class: "message" }, condition.message)],
+])));
+
+/** @type {(all: Entry[], params: URLSearchParams) => Element} */
+function apps(all, params) {
+  const [shown, more] = firstOf(params, "apps", all, 12);
+  return card("Apps", muted("in tenant clusters"), table(["Name", "Version", "Catalog"], shown.map((app) => [searchLink(app.name), code(app.version), muted(app.catalog)])), more);
+}
