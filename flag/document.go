@@ -95,7 +95,7 @@ func (d *document) readSources(items []*yaml.Node) error {
 func (d *document) readCatalogs(node *yaml.Node) error {
 	entries, err := entriesOf(node)
 	for name, address := range entries {
-		err = errors.Join(err, (*catalogs)(&d.Delivery.Catalogs).add(name, strings.TrimSpace(address.Value)))
+		err = errors.Join(err, (*catalogs)(&d.Delivery.Helm.Catalogs).add(name, strings.TrimSpace(address.Value)))
 	}
 	return err
 }

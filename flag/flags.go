@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -77,7 +78,18 @@ func (v *values) defineService() {
 	flags.Var((*sources)(&v.Inventory.Sources), keySources, "more kinds of cluster, each with the label that names its release")
 	flags.StringVar(&v.Delivery.Backend, "service.delivery.backend", "app", "what runs the components: app, flux or helm")
 	flags.BoolVar(&v.Delivery.SkipConfig, "service.delivery.skipconfig", false, "for app: make no Config, where config-controller does not run")
-	flags.Var((*catalogs)(&v.Delivery.Catalogs), keyCatalogs, "for helm: the address of each catalog")
+	v.defineHelm()
+}
+
+func (v *values) defineHelm() {
+	flags, settings := v.flags, &v.Delivery.Helm
+	*settings = helm.DefaultSettings()
+	flags.Var((*catalogs)(&settings.Catalogs), keyCatalogs, "for helm: the address of each catalog")
+	flags.StringVar(&settings.CredentialsSecret, "service.delivery.credentials", "", "for helm: the Secret, in service.namespace, with the catalogs' credentials")
+	flags.DurationVar(&settings.Timeout, "service.delivery.timeout", settings.Timeout, "for helm: how long to wait for a hook, or for objects to go")
+	flags.DurationVar(&settings.PullTimeout, "service.delivery.pulltimeout", settings.PullTimeout, "for helm: the time to fetch one chart")
+	flags.Var((*byteSize)(&settings.SizeLimit), "service.delivery.sizelimit", "for helm: the largest index, archive or unpacked chart")
+	flags.Var((*byteSize)(&settings.CacheSize), "service.delivery.cachesize", "for helm: the memory for fetched charts")
 }
 
 // isV4Key reports whether v4 knows the key or section too.

@@ -103,7 +103,7 @@ func (v *values) checkDelivery() error {
 	if names := []string{backends.App, backends.Flux, backends.Helm}; !slices.Contains(names, v.Delivery.Backend) {
 		return fmt.Errorf("service.delivery.backend is %q, and must be one of %s", v.Delivery.Backend, strings.Join(names, ", "))
 	}
-	return nil
+	return v.Delivery.Helm.Validate()
 }
 
 func (v *values) warn(format string, args ...any) {

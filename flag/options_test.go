@@ -123,7 +123,7 @@ label = "example.com/Release"`},
 			must(t, err)
 			same(t, options.LeaderElection, false)
 			same(t, options.Delivery.Backend, "helm")
-			same(t, options.Delivery.Catalogs, map[string]string{"Stable": "https://charts.example.com"})
+			same(t, options.Delivery.Helm.Catalogs, map[string]string{"Stable": "https://charts.example.com"})
 			same(t, options.Inventory.Sources, []inventory.Source{{Group: "example.com", Kind: "Shoot", Label: "example.com/Release"}})
 		})
 	}

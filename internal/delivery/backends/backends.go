@@ -20,6 +20,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/app"
 	"github.com/release-operator/release-operator/internal/delivery/flux"
+	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/mirror"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -39,8 +40,7 @@ type Config struct {
 	Namespace string
 	// SkipConfig makes the app back end create Apps without Configs.
 	SkipConfig bool
-	// Catalogs gives the helm back end the address of each catalog.
-	Catalogs map[string]string
+	Helm       helm.Settings
 }
 
 // Dependencies are what a back end works with.
@@ -60,6 +60,9 @@ var makers = map[string]maker{
 	},
 	Flux: func(config Config, deps Dependencies, writes *syncer.Client) (delivery.Backend, error) {
 		return flux.New(trackedConfig(config, deps, writes)), nil
+	},
+	Helm: func(config Config, deps Dependencies, writes *syncer.Client) (delivery.Backend, error) {
+		return helm.New(helm.Config{Config: trackedConfig(config, deps, writes), Settings: config.Helm, REST: deps.REST, Logger: deps.Logger})
 	},
 }
 
@@ -94,6 +97,7 @@ func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
+	config.Helm = helm.DefaultSettings()
 	return New(config, Dependencies{REST: server, Mirrors: mirrors})
 }
 

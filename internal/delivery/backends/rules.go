@@ -6,7 +6,7 @@ import rbacv1 "k8s.io/api/rbac/v1"
 type Rules struct {
 	// Namespaced are needed in Config.Namespace only.
 	Namespaced []rbacv1.PolicyRule
-	// ClusterWide are for workload health.
+	// ClusterWide are for workload health, and for the helm back end to keep out of Flux's way.
 	ClusterWide []rbacv1.PolicyRule
 }
 
@@ -23,8 +23,19 @@ func RulesFor(config Config) Rules {
 		}
 	case Flux:
 		rules.Namespaced = []rbacv1.PolicyRule{manage("helm.toolkit.fluxcd.io", "helmreleases")}
+	case Helm:
+		// It also needs whatever its charts make, which nothing here can know.
+		secrets := manage("", "secrets")
+		secrets.Verbs = append(secrets.Verbs, "update")
+		rules.Namespaced = []rbacv1.PolicyRule{manage("", "configmaps"), secrets, follow("application.giantswarm.io", "apps")}
+		rules.ClusterWide = append(rules.ClusterWide, follow("helm.toolkit.fluxcd.io", "helmreleases"))
 	}
 	return rules
+}
+
+// follow is what a mirror needs.
+func follow(group, resource string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: []string{"list", "watch"}}
 }
 
 // manage is what a mirror and the syncer need together.

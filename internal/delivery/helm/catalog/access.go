@@ -1,0 +1,41 @@
+package catalog
+
+import (
+	"encoding/base64"
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// urlQuery matches the query of a URL. Servers redirect to signed ones.
+var urlQuery = regexp.MustCompile(`(https?://[^\s"?]*)\?[^\s"]*`)
+
+// Access is what it takes to reach one catalog. The zero Access is anonymous.
+type Access struct {
+	Username, Password string
+	// CA holds PEM certificates to trust besides the system's.
+	CA string
+	// TokenHost is one more host that may get the credentials: a registry's token service.
+	TokenHost string
+}
+
+// ReadAccess takes a catalog's keys from the data of the credentials Secret.
+func ReadAccess(data map[string][]byte, catalog string) Access {
+	// A file made by echo or an editor ends in a newline that is no part of the password.
+	value := func(key string) string { return strings.TrimRight(string(data[catalog+"."+key]), "\r\n") }
+	return Access{Username: value("username"), Password: value("password"), CA: value("ca.crt"), TokenHost: value("tokenhost")}
+}
+
+func (a Access) anonymous() bool {
+	return a.Username == "" && a.Password == ""
+}
+
+// redact makes an error fit for status and logs, although a server may quote what it was sent.
+func (a Access) redact(err error) error {
+	text := urlQuery.ReplaceAllString(err.Error(), "$1")
+	if a.Password != "" {
+		basic := base64.StdEncoding.EncodeToString([]byte(a.Username + ":" + a.Password))
+		text = strings.NewReplacer(basic, "***", a.Password, "***").Replace(text)
+	}
+	return errors.New(text)
+}

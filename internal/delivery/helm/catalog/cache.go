@@ -1,0 +1,45 @@
+package catalog
+
+import (
+	"slices"
+	"sync"
+)
+
+// cache keeps the most recently used archives, so that retries need no server.
+type cache struct {
+	mu          sync.Mutex
+	size, limit int64
+	archives    map[Reference][]byte
+	byUse       []Reference // the least recent first
+}
+
+func newCache(limit int64) *cache {
+	return &cache{limit: limit, archives: map[Reference][]byte{}}
+}
+
+func (c *cache) get(ref Reference) ([]byte, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	archive, found := c.archives[ref]
+	return archive, found
+}
+
+// put also counts as a use.
+func (c *cache) put(ref Reference, archive []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if int64(len(archive)) > c.limit {
+		return
+	}
+	c.drop(ref)
+	c.archives[ref], c.byUse = archive, append(c.byUse, ref)
+	for c.size += int64(len(archive)); c.size > c.limit; {
+		c.drop(c.byUse[0])
+	}
+}
+
+func (c *cache) drop(ref Reference) {
+	c.size -= int64(len(c.archives[ref]))
+	delete(c.archives, ref)
+	c.byUse = slices.DeleteFunc(c.byUse, func(other Reference) bool { return other == ref })
+}

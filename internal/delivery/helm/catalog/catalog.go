@@ -1,0 +1,148 @@
+// Package catalog pulls charts from HTTP repositories, OCI registries and
+// local folders. It writes no file and reads no Helm or Docker configuration.
+//
+// Helm's own getters will not do: they cannot be cancelled, read replies of any
+// size, and keep indexes on disk.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+)
+
+// pullsPerCatalog is for each catalog, so that one that hangs holds up no other.
+const pullsPerCatalog = 4
+
+// plainWord matches the names and versions that are safe in a path and in a URL.
+var plainWord = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._+-]*$`)
+
+// Config describes the catalogs and their limits.
+type Config struct {
+	// URLs maps each catalog's name to its place.
+	URLs map[string]string
+	// Access is asked before each pull from a server.
+	Access func(ctx context.Context, catalog string) (Access, error)
+	// Timeout bounds one pull, index included.
+	Timeout time.Duration
+	// SizeLimit bounds an index, an archive, and a chart when unpacked, in bytes.
+	SizeLimit int64
+	// CacheSize bounds the sum of the archives kept in memory, in bytes.
+	CacheSize int64
+}
+
+// Reference names one version of a chart.
+type Reference struct{ Catalog, Chart, Version string }
+
+// Package unpacks a pulled chart. Helm changes the chart that it installs, so each call gives a new one.
+type Package func() (*chart.Chart, error)
+
+// server is a catalog that is reached over the network.
+type server interface {
+	download(ctx context.Context, session *session, ref Reference) ([]byte, error)
+}
+
+type catalog struct {
+	location
+	server   server
+	pulls    *semaphore.Weighted
+	sessions sessions
+}
+
+// Set is all the catalogs. It is safe for concurrent use.
+type Set struct {
+	config   Config
+	catalogs map[string]*catalog
+	cache    *cache
+}
+
+// New checks the URLs, and makes no request.
+func New(config Config) (*Set, error) {
+	set := &Set{config: config, catalogs: map[string]*catalog{}, cache: newCache(config.CacheSize)}
+	for name, address := range config.URLs {
+		at, err := parseLocation(address)
+		if err != nil {
+			return nil, fmt.Errorf("catalog %q: %w", name, err)
+		}
+		entry := &catalog{location: at, pulls: semaphore.NewWeighted(pullsPerCatalog)}
+		switch at.kind {
+		case kindRepository:
+			entry.server = &repository{url: at.url, limit: config.SizeLimit}
+		case kindRegistry:
+			entry.server = &registry{url: at.url, limit: config.SizeLimit}
+		}
+		set.catalogs[name] = entry
+	}
+	return set, nil
+}
+
+// Pull fetches exactly that version of the chart.
+func (s *Set) Pull(ctx context.Context, ref Reference) (Package, error) {
+	from := s.catalogs[ref.Catalog]
+	switch {
+	case from == nil:
+		return nil, fmt.Errorf("catalog %q is not in --service.delivery.catalogs", ref.Catalog)
+	case !plainWord.MatchString(ref.Chart):
+		return nil, fmt.Errorf("%q is not a valid chart name", ref.Chart)
+	case !plainWord.MatchString(ref.Version):
+		return nil, fmt.Errorf("%q is not an exact chart version", ref.Version)
+	case from.kind == kindFolder:
+		return func() (*chart.Chart, error) { return loadFromFolder(from.url.Path, ref, s.config.SizeLimit) }, nil
+	}
+
+	archive, cached := s.cache.get(ref)
+	if !cached {
+		var err error
+		if archive, err = s.download(ctx, from, ref); err != nil {
+			return nil, err
+		}
+	}
+	return func() (*chart.Chart, error) {
+		loaded, err := loadArchive(archive, ref, s.config.SizeLimit)
+		if err == nil {
+			s.cache.put(ref, archive) // Only now, so that a broken archive is pulled again.
+		}
+		return loaded, err
+	}, nil
+}
+
+func (s *Set) download(ctx context.Context, from *catalog, ref Reference) ([]byte, error) {
+	if err := from.pulls.Acquire(ctx, 1); err != nil {
+		return nil, fmt.Errorf("waiting for catalog %q: %w", ref.Catalog, err)
+	}
+	defer from.pulls.Release(1)
+
+	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
+	defer cancel()
+	access, err := s.config.Access(ctx, ref.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	session, err := from.sessions.get(from.url, access)
+	if err != nil {
+		return nil, fmt.Errorf("catalog %q: %w", ref.Catalog, err)
+	}
+	archive, err := from.server.download(ctx, session, ref)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fmt.Errorf("%s did not deliver %s %s within %s", from.url.Host, ref.Chart, ref.Version, s.config.Timeout)
+	case err != nil:
+		return nil, access.redact(err)
+	}
+	return archive, nil
+}
+
+// sameVersion ignores a leading v, as Helm does.
+func sameVersion(a, b string) bool {
+	return strings.TrimPrefix(a, "v") == strings.TrimPrefix(b, "v")
+}
+
+func notFound(ref Reference, place string) error {
+	return fmt.Errorf("chart %q version %q not found in %s", ref.Chart, ref.Version, place)
+}

@@ -1,0 +1,118 @@
+package catalog
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+
+	"github.com/giantswarm/microerror"
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/ignore"
+)
+
+const byteOrderMark = "\xef\xbb\xbf"
+
+// loadFromFolder reads through an os.Root, so that not even a link leads out of the folder.
+func loadFromFolder(dir string, ref Reference, limit int64) (*chart.Chart, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	defer func() { _ = root.Close() }()
+	folder := root.FS()
+
+	versioned := ref.Chart + "-" + ref.Version
+	packed, err := readFile(folder, versioned+".tgz", limit)
+	if err == nil {
+		return loadArchive(packed, ref, limit)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, name := range []string{versioned, path.Join(ref.Chart, ref.Version), ref.Chart} {
+		if _, err := fs.Stat(folder, path.Join(name, "Chart.yaml")); err == nil {
+			return loadDirectory(folder, name, ref, limit)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, microerror.Mask(err)
+		}
+	}
+	return nil, notFound(ref, dir)
+}
+
+func loadDirectory(folder fs.FS, name string, ref Reference, limit int64) (*chart.Chart, error) {
+	dir, err := fs.Sub(folder, name)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	ignored, err := readFile(dir, ignore.HelmIgnore, limit)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	rules, err := ignore.Parse(bytes.NewReader(ignored))
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	rules.AddDefaults()
+
+	walk := &directoryWalk{dir: dir, rules: rules, budget: newBudget(ref, limit)}
+	if err := walk.visit("."); err != nil {
+		return nil, err
+	}
+	loaded, err := loader.LoadFiles(walk.files)
+	return loaded, cmp.Or(microerror.Mask(err), check(loaded, ref))
+}
+
+// directoryWalk follows links, of which a mounted ConfigMap is made.
+type directoryWalk struct {
+	dir    fs.FS
+	rules  *ignore.Rules
+	budget *budget
+	files  []*archive.BufferedFile
+}
+
+func (w *directoryWalk) visit(name string) error {
+	info, err := fs.Stat(w.dir, name)
+	switch {
+	case err != nil:
+		return microerror.Mask(err)
+	case w.rules.Ignore(name, info):
+		return nil
+	case !info.IsDir():
+		return w.add(name, info)
+	}
+	entries, err := fs.ReadDir(w.dir, name)
+	for _, entry := range entries {
+		if err := w.visit(path.Join(name, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return microerror.Mask(err)
+}
+
+func (w *directoryWalk) add(name string, info fs.FileInfo) error {
+	data, err := readFile(w.dir, name, w.budget.limit)
+	if err != nil {
+		return err
+	}
+	w.files = append(w.files, &archive.BufferedFile{Name: name, ModTime: info.ModTime(), Data: bytes.TrimPrefix(data, []byte(byteOrderMark))})
+	return w.budget.chargeFile(name, bytes.NewReader(data), info.Size(), 0)
+}
+
+func readFile(dir fs.FS, name string, limit int64) ([]byte, error) {
+	info, err := fs.Stat(dir, name)
+	switch {
+	case err != nil:
+		return nil, microerror.Mask(err)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("cannot load irregular file %s", name)
+	case info.Size() > limit:
+		return nil, tooLarge(name, limit)
+	}
+	data, err := fs.ReadFile(dir, name)
+	return data, microerror.Mask(err)
+}

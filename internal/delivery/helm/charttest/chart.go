@@ -1,0 +1,69 @@
+// Package charttest makes charts for tests, and serves them on loopback.
+package charttest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+)
+
+// Files gives the text of each file of a chart by its path, such as templates/job.yaml.
+type Files map[string]string
+
+// Created is the chart that helm create makes.
+func Created(t testing.TB, name, version string) *chart.Chart {
+	t.Helper()
+	dir, err := chartutil.Create(name, t.TempDir())
+	must(t, err)
+	created, err := loader.LoadDir(dir)
+	must(t, err)
+	created.Metadata.Version = version
+	return created
+}
+
+// Of is a chart of just those files.
+func Of(name, version string, files Files) *chart.Chart {
+	made := &chart.Chart{Metadata: &chart.Metadata{APIVersion: chart.APIVersionV2, Name: name, Version: version}}
+	for path, text := range files {
+		switch file := (&common.File{Name: path, Data: []byte(text)}); {
+		case path == chartutil.SchemafileName:
+			made.Schema = file.Data
+		case filepath.Dir(path) == chartutil.TemplatesDir:
+			made.Templates = append(made.Templates, file)
+		default:
+			made.Files = append(made.Files, file)
+		}
+	}
+	return made
+}
+
+// Save packs the charts into a folder, which is then a catalog.
+func Save(t testing.TB, dir string, charts ...*chart.Chart) {
+	t.Helper()
+	for _, each := range charts {
+		_, err := chartutil.Save(each, dir)
+		must(t, err)
+	}
+}
+
+// Pack gives a chart's archive.
+func Pack(t testing.TB, packed *chart.Chart) []byte {
+	t.Helper()
+	path, err := chartutil.Save(packed, t.TempDir())
+	must(t, err)
+	archive, err := os.ReadFile(path)
+	must(t, err)
+	return archive
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,88 @@
+package helm
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
+	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// deploy starts an install or an upgrade, if one is needed and may start.
+func (b *Backend) deploy(blueprint plan.Blueprint) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	r, goal := b.releases[plan.HelmReleaseName(blueprint.Name)], blueprint.Source.Digest()
+	if r == nil || r.job == nil && r.runs(blueprint.Source) {
+		return
+	}
+	if b.mayStart(r, goal) && b.mayDeploy(r, blueprint) {
+		b.start(r, &job{goal: goal}, func(term, pull context.Context) (string, error) { return b.runDeploy(term, pull, r, blueprint) })
+	}
+}
+
+// mayDeploy is asked again after the pull, which may take long. The caller holds the lock.
+func (b *Backend) mayDeploy(r *release, blueprint plan.Blueprint) bool {
+	if r.record == nil || !r.exists() {
+		return false
+	}
+	if instance := r.identity(); !instance.Ours() || instance.Paused || instance.Terminating || instance.Source != blueprint.Source {
+		return false
+	}
+	if last := r.history.Last(); last != nil && last.Busy() {
+		if deadline := b.presumedDead(last); time.Now().Before(deadline) {
+			b.wakeAt(r, deadline)
+			return false
+		}
+	}
+	return true
+}
+
+// presumedDead is when the action on a busy revision, for which no job runs, is taken to have died.
+func (b *Backend) presumedDead(busy *history.Revision) time.Time {
+	ourRelease := busy.Labels[v1alpha1.LabelManagedBy] == v1alpha1.Manager
+	if busy.Applied() != "" || ourRelease && busy.Touched.Before(b.leadingSince) {
+		return time.Time{}
+	}
+	return busy.Touched.Add(b.config.Settings.Timeout) // Somebody may be running helm right now.
+}
+
+func (b *Backend) runDeploy(term, pull context.Context, r *release, blueprint plan.Blueprint) (reason string, err error) {
+	source := blueprint.Source
+	pulled, err := b.catalogs.Pull(pull, catalog.Reference{Catalog: source.Catalog, Chart: source.Chart, Version: source.Version})
+	if pull.Err() != nil {
+		return "", engine.ErrOutdated
+	} else if err != nil {
+		return ReasonChartPullFailed, err
+	}
+
+	r.repairs.mu.Lock()
+	defer r.repairs.mu.Unlock()
+	var record plan.Object
+	var changedByHand bool
+	err = b.engine.Deploy(term, engine.Deployment{Blueprint: blueprint, Chart: pulled, Begin: func() (*history.Revision, bool) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if !b.mayDeploy(r, blueprint) {
+			return nil, false
+		}
+		last := r.history.Last()
+		reason, record, changedByHand = r.failedAction(), r.record.Object, r.changedByHand()
+		return last, true
+	}})
+	switch {
+	case engine.IsUnloadable(err):
+		return ReasonChartPullFailed, err
+	case err != nil:
+		return reason, err
+	case changedByHand:
+		b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "Helm release "+r.helmRelease+" was changed by hand, and has been put right"+pauseHint)
+	}
+	b.config.Logger.LogCtx(term, "level", "info", "message", "deployed "+source.String(), "helmRelease", r.helmRelease)
+	return "", nil
+}

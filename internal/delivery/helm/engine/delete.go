@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	"helm.sh/helm/v4/pkg/kube"
+	release "helm.sh/helm/v4/pkg/release/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/cli-runtime/pkg/resource"
+
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
+)
+
+// deletable is false of what holds data, and of what the chart wants kept. A hook goes by the same rule.
+func deletable(info *resource.Info) bool {
+	return !manifest.Kept(kindOf(info)) && !keepPolicy(contentOf(info))
+}
+
+func keepPolicy(object metav1.Object) bool {
+	return strings.EqualFold(strings.TrimSpace(object.GetAnnotations()[kube.ResourcePolicyAnno]), kube.KeepPolicy)
+}
+
+// removable gives the stored object if it may be deleted, and otherwise nil.
+func (r *run) removable(info *resource.Info) (*objects.Live, error) {
+	if !deletable(info) {
+		return nil, nil
+	}
+	live, err := r.read(info)
+	if live == nil || keepPolicy(live) || r.owner.Rival(live) != "" {
+		return nil, err
+	}
+	return live, nil
+}
+
+// deleteOwned deletes those that the Helm release still owns, in reverse, and returns them.
+func (r *run) deleteOwned(resources kube.ResourceList) (kube.ResourceList, error) {
+	var deleted kube.ResourceList
+	for _, info := range slices.Backward(resources) {
+		live, err := r.removable(info)
+		if live != nil && r.owner.Owns(live) {
+			deleted.Append(info)
+			err = r.delete(info, live)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return deleted, nil
+}
+
+// delete is not the syncer's, whose guard by resource version would fail on each change of status.
+func (r *run) delete(info *resource.Info, live *objects.Live) error {
+	propagation := metav1.DeletePropagationBackground
+	if kindOf(info).Group == appsv1.GroupName {
+		propagation = metav1.DeletePropagationForeground // What this component depends on must outlive its pods.
+	}
+	options, err := json.Marshal(metav1.DeleteOptions{
+		TypeMeta:          metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
+		Preconditions:     &metav1.Preconditions{UID: &live.UID},
+		PropagationPolicy: &propagation,
+	})
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	err = at(info.Client.Delete(), info).SetHeader("Content-Type", "application/json").Body(options).Do(r.ctx).Error()
+	if err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("deleting %s: %w", describe(info), err)
+	}
+	return nil
+}
+
+// awaitGone returns once none of the objects is terminating.
+func (r *run) awaitGone(resources kube.ResourceList) error {
+	return r.await(func() (string, error) {
+		for ; len(resources) > 0; resources = resources[1:] {
+			live, err := r.read(resources[0])
+			if err != nil || live != nil && live.DeletionTimestamp != nil {
+				return describe(resources[0]) + " to go", err
+			}
+		}
+		return "", nil
+	})
+}
+
+// objectsOf gives each object of the revisions once, as the latest of them has it.
+func (r *run) objectsOf(revisions ...*release.Release) (kube.ResourceList, error) {
+	var all kube.ResourceList
+	for _, revision := range slices.Backward(revisions) {
+		located, err := r.kube.Build(strings.NewReader(revision.Manifest), false)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, located.Difference(all)...)
+	}
+	return all, nil
+}
+
+func (r *run) purge(revisions ...*release.Release) error {
+	for _, revision := range revisions {
+		if _, err := r.helm.Releases.Delete(revision.Name, revision.Version); err != nil {
+			return microerror.Mask(err)
+		}
+	}
+	return nil
+}

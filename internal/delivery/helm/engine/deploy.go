@@ -1,0 +1,181 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"helm.sh/helm/v4/pkg/action"
+	anychart "helm.sh/helm/v4/pkg/chart"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/kube"
+	"helm.sh/helm/v4/pkg/release/common"
+	release "helm.sh/helm/v4/pkg/release/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const maxHistory = 5
+
+// ErrOutdated means that the Helm release, or what is wanted of it, changed after the action was decided on.
+var ErrOutdated = errors.New("the Helm release changed in the meantime")
+
+type unloadableError struct{ error }
+
+// IsUnloadable reports whether Deploy failed before Helm had a chart to work with.
+func IsUnloadable(err error) bool {
+	_, is := errors.AsType[unloadableError](err)
+	return is
+}
+
+// Deployment is an install or an upgrade, whichever the history calls for.
+type Deployment struct {
+	Blueprint plan.Blueprint
+	Chart     catalog.Package
+	// Begin is called when there is room for the action. It gives the last
+	// revision as the caller knows it, or nil, and whether to go on. If that
+	// revision is busy, to go on is to say that its action has died.
+	Begin func() (last *history.Revision, proceed bool)
+}
+
+func parseValues(raw []byte) (map[string]any, error) {
+	values := map[string]any{} // Chart values have no schema.
+	if len(raw) > 0 {
+		if err := json.Unmarshal(raw, &values); err != nil {
+			return nil, fmt.Errorf("values must be a map: %w", err)
+		}
+	}
+	return values, nil
+}
+
+// keepsValues is true of an adopted release until a Release gives it values of its own.
+func keepsValues(blueprint plan.Blueprint, last *history.Revision) bool {
+	return blueprint.Adopted && blueprint.Source.Values == "" && last != nil && (last.Applied() == "" || last.Source.Values == "")
+}
+
+// Deploy returns when Helm has applied the chart and run its hooks. It waits for no rollout.
+func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
+	return e.inSlot(ctx, plan.HelmReleaseName(deployment.Blueprint.Name), func(r *run) error {
+		last, proceed := deployment.Begin()
+		if !proceed {
+			return ErrOutdated
+		}
+		values, err := parseValues(deployment.Blueprint.Values)
+		if err != nil {
+			return err
+		}
+		loaded, err := deployment.Chart()
+		if err != nil {
+			return unloadableError{err}
+		}
+		before, err := r.takeUp(last)
+		if err != nil {
+			return err
+		}
+		if keepsValues(deployment.Blueprint, last) {
+			values = lastInstalled(before).Config
+		}
+		if err := r.prepare(deployment, loaded, values); err != nil {
+			return err
+		}
+		return cmp.Or(r.installOrUpgrade(deployment.Blueprint, loaded, values, before), r.tidy(before))
+	})
+}
+
+// takeUp reads the history, checks that it is the one decided on, and ends an action that has died.
+func (r *run) takeUp(known *history.Revision) ([]*release.Release, error) {
+	revisions, err := r.history()
+	if err != nil {
+		return nil, err
+	}
+	last := lastInstalled(revisions)
+	switch {
+	case known != nil && known.Status == common.StatusUnknown:
+		return nil, errors.New(known.Description)
+	case known == nil && last == nil:
+		return revisions, nil
+	case known == nil || last == nil || known.Number != last.Version || known.Status != last.Info.Status:
+		return nil, ErrOutdated
+	}
+	r.inherited = known.Applied() == "" || known.Status != common.StatusDeployed
+	if known.Busy() {
+		last.SetStatus(common.StatusFailed, fmt.Sprintf("Interrupted while %s", known.Status))
+		err = r.helm.Releases.Update(last)
+	}
+	return revisions, microerror.Mask(err)
+}
+
+func lastInstalled(revisions []*release.Release) *release.Release {
+	if len(revisions) == 0 || revisions[len(revisions)-1].Info.Status == common.StatusUninstalled {
+		return nil
+	}
+	return revisions[len(revisions)-1]
+}
+
+// prepare does what the helm command does before an action.
+func (r *run) prepare(deployment Deployment, loaded *chart.Chart, values map[string]any) error {
+	if err := checkInstallable(loaded); err != nil {
+		return err
+	}
+	r.owner.Chart, r.owner.Version = loaded.Metadata.Name, loaded.Metadata.Version
+	if len(loaded.CRDObjects()) > 0 {
+		if err := r.provideCRDs(deployment.Chart, values); err != nil {
+			return err
+		}
+	}
+	known, err := r.discovery.since(time.Now().Add(-discoveryLifetime))
+	r.helm.Capabilities = known.capabilities
+	return err
+}
+
+func checkInstallable(loaded *chart.Chart) error {
+	if kind := loaded.Metadata.Type; kind != "" && kind != "application" {
+		return fmt.Errorf("%s charts are not installable", kind)
+	}
+	accessor, err := anychart.NewAccessor(loaded)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	if err := action.CheckDependencies(loaded, accessor.MetaDependencies()); err != nil {
+		return fmt.Errorf("an error occurred while checking for chart dependencies: %w", err)
+	}
+	return nil
+}
+
+// installOrUpgrade gives Helm no context, on whose end it would return and leave
+// the action running. The run's own requests end with the context instead.
+func (r *run) installOrUpgrade(blueprint plan.Blueprint, loaded *chart.Chart, values map[string]any, before []*release.Release) error {
+	labels := map[string]string{v1alpha1.LabelManagedBy: v1alpha1.Manager, history.LabelComponent: blueprint.Name}
+	r.store.annotations = blueprint.Annotations()
+	r.store.annotations[history.AnnotationCatalog] = blueprint.Source.Catalog
+	r.store.annotations[history.AnnotationVersion] = blueprint.Source.Version
+	maps.DeleteFunc(r.store.annotations, func(_, value string) bool { return value == "" })
+
+	// A first install that failed is installed again, so that its install hooks run.
+	if lastInstalled(before) == nil || !slices.ContainsFunc(before, notFailed) {
+		install := action.NewInstall(r.helm)
+		install.ReleaseName, install.Namespace, install.Labels = r.owner.Release, r.owner.Namespace, labels
+		install.Replace, install.SkipCRDs = len(before) > 0, true
+		install.WaitStrategy, install.Timeout = kube.HookOnlyStrategy, r.config.Timeout
+		_, err := install.Run(loaded, values)
+		return microerror.Mask(err)
+	}
+	upgrade := action.NewUpgrade(r.helm)
+	upgrade.Namespace, upgrade.Labels, upgrade.MaxHistory = r.owner.Namespace, labels, maxHistory
+	upgrade.ResetValues, upgrade.ServerSideApply = true, "true"
+	upgrade.WaitStrategy, upgrade.Timeout = kube.HookOnlyStrategy, r.config.Timeout
+	_, err := upgrade.Run(r.owner.Release, loaded, values)
+	return microerror.Mask(err)
+}
+
+func failed(revision *release.Release) bool    { return revision.Info.Status == common.StatusFailed }
+func notFailed(revision *release.Release) bool { return !failed(revision) }

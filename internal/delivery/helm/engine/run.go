@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"helm.sh/helm/v4/pkg/action"
+	release "helm.sh/helm/v4/pkg/release/v1"
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+	"helm.sh/helm/v4/pkg/storage"
+	"helm.sh/helm/v4/pkg/storage/driver"
+
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+)
+
+const firstPoll, longestPoll = 20 * time.Millisecond, 2 * time.Second
+
+// run is one action on one Helm release. It holds a context because Helm's interfaces pass none.
+type run struct {
+	*Engine
+	ctx   context.Context
+	owner manifest.Owner
+	store *store
+	kube  *kubeClient
+	helm  *action.Configuration
+	// inherited is true if the objects were last written by something else, whose fields become ours.
+	inherited bool
+}
+
+func (e *Engine) newRun(ctx context.Context, name string) *run {
+	r := &run{Engine: e, ctx: ctx, owner: manifest.Owner{Namespace: e.config.Namespace, Release: name}}
+	r.store = &store{SecretInterface: e.secrets, observe: e.config.ObserveRevision}
+	r.kube = newKubeClient(r)
+
+	// Helm logs only what it also returns.
+	secrets := driver.NewSecrets(r.store)
+	secrets.SetLogger(slog.DiscardHandler)
+	r.helm = action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
+	r.helm.Releases, r.helm.KubeClient, r.helm.RESTClientGetter = storage.Init(secrets), r.kube, clientGetter{e}
+	r.helm.HookOutputFunc = func(_, _, _ string) io.Writer { return io.Discard }
+	return r
+}
+
+// history reads the revisions from the API server, the oldest first.
+func (r *run) history() ([]*release.Release, error) {
+	stored, err := r.helm.Releases.History(r.owner.Release)
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, microerror.Mask(err)
+	}
+	revisions := make([]*release.Release, len(stored))
+	for i, revision := range stored {
+		var known bool
+		if revisions[i], known = revision.(*release.Release); !known {
+			return nil, fmt.Errorf("unsupported release type: %T", revision)
+		}
+	}
+	releaseutil.SortByRevision(revisions)
+	return revisions, nil
+}
+
+// await asks until nothing is awaited any more, or the time is up.
+func (r *run) await(awaited func() (string, error)) error {
+	what, err := awaited()
+	if what == "" || err != nil {
+		return err
+	}
+	return r.outsideSlot(func() error {
+		deadline := time.After(r.config.Timeout)
+		for pause := firstPoll; what != "" && err == nil; pause = min(2*pause, longestPoll) {
+			select {
+			case <-r.ctx.Done():
+				return microerror.Mask(r.ctx.Err())
+			case <-deadline:
+				return fmt.Errorf("timed out after %s waiting for %s", r.config.Timeout, what)
+			case <-time.After(pause):
+				what, err = awaited()
+			}
+		}
+		return err
+	})
+}

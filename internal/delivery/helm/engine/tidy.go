@@ -1,0 +1,42 @@
+package engine
+
+import (
+	"slices"
+
+	"helm.sh/helm/v4/pkg/release/common"
+	release "helm.sh/helm/v4/pkg/release/v1"
+)
+
+// tidy drops the failed revisions before the last, so that retries pile up no
+// history. Helm forgets what only a failed revision made, so that goes first.
+func (r *run) tidy(before []*release.Release) error {
+	if !slices.ContainsFunc(before, failed) {
+		return nil
+	}
+	revisions, err := r.history()
+	if err != nil || len(revisions) == 0 {
+		return err
+	}
+	last := revisions[len(revisions)-1]
+	current, err := r.objectsOf(last)
+	if err != nil {
+		return err
+	}
+	for _, revision := range slices.DeleteFunc(revisions[:len(revisions)-1], notFailed) {
+		made, err := r.objectsOf(revision)
+		if err != nil {
+			return err
+		}
+		leftovers := made.Difference(current)
+		if len(leftovers) > 0 && last.Info.Status != common.StatusDeployed {
+			continue // They may be all that runs.
+		}
+		if _, err := r.deleteOwned(leftovers); err != nil {
+			return err
+		}
+		if err := r.purge(revision); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+package helm
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/release/common"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/syncer"
+)
+
+// Reasons that this back end gives for a component's state.
+const (
+	ReasonChartPullFailed = "ChartPullFailed"
+	ReasonInstallFailed   = "InstallFailed"
+	ReasonUpgradeFailed   = "UpgradeFailed"
+	ReasonUninstalling    = "Uninstalling"
+	ReasonUninstallFailed = "UninstallFailed"
+)
+
+// dashedVersion finds the version in the name of a Helm release.
+var dashedVersion = regexp.MustCompile(`^(.+-\d+)-(\d+)-(\d+(?:-[a-z][a-z0-9]*)?)$`)
+
+// facts are all that is known under the name of one Helm release. Its methods are pure.
+type facts struct {
+	helmRelease string
+	// component is the object name, once a record or a blueprint has told it.
+	component string
+	record    *plan.Instance
+	// lostRecord is the record as it was before somebody deleted it.
+	lostRecord *plan.Instance
+	history    history.History
+	rivals     []*rival
+
+	// removing is true from Remove until the record is gone, however the watch lags.
+	removing bool
+	// failure is how the last attempt at the source with the digest failedAt ended.
+	failure  plan.Problem
+	failedAt string
+}
+
+// name is the instance's. A hashed name cannot be guessed, and is put right by the first Ensure.
+func (f *facts) name() string {
+	candidates := []string{f.component}
+	if last := f.history.Last(); last != nil {
+		candidates = append(candidates, last.Labels[history.LabelComponent])
+	}
+	candidates = append(candidates, dashedVersion.ReplaceAllString(f.helmRelease, "$1.$2.$3"))
+	for _, claimant := range f.rivals {
+		candidates = append(candidates, claimant.Name)
+	}
+	for _, name := range candidates {
+		if name != "" && plan.HelmReleaseName(name) == f.helmRelease {
+			return name
+		}
+	}
+	return "" // No component can have this Helm release.
+}
+
+func (f *facts) exists() bool {
+	return (f.record != nil || f.history.Last() != nil || len(f.rivals) > 0) && f.name() != ""
+}
+
+func (f *facts) uninstalling() bool {
+	return f.removing || f.record != nil && f.record.Reason == ReasonUninstalling
+}
+
+// identity is the instance without its state. It is for facts that exist.
+func (f *facts) identity() plan.Instance {
+	var instance plan.Instance
+	last := f.history.Last()
+	switch {
+	case len(f.rivals) > 0:
+		instance = plan.Instance{Object: f.rivals[0].object(), Manager: f.rivals[0].kind.manager}
+	case last != nil && !f.speaksFor(last):
+		instance = plan.Instance{Object: secretOf(last), Manager: f.managerOf(last), Source: last.Source}
+		instance.Paused = f.record != nil && f.record.Paused
+	case f.record != nil:
+		instance = *f.record
+	default:
+		instance = f.withoutRecord(last)
+	}
+	instance.Name, instance.HelmRelease = f.name(), f.helmRelease
+	instance.Terminating = instance.Terminating || instance.Ours() && f.uninstalling()
+	return instance
+}
+
+// speaksFor reports whether the Helm release is ours, or is being adopted.
+func (f *facts) speaksFor(last *history.Revision) bool {
+	manager := f.managerOf(last)
+	adopting := manager == "" && f.record != nil && f.record.Adopted && f.record.Source.Chart == last.Source.Chart
+	return manager == v1alpha1.Manager || adopting
+}
+
+// managerOf lets go of what the flux back end made, once its HelmRelease is
+// gone. Any other HelmRelease that we cannot see may be in another cluster.
+func (f *facts) managerOf(last *history.Revision) string {
+	if last.Flux != [2]string{} && last.Flux != [2]string{last.Namespace, f.name()} {
+		return managerFlux
+	}
+	if manager := syncer.ManagerOf(last); manager != "Helm" {
+		return manager
+	}
+	return ""
+}
+
+// withoutRecord stands in for a lost record. It has no UID and no clock, so it cannot be removed as it is.
+func (f *facts) withoutRecord(last *history.Revision) plan.Instance {
+	known := plan.Instance{Source: last.Source}
+	known.ReadAnnotations(last.Annotations)
+	known = *cmp.Or(f.lostRecord, &known)
+	return plan.Instance{
+		Object:  plan.Object{APIVersion: recordQuery.Version, Kind: recordQuery.Kind, Namespace: last.Namespace, Name: f.name()},
+		Manager: v1alpha1.Manager, Source: known.Source, Applied: known.Applied, DependsOn: known.DependsOn,
+		Marks: plan.Marks{UsedBy: known.Marks.UsedBy, AwaitingApproval: known.Marks.AwaitingApproval}, Adopted: known.Adopted,
+	}
+}
+
+func secretOf(revision *history.Revision) plan.Object {
+	return plan.Object{
+		APIVersion: "v1", Kind: "Secret", Namespace: revision.Namespace, Name: revision.Name,
+		UID: revision.UID, ResourceVersion: revision.ResourceVersion, Created: revision.CreationTimestamp.Time,
+	}
+}
+
+// deployed is the last revision if we made it and Helm has finished it, and otherwise nil.
+func (f *facts) deployed() *history.Revision {
+	if last := f.history.Last(); last != nil && last.Status == common.StatusDeployed && last.Applied() != "" {
+		return last
+	}
+	return nil
+}
+
+func (f *facts) runs(source plan.Source) bool {
+	return f.deployed() != nil && f.deployed().Applied() == source.Digest()
+}
+
+// failedAction is the reason for a deployment that Helm refused.
+func (f *facts) failedAction() string {
+	wasDeployed := func(revision *history.Revision) bool {
+		return revision.Status == common.StatusDeployed || revision.Status == common.StatusSuperseded
+	}
+	if f.history.Last() != nil && slices.ContainsFunc(f.history, wasDeployed) {
+		return ReasonUpgradeFailed
+	}
+	return ReasonInstallFailed
+}
+
+// instance is for facts that exist.
+func (f *facts) instance(lookup objects.Lookup) plan.Instance {
+	instance := f.identity()
+	var cause plan.Problem
+	instance.State, cause = f.state(instance, lookup)
+	instance.Reason, instance.Message = cause.Reason, cause.Message
+	return instance
+}
+
+func (f *facts) state(instance plan.Instance, lookup objects.Lookup) (v1alpha1.ComponentState, plan.Problem) {
+	last, digest := f.history.Last(), instance.Source.Digest()
+	switch {
+	case !instance.Ours():
+		return v1alpha1.ComponentUnknown, plan.Problem{Message: "it is not ours"}
+	case f.uninstalling() && f.failure.Reason == ReasonUninstallFailed:
+		return v1alpha1.ComponentFailed, f.failure
+	case f.uninstalling():
+		return v1alpha1.ComponentProgressing, plan.Problem{Reason: ReasonUninstalling, Message: "uninstalling Helm release " + f.helmRelease}
+	case f.runs(instance.Source):
+		state, message := objects.Readiness(last.Objects, lookup)
+		return state, plan.Problem{Message: message}
+	case f.failure.Exists() && f.failedAt == digest: // Also during a retry, so that status does not flap.
+		return v1alpha1.ComponentFailed, f.failure
+	case last == nil:
+		return v1alpha1.ComponentProgressing, plan.Problem{Message: "installing Helm release " + f.helmRelease}
+	case last.Status == common.StatusFailed && last.Applied() == digest:
+		return v1alpha1.ComponentFailed, plan.Problem{Reason: f.failedAction(), Message: last.Description}
+	case last.Status == common.StatusPendingInstall && last.Applied() != "":
+		return v1alpha1.ComponentProgressing, plan.Problem{Message: "installing Helm release " + f.helmRelease}
+	case last.Applied() == "" && (last.Busy() || instance.Paused):
+		return v1alpha1.ComponentProgressing, plan.Problem{Message: "Helm release " + f.helmRelease + " is " + last.Status.String() + ", by somebody else"}
+	}
+	return v1alpha1.ComponentProgressing, plan.Problem{Message: "upgrading Helm release " + f.helmRelease}
+}
+
+// changedByHand is true after a helm upgrade or rollback of a release of ours.
+func (f *facts) changedByHand() bool {
+	last := f.history.Last()
+	return last != nil && last.Applied() == "" && last.Labels[history.LabelComponent] != ""
+}

@@ -1,0 +1,127 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	chartcommon "helm.sh/helm/v4/pkg/chart/common"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/release/common"
+	release "helm.sh/helm/v4/pkg/release/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// maxUnpacked is far above any real release, which must fit a Secret when packed.
+const maxUnpacked = 64 << 20
+
+// Flux labels each object that it installs, and not the release.
+var (
+	fluxNamespace = regexp.MustCompile(`(?m)^ +helm\.toolkit\.fluxcd\.io/namespace: "?([a-z0-9-]+)`)
+	fluxName      = regexp.MustCompile(`(?m)^ +helm\.toolkit\.fluxcd\.io/name: "?([a-z0-9.-]+)`)
+)
+
+// storedRelease is the part of Helm's release that we read. Templates and hooks are most of the rest.
+type storedRelease struct {
+	Info  release.Info
+	Chart struct {
+		Metadata struct{ Name, Version string }
+		Files    []*chartcommon.File
+	}
+	Config   json.RawMessage
+	Manifest string
+}
+
+// Decode is the decoder for a mirror of Query. A release that cannot be
+// unpacked is no error, so that it hides no other: it just has no source.
+func Decode(raw []byte) (*Revision, error) {
+	secret, err := mirror.JSON[corev1.Secret](raw)
+	if err != nil {
+		return nil, err
+	}
+	return Read(secret), nil
+}
+
+// Read takes the revision from its Secret.
+func Read(secret *corev1.Secret) *Revision {
+	revision := &Revision{
+		ObjectMeta: secret.ObjectMeta,
+		Owner:      manifest.Owner{Namespace: secret.Namespace, Release: secret.Labels["name"]},
+	}
+	revision.ManagedFields = nil
+	revision.Number, _ = strconv.Atoi(secret.Labels["version"])
+	stored, err := unpack(secret.Data["release"])
+	if err == nil {
+		err = revision.fill(stored)
+	}
+	if err != nil {
+		revision.Status, revision.Description = common.StatusUnknown, "Secret "+secret.Name+" cannot be read: "+err.Error()
+	}
+	return revision
+}
+
+func (r *Revision) fill(stored storedRelease) (err error) {
+	r.Owner.Chart, r.Owner.Version = stored.Chart.Metadata.Name, stored.Chart.Metadata.Version
+	r.Status, r.Description, r.Touched = stored.Info.Status, stored.Info.Description, stored.Info.LastDeployed
+	if stored.Info.Deleted.After(r.Touched) {
+		r.Touched = stored.Info.Deleted
+	}
+	r.Source = plan.Source{
+		Catalog: r.Annotations[AnnotationCatalog],
+		Chart:   r.Owner.Chart,
+		Version: cmp.Or(r.Annotations[AnnotationVersion], r.Owner.Version),
+	}
+	// An adopted release keeps the values that it came with, which are no part of its source.
+	if r.Applied() != r.Source.Digest() {
+		r.Source.Values = plan.ValuesDigest(stored.Config)
+	}
+	switch {
+	case r.Applied() == "":
+		r.Flux = [2]string{firstGroup(fluxNamespace, stored.Manifest), firstGroup(fluxName, stored.Manifest)}
+	case r.Status == common.StatusDeployed:
+		r.Objects, err = stored.objects(r.Namespace)
+	}
+	return err
+}
+
+func (s storedRelease) objects(namespace string) ([]manifest.Object, error) {
+	var objects []manifest.Object
+	files := chart.Chart{Metadata: &chart.Metadata{}, Files: s.Chart.Files}
+	for _, crd := range files.CRDObjects() {
+		parsed, err := manifest.ParseCRDs(crd.File.Data, namespace)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, parsed...)
+	}
+	rendered, err := manifest.Parse([]byte(s.Manifest), namespace)
+	return append(objects, rendered...), err
+}
+
+func firstGroup(pattern *regexp.Regexp, text string) string {
+	if match := pattern.FindStringSubmatch(text); match != nil {
+		return strings.Clone(match[1]) // Or the whole manifest would stay in memory.
+	}
+	return ""
+}
+
+// unpack undoes Helm's encoding, whose decoder is not exported.
+func unpack(encoded []byte) (storedRelease, error) {
+	var stored storedRelease
+	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(encoded)))
+	if err == nil {
+		err = json.NewDecoder(io.LimitReader(unzipped, maxUnpacked)).Decode(&stored)
+	}
+	return stored, microerror.Mask(err)
+}

@@ -1,0 +1,81 @@
+// Package history reads the Secrets in which Helm stores its releases.
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"helm.sh/helm/v4/pkg/release/common"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// LabelComponent, on a Helm release of ours, is the name of its record.
+const LabelComponent = "release-operator.giantswarm.io/component"
+
+// Annotations on the revisions that we make, for what the release does not say of its source.
+const (
+	AnnotationCatalog = "release-operator.giantswarm.io/catalog"
+	AnnotationVersion = "release-operator.giantswarm.io/chart-version"
+)
+
+// Query selects the revisions of every Helm release in the namespace.
+func Query(namespace string) mirror.Query {
+	return mirror.Query{Version: "v1", Kind: "Secret", Resource: "secrets", BuiltIn: true, Namespace: namespace, Selector: "owner=helm"}
+}
+
+// Revision is one stored revision of a Helm release. Its metadata is the Secret's.
+type Revision struct {
+	metav1.ObjectMeta
+	Owner  manifest.Owner
+	Number int
+	Status common.Status
+	// Description is Helm's word on how the revision fared.
+	Description string
+	// Touched is when the last action on it began.
+	Touched time.Time
+	Source  plan.Source
+	// Flux is the namespace and name of the HelmRelease that made the revision, if one did.
+	Flux [2]string
+	// Objects are read only for a deployed revision that we made.
+	Objects []manifest.Object
+}
+
+// Applied is the digest of the source from which we made the revision. Helm
+// passes labels on to the next revision but not annotations, so it is "" for one made by hand.
+func (r *Revision) Applied() string {
+	return r.Annotations[v1alpha1.AnnotationApplied]
+}
+
+// Busy reports whether an action has begun on the revision and not ended.
+func (r *Revision) Busy() bool {
+	return r.Status.IsPending() || r.Status == common.StatusUninstalling
+}
+
+// History is the revisions of one Helm release, the oldest first.
+type History []*Revision
+
+// Replace gives the history after a change as a mirror reports it.
+func (h History) Replace(before, after *Revision) History {
+	if before != nil {
+		h = slices.DeleteFunc(h, func(held *Revision) bool { return held.Name == before.Name })
+	}
+	if after != nil {
+		h = append(h, after)
+		slices.SortFunc(h, func(a, b *Revision) int { return cmp.Compare(a.Number, b.Number) })
+	}
+	return h
+}
+
+// Last is nil if nothing is installed.
+func (h History) Last() *Revision {
+	if len(h) == 0 || h[len(h)-1].Status == common.StatusUninstalled {
+		return nil
+	}
+	return h[len(h)-1]
+}

@@ -1,0 +1,76 @@
+package helm
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// List implements delivery.Reader.
+func (b *Backend) List(ctx context.Context) ([]plan.Instance, error) {
+	known, err := b.gather(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lookup := objects.Reader(ctx, b.config.Mirrors)
+	var instances []plan.Instance
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		if known[name].exists() {
+			instances = append(instances, known[name].instance(lookup))
+		}
+	}
+	return instances, nil
+}
+
+func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
+	known := map[string]*facts{}
+	of := func(name string) *facts {
+		if known[name] == nil {
+			known[name] = &facts{helmRelease: name}
+		}
+		return known[name]
+	}
+
+	stored, err := b.records.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for name, record := range stored {
+		f := of(plan.HelmReleaseName(name))
+		f.component, f.record = name, new(describeRecord(record))
+	}
+	query := history.Query(b.config.Namespace)
+	revisions, err := mirror.List(ctx, b.config.Mirrors, query, history.Decode)
+	if err != nil {
+		return nil, unreadable(query, err)
+	}
+	for _, revision := range revisions {
+		f := of(revision.Owner.Release)
+		f.history = f.history.Replace(nil, revision)
+	}
+	for _, kind := range rivalKinds(b.config.Namespace) {
+		rivals, err := mirror.List(ctx, b.config.Mirrors, kind.query, kind.decode)
+		if withoutAbsence(err) != nil {
+			return nil, unreadable(kind.query, err)
+		}
+		for _, claimant := range rivals {
+			for _, name := range claimant.claims(b.config.Namespace) {
+				of(name).rivals = append(of(name).rivals, claimant)
+			}
+		}
+	}
+	return known, nil
+}
+
+func unreadable(query mirror.Query, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot read %s: %w", query.Resource, err)
+}

@@ -1,0 +1,122 @@
+// Package manifest reads the objects of a rendered chart, and knows which of them need care.
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/yaml"
+)
+
+const lookAhead = 4096
+
+// ID names an object as its manifest does. A cluster-scoped one may have a namespace, which means nothing.
+type ID struct {
+	schema.GroupKind
+	Namespace, Name string
+}
+
+// String is the kind and the name, as in Deployment web.
+func (id ID) String() string {
+	return id.Kind + " " + id.Name
+}
+
+// Object is one object of a chart.
+type Object struct {
+	ID
+	Version string
+	JSON    []byte
+	// Shared is true of an object that belongs to no one Helm release, so that
+	// two versions of a chart can run side by side. It is never deleted.
+	Shared bool
+	// Expires is true of a Job that Kubernetes deletes some time after it has run.
+	Expires bool
+}
+
+// document is what is read of each object.
+type document struct {
+	metav1.TypeMeta `json:",inline"`
+	Metadata        metav1.ObjectMeta `json:"metadata"`
+	Items           json.RawMessage   `json:"items"`
+}
+
+// Parse reads a stream of YAML documents. An object that names no namespace gets the given one.
+func Parse(text []byte, namespace string) ([]Object, error) {
+	var objects []Object
+	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), lookAhead); ; {
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			return objects, nil
+		} else if err != nil {
+			return nil, microerror.Mask(err)
+		}
+		parsed, err := parseDocument(raw, namespace)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, parsed...)
+	}
+}
+
+// ParseCRDs reads a file of a chart's crds folder, all of which is shared.
+func ParseCRDs(text []byte, namespace string) ([]Object, error) {
+	objects, err := Parse(text, namespace)
+	for i := range objects {
+		objects[i].Shared = true
+	}
+	return objects, err
+}
+
+func parseDocument(raw []byte, namespace string) ([]Object, error) {
+	if len(raw) == 0 || string(raw) == "null" {
+		return nil, nil
+	}
+	var head document
+	if err := json.Unmarshal(raw, &head); err != nil {
+		return nil, fmt.Errorf("unable to decode %s %q: %w", head.Kind, head.Metadata.Name, err)
+	}
+	switch {
+	case strings.HasSuffix(head.Kind, "List") && head.Items != nil:
+		return parseItems(head.Items, namespace)
+	case head.APIVersion == "" || head.Kind == "" || head.Metadata.Name == "":
+		return nil, fmt.Errorf("an object needs an apiVersion, a kind and a name, but has %q, %q and %q", head.APIVersion, head.Kind, head.Metadata.Name)
+	}
+	kind := head.GroupVersionKind()
+	object := Object{
+		ID:      ID{kind.GroupKind(), cmp.Or(head.Metadata.Namespace, namespace), head.Metadata.Name},
+		Version: kind.Version, JSON: raw, Shared: sharedKinds[kind.GroupKind()],
+	}
+	object.Expires = object.GroupKind == Job && expires(raw)
+	return []Object{object}, nil
+}
+
+func parseItems(list []byte, namespace string) ([]Object, error) {
+	var items []json.RawMessage
+	if err := json.Unmarshal(list, &items); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	var objects []Object
+	for _, item := range items {
+		parsed, err := parseDocument(item, namespace)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, parsed...)
+	}
+	return objects, nil
+}
+
+func expires(raw []byte) bool {
+	var job struct {
+		Spec struct{ TTLSecondsAfterFinished *int32 }
+	}
+	return json.Unmarshal(raw, &job) == nil && job.Spec.TTLSecondsAfterFinished != nil
+}

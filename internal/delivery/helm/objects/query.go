@@ -1,0 +1,53 @@
+package objects
+
+import (
+	"context"
+	"errors"
+
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/syncer"
+)
+
+// queryFor gives the query that selects an object. Charts share one for each kind and namespace.
+func queryFor(object manifest.Object) mirror.Query {
+	query := mirror.Query{Group: object.Group, Version: object.Version, Kind: object.Kind, Namespace: object.Namespace}
+	if object.Shared {
+		query.MetadataOnly = true // Anybody may have made it, so no label selects it, and CRDs are large.
+	} else {
+		query.Selector = manifest.Selector
+	}
+	return query
+}
+
+type place struct{ namespace, name string }
+
+// Reader gives a Lookup that lists each kind from the API server when first asked for it.
+func Reader(ctx context.Context, client *mirror.Client) Lookup {
+	listed, failures := map[mirror.Query]map[place]*Live{}, map[mirror.Query]error{}
+	return func(object manifest.Object) (*Live, error) {
+		query := queryFor(object)
+		if listed[query] == nil {
+			all, err := mirror.List(ctx, client, query, syncer.Decode[Health])
+			listed[query], failures[query] = map[place]*Live{}, err
+			for _, live := range all {
+				listed[query][place{live.Namespace, live.Name}] = live
+			}
+		}
+		return find(object, failures[query], func(namespace, name string) (*Live, bool) {
+			live, found := listed[query][place{namespace, name}]
+			return live, found
+		})
+	}
+}
+
+func find(object manifest.Object, health error, get func(namespace, name string) (*Live, bool)) (*Live, error) {
+	if health != nil && !errors.Is(health, mirror.ErrNotInstalled) {
+		return nil, health
+	}
+	if live, found := get(object.Namespace, object.Name); found {
+		return live, nil
+	}
+	live, _ := get("", object.Name) // A manifest does not say which kinds are cluster-scoped.
+	return live, nil
+}
