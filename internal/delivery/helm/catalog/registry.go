@@ -3,7 +3,9 @@ package catalog
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"path"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
+	"oras.land/oras-go/v2/registry/remote/errcode"
 )
 
 // registry is a path in an OCI registry, under which each chart is a repository.
@@ -35,7 +38,7 @@ func (r *registry) download(ctx context.Context, session *session, ref Reference
 	name := charts.Reference.String() + ":" + tag
 	manifest, err := r.readManifest(ctx, charts, tag)
 	if err != nil {
-		return nil, microerror.Mask(err)
+		return nil, explainRefusal(err, session.access, ref)
 	}
 	for _, layer := range manifest.Layers {
 		if layer.MediaType != helmregistry.ChartLayerMediaType && layer.MediaType != helmregistry.LegacyChartLayerMediaType {
@@ -48,6 +51,15 @@ func (r *registry) download(ctx context.Context, session *session, ref Reference
 		return archive, microerror.Mask(err)
 	}
 	return nil, fmt.Errorf("%s: manifest does not contain a layer with mediatype %s", name, helmregistry.ChartLayerMediaType)
+}
+
+// explainRefusal says what to do should a token service have been kept from the credentials.
+func explainRefusal(err error, access Access, ref Reference) error {
+	refusal, refused := errors.AsType[*errcode.ErrorResponse](err)
+	if !refused || refusal.StatusCode != http.StatusUnauthorized || access.anonymous() || access.TokenHost != "" {
+		return err
+	}
+	return fmt.Errorf("%w; if the registry's token service is on another host, name that as %s.tokenhost in the credentials Secret", err, ref.Catalog)
 }
 
 func (r *registry) readManifest(ctx context.Context, charts *remote.Repository, tag string) (ocispec.Manifest, error) {

@@ -1,0 +1,158 @@
+package helm_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/release-operator/release-operator/internal/delivery/contract"
+	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
+	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+func (r rig) awaitManager(manager string) plan.Instance {
+	r.t.Helper()
+	return r.Await(name, "managed by "+manager, func(i plan.Instance) bool { return i.Manager == manager })
+}
+
+func TestALostRecordLosesNothing(t *testing.T) {
+	r := start(t, plain("1.0.0"))
+	blueprint := contract.WithValues(web, `{"colour":"blue"}`)
+	blueprint.DependsOn, blueprint.UsedBy = []string{"db-1.0.0"}, []string{"v1.0.0"}
+	first := r.Deploy(blueprint)
+	r.delete(r.configMap(name))
+	r.awaitEvents(drift)
+
+	// Lost while no release wants it, and across a restart.
+	r.Forget(name)
+	r.delete(r.configMap(name))
+	r.Restart()
+	bare := r.Await(name, "without a record", func(i plan.Instance) bool { return i.Object.UID == "" })
+	if !bare.Ours() || bare.Source != first.Source || bare.State != first.State ||
+		!slices.Equal(bare.DependsOn, first.DependsOn) || !bare.Marks.Equal(first.Marks) {
+		t.Errorf("it was %+v\nand is %+v", first, bare)
+	}
+	for _, instance := range []plan.Instance{first, bare} {
+		if err := r.Backend.Remove(t.Context(), instance); !apierrors.IsConflict(err) {
+			t.Errorf("removing it without a record gave %v", err)
+		}
+	}
+	r.expectHistory("deployed")
+
+	marks := plan.Marks{UnneededSince: time.Now().Truncate(time.Second)}
+	clustertest.Must(t, r.Backend.Mark(t.Context(), bare, marks))
+	r.Await(name, "marked", func(i plan.Instance) bool { return i.Marks.Equal(marks) && i.Source == first.Source })
+	r.remove(name)
+	r.awaitGone(name)
+	r.expectHistory()
+}
+
+func TestAConfigMapOfThatNameIsLeftAlone(t *testing.T) {
+	r := start(t, plain("1.0.0"))
+	clustertest.Must(t, r.Client.Create(t.Context(), r.configMap(name)))
+	clustertest.Eventually(t, r.Problem)
+	if err := r.Backend.Ensure(t.Context(), web); err == nil || !strings.Contains(err.Error(), "ConfigMap web-1.0.0 exists and is not ours") {
+		t.Errorf("Ensure gave %v", err)
+	}
+	r.expectHistory()
+}
+
+func TestAdoptionKeepsValuesAndTakesOverFields(t *testing.T) {
+	// The name is hashed, so nothing but the blueprint can tell whose release it is.
+	candidate := at(component("web", "2.0.0-rc.1"), "2.0.0")
+	r := start(t, plain("1.0.0", configMap("other", "{dropped: soon, kept: ever}")), plain("2.0.0", configMap("other", "{kept: ever}")))
+	r.helm("install", plan.HelmReleaseName(candidate.Name), r.archive("1.0.0"), "--set", "colour=blue", "--server-side=false")
+	r.Await(plan.HelmReleaseName(candidate.Name), "seen", func(i plan.Instance) bool { return i.Manager == "" })
+
+	if instance := r.Deploy(candidate); !instance.Adopted {
+		t.Errorf("not adopted: %+v", instance)
+	}
+	r.awaitGone(plan.HelmReleaseName(candidate.Name))
+	r.Expect(r.configMap("other"), `{"kept":"ever"}`, "data")
+	r.Deploy(at(candidate, "1.0.0"))
+	r.Expect(r.configMap("settings"), `{"version":"1.0.0","colour":"blue"}`, "data")
+
+	r.Deploy(contract.WithValues(candidate, `{"size":1}`))
+	r.Deploy(candidate)
+	r.Expect(r.configMap("settings"), `"red"`, "data", "colour")
+}
+
+func TestAnotherChartIsNotAdopted(t *testing.T) {
+	other := plain("1.0.0")
+	other.Metadata.Name = "other"
+	r := start(t, plain("1.0.0"), other)
+	// Even a record that is there first gives no right to it.
+	r.Want(at(web, "9.9.9"))
+	r.awaitFailure(name, "ChartPullFailed", "not found")
+	r.helm("install", helmRelease, strings.Replace(r.archive("1.0.0"), "web-1.0.0.tgz", "other-1.0.0.tgz", 1))
+	if instance := r.awaitManager(""); instance.Source.Chart != "other" {
+		t.Errorf("it is %+v", instance)
+	}
+	r.Forget(name)
+	adopting := web
+	adopting.Adopted = true
+	clustertest.Must(t, r.Backend.Ensure(t.Context(), adopting))
+	r.stays("it has one revision", func() bool { return len(r.revisions()) == 1 })
+}
+
+func TestWhatAnotherBackEndRunsIsLeftToIt(t *testing.T) {
+	for _, rival := range []struct{ apiVersion, kind, name, spec, manager string }{
+		{"application.giantswarm.io/v1alpha1", "App", name, `{"name":"web"}`, "app-operator"},
+		{"helm.toolkit.fluxcd.io/v2", "HelmRelease", name, `{"releaseName":"web-1-0-0"}`, "Flux"},
+		{"helm.toolkit.fluxcd.io/v2", "HelmRelease", "by-hand", `{"releaseName":"web-1-0-0"}`, "Flux"},
+	} {
+		t.Run(rival.kind+" "+rival.name, func(t *testing.T) {
+			r := start(t, plain("1.0.0"))
+			ours := r.Deploy(web)
+			object := r.Stub(rival.apiVersion, rival.kind, rival.name)
+			r.Plant(object, `{"giantswarm.io/managed-by":"release-operator"}`, rival.spec)
+			if instance := r.awaitManager(rival.manager); instance.Object.Kind != rival.kind {
+				t.Errorf("it is %+v", instance)
+			}
+			if listed, err := r.Backend.List(t.Context()); err != nil || !slices.ContainsFunc(listed, func(i plan.Instance) bool {
+				return i.Name == name && i.Manager == rival.manager
+			}) {
+				t.Errorf("listed %+v, %v", listed, err)
+			}
+
+			r.Edit(r.configMap("settings"), `{"data":{"colour":"green"}}`)
+			if err := r.Backend.Remove(t.Context(), ours); !apierrors.IsConflict(err) {
+				t.Errorf("removing it gave %v", err)
+			}
+			r.stays("the rival's edit stays", func() bool { return r.data("settings", "colour") == "green" })
+			r.delete(object)
+			r.Expect(r.configMap("settings"), `"red"`, "data", "colour")
+		})
+	}
+}
+
+func TestFluxsLabelsTellWhoseReleaseItIs(t *testing.T) {
+	labelled := charttest.Of("web", "1.0.0", charttest.Files{"templates/a.yaml": `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  labels:
+    helm.toolkit.fluxcd.io/name: {{ .Values.name }}
+    helm.toolkit.fluxcd.io/namespace: {{ .Release.Namespace }}
+`})
+	r := start(t, labelled)
+	r.helm("install", helmRelease, r.archive("1.0.0"), "--set", "name=in-another-cluster")
+	r.awaitManager("Flux")
+
+	// What the flux back end made is free once its HelmRelease is gone.
+	r.helm("upgrade", helmRelease, r.archive("1.0.0"), "--set", "name="+name)
+	r.awaitManager("")
+}
+
+func TestAnUnreadableReleaseHidesNoOther(t *testing.T) {
+	r := start(t, plain("1.0.0"))
+	broken := r.Stub("v1", "Secret", "sh.helm.release.v1.db-1-0-0.v1")
+	broken.SetLabels(map[string]string{"owner": "helm", "name": "db-1-0-0", "version": "1", "status": "deployed"})
+	clustertest.Must(t, r.Client.Create(t.Context(), broken))
+	r.Await("db-1.0.0", "not ours", func(i plan.Instance) bool { return !i.Ours() })
+	r.Deploy(web)
+}
