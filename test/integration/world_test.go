@@ -55,7 +55,7 @@ func newWorld(t *testing.T) *world {
 	t.Parallel()
 	pool.Lock()
 	if len(pool.idle) == 0 {
-		shared := clustertest.Shared(clustertest.Options{CRDs: clustertest.DefaultCRDs()})
+		shared := clustertest.Shared(clustertest.Options{CRDs: append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD)})
 		pool.idle, pool.all = append(pool.idle, shared), append(pool.all, shared)
 	}
 	shared := pool.idle[0]

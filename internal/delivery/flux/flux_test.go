@@ -2,9 +2,13 @@ package flux_test
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
@@ -59,13 +63,21 @@ func TestTheHelmRelease(t *testing.T) {
 	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable"}`, "spec", "chart", "spec", "sourceRef")
 }
 
-func TestAnOCIRepositoryServesAsACatalog(t *testing.T) {
-	env := withFlux(t)
+func TestTheManualsRepositoriesAreValid(t *testing.T) {
+	env := shared.Get(t)
 	clustertest.Must(t, env.InstallCRDs(t.Context(), clustertest.RealCRDs(t, "helmrepository")...))
-	r := contract.Start(t, env, config)
-	r.Plant(r.Stub("source.toolkit.fluxcd.io/v1", "HelmRepository", "stable"), `{}`, `{"type":"oci","url":"oci://registry.example/charts"}`)
-	r.Deploy(web)
-	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable"}`, "spec", "chart", "spec", "sourceRef")
+	manual, err := os.ReadFile("../../../docs/delivery.md")
+	clustertest.Must(t, err)
+	examples := regexp.MustCompile(`apiVersion: source\.toolkit.*\n(?:\w+:.*\n)+`).FindAll(manual, -1)
+	if len(examples) != 2 {
+		t.Fatalf("found %d examples, want one for HTTP and one for OCI", len(examples))
+	}
+	for _, example := range examples {
+		repository := &unstructured.Unstructured{}
+		clustertest.Must(t, yaml.Unmarshal(example, &repository.Object))
+		repository.SetNamespace("default")
+		clustertest.Must(t, env.Client.Create(t.Context(), repository, client.DryRunAll, client.FieldValidation("Strict")))
+	}
 }
 
 func TestValuesAreExactlyTheReleases(t *testing.T) {

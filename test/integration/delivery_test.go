@@ -1,0 +1,336 @@
+package integration
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/localcluster/standin"
+)
+
+var (
+	helmReleaseKind = schema.GroupVersionKind{Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: "HelmRelease"}
+	configMapKind   = corev1.SchemeGroupVersion.WithKind("ConfigMap")
+	deploymentKind  = appsv1.SchemeGroupVersion.WithKind("Deployment")
+)
+
+// backend is what a test must know of a back end that keeps an object for another controller.
+type backend struct {
+	flag string
+	kind schema.GroupVersionKind
+	// spec is a format of the chart and its version.
+	spec         string
+	versionField []string
+	// helmRelease is that of api-1.0.0.
+	helmRelease string
+}
+
+var (
+	appBackend = backend{
+		flag: "--service.delivery.backend=app", kind: appKind, helmRelease: "api-1.0.0", versionField: []string{"spec", "version"},
+		spec: `{"catalog":"control-plane-catalog","name":%q,"version":%q,"namespace":"giantswarm","kubeConfig":{"inCluster":true}}`,
+	}
+	fluxBackend = backend{
+		flag: "--service.delivery.backend=flux", kind: helmReleaseKind, helmRelease: "api-1-0-0", versionField: []string{"spec", "chart", "spec", "version"},
+		spec: `{"interval":"1h","chart":{"spec":{"chart":%q,"version":%q,"sourceRef":{"kind":"HelmRepository","name":"control-plane-catalog"}}}}`,
+	}
+)
+
+// delivering is a world under one back end.
+type delivering struct {
+	*world
+	backend
+}
+
+func newDelivering(t *testing.T, b backend) delivering {
+	w := newWorld(t).withStandIns()
+	w.RunStandIns(t, standin.HelmController)
+	return delivering{w, b}
+}
+
+func underEachBackend(t *testing.T, test func(d delivering)) {
+	t.Parallel()
+	for _, b := range []backend{appBackend, fluxBackend} {
+		t.Run(b.kind.Kind, func(t *testing.T) { test(newDelivering(t, b)) })
+	}
+}
+
+func (d delivering) running(names ...string) check { return d.exactly(d.kind, names...) }
+
+// plant makes a component's object as somebody else would.
+func (d delivering) plant(name, chart, version, manager string) *unstructured.Unstructured {
+	object := d.object(d.kind, name)
+	var spec map[string]any
+	d.must(json.Unmarshal(fmt.Appendf(nil, d.spec, chart, version), &spec))
+	object.Object["spec"] = spec
+	if manager != "" {
+		object.SetLabels(map[string]string{v1alpha1.LabelManagedBy: manager})
+	}
+	d.create(object)
+	return object
+}
+
+func (d delivering) setVersion(name, version string) {
+	patch := fmt.Sprintf("%q", version)
+	for _, field := range slices.Backward(d.versionField) {
+		patch = fmt.Sprintf("{%q:%s}", field, patch)
+	}
+	d.patch(d.kind, name, patch)
+}
+
+func (d delivering) runsVersion(name, version string) check {
+	return d.hasField(d.kind, name, version, d.versionField...)
+}
+
+func (d delivering) hasField(kind schema.GroupVersionKind, name, want string, field ...string) check {
+	return func() error {
+		object, err := d.get(kind, name)
+		if value, _, _ := unstructured.NestedFieldNoCopy(object.Object, field...); err == nil && fmt.Sprint(value) != want {
+			return fmt.Errorf("%s %s has %v in %v, want %s", kind.Kind, name, value, field, want)
+		}
+		return err
+	}
+}
+
+func (d delivering) stays(object *unstructured.Unstructured) check {
+	return func() error {
+		now, err := d.get(object.GroupVersionKind(), object.GetName())
+		if err == nil && (now.GetUID() != object.GetUID() || now.GetDeletionTimestamp() != nil) {
+			return fmt.Errorf("%s %s was removed", object.GetKind(), object.GetName())
+		}
+		return err
+	}
+}
+
+func (d delivering) componentIs(release, component string, expected func(v1alpha1.ComponentStatus) bool) check {
+	return d.statusOf(release, func(status v1alpha1.ReleaseStatus) bool {
+		return slices.ContainsFunc(status.Components, func(c v1alpha1.ComponentStatus) bool { return c.Name == component && expected(c) })
+	})
+}
+
+func (d delivering) componentHas(release, component, reason string, phrases ...string) check {
+	return d.componentIs(release, component, func(c v1alpha1.ComponentStatus) bool { return c.Reason == reason && containsAll(c.Message, phrases) })
+}
+
+// ordered gives each component, in turn, one dependency or none.
+func ordered(release *v1alpha1.Release, dependencies ...string) *v1alpha1.Release {
+	for i, dependency := range dependencies {
+		if dependency != "" {
+			release.Spec.Components[i].DependsOn = []string{dependency}
+		}
+	}
+	return release
+}
+
+func (d delivering) setReference(release string, index int, reference string) {
+	patch := fmt.Appendf(nil, `[{"op":"add","path":"/spec/components/%d/reference","value":%q}]`, index, reference)
+	d.must(d.Client.Patch(d.t.Context(), d.object(releaseKind, release), client.RawPatch("application/json-patch+json", patch)))
+}
+
+func TestComponentsStartInOrderAndGoInReverse(t *testing.T) {
+	underEachBackend(t, func(d delivering) {
+		d.create(ordered(active("v1.0.0", "db@1.0.0=1.0.0"+standin.SuffixHangs, "api@1.0.0"), "", "db"))
+		o := d.startOperator(d.flag)
+		d.eventually(d.running("db-1.0.0"), d.componentHas("v1.0.0", "api", v1alpha1.ReasonDependencyNotReady, "db-1.0.0"))
+		d.setReference("v1.0.0", 0, "1.0.0")
+		d.eventually(d.ready("v1.0.0"))
+
+		// A dependency that fails later stops nothing, not even the correction of drift.
+		api := d.mustGet(d.kind, "api-1.0.0")
+		d.setReference("v1.0.0", 0, "1.0.0"+standin.SuffixFails)
+		d.eventually(d.notReady("v1.0.0", v1alpha1.ReasonComponentFailed, "db"))
+		d.setVersion("api-1.0.0", "9.9.9")
+		d.eventually(d.runsVersion("api-1.0.0", "1.0.0"), d.stays(api))
+
+		// The order must outlive both the Release and the process.
+		d.patch(d.kind, "api-1.0.0", `{"metadata":{"finalizers":["example.com/uninstall"]}}`)
+		o.Kill()
+		d.patch(releaseKind, "v1.0.0", `{"metadata":{"finalizers":null}}`)
+		d.delete(releaseKind, "v1.0.0")
+		db := d.mustGet(d.kind, "db-1.0.0")
+		d.startOperator(d.flag)
+		d.eventually(d.event("api-1.0.0", corev1.EventTypeNormal, v1alpha1.EventCollected))
+		d.consistently(d.stays(db))
+		d.patch(d.kind, "api-1.0.0", `{"metadata":{"finalizers":null}}`)
+		d.eventually(d.running(), d.exactly(configKind))
+	})
+}
+
+func TestACycleOrAMissingDependencyHoldsUpNoOther(t *testing.T) {
+	underEachBackend(t, func(d delivering) {
+		d.create(ordered(active("v1.0.0", "a@1.0.0", "b@1.0.0", "c@1.0.0", "free@1.0.0"), "b", "a", "ghost"))
+		d.startOperator(d.flag)
+		d.eventually(d.running("free-1.0.0"),
+			d.componentHas("v1.0.0", "a", v1alpha1.ReasonDependencyCycle, "a", "b"),
+			d.componentHas("v1.0.0", "c", v1alpha1.ReasonDependencyNotFound, "ghost"))
+	})
+}
+
+func TestDriftIsCorrectedUnlessPaused(t *testing.T) {
+	underEachBackend(t, func(d delivering) {
+		// The edit is to what another release wants, which must not hand that one the component.
+		d.create(active("v1.0.0", "api@1.0.0"))
+		d.startOperator(d.flag)
+		d.eventually(d.ready("v1.0.0"))
+		d.create(active("v2.0.0", "api@1.0.0=9.9.9"))
+		d.eventually(d.notReady("v2.0.0", v1alpha1.ReasonReferenceConflict))
+		d.setVersion("api-1.0.0", "9.9.9")
+		d.eventually(d.runsVersion("api-1.0.0", "1.0.0"), d.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "edited"))
+
+		d.delete(releaseKind, "v2.0.0")
+		d.eventually(d.gone(releaseKind, "v2.0.0"))
+		d.delete(d.kind, "api-1.0.0")
+		d.eventually(d.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "deleted"), d.running("api-1.0.0"))
+
+		d.annotate(d.kind, "api-1.0.0", v1alpha1.AnnotationPaused, "true")
+		d.setVersion("api-1.0.0", "1.0.1")
+		d.eventually(d.componentHas("v1.0.0", "api", v1alpha1.ReasonComponentPaused, "1.0.1"))
+		d.consistently(d.runsVersion("api-1.0.0", "1.0.1"))
+		d.annotate(d.kind, "api-1.0.0", v1alpha1.AnnotationPaused, "false")
+		d.eventually(d.runsVersion("api-1.0.0", "1.0.0"), d.ready("v1.0.0"))
+	})
+}
+
+func TestWhatExistsIsAdoptedOrLeftAlone(t *testing.T) {
+	underEachBackend(t, func(d delivering) {
+		unmanaged := d.plant("api-1.0.0", "api", "0.9.0", "")
+		foreign := d.plant("db-1.0.0", "db", "0.9.0", "other-operator")
+		namesake := d.plant("ui-1.0.0", "another-chart", "0.9.0", "")
+		unlisted := d.plant("old-1.0.0", "old", "1.0.0", "")
+		terminating := d.plant("dns-1.0.0", "dns", "1.0.0", "other-operator")
+		d.patch(d.kind, "dns-1.0.0", `{"metadata":{"finalizers":["example.com/uninstall"]}}`)
+		d.delete(d.kind, "dns-1.0.0")
+		d.create(active("v1.0.0", "api@1.0.0", "db@1.0.0", "ui@1.0.0", "dns@1.0.0"))
+		d.startOperator(d.flag)
+
+		isReady := func(c v1alpha1.ComponentStatus) bool { return c.State == v1alpha1.ComponentReady }
+		d.eventually(
+			d.componentIs("v1.0.0", "api", func(c v1alpha1.ComponentStatus) bool { return c.Adopted && isReady(c) }),
+			d.stays(unmanaged), d.runsVersion("api-1.0.0", "1.0.0"), d.event("api-1.0.0", corev1.EventTypeNormal, v1alpha1.EventAdopted),
+			d.componentHas("v1.0.0", "db", v1alpha1.ReasonOwnershipConflict, "other-operator"),
+			d.componentHas("v1.0.0", "ui", v1alpha1.ReasonOwnershipConflict, "another-chart"),
+			d.componentHas("v1.0.0", "dns", v1alpha1.ReasonComponentTerminating))
+
+		d.patch(d.kind, "dns-1.0.0", `{"metadata":{"finalizers":null}}`)
+		d.eventually(d.componentIs("v1.0.0", "dns", func(c v1alpha1.ComponentStatus) bool { return !c.Adopted && isReady(c) }))
+		d.must(errorUnless(d.stays(terminating)() != nil, "the terminating object was not replaced"))
+
+		d.delete(releaseKind, "v1.0.0")
+		d.eventually(d.running("db-1.0.0", "ui-1.0.0", "old-1.0.0"), d.exactly(configKind))
+		for _, object := range []*unstructured.Unstructured{foreign, namesake, unlisted} {
+			now := d.mustGet(d.kind, object.GetName())
+			d.must(errorUnless(now.GetGeneration() == 1 && len(now.GetAnnotations()) == 0, "it was written to: %v", now))
+		}
+	})
+}
+
+func TestADuplicateGoesOnceTheOriginalIsReady(t *testing.T) {
+	underEachBackend(t, func(d delivering) {
+		const version = "1.0.0" + standin.SuffixHangs
+		duplicate := d.plant("api-copy", "api", version, v1alpha1.Manager)
+		d.create(active("v1.0.0", "api@1.0.0="+version))
+		d.startOperator(d.flag)
+		d.eventually(d.running("api-1.0.0", "api-copy"))
+		d.consistently(d.stays(duplicate))
+		d.setReference("v1.0.0", 0, "1.0.0")
+		d.eventually(d.ready("v1.0.0"), d.running("api-1.0.0"))
+	})
+}
+
+func TestValuesReachTheChart(t *testing.T) {
+	underEachBackend(t, func(d delivering) {
+		replicas := func(count string) check {
+			if d.kind == appKind {
+				return d.hasField(configMapKind, "api-1.0.0-release-values", `{"replicas":`+count+`}`, "data", "values")
+			}
+			return d.hasField(d.kind, "api-1.0.0", count, "spec", "values", "replicas")
+		}
+		tuned := active("v1.0.0", "api@1.0.0")
+		tuned.Spec.Components[0].Values = &runtime.RawExtension{Raw: []byte(`{"replicas":2}`)}
+		d.create(tuned)
+		d.startOperator(d.flag)
+		d.eventually(d.ready("v1.0.0"), replicas("2"))
+
+		d.patch(releaseKind, "v1.0.0", `{"spec":{"components":[{"name":"api","version":"1.0.0","releaseOperatorDeploy":true,"values":{"replicas":3}}]}}`)
+		d.eventually(d.ready("v1.0.0"), replicas("3"))
+		d.create(active("v2.0.0", "api@1.0.0"))
+		d.eventually(d.notReady("v2.0.0", v1alpha1.ReasonReferenceConflict, "values", "v1.0.0"), replicas("3"))
+
+		d.delete(releaseKind, "v1.0.0")
+		d.eventually(d.ready("v2.0.0"), d.exactly(configMapKind), d.hasField(d.kind, "api-1.0.0", "<nil>", "spec", "values"))
+	})
+}
+
+func TestHealthFollowsTheWorkloads(t *testing.T) {
+	underEachBackend(t, func(d delivering) {
+		labels := map[string]string{"app": "api"}
+		d.create(active("v1.0.0", "api@1.0.0"), &appsv1.Deployment{
+			ObjectMeta: metav1.ObjectMeta{Namespace: d.namespace, Name: "server", Annotations: map[string]string{
+				"meta.helm.sh/release-name": d.helmRelease, "meta.helm.sh/release-namespace": d.namespace,
+			}},
+			Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: labels},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "api", Image: "example/api"}}},
+			}},
+		})
+		d.patchStatus(deploymentKind, "server", `{"observedGeneration":1,"conditions":[{"type":"Progressing","status":"False","reason":"ProgressDeadlineExceeded"}]}`)
+		d.startOperator(d.flag)
+		d.eventually(d.ready("v1.0.0"),
+			d.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionFalse, v1alpha1.ReasonWorkloadFailed, "server"),
+			d.componentIs("v1.0.0", "api", func(c v1alpha1.ComponentStatus) bool { return len(c.Workloads) == 1 && c.Workloads[0].Name == "server" }))
+
+		d.patchStatus(deploymentKind, "server", `{"replicas":1,"updatedReplicas":1,"readyReplicas":1,"availableReplicas":1,"conditions":[
+			{"type":"Progressing","status":"True","reason":"NewReplicaSetAvailable"},{"type":"Available","status":"True"}]}`)
+		d.eventually(d.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady))
+	})
+}
+
+func TestHealthIsUnknownWhileWorkloadsCannotBeRead(t *testing.T) {
+	w := newWorld(t).withStandIns()
+	w.useRole().deny("apps", "list", "watch")
+	w.create(active("v1.0.0", "api@1.0.0"))
+	w.startOperator()
+	w.eventually(w.ready("v1.0.0"), w.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionUnknown, v1alpha1.ReasonWorkloadsUnreadable, "forbidden"))
+}
+
+func TestConfigsCanBeSkipped(t *testing.T) {
+	w := newWorld(t)
+	w.RunStandIns(t, standin.AppOperator)
+	w.useRole().deny(configKind.Group, "get", "list", "watch", "create", "patch", "delete")
+	w.create(active("v1.0.0", "api@1.0.0"))
+	w.startOperator("--service.delivery.skipconfig=true")
+	w.eventually(w.ready("v1.0.0"), w.apps("api-1.0.0"), w.exactly(configKind))
+	w.delete(releaseKind, "v1.0.0")
+	w.eventually(w.apps())
+}
+
+func TestChangingTheBackendUninstallsNothing(t *testing.T) {
+	d := newDelivering(t, appBackend)
+	d.create(active("v1.0.0", "api@1.0.0"), active("v2.0.0", "api@2.0.0"))
+	o := d.startOperator(appBackend.flag)
+	d.eventually(d.ready("v1.0.0"), d.ready("v2.0.0"))
+	apps := d.sameApps()
+	o.Kill()
+
+	d.deprecate("v1.0.0")
+	o = d.startOperator(fluxBackend.flag)
+	d.eventually(d.exactly(helmReleaseKind, "api-2.0.0"), d.hasField(helmReleaseKind, "api-2.0.0", "api-2-0-0", "spec", "releaseName"))
+	d.consistently(apps, d.exactly(configKind, "api-1.0.0", "api-2.0.0"))
+	helmRelease := d.mustGet(helmReleaseKind, "api-2.0.0")
+	o.Kill()
+
+	// Flux still drives the Helm release that the helm back end would make.
+	d.startOperator("--service.delivery.backend=helm", "--service.delivery.catalogs=control-plane-catalog=file://"+t.TempDir())
+	d.eventually(d.notReady("v2.0.0", v1alpha1.ReasonOwnershipConflict))
+	d.consistently(apps, d.stays(helmRelease))
+}
