@@ -201,10 +201,13 @@ func TestAForeignConfigIsAConflictBesideOurApp(t *testing.T) {
 	r.Await(name, "foreign", func(i plan.Instance) bool { return i.Manager == "other" && i.Object.Kind == "Config" })
 }
 
-func TestAnAdoptedAppIsNotMoved(t *testing.T) {
-	r := start(t, standin.AppOperator, standin.ConfigController)
+func TestAnAppIsAdoptedAtOnceAndNotMoved(t *testing.T) {
+	r := start(t, standin.AppOperator)
 	r.Plant(appOf(r), `{}`, `{"catalog":"stable","name":"web","version":"0.9.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
 	r.Await(name, "seen", func(plan.Instance) bool { return true })
+	r.Want(web)
+	r.Await(name, "adopted at its old version", func(i plan.Instance) bool { return i.Ours() && i.Adopted && i.Source.Version == "0.9.0" })
+	answer(r, webChart, "first")
 	r.Deploy(web)
 	r.Expect(appOf(r), `"web"`, "spec", "namespace")
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/syncer"
 )
 
 // Ensure implements delivery.Backend. The Config comes first. The App gets a
@@ -20,7 +21,7 @@ func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
 	}
 	if !answered && live.app != nil {
 		if b.configs != nil && live.app.Body.Spec.chart != chartOf(blueprint) {
-			return nil
+			return b.adoptAsItIs(ctx, blueprint, live.app)
 		}
 		generated = live.app.Body.Spec.Config
 	}
@@ -35,11 +36,25 @@ func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
 	if live.app == nil && b.configs != nil && !answered {
 		return b.dropValues(ctx, blueprint)
 	}
-	content := tracked.Content{Labels: map[string]string{labelAppOperator: uniqueVersion}, Spec: b.spec(blueprint, generated, live.app)}
-	if app, err := b.apps.Apply(ctx, blueprint, content, live.app); app == nil {
+	if app, err := b.applyApp(ctx, blueprint, generated, live.app); app == nil {
 		return err
 	}
 	return b.dropValues(ctx, blueprint)
+}
+
+// adoptAsItIs does not wait for the Config's answer: beside an App that is not ours, our Config would never be collected.
+func (b *Backend) adoptAsItIs(ctx context.Context, blueprint plan.Blueprint, app *appObject) error {
+	if syncer.ManagerOf(app) != "" {
+		return nil
+	}
+	blueprint.Source = app.Body.Spec.source()
+	_, err := b.applyApp(ctx, blueprint, app.Body.Spec.Config, app)
+	return err
+}
+
+func (b *Backend) applyApp(ctx context.Context, blueprint plan.Blueprint, generated references, live *appObject) (*appObject, error) {
+	content := tracked.Content{Labels: map[string]string{labelAppOperator: uniqueVersion}, Spec: b.spec(blueprint, generated, live)}
+	return b.apps.Apply(ctx, blueprint, content, live)
 }
 
 func (b *Backend) ensureConfig(ctx context.Context, blueprint plan.Blueprint, live parts) (generated references, answered bool, err error) {

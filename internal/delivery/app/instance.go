@@ -67,7 +67,7 @@ func (p parts) configIsInTheWay() bool {
 }
 
 func (p parts) source(of chart) plan.Source {
-	source := plan.Source{Catalog: of.Catalog, Chart: of.Name, Version: of.Version}
+	source := of.source()
 	if p.values != nil {
 		source.Values = plan.ValuesDigest([]byte(p.values.Body.Data[valuesKey]))
 	}

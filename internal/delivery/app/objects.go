@@ -2,6 +2,7 @@ package app
 
 import (
 	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/syncer"
 )
 
@@ -58,6 +59,10 @@ type chart struct {
 	Catalog string `json:"catalog"`
 	Name    string `json:"name"`
 	Version string `json:"version"`
+}
+
+func (c chart) source() plan.Source {
+	return plan.Source{Catalog: c.Catalog, Chart: c.Name, Version: c.Version}
 }
 
 // references are written both or not at all. A blank one replaces one that is no longer generated.

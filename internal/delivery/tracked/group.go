@@ -102,7 +102,7 @@ func (g *Group) reportHealth(error) {
 }
 
 // Verdict sums up the health of several mirrors. It is not known while some are starting and none has failed.
-func Verdict(healths []error) (problem error, known bool) { //nolint:revive,staticcheck // The problem is a value, not a failure.
+func Verdict(healths []error) (problem error, known bool) { //nolint:revive // The problem is a value, not a failure.
 	known = true
 	for _, health := range healths {
 		switch {
