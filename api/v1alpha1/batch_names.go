@@ -14,7 +14,6 @@ const (
 const (
 	ReasonReleaseNotFound = "ReleaseNotFound"
 	ReasonJobNotFound     = "JobNotFound"
-	ReasonInvalidJob      = "InvalidJob"
 	ReasonInvalidSelector = "InvalidSelector"
 	ReasonTooLarge        = "TooLarge"
 	ReasonJobsUnreadable  = "JobsUnreadable"

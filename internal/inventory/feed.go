@@ -24,6 +24,8 @@ type feed[T object] struct {
 	// essential makes a missing CRD a doubt, where otherwise it means that there are no objects.
 	essential  bool
 	beforeList func(context.Context)
+	// missing is optional, and is told whether the CRD is missing.
+	missing func(*plan.Fleet, bool) plan.Touched
 }
 
 // anyFeed is a feed of whichever kind.
@@ -44,7 +46,7 @@ func (f feed[T]) source() string { return f.name }
 func (f feed[T]) list(ctx context.Context, client *mirror.Client) func(*plan.Fleet) {
 	objects, err := mirror.List(ctx, client, f.query, f.decode)
 	return func(fleet *plan.Fleet) {
-		fleet.SetDoubt(f.name, f.doubt(err))
+		f.noteHealth(fleet, err)
 		for _, object := range objects {
 			f.put(fleet, object)
 		}
@@ -61,7 +63,9 @@ func (f feed[T]) mirror(client *mirror.Client, cache *Cache) *mirror.Mirror[T] {
 		Query:      f.query,
 		Decode:     f.decode,
 		BeforeList: f.beforeList,
-		OnHealth:   func(health error) { cache.setDoubt(f.name, f.doubt(health)) },
+		OnHealth: func(health error) {
+			cache.Update(func(fleet *plan.Fleet) plan.Touched { return f.noteHealth(fleet, health) })
+		},
 		OnChange: func(before, after T) {
 			cache.Update(func(fleet *plan.Fleet) plan.Touched {
 				var none T
@@ -72,6 +76,14 @@ func (f feed[T]) mirror(client *mirror.Client, cache *Cache) *mirror.Mirror[T] {
 			})
 		},
 	})
+}
+
+func (f feed[T]) noteHealth(fleet *plan.Fleet, health error) plan.Touched {
+	touched := fleet.SetDoubt(f.name, f.doubt(health))
+	if f.missing != nil {
+		touched.Releases = append(touched.Releases, f.missing(fleet, errors.Is(health, mirror.ErrNotInstalled)).Releases...)
+	}
+	return touched
 }
 
 func (f feed[T]) doubt(health error) string {

@@ -37,11 +37,12 @@ func releaseFeed() feed[*v1alpha1.Release] {
 
 func batchFeed() feed[*v1alpha1.ReleaseBatch] {
 	return feed[*v1alpha1.ReleaseBatch]{
-		name:   plan.SourceBatches,
-		query:  ownQuery("ReleaseBatch", "releasebatches"),
-		decode: mirror.JSON[v1alpha1.ReleaseBatch],
-		put:    (*plan.Fleet).PutBatch,
-		drop:   func(fleet *plan.Fleet, batch *v1alpha1.ReleaseBatch) plan.Touched { return fleet.DropBatch(batch.Name) },
+		name:    plan.SourceBatches,
+		query:   ownQuery("ReleaseBatch", "releasebatches"),
+		decode:  mirror.JSON[v1alpha1.ReleaseBatch],
+		put:     (*plan.Fleet).PutBatch,
+		drop:    func(fleet *plan.Fleet, batch *v1alpha1.ReleaseBatch) plan.Touched { return fleet.DropBatch(batch.Name) },
+		missing: (*plan.Fleet).SetBatchesMissing,
 	}
 }
 

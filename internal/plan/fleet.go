@@ -51,8 +51,10 @@ type Fleet struct {
 	clustersByTenant   index[tenantID, *Cluster]
 	pods               map[Ref]*Pod
 	podsByOperator     index[operator, *Pod]
-	batches            map[string]*v1alpha1.ReleaseBatch
-	batchesByRelease   index[string, *v1alpha1.ReleaseBatch]
+	batches            map[string]*batch
+	batchesByRelease   index[string, *batch]
+	batchesByGate      index[string, *batch] // by the digest of a definition
+	gateFailures       map[string]string     // of the last attempt to make a batch, by release
 
 	instances        map[string]*Instance
 	instancesByChart index[chartVersion, string]
@@ -67,6 +69,7 @@ type Fleet struct {
 	deliveryProblem string
 	workloadProblem string
 	oldSchema       bool
+	batchesMissing  bool
 }
 
 // NewFleet is empty, and has no doubts.
@@ -86,8 +89,10 @@ func NewFleet(policy Policy) *Fleet {
 		clustersByTenant:   index[tenantID, *Cluster]{},
 		pods:               map[Ref]*Pod{},
 		podsByOperator:     index[operator, *Pod]{},
-		batches:            map[string]*v1alpha1.ReleaseBatch{},
-		batchesByRelease:   index[string, *v1alpha1.ReleaseBatch]{},
+		batches:            map[string]*batch{},
+		batchesByRelease:   index[string, *batch]{},
+		batchesByGate:      index[string, *batch]{},
+		gateFailures:       map[string]string{},
 		instances:          map[string]*Instance{},
 		instancesByChart:   index[chartVersion, string]{},
 		instancesByHelm:    index[string, string]{},

@@ -1,13 +1,132 @@
 package plan
 
-import "github.com/release-operator/release-operator/api/v1alpha1"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+const (
+	oldSchemaHidesJobs = "an older Release CRD is installed, which hides jobs; apply the output of `release-operator crds`"
+	batchesNotServed   = "the ReleaseBatch CRD is not installed; apply the output of `release-operator crds`"
+)
+
+// GateStatus is the state of one gate of a release.
+type GateStatus struct {
+	Job   string
+	Gate  v1alpha1.Gate
+	Phase v1alpha1.Phase
+	// Batch is the name of the gate's ReleaseBatch, while that exists.
+	Batch string
+	// Reason is GatePending or GateFailed, and "" for a gate that has passed.
+	Reason, Message string
+}
+
+// Gates gives a release's gates, in the order of its spec.
+func (v View) Gates(name string) []GateStatus {
+	r := v.releases[name]
+	if r == nil {
+		return nil
+	}
+	var statuses []GateStatus
+	for _, defined := range v.knownGates(r) {
+		statuses = append(statuses, v.gateStatus(r, defined))
+	}
+	return statuses
+}
+
+// knownGates falls back on the record under an old CRD, so that applying one does not open every gate.
+func (v View) knownGates(r *release) []gateEntry {
+	if !v.oldSchema || len(r.gates.defined) > 0 {
+		return r.gates.defined
+	}
+	return slices.DeleteFunc(slices.Clone(r.gates.record), func(entry gateEntry) bool { return entry.Gate == "" })
+}
+
+func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
+	entry, b := v.follow(r, defined)
+	status := GateStatus{Job: entry.Job, Gate: entry.Gate, Phase: v1alpha1.PhaseWaiting}
+	subject := fmt.Sprintf("the %s job %s", entry.Gate, entry.Job)
+	if b != nil {
+		status.Phase, status.Batch = b.phase(), b.Name
+		subject += " (ReleaseBatch " + b.Name + ")"
+	}
+	pending := func(detail string) GateStatus {
+		status.Reason, status.Message = v1alpha1.ReasonGatePending, withDetail("waiting for "+subject, detail)
+		return status
+	}
+	failed := func(detail string) GateStatus {
+		status.Phase, status.Reason = v1alpha1.PhaseFailed, v1alpha1.ReasonGateFailed
+		status.Message = fmt.Sprintf("%s failed: %s; to run it again, change the job or annotate the release %s with a new value",
+			subject, detail, v1alpha1.AnnotationRetryGates)
+		return status
+	}
+	switch {
+	case entry.Outcome == v1alpha1.PhaseSucceeded:
+		status.Phase = entry.Outcome
+		return status
+	case entry.Outcome != "":
+		return failed(entry.Message)
+	case v.gatesUnavailable() != "":
+		return pending(v.gatesUnavailable())
+	case b != nil:
+		return pending(b.progress())
+	case entry.Batch != "":
+		return failed("its ReleaseBatch is gone and its outcome is not known")
+	}
+	return pending(v.gateFailures[r.Name])
+}
+
+// gatesUnavailable says why no gate can be run, or is "".
+func (f *Fleet) gatesUnavailable() string {
+	switch {
+	case f.oldSchema:
+		return oldSchemaHidesJobs
+	case f.batchesMissing:
+		return batchesNotServed
+	case f.doubts[SourceBatches] != "":
+		return "cannot read " + SourceBatches + ": " + f.doubts[SourceBatches]
+	}
+	return ""
+}
 
 // gateProblem says why the release has not passed a gate: GatePending or GateFailed.
 func (v View) gateProblem(r *release, gate v1alpha1.Gate) Problem {
-	for _, job := range r.Spec.Jobs {
-		if job.Gate == gate {
-			return Problem{v1alpha1.ReasonGatePending, "waiting for the " + string(gate) + " job " + job.Name}
+	var pending Problem
+	for _, defined := range v.knownGates(r) {
+		if defined.Gate != gate {
+			continue
 		}
+		status := v.gateStatus(r, defined)
+		if status.Reason == v1alpha1.ReasonGateFailed {
+			return Problem{status.Reason, status.Message}
+		}
+		pending = cmp.Or(pending, Problem{status.Reason, status.Message})
 	}
-	return Problem{}
+	return pending
+}
+
+// gateDue reports whether the release has come to a gate.
+func (v View) gateDue(r *release, gate v1alpha1.Gate) bool {
+	if v.standing(r) != Live || v.doubts[SourceReleases] != "" {
+		return false
+	}
+	if gate == v1alpha1.GatePreDeploy {
+		return true
+	}
+	if v.gateProblem(r, v1alpha1.GatePreDeploy).Exists() {
+		return false
+	}
+	components := v.ComponentStatuses(r.Name)
+	return countReady(components) == len(components)
+}
+
+// SetGateFailure records why a batch for one of a release's gates could not be made, or with "" that none failed.
+func (f *Fleet) SetGateFailure(release, cause string) Touched {
+	if f.gateFailures[release] = cause; cause == "" {
+		delete(f.gateFailures, release)
+	}
+	return Touched{} // The caller is about to write the release's status.
 }

@@ -18,6 +18,7 @@ type release struct {
 	listings  []*listing
 	operators []operator
 	tenants   tenants
+	gates     gates
 	// unrecorded are clusters seen to leave before the release had recorded them.
 	unrecorded set[tenantID]
 }
@@ -49,7 +50,7 @@ func chartOf(source Source) chartVersion {
 }
 
 func newRelease(object *v1alpha1.Release) *release {
-	r := &release{Release: object, id: Identify(object.Name), tenants: readTenants(object)}
+	r := &release{Release: object, id: Identify(object.Name), tenants: readTenants(object), gates: readGates(object)}
 	for _, component := range object.Spec.Components {
 		if slices.Contains(providerOperators, component.Name) {
 			r.operators = append(r.operators, operator{component.Name, component.Version})

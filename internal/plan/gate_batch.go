@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+const gateRunName = "gate"
+
+// gateAttempt is one time that one definition of a job is run as a gate.
+type gateAttempt struct {
+	// Definition is a digest of the release's name and the whole job.
+	Definition string `json:"definition"`
+	// Number starts at 1, and grows only when a user asks for a retry.
+	Number int `json:"attempt"`
+}
+
+func (a gateAttempt) String() string { return fmt.Sprintf("%s/%d", a.Definition, a.Number) }
+
+func (a gateAttempt) batchName(release, job string) string {
+	suffix := "-" + digest(a.String())[:8]
+	if name := release + "-" + job + suffix; len(name) <= validation.LabelValueMaxLength && len(validation.IsDNS1123Subdomain(name)) == 0 {
+		return name
+	}
+	return HashedName(validation.LabelValueMaxLength-len(suffix), release, job) + suffix
+}
+
+// readGateAttempt is zero for a batch that is not just as the operator makes a gate's, such as a copy of one.
+func readGateAttempt(object *v1alpha1.ReleaseBatch) gateAttempt {
+	definition, number, _ := strings.Cut(object.Annotations[v1alpha1.AnnotationGateAttempt], "/")
+	attempt := gateAttempt{Definition: definition}
+	attempt.Number, _ = strconv.Atoi(number)
+	runs := object.Spec.Runs
+	if attempt.Number < 1 || len(runs) != 1 || len(runs[0].Args)+len(runs[0].Env) > 0 || object.Name != attempt.batchName(object.Spec.Release, object.Spec.Job) {
+		return gateAttempt{}
+	}
+	return attempt
+}
+
+// GateBatches gives the batches that are to be made for a release's gates. Making one runs
+// nothing: it waits until the release's record names it. It has no owner, so it outlives a Release that is made again.
+func (v View) GateBatches(name string) []*v1alpha1.ReleaseBatch {
+	r := v.releases[name]
+	if r == nil || v.gatesUnavailable() != "" {
+		return nil
+	}
+	var batches []*v1alpha1.ReleaseBatch
+	for _, defined := range r.gates.defined {
+		entry, b := v.follow(r, defined)
+		if b != nil || entry.Batch != "" || !v.gateDue(r, entry.Gate) {
+			continue
+		}
+		batches = append(batches, &v1alpha1.ReleaseBatch{
+			TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch"},
+			ObjectMeta: metav1.ObjectMeta{
+				Name: entry.batchName(name, entry.Job),
+				Labels: map[string]string{
+					v1alpha1.LabelManagedBy: v1alpha1.Manager, v1alpha1.LabelGate: string(entry.Gate),
+					v1alpha1.LabelRelease: labelValue(name), v1alpha1.LabelJob: labelValue(entry.Job),
+				},
+				Annotations: map[string]string{v1alpha1.AnnotationGateAttempt: entry.String()},
+			},
+			Spec: v1alpha1.ReleaseBatchSpec{Release: name, Job: entry.Job, Runs: []v1alpha1.Run{{Name: gateRunName}}},
+		})
+	}
+	return batches
+}
+
+// gateBlocker says why a gate's batch may not start its run.
+func (v View) gateBlocker(r *release, b *batch) Problem {
+	switch entry := r.gates.stored(b.attempt.Definition); {
+	case !r.gates.defines(b.attempt.Definition):
+		return Problem{v1alpha1.ReasonJobNotFound, "the release no longer has this definition of the job"}
+	case v.standing(r) != Live:
+		return Problem{v1alpha1.ReasonGatePending, "the release is " + string(v.standing(r))}
+	case entry.Batch != b.id || entry.Outcome != "":
+		return Problem{v1alpha1.ReasonGatePending, "the release has not let the gate start"}
+	}
+	return Problem{}
+}
+
+// progress says why a gate's batch has failed or what holds it up, or is "".
+func (b *batch) progress() string {
+	var cause Problem
+	if b.record != nil {
+		if cause = b.record.Fault; len(b.record.Runs) > 0 {
+			cause = b.record.Runs[0].cause
+		}
+	}
+	switch b.Status.Reason {
+	case v1alpha1.ReasonRequestFailed, v1alpha1.ReasonJobsUnreadable, v1alpha1.ReasonSuspended:
+		if !b.finished() {
+			return b.Status.Message
+		}
+	}
+	return cmp.Or(cause.Message, cause.Reason)
+}

@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// maxGateHistory is how many earlier definitions a release remembers, so that going back to one does not run it again.
+const maxGateHistory = 64
+
+// gateEntry is what a Release remembers of one definition of a job. It outlives the gate's batch.
+type gateEntry struct {
+	gateAttempt
+	// Job and Gate are set while the release has this definition. An old CRD hides the spec, but not these.
+	Job  string        `json:"job,omitempty"`
+	Gate v1alpha1.Gate `json:"gate,omitempty"`
+	// Batch is the ID of the one batch that may run this attempt.
+	Batch string `json:"batch,omitempty"`
+	// Outcome is Succeeded, Failed or "".
+	Outcome v1alpha1.Phase `json:"outcome,omitempty"`
+	Message string         `json:"message,omitempty"`
+	// Retry is a digest of the retry annotation that this attempt has used up.
+	Retry string `json:"retry,omitempty"`
+}
+
+type gateRecord struct {
+	// Release disowns the record of a Release that was copied under a new name.
+	Release string      `json:"release"`
+	Gates   []gateEntry `json:"gates"`
+}
+
+// gates is what a Release says of its gates.
+type gates struct {
+	// defined are those of the spec, with no more than Definition, Job and Gate.
+	defined []gateEntry
+	record  []gateEntry
+	retry   string
+}
+
+func readGates(object *v1alpha1.Release) gates {
+	var read gates
+	for _, job := range object.Spec.Jobs {
+		if job.Gate != "" {
+			encoded, _ := json.Marshal(job) // Strings and numbers always encode.
+			read.defined = append(read.defined, gateEntry{gateAttempt: gateAttempt{Definition: digest(object.Name, string(encoded))}, Job: job.Name, Gate: job.Gate})
+		}
+	}
+	var record gateRecord
+	if text := object.Annotations[v1alpha1.AnnotationGates]; text != "" && json.Unmarshal([]byte(text), &record) == nil && record.Release == object.Name {
+		read.record = record.Gates
+	}
+	if retry := object.Annotations[v1alpha1.AnnotationRetryGates]; retry != "" {
+		read.retry = digest(retry)
+	}
+	return read
+}
+
+func findGate(entries []gateEntry, definition string) int {
+	return slices.IndexFunc(entries, func(entry gateEntry) bool { return entry.Definition == definition })
+}
+
+func (g gates) defines(definition string) bool { return findGate(g.defined, definition) >= 0 }
+
+// stored is the first attempt, not yet made, for a definition that the record lacks.
+func (g gates) stored(definition string) gateEntry {
+	if i := findGate(g.record, definition); i >= 0 {
+		return g.record[i]
+	}
+	return gateEntry{gateAttempt: gateAttempt{definition, 1}}
+}
+
+// GateRecord gives the value that a release's gates annotation should have, "" for none.
+func (v View) GateRecord(name string) string {
+	r := v.releases[name]
+	if r == nil {
+		return ""
+	}
+	if v.oldSchema || v.doubts[SourceBatches] != "" {
+		return r.Annotations[v1alpha1.AnnotationGates]
+	}
+	var entries []gateEntry
+	for _, defined := range r.gates.defined {
+		entry, b := v.follow(r, defined)
+		if entry.Batch == "" && b != nil && v.gateDue(r, entry.Gate) {
+			entry.Number, entry.Batch = b.attempt.Number, b.id
+		}
+		entries = append(entries, entry)
+	}
+	if entries = append(entries, v.gateHistory(r)...); len(entries) == 0 {
+		return ""
+	}
+	encoded, _ := json.Marshal(gateRecord{name, entries}) // Strings and numbers always encode.
+	return string(encoded)
+}
+
+// gateHistory gives the earlier definitions that may have run, the latest first.
+func (v View) gateHistory(r *release) []gateEntry {
+	unrecorded := set[string]{}
+	for b := range v.batchesByRelease[r.Name] {
+		if b.isGate() && findGate(r.gates.record, b.attempt.Definition) < 0 {
+			unrecorded[b.attempt.Definition] = struct{}{}
+		}
+	}
+	definitions := slices.Sorted(maps.Keys(unrecorded))
+	for _, entry := range r.gates.record {
+		definitions = append(definitions, entry.Definition)
+	}
+
+	var history []gateEntry
+	for _, definition := range slices.DeleteFunc(definitions, r.gates.defines) {
+		entry, b := v.follow(r, gateEntry{gateAttempt: gateAttempt{Definition: definition}})
+		if entry.Outcome == "" && b != nil && b.untouched() {
+			entry.Batch = "" // It can never start now, so it may if the definition comes back.
+		}
+		if (entry.Batch != "" || entry.Number > 1) && (len(history) < maxGateHistory || b != nil) {
+			history = append(history, entry)
+		}
+	}
+	return history
+}
+
+// follow brings the stored entry of a definition up to date, and gives its batch if that exists.
+func (v View) follow(r *release, defined gateEntry) (gateEntry, *batch) {
+	entry := r.gates.stored(defined.Definition)
+	entry.Job, entry.Gate = defined.Job, defined.Gate
+	b := v.batchOf(entry)
+	lost := entry.Batch != "" && entry.Outcome == "" && b == nil && v.gatesUnavailable() == ""
+	if asked := r.gates.retry != "" && r.gates.retry != entry.Retry; asked && entry.Gate != "" && (lost || entry.Outcome == v1alpha1.PhaseFailed) {
+		entry = gateEntry{gateAttempt: gateAttempt{entry.Definition, entry.Number + 1}, Job: entry.Job, Gate: entry.Gate}
+		b = v.batchOf(entry)
+	}
+	if entry.Outcome != "" || entry.Batch != "" && b == nil {
+		return entry, b
+	}
+	entry.Retry = r.gates.retry // A retry is of what has failed, not of what will.
+	if b != nil && !b.untouched() {
+		entry.Number, entry.Batch = b.attempt.Number, b.id // The Release may have been made again.
+	}
+	if b != nil && b.finished() {
+		entry.Outcome, entry.Message = b.phase(), Truncate(b.progress(), maxRunMessage)
+	}
+	return entry, b
+}
+
+// batchOf gives the batch that the entry names, or if it names none the latest that it could.
+func (f *Fleet) batchOf(entry gateEntry) *batch {
+	var latest *batch
+	for b := range f.batchesByGate[entry.Definition] {
+		switch {
+		case entry.Batch == b.id:
+			return b
+		case entry.Batch == "" && b.attempt.Number >= entry.Number && (latest == nil || b.attempt.Number > latest.attempt.Number):
+			latest = b
+		}
+	}
+	return latest
+}
