@@ -27,6 +27,8 @@ import (
 	"github.com/release-operator/release-operator/internal/logging"
 	"github.com/release-operator/release-operator/internal/mirror"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/syncer"
 	"github.com/release-operator/release-operator/service/controller"
 )
 
@@ -44,6 +46,7 @@ type Config struct {
 type Service struct {
 	config      Config
 	watcher     *inventory.Watcher
+	runs        *runs.Tracker
 	backend     delivery.Backend
 	events      record.EventBroadcaster
 	controllers []controller.Controller
@@ -65,7 +68,7 @@ func New(config Config) (*Service, error) {
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	for _, build := range []func(controller.Dependencies) (controller.Controller, error){controller.NewComponent, controller.NewRelease} {
+	for _, build := range []func(controller.Dependencies) (controller.Controller, error){controller.NewComponent, controller.NewRelease, controller.NewBatch} {
 		built, err := build(deps)
 		if err != nil {
 			return nil, microerror.Mask(err)
@@ -81,6 +84,10 @@ var invalidConfigError = &microerror.Error{Kind: "invalidConfigError"}
 // connect builds the back end, the watcher and all else that the controllers share.
 func (s *Service) connect() (controller.Dependencies, error) {
 	client, err := mirror.NewClient(s.config.RESTConfig)
+	if err != nil {
+		return controller.Dependencies{}, microerror.Mask(err)
+	}
+	writer, err := syncer.NewClient(s.config.RESTConfig)
 	if err != nil {
 		return controller.Dependencies{}, microerror.Mask(err)
 	}
@@ -104,10 +111,11 @@ func (s *Service) connect() (controller.Dependencies, error) {
 			workload.Watch(ctx, client, s.config.Delivery.Namespace, observer)
 		},
 	})
+	s.runs = runs.NewTracker(client, writer, s.watcher.Cache, s.config.Delivery.Namespace)
 	read := func(ctx context.Context) *plan.Fleet { return inventory.Read(ctx, client, s.config.Inventory, backend) }
 	return controller.Dependencies{
 		Logger: s.config.Logger, Events: events, Cache: s.watcher.Cache, Fresh: inventory.NewFresh(read, time.Now),
-		Releases: releaseWriter{s.watcher}, Backend: backend, Busy: changes.busy,
+		Releases: releaseWriter{s.watcher}, Batches: batchWriter{s.watcher, writer}, Runs: s.runs, Backend: backend, Busy: changes.busy,
 	}, nil
 }
 
@@ -131,6 +139,7 @@ func (s *Service) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	following.Go(func() { s.watcher.Run(ctx) })
+	following.Go(func() { s.runs.Run(ctx) })
 	following.Go(func() { s.logLimitations(ctx) })
 
 	for ctx.Err() == nil {

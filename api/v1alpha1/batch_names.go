@@ -65,6 +65,8 @@ const (
 	AnnotationGateAttempt = "release-operator.giantswarm.io/gate-attempt"
 	// AnnotationBatch, on a Job, pod or Service, is the full name of its ReleaseBatch.
 	AnnotationBatch = "release-operator.giantswarm.io/batch"
+	// AnnotationRunObject, on a Job, pod or Service, is the name of the run's Job.
+	AnnotationRunObject = "release-operator.giantswarm.io/run-object"
 	// AnnotationHeld marks a suspended Job that has never been started.
 	AnnotationHeld = "release-operator.giantswarm.io/held"
 )

@@ -55,9 +55,9 @@ func (s *Schedule) ObjectName(index int) string {
 
 // Identity names and labels a run's objects.
 func (s *Schedule) Identity(index int) RunIdentity {
-	b := s.batch
+	b, name := s.batch, s.ObjectName(index)
 	return RunIdentity{
-		Name: s.ObjectName(index),
+		Name: name,
 		Labels: map[string]string{
 			v1alpha1.LabelManagedBy: v1alpha1.Manager,
 			v1alpha1.LabelRelease:   labelValue(b.Spec.Release),
@@ -67,7 +67,7 @@ func (s *Schedule) Identity(index int) RunIdentity {
 			v1alpha1.LabelBatchID:   b.id,
 			v1alpha1.LabelRunIndex:  strconv.Itoa(index),
 		},
-		Annotations: map[string]string{v1alpha1.AnnotationBatch: b.Name},
+		Annotations: map[string]string{v1alpha1.AnnotationBatch: b.Name, v1alpha1.AnnotationRunObject: name},
 		Selector:    map[string]string{v1alpha1.LabelBatchID: b.id, v1alpha1.LabelRunIndex: strconv.Itoa(index)},
 	}
 }

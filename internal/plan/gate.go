@@ -123,6 +123,9 @@ func (v View) gateDue(r *release, gate v1alpha1.Gate) bool {
 	return countReady(components) == len(components)
 }
 
+// GateFailure is what SetGateFailure was last told.
+func (f *Fleet) GateFailure(release string) string { return f.gateFailures[release] }
+
 // SetGateFailure records why a batch for one of a release's gates could not be made, or with "" that none failed.
 func (f *Fleet) SetGateFailure(release, cause string) Touched {
 	if f.gateFailures[release] = cause; cause == "" {

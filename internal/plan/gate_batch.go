@@ -32,6 +32,9 @@ func (a gateAttempt) batchName(release, job string) string {
 	return HashedName(validation.LabelValueMaxLength-len(suffix), release, job) + suffix
 }
 
+// IsGate reports whether the batch is a gate's.
+func IsGate(object *v1alpha1.ReleaseBatch) bool { return readGateAttempt(object).Number > 0 }
+
 // readGateAttempt is zero for a batch that is not just as the operator makes a gate's, such as a copy of one.
 func readGateAttempt(object *v1alpha1.ReleaseBatch) gateAttempt {
 	definition, number, _ := strings.Cut(object.Annotations[v1alpha1.AnnotationGateAttempt], "/")

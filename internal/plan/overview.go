@@ -15,15 +15,11 @@ func (f *Fleet) UnreadableSources() []string {
 // WorkloadsUnreadable reports whether the workloads of components cannot be read.
 func (f *Fleet) WorkloadsUnreadable() bool { return f.workloadProblem != "" }
 
-// BatchesByPhase counts the batches. One that has no phase yet is waiting.
+// BatchesByPhase counts the batches.
 func (f *Fleet) BatchesByPhase() map[v1alpha1.Phase]int {
 	counts := map[v1alpha1.Phase]int{}
 	for _, batch := range f.batches {
-		if batch.Status.Phase == "" {
-			counts[v1alpha1.PhaseWaiting]++
-		} else {
-			counts[batch.Status.Phase]++
-		}
+		counts[batch.phase()]++
 	}
 	return counts
 }

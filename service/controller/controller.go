@@ -19,6 +19,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/runs"
 )
 
 const (
@@ -36,6 +37,8 @@ type Dependencies struct {
 	Cache    *inventory.Cache
 	Fresh    *inventory.Fresh
 	Releases ReleaseWriter
+	Batches  BatchWriter
+	Runs     *runs.Tracker
 	Backend  delivery.Backend
 	// Busy reports whether many components are changing at once.
 	Busy func() bool

@@ -9,6 +9,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/chain"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/service/controller/resource/gates"
 	"github.com/release-operator/release-operator/service/controller/resource/protect"
 	"github.com/release-operator/release-operator/service/controller/resource/status"
 )
@@ -35,6 +36,7 @@ func NewRelease(deps Dependencies) (Controller, error) {
 		},
 		Handlers: []chain.Handler[*v1alpha1.Release]{
 			protect.Handler{Cache: deps.Cache, Fresh: deps.Fresh, Writer: deps.Releases},
+			gates.Handler{Cache: deps.Cache, Writer: deps.Batches},
 			report,
 		},
 		ClearFinalizer: func(ctx context.Context, release *v1alpha1.Release) error {

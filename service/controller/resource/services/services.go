@@ -1,0 +1,24 @@
+// Package services gives each run with ports a Service, from just before it starts until it ends.
+package services
+
+import (
+	"context"
+
+	"github.com/release-operator/release-operator/internal/runs"
+)
+
+// Handler looks for edits to Services only at the batch's pace, since that takes time for each.
+type Handler struct{}
+
+// Name labels the handler's metrics.
+func (Handler) Name() string { return "services" }
+
+// EnsureCreated removes Services before it makes any, in case a quota counts them.
+func (Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
+	runs.Each(ctx, pass, pass.ToUnserve(), pass.Unserve)
+	runs.Each(ctx, pass, pass.ToServe(pass.Due), pass.Serve)
+	return nil
+}
+
+// EnsureDeleted leaves the Services to the garbage collector.
+func (Handler) EnsureDeleted(context.Context, *runs.Pass) error { return nil }
