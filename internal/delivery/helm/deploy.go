@@ -10,20 +10,24 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
 	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// deploy starts an install or an upgrade, if one is needed and may start.
-func (b *Backend) deploy(blueprint plan.Blueprint) {
+// deploy starts an install or an upgrade, if one is needed and may start. It reports whether none is needed.
+func (b *Backend) deploy(blueprint plan.Blueprint) (done bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	r, goal := b.releases[plan.HelmReleaseName(blueprint.Name)], blueprint.Source.Digest()
-	if r == nil || r.job == nil && r.runs(blueprint.Source) {
-		return
-	}
-	if b.mayStart(r, goal) && b.mayDeploy(r, blueprint) {
+	switch {
+	case r == nil:
+	case r.job == nil && r.runs(blueprint.Source):
+		r.failure, r.retry = failure{}, retry{}
+		return true
+	case b.mayStart(r, goal) && b.mayDeploy(r, blueprint):
 		b.start(r, &job{goal: goal}, func(term, pull context.Context) (string, error) { return b.runDeploy(term, pull, r, blueprint) })
 	}
+	return false
 }
 
 // mayDeploy is asked again after the pull, which may take long. The caller holds the lock.
@@ -81,7 +85,8 @@ func (b *Backend) runDeploy(term, pull context.Context, r *release, blueprint pl
 	case err != nil:
 		return reason, err
 	case changedByHand:
-		b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "Helm release "+r.helmRelease+" was changed by hand, and has been put right"+pauseHint)
+		b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected,
+			"Helm release "+r.helmRelease+" was changed by hand, and this record has put it right"+tracked.PauseHint)
 	}
 	b.config.Logger.LogCtx(term, "level", "info", "message", "deployed "+source.String(), "helmRelease", r.helmRelease)
 	return "", nil

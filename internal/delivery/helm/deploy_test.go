@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
@@ -94,6 +95,27 @@ func TestFailuresAreInHelmsWords(t *testing.T) {
 	}
 }
 
+func TestAReaderLearnsOfAFailureUntilItIsOver(t *testing.T) {
+	r := start(t, plain("1.0.0"))
+	reader, err := backends.NewReader(r.Config, r.User.Config())
+	clustertest.Must(t, err)
+	expect := func(state v1alpha1.ComponentState, text string) {
+		t.Helper()
+		clustertest.Eventually(t, func() error {
+			listed, err := reader.List(t.Context())
+			if err == nil && (len(listed) != 1 || listed[0].State != state || !strings.Contains(listed[0].Message, text)) {
+				err = fmt.Errorf("listed %+v", listed)
+			}
+			return err
+		})
+	}
+	r.Want(at(web, "2.0.0"))
+	expect(v1alpha1.ComponentFailed, `version "2.0.0" not found`)
+	charttest.Save(t, r.Config.Helm.Catalogs["stable"], plain("2.0.0"))
+	expect(v1alpha1.ComponentReady, "")
+	r.Expect(r.configMap(name), "null", "metadata", "annotations", "release-operator.giantswarm.io/failure")
+}
+
 func TestRetriesPileUpNoHistoryAndLeaveNothingBehind(t *testing.T) {
 	r := start(t, plain("1.0.0", configMap("of-the-failed-install", "{}"), refusedService), plain("2.0.0"),
 		plain("3.0.0", configMap("of-the-failed-upgrade", "{}"), refusedService))
@@ -169,8 +191,8 @@ func TestAHelmCommandInProgressIsGivenItsTime(t *testing.T) {
 	r.Await(name, "waiting", func(i plan.Instance) bool { return strings.Contains(i.Message, "pending-upgrade, by somebody else") })
 	r.stays("the upgrade is pending", func() bool { return r.revisions()[1].Info.Status == common.StatusPendingUpgrade })
 
-	// It is as if the command had been killed, and the time-out were nearly over.
-	byHand.Info.LastDeployed = time.Now().Add(quiet - r.Config.Helm.Timeout)
+	// It is as if the command had been killed, and the time-out were nearly over. Without our labels, only that ends the wait.
+	byHand.Info.LastDeployed, byHand.Labels = time.Now().Add(quiet-r.Config.Helm.Timeout), nil
 	clustertest.Must(t, r.storage().Update(byHand))
 	r.Deploy(web)
 	r.expectHistory("superseded", "deployed")

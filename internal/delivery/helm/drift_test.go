@@ -134,7 +134,11 @@ func TestTheHelmCommandMeetsNoConflictAndIsUndone(t *testing.T) {
 		t.Error("the upgrade by hand was not undone")
 	}
 
+	r.Forget(name)
 	r.helm("uninstall", helmRelease)
+	r.Await(name, "uninstalled", func(i plan.Instance) bool { return strings.HasPrefix(i.Message, "installing") })
+	r.Want(web)
+	r.awaitEvents(drift, drift, drift)
 	r.expectHistory("deployed")
 	r.Expect(r.configMap("settings"), `"1.0.0"`, "data", "version")
 }

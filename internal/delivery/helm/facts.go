@@ -1,26 +1,14 @@
 package helm
 
 import (
-	"cmp"
 	"regexp"
-	"slices"
 
 	"helm.sh/helm/v4/pkg/release/common"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
-	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/syncer"
-)
-
-// Reasons that this back end gives for a component's state.
-const (
-	ReasonChartPullFailed = "ChartPullFailed"
-	ReasonInstallFailed   = "InstallFailed"
-	ReasonUpgradeFailed   = "UpgradeFailed"
-	ReasonUninstalling    = "Uninstalling"
-	ReasonUninstallFailed = "UninstallFailed"
 )
 
 // dashedVersion finds the version in the name of a Helm release.
@@ -31,17 +19,18 @@ type facts struct {
 	helmRelease string
 	// component is the object name, once a record or a blueprint has told it.
 	component string
-	record    *plan.Instance
+	record    *record
 	// lostRecord is the record as it was before somebody deleted it.
-	lostRecord *plan.Instance
+	lostRecord *record
 	history    history.History
 	rivals     []*rival
 
 	// removing is true from Remove until the record is gone, however the watch lags.
 	removing bool
-	// failure is how the last attempt at the source with the digest failedAt ended.
-	failure  plan.Problem
-	failedAt string
+	// failure is that of this replica's last job, which the record may not have yet.
+	failure failure
+	// ran is true once the Helm release was seen deployed by us, and until we uninstall it.
+	ran bool
 }
 
 // name is the instance's. A hashed name cannot be guessed, and is put right by the first Ensure.
@@ -67,7 +56,7 @@ func (f *facts) exists() bool {
 }
 
 func (f *facts) uninstalling() bool {
-	return f.removing || f.record != nil && f.record.Reason == ReasonUninstalling
+	return f.removing || f.record != nil && f.record.uninstall
 }
 
 // identity is the instance without its state. It is for facts that exist.
@@ -81,7 +70,7 @@ func (f *facts) identity() plan.Instance {
 		instance = plan.Instance{Object: secretOf(last), Manager: f.managerOf(last), Source: last.Source}
 		instance.Paused = f.record != nil && f.record.Paused
 	case f.record != nil:
-		instance = *f.record
+		instance = f.record.Instance
 	default:
 		instance = f.withoutRecord(last)
 	}
@@ -113,7 +102,9 @@ func (f *facts) managerOf(last *history.Revision) string {
 func (f *facts) withoutRecord(last *history.Revision) plan.Instance {
 	known := plan.Instance{Source: last.Source}
 	known.ReadAnnotations(last.Annotations)
-	known = *cmp.Or(f.lostRecord, &known)
+	if f.lostRecord != nil {
+		known = f.lostRecord.Instance
+	}
 	return plan.Instance{
 		Object:  plan.Object{APIVersion: recordQuery.Version, Kind: recordQuery.Kind, Namespace: last.Namespace, Name: f.name()},
 		Manager: v1alpha1.Manager, Source: known.Source, Applied: known.Applied, DependsOn: known.DependsOn,
@@ -140,54 +131,11 @@ func (f *facts) runs(source plan.Source) bool {
 	return f.deployed() != nil && f.deployed().Applied() == source.Digest()
 }
 
-// failedAction is the reason for a deployment that Helm refused.
-func (f *facts) failedAction() string {
-	wasDeployed := func(revision *history.Revision) bool {
-		return revision.Status == common.StatusDeployed || revision.Status == common.StatusSuperseded
-	}
-	if f.history.Last() != nil && slices.ContainsFunc(f.history, wasDeployed) {
-		return ReasonUpgradeFailed
-	}
-	return ReasonInstallFailed
-}
-
-// instance is for facts that exist.
-func (f *facts) instance(lookup objects.Lookup) plan.Instance {
-	instance := f.identity()
-	var cause plan.Problem
-	instance.State, cause = f.state(instance, lookup)
-	instance.Reason, instance.Message = cause.Reason, cause.Message
-	return instance
-}
-
-func (f *facts) state(instance plan.Instance, lookup objects.Lookup) (v1alpha1.ComponentState, plan.Problem) {
-	last, digest := f.history.Last(), instance.Source.Digest()
-	switch {
-	case !instance.Ours():
-		return v1alpha1.ComponentUnknown, plan.Problem{Message: "it is not ours"}
-	case f.uninstalling() && f.failure.Reason == ReasonUninstallFailed:
-		return v1alpha1.ComponentFailed, f.failure
-	case f.uninstalling():
-		return v1alpha1.ComponentProgressing, plan.Problem{Reason: ReasonUninstalling, Message: "uninstalling Helm release " + f.helmRelease}
-	case f.runs(instance.Source):
-		state, message := objects.Readiness(last.Objects, lookup)
-		return state, plan.Problem{Message: message}
-	case f.failure.Exists() && f.failedAt == digest: // Also during a retry, so that status does not flap.
-		return v1alpha1.ComponentFailed, f.failure
-	case last == nil:
-		return v1alpha1.ComponentProgressing, plan.Problem{Message: "installing Helm release " + f.helmRelease}
-	case last.Status == common.StatusFailed && last.Applied() == digest:
-		return v1alpha1.ComponentFailed, plan.Problem{Reason: f.failedAction(), Message: last.Description}
-	case last.Status == common.StatusPendingInstall && last.Applied() != "":
-		return v1alpha1.ComponentProgressing, plan.Problem{Message: "installing Helm release " + f.helmRelease}
-	case last.Applied() == "" && (last.Busy() || instance.Paused):
-		return v1alpha1.ComponentProgressing, plan.Problem{Message: "Helm release " + f.helmRelease + " is " + last.Status.String() + ", by somebody else"}
-	}
-	return v1alpha1.ComponentProgressing, plan.Problem{Message: "upgrading Helm release " + f.helmRelease}
-}
-
-// changedByHand is true after a helm upgrade or rollback of a release of ours.
+// changedByHand is true after a helm upgrade, rollback or uninstall of a release of ours.
 func (f *facts) changedByHand() bool {
 	last := f.history.Last()
-	return last != nil && last.Applied() == "" && last.Labels[history.LabelComponent] != ""
+	if last == nil {
+		return f.ran
+	}
+	return last.Status == common.StatusDeployed && last.Applied() == "" && last.Labels[history.LabelComponent] != ""
 }

@@ -8,6 +8,7 @@ package helm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -118,12 +119,14 @@ func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
 	if record == nil {
 		return err
 	}
-	if exists && !before.Ours() && live == nil {
+	if exists && !before.Ours() && before.Object.UID != record.UID {
 		message := "Helm release " + before.HelmRelease + " had no manager, and is now managed by " + v1alpha1.Manager
 		b.event(tracked.Identify(record), corev1.EventTypeNormal, v1alpha1.EventAdopted, message)
 	}
-	b.deploy(blueprint)
-	return b.repair(ctx, plan.HelmReleaseName(blueprint.Name))
+	if done := b.deploy(blueprint); done {
+		err = b.records.noteFailure(ctx, blueprint.Name, failure{})
+	}
+	return errors.Join(err, b.repair(ctx, plan.HelmReleaseName(blueprint.Name)))
 }
 
 // Mark implements delivery.Backend. It puts back a record that was lost.
@@ -135,7 +138,7 @@ func (b *Backend) Mark(ctx context.Context, instance plan.Instance, marks plan.M
 		if record == nil {
 			return err
 		}
-		instance = describeRecord(record)
+		instance = readRecord(record).Instance
 	}
 	return b.records.group.Mark(ctx, instance, marks)
 }

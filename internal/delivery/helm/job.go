@@ -12,6 +12,8 @@ import (
 )
 
 const (
+	maxFailureLength = 4096
+
 	firstRetry = 250 * time.Millisecond
 	// A pull harms nothing, while an action runs the chart's hooks again.
 	longestPullRetry   = 30 * time.Second
@@ -42,6 +44,11 @@ func (b *Backend) Lead(ctx context.Context) {
 	b.term = nil
 	b.mu.Unlock()
 	b.jobs.Wait()
+	b.tellOfAll(func() {
+		for _, r := range b.releases {
+			r.failure, r.retry = failure{}, retry{} // The next leader's word counts.
+		}
+	})
 }
 
 // mayStart reports whether a job with that goal may start now. If not, the
@@ -64,27 +71,29 @@ func (b *Backend) mayStart(r *release, goal string) bool {
 
 // start runs work in the background. It gives the reason to report should it fail. The caller holds the lock.
 func (b *Backend) start(r *release, next *job, work func(term, pull context.Context) (reason string, err error)) {
-	term := b.term
+	term, component := b.term, r.component
 	pull, abandon := context.WithCancel(term)
 	r.job, next.abandon = next, abandon
 	b.jobs.Go(func() {
 		defer abandon()
 		reason, err := work(term, pull)
-		var failure plan.Problem
+		var failed failure
 		if err != nil && term.Err() == nil && !errors.Is(err, engine.ErrOutdated) {
-			failure = plan.Problem{Reason: reason, Message: err.Error()}
-			b.config.Logger.LogCtx(term, "level", "warning", "message", failure.Message, "reason", reason, "helmRelease", r.helmRelease)
+			failed = failure{next.goal, reason, plan.Truncate(err.Error(), maxFailureLength)}
+			logged := errors.Join(err, b.records.noteFailure(term, component, failed))
+			b.config.Logger.LogCtx(term, "level", "warning", "message", logged.Error(), "reason", reason, "helmRelease", r.helmRelease)
 		}
-		b.update(r.helmRelease, func(r *release) { r.finish(err == nil, failure) })
+		b.update(r.helmRelease, func(r *release) { r.finish(err == nil, failed) })
 	})
 }
 
 // finish ends the job. One that was cut short has neither succeeded nor a failure.
-func (r *release) finish(succeeded bool, failure plan.Problem) {
+func (r *release) finish(succeeded bool, failed failure) {
 	goal := r.job.goal
+	r.ran = r.ran && !r.job.uninstalls
 	r.job, r.removing = nil, r.removing && r.record != nil
-	if succeeded || failure.Exists() {
-		r.failure, r.failedAt = failure, goal
+	if succeeded || failed.Reason != "" {
+		r.failure = failed
 	}
 	// Helm reports success even if it could not store the release.
 	reached := succeeded && (goal == "" || r.deployed() != nil)
@@ -93,7 +102,7 @@ func (r *release) finish(succeeded bool, failure plan.Problem) {
 	}
 	if !reached {
 		longest := longestActionRetry
-		if failure.Reason == ReasonChartPullFailed {
+		if failed.Reason == ReasonChartPullFailed {
 			longest = longestPullRetry
 		}
 		r.retry.at = time.Now().Add(wait.Jitter(min(firstRetry<<min(r.retry.attempts, 20), longest), 0.1))

@@ -41,9 +41,9 @@ func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	for name, record := range stored {
+	for name, object := range stored {
 		f := of(plan.HelmReleaseName(name))
-		f.component, f.record = name, new(describeRecord(record))
+		f.component, f.record = name, readRecord(object)
 	}
 	query := history.Query(b.config.Namespace)
 	revisions, err := mirror.List(ctx, b.config.Mirrors, query, history.Decode)

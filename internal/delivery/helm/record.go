@@ -2,9 +2,11 @@ package helm
 
 import (
 	"context"
+	"encoding/json"
 	"strconv"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -19,6 +21,8 @@ const (
 	LabelHelmRelease = "release-operator.giantswarm.io/helm-release"
 	// annotationUninstalling orders an uninstall. It holds the record's UID, so that a restored copy orders nothing.
 	annotationUninstalling = "release-operator.giantswarm.io/uninstalling"
+	// annotationFailure lets other replicas, the page and the commands know why the last job failed.
+	annotationFailure = "release-operator.giantswarm.io/failure"
 )
 
 // The keys of a record's data.
@@ -32,7 +36,22 @@ type recordBody struct {
 
 type recordObject = syncer.Object[recordBody]
 
-// records keeps the ConfigMaps, and reports each as an instance that knows nothing of Helm.
+// record is what a component's ConfigMap says. Its instance has no state.
+type record struct {
+	plan.Instance
+	// uninstall is true if that was ordered. A record that is merely being deleted orders nothing.
+	uninstall bool
+	failure   failure
+}
+
+// failure is how a job ended. The zero failure is none.
+type failure struct {
+	Goal    string `json:"goal,omitempty"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// records keeps the ConfigMaps.
 type records struct {
 	*tracked.Kind[recordBody]
 	group  *tracked.Group
@@ -43,23 +62,18 @@ func newRecords(config tracked.Config) *records {
 	resource := schema.GroupVersionResource{Version: recordQuery.Version, Resource: recordQuery.Resource}
 	r := &records{syncer: syncer.Syncer[recordBody]{Client: config.Writes, Resource: resource}}
 	r.group = tracked.NewGroup(config, func(name string) (plan.Instance, bool) {
-		if record := r.Get(name); record != nil {
-			return describeRecord(record), true
-		}
-		return plan.Instance{}, false
+		return plan.Instance{Name: name}, r.Get(name) != nil // recordObserver reads the rest.
 	})
 	r.Kind = tracked.Add[recordBody](r.group, recordQuery, "")
 	return r
 }
 
-// describeRecord gives the reason Uninstalling where that was ordered. A record that is merely being deleted orders nothing.
-func describeRecord(record *recordObject) plan.Instance {
-	instance, data := tracked.Describe(record.Name, record), record.Body.Data
-	instance.Source = plan.Source{Catalog: data[keyCatalog], Chart: data[keyChart], Version: data[keyVersion], Values: data[keyValues]}
-	if record.Annotations[annotationUninstalling] == string(record.UID) {
-		instance.Terminating, instance.Reason = true, ReasonUninstalling
-	}
-	return instance
+func readRecord(stored *recordObject) *record {
+	read, data := &record{Instance: tracked.Describe(stored.Name, stored)}, stored.Body.Data
+	read.Source = plan.Source{Catalog: data[keyCatalog], Chart: data[keyChart], Version: data[keyVersion], Values: data[keyValues]}
+	read.uninstall = stored.Annotations[annotationUninstalling] == string(stored.UID)
+	_ = json.Unmarshal([]byte(stored.Annotations[annotationFailure]), &read.failure) // What cannot be read is no failure.
+	return read
 }
 
 // put gives nil if the record cannot be written now.
@@ -77,4 +91,21 @@ func (r *records) orderUninstall(ctx context.Context, record plan.Object) error 
 	seen := &metav1.ObjectMeta{Namespace: record.Namespace, Name: record.Name, ResourceVersion: record.ResourceVersion}
 	_, err := r.syncer.Overwrite(ctx, seen, pointer, []byte(strconv.Quote(string(record.UID))))
 	return err
+}
+
+// noteFailure makes no request if the record already says so.
+func (r *records) noteFailure(ctx context.Context, name string, noted failure) error {
+	stored := r.Get(name)
+	if stored == nil || readRecord(stored).failure == noted {
+		return nil
+	}
+	var value *string
+	if noted != (failure{}) {
+		encoded, _ := json.Marshal(noted) // Strings can always be written.
+		value = new(string(encoded))
+	}
+	if _, err := r.syncer.Annotate(ctx, stored, map[string]*string{annotationFailure: value}); !apierrors.IsNotFound(err) {
+		return err
+	}
+	return nil
 }

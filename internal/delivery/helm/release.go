@@ -83,7 +83,7 @@ func (b *Backend) follow(r *release) {
 	}
 	var made []manifest.Object
 	if r.followed = deployed; deployed != nil {
-		made = deployed.Objects
+		made, r.ran = deployed.Objects, true
 	}
 	b.objects.Follow(b.watching, r.helmRelease, made)
 }

@@ -13,14 +13,13 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/syncer"
 )
 
+// A controller that keeps changing a field of the chart's must not draw us into a tight loop.
 const (
-	pauseHint = "; to stop that, annotate it " + v1alpha1.AnnotationPaused + "=true"
-
-	// A controller that keeps changing a field of the chart's must not draw us into a tight loop.
 	repairBurst = 20
 	repairPace  = time.Second
 )
@@ -66,7 +65,7 @@ func (b *Backend) repair(ctx context.Context, name string) error {
 			b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, object.String()+" was deleted, and has been put back")
 		case outcome == syncer.Updated || outcome == syncer.Recreated:
 			wrote = true
-			b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, object.String()+" was edited, and has been put right"+pauseHint)
+			b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, object.String()+" was edited, and has been put right"+tracked.PauseHint)
 		case live != nil:
 			state.checked[object.ID] = live.ResourceVersion
 		}

@@ -170,8 +170,9 @@ func (r rig) awaitEvents(want ...string) {
 func (r rig) remove(object string) {
 	r.t.Helper()
 	r.Forget(object)
-	instance := r.Await(object, "recorded", func(i plan.Instance) bool { return i.Object.UID != "" })
-	clustertest.Must(r.t, r.Backend.Remove(r.t.Context(), instance))
+	clustertest.Eventually(r.t, func() error { // A job that fails may still change the record.
+		return r.Backend.Remove(r.t.Context(), r.Await(object, "recorded", func(i plan.Instance) bool { return i.Object.UID != "" }))
+	})
 }
 
 func (r rig) awaitGone(object string) {

@@ -122,10 +122,14 @@ type recordObserver struct {
 	once    sync.Once
 }
 
-func (o *recordObserver) PutInstance(record plan.Instance) {
-	o.backend.update(plan.HelmReleaseName(record.Name), func(r *release) {
-		r.removing = r.removing && r.record != nil && r.record.Object.UID == record.Object.UID
-		r.component, r.record, r.lostRecord = record.Name, &record, nil
+func (o *recordObserver) PutInstance(changed plan.Instance) {
+	stored := o.backend.records.Get(changed.Name)
+	if stored == nil {
+		return // Its deletion is told next.
+	}
+	o.backend.update(plan.HelmReleaseName(stored.Name), func(r *release) {
+		r.removing = r.removing && r.record != nil && r.record.Object.UID == stored.UID
+		r.component, r.record, r.lostRecord = stored.Name, readRecord(stored), nil
 	})
 }
 

@@ -15,7 +15,8 @@ import (
 	"github.com/release-operator/release-operator/internal/syncer"
 )
 
-const pauseHint = "; to stop that, annotate it " + v1alpha1.AnnotationPaused + "=true"
+// PauseHint ends each event about an edit that was undone.
+const PauseHint = "; to stop that, annotate it " + v1alpha1.AnnotationPaused + "=true"
 
 // Content is what a back end wants in an object, besides what every component's object has.
 type Content struct {
@@ -69,7 +70,7 @@ func (k *Kind[T]) Overwrite(ctx context.Context, object *syncer.Object[T], path 
 }
 
 func (k *Kind[T]) reportEdit(object *syncer.Object[T]) {
-	k.event(object, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "it was edited, and has been put right"+pauseHint)
+	k.event(object, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "it was edited, and has been put right"+PauseHint)
 }
 
 func (k *Kind[T]) blueprint(component plan.Blueprint, content Content) syncer.Blueprint {

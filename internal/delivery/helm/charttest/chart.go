@@ -46,8 +46,9 @@ func Of(name, version string, files Files) *chart.Chart {
 func Save(t testing.TB, dir string, charts ...*chart.Chart) {
 	t.Helper()
 	for _, each := range charts {
-		_, err := chartutil.Save(each, dir)
+		path, err := chartutil.Save(each, t.TempDir())
 		must(t, err)
+		must(t, os.Rename(path, filepath.Join(dir, filepath.Base(path)))) // A running catalog never sees half an archive.
 	}
 }
 
