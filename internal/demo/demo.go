@@ -44,8 +44,8 @@ type chapter struct {
 
 // story is what a demo shows.
 type story interface {
-	// operatorArgs may write files for the operator into dir.
-	operatorArgs(dir string) ([]string, error)
+	// delivery is that section of the operator's config, as one line of YAML. It may put files into dir.
+	delivery(dir string) (string, error)
 	chapters() []chapter
 	// suggestions are commands to try afterwards.
 	suggestions() []string

@@ -31,9 +31,7 @@ func newOwnReleases(d *demo) (story, error) {
 	return ownReleases{demo: d, releases: releases}, nil
 }
 
-func (s ownReleases) operatorArgs(string) ([]string, error) {
-	return []string{"--service.delivery.backend=app"}, nil
-}
+func (s ownReleases) delivery(string) (string, error) { return "{backend: app}", nil }
 
 func (s ownReleases) chapters() []chapter {
 	return []chapter{

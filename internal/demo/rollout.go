@@ -8,7 +8,10 @@ import (
 
 	"github.com/giantswarm/microerror"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -17,7 +20,7 @@ import (
 // rollOut applies an example release and tells each step in its status, until it is ready.
 func (d *demo) rollOut(ctx context.Context, name string) error {
 	// Watching from before the release exists misses no step.
-	changes, err := d.admin.Watch(ctx, &v1alpha1.ReleaseList{}, client.MatchingFields{"metadata.name": name})
+	changes, err := d.watchRelease(ctx, name)
 	if err != nil {
 		return microerror.Mask(err)
 	}
@@ -31,7 +34,7 @@ func (d *demo) rollOut(ctx context.Context, name string) error {
 	for change := range changes.ResultChan() {
 		release, ok := change.Object.(*v1alpha1.Release)
 		if !ok {
-			break
+			return fmt.Errorf("watching %s, where %s: %w", name, state, apierrors.FromObject(change.Object))
 		}
 		for _, step := range steps(release) {
 			if !told[step] {
@@ -47,6 +50,16 @@ func (d *demo) rollOut(ctx context.Context, name string) error {
 		}
 	}
 	return fmt.Errorf("%s did not turn ready: %s", name, state)
+}
+
+// watchRelease starts from a list: on etcd 3.4, a watch without a resource version can time out.
+func (d *demo) watchRelease(ctx context.Context, name string) (watch.Interface, error) {
+	var releases v1alpha1.ReleaseList
+	byName := client.MatchingFields{"metadata.name": name}
+	if err := d.admin.List(ctx, &releases, byName); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	return d.admin.Watch(ctx, &releases, byName, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: releases.ResourceVersion}})
 }
 
 // steps are the things in a status that are worth a line.
@@ -68,6 +81,19 @@ func steps(release *v1alpha1.Release) []string {
 		lines = append(lines, release.Name+": "+ready.Message)
 	}
 	return lines
+}
+
+func (d *demo) showGates(ctx context.Context) error {
+	var gates v1alpha1.ReleaseBatchList
+	if err := d.admin.List(ctx, &gates, client.HasLabels{v1alpha1.LabelGate}); err != nil {
+		return microerror.Mask(err)
+	}
+	var results []string
+	for _, gate := range gates.Items {
+		results = append(results, fmt.Sprintf("%s %s", gate.Spec.Job, gate.Status.Phase))
+	}
+	d.say("Gates: %s", strings.Join(results, ", "))
+	return nil
 }
 
 // showPods waits until exactly those Helm releases have running pods, and lists the pods.

@@ -18,9 +18,6 @@ import (
 	"github.com/release-operator/release-operator/internal/process"
 )
 
-// shortWait replaces the ten minutes of the upgrade hold and of the grace, so that both can be watched.
-const shortWait = "3s"
-
 func (d *demo) setUp(ctx context.Context, s story) error {
 	if err := d.startCluster(ctx); err != nil {
 		return microerror.Mask(err)
@@ -28,12 +25,14 @@ func (d *demo) setUp(ctx context.Context, s story) error {
 	d.say("etcd, kube-apiserver and kube-controller-manager are real, and listen on this machine only.")
 	d.say("Tenant clusters and the kubelet are stand-ins: pods report as running, and no container runs.")
 
-	args, err := s.operatorArgs(d.cluster.Dir())
+	delivery, err := s.delivery(d.cluster.Dir())
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	args = append(args, "--service.collect.grace="+shortWait, "--service.usage.upgradehold="+shortWait)
-	if _, err := d.serve(ctx, "daemon", "--server.listen.address=http://", "/readyz", args...); err != nil {
+	if err := d.configure(ctx, delivery); err != nil {
+		return microerror.Mask(err)
+	}
+	if _, err := d.serve(ctx, "daemon", "--server.listen.address=http://", "/readyz"); err != nil {
 		return fmt.Errorf("starting the operator: %w", err)
 	}
 	if d.pageURL, err = d.serve(ctx, "ui", "--listen=", "/"); err != nil {
@@ -66,17 +65,17 @@ func (d *demo) startCluster(ctx context.Context) (err error) {
 // command is one of our own commands, which can reach no cluster but the demo's.
 func (d *demo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, d.Executable, append(args, "--kubeconfig="+d.cluster.Admin().Kubeconfig)...)
-	cmd.Env = d.cluster.Admin().Environ()
+	cmd.Dir, cmd.Env = d.cluster.Dir(), d.cluster.Admin().Environ()
 	return cmd
 }
 
 // serve runs a command on a free address until the demo ends, and returns its URL once the probe's path answers.
-func (d *demo) serve(ctx context.Context, name, addressFlag, probe string, args ...string) (string, error) {
+func (d *demo) serve(ctx context.Context, name, addressFlag, probe string) (string, error) {
 	address, err := localcluster.FreeAddress()
 	if err != nil {
 		return "", microerror.Mask(err)
 	}
-	server, err := process.Start(d.command(ctx, append([]string{name, addressFlag + address.String()}, args...)...), d.logPath(name))
+	server, err := process.Start(d.command(ctx, name, addressFlag+address.String()), d.logPath(name))
 	if err != nil {
 		return "", microerror.Mask(err)
 	}

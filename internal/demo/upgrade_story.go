@@ -20,13 +20,13 @@ import (
 // upgradeStory takes the examples through the life of a release, with the helm back end.
 type upgradeStory struct{ *demo }
 
-func (s upgradeStory) operatorArgs(dir string) ([]string, error) {
+func (s upgradeStory) delivery(dir string) (string, error) {
 	charts, err := fs.Sub(examples.Files, "charts")
 	if err != nil {
-		return nil, microerror.Mask(err)
+		return "", microerror.Mask(err)
 	}
 	catalog := filepath.Join(dir, "charts")
-	return []string{"--service.delivery.backend=helm", "--service.delivery.catalogs=examples=" + catalog}, microerror.Mask(os.CopyFS(catalog, charts))
+	return fmt.Sprintf("{backend: helm, catalogs: {examples: %q}}", catalog), microerror.Mask(os.CopyFS(catalog, charts))
 }
 
 func (s upgradeStory) chapters() []chapter {
@@ -61,6 +61,9 @@ func (s upgradeStory) firstRelease(ctx context.Context) error {
 func (s upgradeStory) newReleases(ctx context.Context) error {
 	s.say("v2.0.0 shares the store. It runs a migration before its new api starts, and a smoke test after.")
 	if err := s.rollOut(ctx, "v2.0.0"); err != nil {
+		return microerror.Mask(err)
+	}
+	if err := s.showGates(ctx); err != nil {
 		return microerror.Mask(err)
 	}
 	s.say("v2.1.0 lists the same components, so nothing more is installed. \"staging\" is on it.")
