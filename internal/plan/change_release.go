@@ -18,9 +18,7 @@ func (f *Fleet) PutRelease(object *v1alpha1.Release) Touched {
 	r := newRelease(object)
 	if before != nil {
 		for id := range before.unrecorded {
-			if len(f.clustersByTenant[id]) > 0 {
-				r.noteLeaver(id)
-			}
+			f.noteLeaver(r, id)
 		}
 	}
 	f.releases[r.Name] = r
@@ -54,8 +52,8 @@ func (f *Fleet) linkRelease(r *release, linked bool) {
 	for _, o := range r.operators {
 		f.releasesByOperator.link(o, r, linked)
 	}
-	for id, left := range r.tenants {
-		if !left.IsZero() {
+	for id, left := range r.knownTenants {
+		if !left.IsZero() || r.unrecorded.has(id) {
 			f.releasesByLeaver.link(id, r, linked)
 		}
 	}

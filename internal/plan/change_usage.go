@@ -11,10 +11,10 @@ func (f *Fleet) PutCluster(cluster *Cluster) Touched {
 		return touched
 	}
 	if before != nil {
-		touched = f.DropCluster(cluster.Ref)
+		touched = f.linkCluster(before, false)
 		for r := range f.releasesByVersion[before.on.Version] {
 			if before.means(before.on, r.id) && !cluster.means(cluster.on, r.id) {
-				r.noteLeaver(tenantOf(cluster.Ref))
+				f.noteLeaver(r, tenantOf(cluster.Ref))
 			}
 		}
 	}
@@ -30,7 +30,31 @@ func (f *Fleet) DropCluster(ref Ref) Touched {
 		return Touched{}
 	}
 	delete(f.clusters, ref)
-	return f.linkCluster(cluster, false)
+	touched := f.linkCluster(cluster, false)
+	f.forgetLeaver(tenantOf(ref))
+	return touched
+}
+
+// noteLeaver remembers a cluster that came and went faster than the release could record it.
+func (f *Fleet) noteLeaver(r *release, id tenantID) {
+	if _, recorded := r.tenants[id]; recorded {
+		return
+	}
+	if r.unrecorded == nil {
+		r.unrecorded = set[tenantID]{}
+	}
+	r.unrecorded[id] = struct{}{}
+	f.releasesByLeaver.link(id, r, true)
+}
+
+// forgetLeaver keeps a new cluster of a deleted one's name from passing for it.
+func (f *Fleet) forgetLeaver(id tenantID) {
+	for r := range f.releasesByLeaver[id] {
+		if r.unrecorded.has(id) && len(f.clustersByTenant[id]) == 0 {
+			delete(r.unrecorded, id)
+			f.releasesByLeaver.link(id, r, false)
+		}
+	}
 }
 
 // sameUse keeps the constant status updates of clusters from waking anything.

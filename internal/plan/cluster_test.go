@@ -88,6 +88,12 @@ func TestAClusterThatLeavesBeforeItIsRecordedStillHolds(t *testing.T) {
 	if use := fleet.At(noon).Use("v1.0.0"); use != plan.Used {
 		t.Errorf("the release is %s", use)
 	}
+
+	fleet.DropCluster(clusterOn("left", "").Ref)
+	fleet.PutCluster(clusterOn("left", "2.0.0"))
+	if use := fleet.At(noon).Use("v1.0.0"); use != plan.Unused {
+		t.Errorf("with a new cluster of the same name, the release is %s", use)
+	}
 }
 
 func TestWhatIsStoredStaysBounded(t *testing.T) {

@@ -71,17 +71,6 @@ func (t tenants) encode(release string) string {
 	return string(encoded)
 }
 
-// noteLeaver remembers a cluster that came and went faster than it could be recorded.
-func (r *release) noteLeaver(id tenantID) {
-	if _, recorded := r.tenants[id]; recorded {
-		return
-	}
-	if r.unrecorded == nil {
-		r.unrecorded = set[tenantID]{}
-	}
-	r.unrecorded[id] = struct{}{}
-}
-
 // knownTenants yields the recorded tenants and the unrecorded ones.
 func (r *release) knownTenants(yield func(tenantID, time.Time) bool) {
 	for id, left := range r.tenants {

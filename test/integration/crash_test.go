@@ -63,7 +63,7 @@ func TestAnAPIServerOutageLongerThanTheLease(t *testing.T) {
 
 	w.StopAPIServer()
 	w.eventually(o.answers("/readyz", http.StatusServiceUnavailable), o.answers("/healthz", http.StatusOK), o.logged("standing for leader again"),
-		o.metrics("release_operator_api_server_reachable 0"))
+		o.metrics("release_operator_ready 0"))
 	w.must(w.StartAPIServer(t.Context()))
 
 	w.create(active("v2.0.0", "api@2.0.0"))
