@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/release-operator/release-operator/internal/plan"
 )
@@ -25,29 +26,48 @@ type claim struct {
 	source  plan.Source
 }
 
-// checkConflicts reports at the newer release, once for each component, and the gravest conflict first.
+// checkConflicts reports at the newer release, once for each component.
 func (r *Result) checkConflicts(releases []release) {
 	earlier := map[string][]claim{}
 	for _, file := range inVersionOrder(releases) {
 		deployed := slices.DeleteFunc(plan.Contents(file.Release.Release), func(entry plan.Entry) bool { return !entry.Deployed })
 		for i, listing := range plan.Listings(file.Release.Release) {
+			if listing.Component.Name == "" || listing.Component.Version == "" {
+				continue // The schema has refused it.
+			}
 			own := claim{file, deployed[i], listing.Source}
 			if rival, found := rivalOf(own, earlier[listing.Object]); found {
 				severity := Error
 				if file.retired || rival.release.retired {
 					severity = Warning
 				}
-				r.add(file.at(own.entry), severity, RuleConflict, "%s cannot run as both %s (%s) and %s (%s, %s)",
-					listing.Object, own.source, file.Name, rival.source, rival.release.Name, rival.release.at(rival.entry))
+				r.add(file.at(own.entry), severity, RuleConflict, "reference conflict: %s has %s in %s, but %s in %s (%s)", listing.Object,
+					peculiar(own.source, rival.source), file.Name, peculiar(rival.source, own.source), rival.release.Name, rival.release.at(rival.entry))
 			}
 			earlier[listing.Object] = append(earlier[listing.Object], own)
 		}
 	}
 }
 
+// peculiar says what a source has that the other has not.
+func peculiar(source, other plan.Source) string {
+	var parts []string
+	if source.Version != other.Version {
+		parts = append(parts, "chart "+source.Version)
+	}
+	if source.Catalog != other.Catalog {
+		parts = append(parts, "catalog "+source.Catalog)
+	}
+	if source.Values != other.Values {
+		parts = append(parts, "values "+cmp.Or(source.Values, "none"))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// rivalOf prefers the nearest release that is not retired.
 func rivalOf(own claim, others []claim) (rival claim, found bool) {
 	for _, other := range others {
-		if other.source != own.source && other.release.Name != own.release.Name && own.release.meets(other.release) && (!found || rival.release.retired) {
+		if other.source != own.source && other.release.Name != own.release.Name && own.release.meets(other.release) && (!found || rival.release.retired || !other.release.retired) {
 			rival, found = other, true
 		}
 	}

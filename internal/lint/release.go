@@ -13,12 +13,13 @@ func (r *Result) checkEntries(file release) {
 		key := entry.Section + "/" + entry.Name
 		namesakes := earlier[key]
 		earlier[key] = append(namesakes, entry)
-		if entry.Name == "" || len(namesakes) == 0 {
+		// The schema refuses a component that is there twice in one version.
+		refused := entry.Section == plan.SectionComponents &&
+			slices.ContainsFunc(namesakes, func(other plan.Entry) bool { return other.Version == entry.Version })
+		if entry.Name == "" || len(namesakes) == 0 || refused {
 			continue
 		}
-		clash := slices.IndexFunc(namesakes, func(other plan.Entry) bool {
-			return other.Version == entry.Version || !other.Deployed || !entry.Deployed
-		})
+		clash := slices.IndexFunc(namesakes, func(other plan.Entry) bool { return !other.Deployed || !entry.Deployed })
 		if clash >= 0 {
 			r.add(file.at(entry), Error, RuleDuplicate, "%s is in spec.%s twice; the first is on line %d",
 				entry.Name, entry.Section, file.at(namesakes[clash]).Line)

@@ -25,7 +25,16 @@ func (c *checker) complain(node *yaml.Node, path, format string, args ...any) {
 }
 
 func (c *checker) value(node *yaml.Node, s *schema, path string) (any, bool) {
-	switch node = resolve(node); {
+	node, before := resolve(node), len(c.problems)
+	value, valid := c.shape(node, s, path)
+	if len(c.problems) == before {
+		c.checkRules(node, s, path)
+	}
+	return value, valid
+}
+
+func (c *checker) shape(node *yaml.Node, s *schema, path string) (any, bool) {
+	switch {
 	case node.Kind == yaml.MappingNode && (s.Type == "object" || s == anything):
 		return c.object(node, s, path), true
 	case node.Kind == yaml.SequenceNode && (s.Type == "array" || s == anything):

@@ -13,25 +13,26 @@ import (
 // schema is the part of OpenAPI that the Release CRD uses. The API server's own
 // validator knows no lines, and no YAML: it cannot say that 1.30 wants quotes.
 type schema struct {
-	Type                 string             `yaml:"type"`
-	Format               string             `yaml:"format"`
-	Properties           map[string]*schema `yaml:"properties"`
-	AdditionalProperties *schema            `yaml:"additionalProperties"`
-	Required             []string           `yaml:"required"`
-	Items                *schema            `yaml:"items"`
-	Default              yaml.Node          `yaml:"default"`
-	Enum                 []string           `yaml:"enum"`
-	Pattern              *regexp.Regexp     `yaml:"pattern"`
-	MinLength            int                `yaml:"minLength"`
-	MaxLength            int                `yaml:"maxLength"`
-	MinItems             int                `yaml:"minItems"`
-	MaxItems             int                `yaml:"maxItems"`
-	MaxProperties        int                `yaml:"maxProperties"`
-	Minimum              *int64             `yaml:"minimum"`
-	Maximum              *int64             `yaml:"maximum"`
-	ListMapKeys          []string           `yaml:"x-kubernetes-list-map-keys"`
-	AnyFields            bool               `yaml:"x-kubernetes-preserve-unknown-fields"`
-	IntOrString          bool               `yaml:"x-kubernetes-int-or-string"`
+	Type                 string                     `yaml:"type"`
+	Format               string                     `yaml:"format"`
+	Properties           map[string]*schema         `yaml:"properties"`
+	AdditionalProperties *schema                    `yaml:"additionalProperties"`
+	Required             []string                   `yaml:"required"`
+	Items                *schema                    `yaml:"items"`
+	Default              yaml.Node                  `yaml:"default"`
+	Enum                 []string                   `yaml:"enum"`
+	Pattern              *regexp.Regexp             `yaml:"pattern"`
+	MinLength            int                        `yaml:"minLength"`
+	MaxLength            int                        `yaml:"maxLength"`
+	MinItems             int                        `yaml:"minItems"`
+	MaxItems             int                        `yaml:"maxItems"`
+	MaxProperties        int                        `yaml:"maxProperties"`
+	Minimum              *int64                     `yaml:"minimum"`
+	Maximum              *int64                     `yaml:"maximum"`
+	ListMapKeys          []string                   `yaml:"x-kubernetes-list-map-keys"`
+	AnyFields            bool                       `yaml:"x-kubernetes-preserve-unknown-fields"`
+	IntOrString          bool                       `yaml:"x-kubernetes-int-or-string"`
+	Rules                []struct{ Message string } `yaml:"x-kubernetes-validations"`
 
 	// ignored fields may hold anything, and are left out.
 	ignored bool
