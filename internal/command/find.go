@@ -77,5 +77,9 @@ func drawSearch(s *screen.Screen, search report.Search, versions string) {
 	}))
 	s.Section("Clusters", []string{"CLUSTER", "RELEASE", "VERSION", "REASON"}, clusters)
 	s.Gap()
-	s.Linef("%s, %s.", report.Count(len(search.Matches), "release"), report.Count(search.Clusters, "cluster"))
+	total := report.Count(search.Clusters, "cluster")
+	if search.Doubted() {
+		total = "at least " + total
+	}
+	s.Linef("%s, %s.", report.Count(len(search.Matches), "release"), total)
 }

@@ -2,15 +2,17 @@ package command
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/giantswarm/microerror"
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/release-operator/release-operator/internal/report"
 	"github.com/release-operator/release-operator/internal/screen"
@@ -61,16 +63,40 @@ func show[Answer any](cmd *cobra.Command, f *format, answer Answer, draw func(*s
 	if err := encoder.Encode(answer); err != nil {
 		return microerror.Mask(err)
 	}
-	text := screen.SafeJSON(encoded.String())
+	text, err := screen.SafeJSON(encoded.String()), error(nil)
 	if f.chosen == formatYAML {
-		converted, err := yaml.Marshal(json.RawMessage(text))
-		if err != nil {
-			return microerror.Mask(err)
-		}
-		text = string(converted)
+		text, err = asYAML(encoded.String())
 	}
-	_, err := io.WriteString(cmd.OutOrStdout(), text)
+	if err == nil {
+		_, err = io.WriteString(cmd.OutOrStdout(), text)
+	}
 	return microerror.Mask(err)
+}
+
+// plainWords need no quotes in any version of YAML. Shorter ones may be booleans in 1.1.
+var plainWords = regexp.MustCompile(`^[A-Za-z][\w ,./-]{3,}$`)
+
+// asYAML keeps the order of the keys, and the quotes around all but plain words.
+func asYAML(encoded string) (string, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(screen.SafeYAML(encoded)), &document); err != nil {
+		return "", microerror.Mask(err)
+	}
+	var relax func(node *yaml.Node)
+	relax = func(node *yaml.Node) {
+		for i, inner := range node.Content {
+			isKey := node.Kind == yaml.MappingNode && i%2 == 0
+			if relax(inner); isKey || inner.Kind != yaml.ScalarNode || plainWords.MatchString(inner.Value) {
+				inner.Style = 0
+			}
+		}
+	}
+	relax(&document)
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(&document), encoder.Close())
+	return screen.SafeYAML(text.String()), microerror.Mask(err)
 }
 
 // conclude sets the exit code of an answer that has been shown. A doubt outranks a finding.

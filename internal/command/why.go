@@ -58,13 +58,16 @@ func drawExplanation(s *screen.Screen, explanation report.Explanation) {
 	}
 }
 
+// isBad lets the deepest failure of a branch be the one that shows its reason.
+func isBad(node report.Node) bool { return node.Tone == report.ToneBad }
+
 func drawNode(s *screen.Screen, node report.Node, branch, indent string) {
 	line := []screen.Span{screen.Faint.Of(branch), toneMarks[node.Tone]}
 	if node.Name != "" {
 		line = append(line, screen.Plain.Of(node.Kind+" "), screen.Bold.Of(node.Name), screen.Plain.Of(": "))
 	}
 	line = append(line, screen.Plain.Of(node.Message))
-	if node.Reason != "" && node.Tone == report.ToneBad {
+	if node.Reason != "" && node.Tone == report.ToneBad && !slices.ContainsFunc(node.Because, isBad) {
 		line = append(line, screen.Faint.Of(" ["+node.Reason+"]"))
 	}
 	s.Line(line...)

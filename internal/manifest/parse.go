@@ -74,7 +74,9 @@ var traps = []struct {
 }{
 	{regexp.MustCompile(`(?m)^(<{7}|>{7}) `), "a merge conflict is unresolved"},
 	{regexp.MustCompile(`(?m)^ *\t+ *[^\s#]`), "the line is indented with a tab"},
-	{regexp.MustCompile(`(?m)^ *\x{a0}`), "the line is indented with a no-break space"},
+	{regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{a0}`), "the line has a no-break space where YAML needs a plain one"},
+	{regexp.MustCompile("(?m)^```"), "the line is a Markdown fence"},
+	{regexp.MustCompile(`(?m)^ *//`), "neither YAML nor JSON has // comments"},
 	{regexp.MustCompile(`(?m)^ *\{\{`), "the file is a template, and must be rendered first"},
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -80,7 +81,7 @@ func (v View) archive(name string, lowestActive *release, unusedFor time.Duratio
 	case why.Exists():
 		return Keep, why
 	case v.inDoubt():
-		return ArchiveUnknown, Problem{v1alpha1.ReasonSourceUnreadable, v.Doubt()}
+		return ArchiveUnknown, Problem{v1alpha1.ReasonSourceUnreadable, "cannot read " + strings.Join(v.UnreadableSources(), ", ")}
 	case r == nil || unusedFor == 0:
 		return Archivable, Problem{}
 	case since.IsZero():

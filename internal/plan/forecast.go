@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
@@ -158,6 +159,9 @@ func (v View) removals() []Step {
 		switch verdict := v.Collection(object, census); verdict.State {
 		case NotRunning, Removing, Needed:
 		case InGrace, Due, WaitingForDependents:
+			if wait := verdict.DueAt.Sub(v.Now).Round(time.Second); verdict.State == InGrace {
+				verdict.Message = "no release needs it; it goes after " + SpellDuration(wait)
+			}
 			steps = append(steps, Step{Name: object, Action: ActionCollect, Message: verdict.Message})
 		case AwaitingApproval:
 			steps = append(steps, Step{object, ActionCollect, string(verdict.State), "no release needs it; too many go at once, so it needs approval"})

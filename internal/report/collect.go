@@ -28,7 +28,7 @@ type Unneeded struct {
 
 // Collect answers `collect`.
 func Collect(v plan.View) Collection {
-	collection := Collection{Components: []Unneeded{}, Basis: fullBasis(v)}
+	collection := Collection{Components: []Unneeded{}, Basis: removalBasis(v)}
 	census := sync.OnceValue(v.Census)
 	for _, name := range v.Components() {
 		if verdict := v.Collection(name, census); verdict.State != plan.NotRunning && verdict.State != plan.Needed {

@@ -43,7 +43,7 @@ func Plan(v plan.View, edit plan.Edit) Forecast {
 		Releases: each(forecast.Releases, step), Components: each(forecast.Components, step),
 		Conflicts: each(forecast.Faults, func(f plan.Fault) Conflict { return Conflict{f.Release, f.Object, f.Reason, f.Message, f.New} }),
 		Clusters:  each(forecast.Clusters, func(impact plan.Impact) Cluster { return clusterOf(impact.Ref, impact.Release) }),
-		Basis:     fullBasis(v),
+		Basis:     removalBasis(v),
 	}
 }
 

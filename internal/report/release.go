@@ -73,7 +73,7 @@ func Describe(v plan.View, name string) (Release, bool) {
 	release := Release{
 		Summary: summary, Notice: object.Spec.Notice, Components: []Component{}, Apps: []Entry{},
 		Conditions: each(status.Conditions, func(c metav1.Condition) Condition { return Condition{c.Type, c.Status, c.Reason, c.Message} }),
-		Gates:      []Gate{}, Holders: each(v.Holders(name), holderOf), Attention: attentionTo(summary, status), Basis: usageBasis(v),
+		Gates:      gatesOf(v, name), Holders: each(v.Holders(name), holderOf), Attention: attentionTo(summary, status), Basis: usageBasis(v),
 	}
 	deployed := v.ComponentStatuses(name)
 	if len(deployed) > 0 {
@@ -95,4 +95,10 @@ func Describe(v plan.View, name string) (Release, bool) {
 		})
 	}
 	return release, true
+}
+
+func gatesOf(v plan.View, release string) []Gate {
+	return each(v.Gates(release), func(gate plan.GateStatus) Gate {
+		return Gate{Job: gate.Job, Gate: gate.Gate, Phase: gate.Phase, Batch: gate.Batch, Reason: gate.Reason, Message: gate.Message}
+	})
 }

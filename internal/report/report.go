@@ -32,8 +32,16 @@ func usageBasis(v plan.View) Basis {
 
 // fullBasis is for an answer that also depends on what runs. A fleet whose releases deploy nothing needs no back end.
 func fullBasis(v plan.View) Basis {
+	if len(v.Components()) == 0 {
+		return usageBasis(v)
+	}
+	return removalBasis(v)
+}
+
+// removalBasis is for an answer about what would go, which may be something that no release lists.
+func removalBasis(v plan.View) Basis {
 	basis := usageBasis(v)
-	if problem := v.DeliveryProblem(); problem != "" && len(v.Components()) > 0 {
+	if problem := v.DeliveryProblem(); problem != "" {
 		basis.Doubts = append(basis.Doubts, "cannot read components: "+problem)
 	}
 	return basis

@@ -102,7 +102,7 @@ func (e explainer) absent(name string) []Node {
 		}}
 	}
 	if matches := Find(e.View, name, plan.Range{}).Matches; len(matches) > 0 {
-		message := "is listed by " + Count(len(matches), "release") + ", but not for this operator to deploy; `find " + name + "` says who runs it"
+		message := "listed by " + Count(len(matches), "release") + ", but not for this operator to deploy; `find " + name + "` says who runs it"
 		return []Node{{Kind: KindComponent, Name: name, Tone: ToneInfo, Message: message}}
 	}
 	return []Node{}

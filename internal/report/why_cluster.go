@@ -24,13 +24,13 @@ func (e explainer) cluster(cluster *plan.Cluster) Node {
 		release, _ := Describe(e.View, name)
 		hold, ready := explainHold(held[name]), readiness(release)
 		hold.Kind, hold.Name, hold.Tone = KindRelease, name, ready.Tone
-		hold.Message = "is held by the cluster: " + hold.Message
+		hold.Message = "the cluster holds it, because " + hold.Message
 		hold.Because = []Node{ready}
 		if release.PastEndOfLife {
 			hold.Tone = ToneBad
 			hold.Because = append(hold.Because, Node{Tone: ToneBad, Reason: v1alpha1.ReasonEndOfLife, Message: "it is past its end of life"})
 		}
-		if hold.Reason == v1alpha1.HolderReleaseLabel && node.Tone != ToneBad {
+		if held[name].Reason == v1alpha1.HolderReleaseLabel && node.Tone != ToneBad {
 			node.Tone = hold.Tone
 		}
 		node.Because = append(node.Because, hold)

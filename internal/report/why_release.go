@@ -1,7 +1,7 @@
 package report
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"time"
 
@@ -42,7 +42,7 @@ func (e explainer) release(name string) Node {
 		}
 	}
 	if release.Standing == plan.Dormant {
-		node.Because = append(node.Because, e.leftovers(release)...)
+		node.Tone, node.Because = ToneInfo, append([]Node{e.use(name)}, e.leftovers(release)...)
 	}
 	return node
 }
@@ -56,32 +56,39 @@ func (e explainer) standing(name string) string {
 	}
 	switch {
 	case v1alpha1.Paused(release.Annotations):
-		return "is paused: what runs stays, and nothing starts"
+		return "paused: what runs stays, and nothing starts"
 	case standing == plan.Frozen:
-		return "is " + state + ", and its use is unknown: what runs stays, and nothing starts"
+		return state + ", and its use is unknown: what runs stays, and nothing starts"
 	case standing == plan.Dormant && use != plan.Unused:
-		return "is dormant: it is being deleted by force"
+		return "dormant, because it is being deleted by force"
 	case standing == plan.Dormant:
-		return "is dormant: it is " + state + ", and nothing holds it"
+		return "dormant, because it is " + state + " and nothing holds it"
 	case release.DeletionTimestamp == nil && release.Spec.State != v1alpha1.StateDeprecated:
-		return "is live: its state is " + state
+		return "live, because its state is " + state
 	case use == plan.Used:
-		return "is live: it is " + state + ", but still held"
+		return "live although " + state + ", because it is still held"
 	}
-	return "is live: it is deprecated, but annotated " + v1alpha1.AnnotationReconcileDeprecated
+	return "live although deprecated, because it is annotated " + v1alpha1.AnnotationReconcileDeprecated
 }
 
 func (e explainer) use(name string) Node {
 	holds := e.Holders(name)
 	switch since := e.RecordedUnusedSince(name); {
 	case len(holds) > 0:
-		return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonHeld, Message: "it is held by " + Count(len(holds), "object"), Because: some(holds, explainHold)}
+		return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonHeld, Message: "it is held by " + countHolders(holds), Because: some(holds, explainHold)}
 	case e.Use(name) == plan.Unknown:
 		return Node{Tone: ToneUnknown, Reason: v1alpha1.ReasonSourceUnreadable, Message: "its use is unknown: " + e.Doubt()}
 	case !since.IsZero():
 		return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonNoHolders, Message: "nothing has held it since " + since.UTC().Format(time.RFC3339)}
 	}
 	return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonNoHolders, Message: "nothing holds it"}
+}
+
+func countHolders(holds []plan.Hold) string {
+	if clusters := plan.CountClusters(holds); clusters == len(holds) {
+		return Count(clusters, "cluster")
+	}
+	return Count(len(holds), "object")
 }
 
 func explainHold(hold plan.Hold) Node {
@@ -106,7 +113,7 @@ func readiness(release Release) Node {
 		node.Message = "it is not ready"
 	}
 	for _, gate := range release.Gates {
-		message := fmt.Sprintf("%s: %s", gate.Gate, gate.Phase) + suffix(": ", gate.Message)
+		message := cmp.Or(gate.Message, "the "+string(gate.Gate)+" job has passed")
 		node.Because = append(node.Because, Node{Kind: "Gate", Name: gate.Job, Tone: toneOfPhase[gate.Phase], Reason: gate.Reason, Message: message})
 	}
 	// What another component waits for is explained below that one, so those that wait come first.

@@ -41,14 +41,26 @@ func SafeLines(text string) string {
 
 // SafeJSON escapes what JSON lets stand and a terminal would act on. The values stay the same.
 func SafeJSON(encoded string) string {
+	return escapeBeyondASCII(encoded, func(character rune) (escaped string) {
+		for _, unit := range utf16.AppendRune(nil, character) {
+			escaped += fmt.Sprintf(`\u%04x`, unit)
+		}
+		return escaped
+	})
+}
+
+// SafeYAML is SafeJSON for YAML that has all such characters within double quotes.
+func SafeYAML(encoded string) string {
+	return escapeBeyondASCII(encoded, func(character rune) string { return fmt.Sprintf(`\U%08x`, character) })
+}
+
+func escapeBeyondASCII(encoded string, escape func(rune) string) string {
 	var safe strings.Builder
 	for _, character := range encoded {
-		if character < 0x7f || !dangerous(character) {
+		if character < unicode.MaxASCII || !dangerous(character) {
 			safe.WriteRune(character)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, character) {
-			fmt.Fprintf(&safe, `\u%04x`, unit)
+		} else {
+			safe.WriteString(escape(character))
 		}
 	}
 	return safe.String()

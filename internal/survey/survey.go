@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"time"
 
 	"github.com/giantswarm/microerror"
@@ -94,6 +95,9 @@ func probe(ctx context.Context, client rest.Interface, limit time.Duration) erro
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("no answer in %s: %w", limit, context.DeadlineExceeded)
 	default:
+		if inRequest, found := errors.AsType[*url.Error](err); found {
+			return inRequest.Err // The caller names the server.
+		}
 		return err
 	}
 }

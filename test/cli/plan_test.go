@@ -82,7 +82,7 @@ func TestTheOperatorDoesWhatPlanSaid(t *testing.T) {
 	w.runs("api-4.0.0=4.0.0-patch1", "api-5.0.0=5.0.0", "cache-1.0.0=1.0.0", "db-1.0.0=1.0.0")
 	clustertest.Eventually(t, func() error { return w.ask("plan").says("Nothing would change") })
 	w.ask("status").is(1, "v2.0.0 DeletionBlocked", "v5.0.0 ReferenceConflict")
-	w.ask("why", "db-1.0.0").is(1, "for release v5.0.0 it is Failed", "release v2.0.0 holds it", "is being deleted, but still held", "/prod")
+	w.ask("why", "db-1.0.0").is(1, "for release v5.0.0 it is Failed", "release v2.0.0 holds it", "live although being deleted", "/prod")
 }
 
 func TestCollectApprovesOnlyWhatItIsTold(t *testing.T) {
@@ -93,6 +93,7 @@ func TestCollectApprovesOnlyWhatItIsTold(t *testing.T) {
 	}
 	w.ask("plan").is(1, "collect a-1.0.0", "needs approval")
 	w.startOperator("--service.collect.grace=100ms", "--service.collect.limit=2")
+	clustertest.Eventually(t, func() error { return w.ask("collect", "c-1.0.0", "-o", "json").says("unneededSince") })
 
 	w.ask("collect").is(1, "a-1.0.0 AwaitingApproval", "b-1.0.0 AwaitingApproval", "c-1.0.0 AwaitingApproval").lacks("kept")
 	w.ask("collect", "--approve", "a-1.0.0", "kept-1.0.0").is(2, "kept-1.0.0 is not waiting to be collected")

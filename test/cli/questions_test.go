@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -44,11 +45,18 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 		w.ask("status", "aws-10.0.0", "-o", format).lacks("\x1b", "\u202e", "\u009b", "null")
 	}
 
+	asData := func(format string) report.Release {
+		return decode[report.Release](w.ask("status", "aws-10.0.0", "-o", format))
+	}
+	if message := asData("yaml").Components[1].Message; !strings.HasSuffix(message, "\nforged\u202e\u009b") || !reflect.DeepEqual(asData("yaml"), asData("json")) {
+		t.Errorf("YAML and JSON must both give the message as it is, not %q", message)
+	}
+
 	w.ask("why", "aws-10.0.0").is(1, "not ready", "api-2.0.0: Pending: waiting for db-2.0.0", "└─ ✗ Component db-2.0.0: Failed", "postgres")
-	w.ask("why", "db-1.0.0").is(0, "runs db 1.0.0", "aws-9.0.0: is live: it is deprecated, but still held", "/c00", "22 other holders")
-	w.ask("why", "db@0.1.0").is(0, "its grace of 10m starts when the operator sees that", "aws-8.0.0: is dormant")
+	w.ask("why", "db-1.0.0").is(0, "runs db 1.0.0", "aws-9.0.0: live although deprecated, because it is still held", "/c00", "22 other holders")
+	w.ask("why", "db@0.1.0").is(0, "its grace of 10m starts when the operator sees that", "aws-8.0.0: dormant")
 	w.ask("why", "db").is(1, "db-0.1.0", "db-1.0.0", "db-2.0.0")
-	w.ask("why", "aws-8.0.0").is(0, "is dormant", "db-0.1.0", "grace")
+	w.ask("why", "aws-8.0.0").is(0, "dormant", "db-0.1.0", "grace")
 	w.ask("why", "c03").is(1, "holds 1 release", "aws-9.0.0", "end of life")
 	w.ask("why", w.namespace+"/lost").is(1, "7.0.0, which does not exist")
 	w.ask("why", "aws-7.0.0").is(1, "does not exist", "/lost")
@@ -68,6 +76,15 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 	if writes := requests().Writes(); len(writes) > 0 {
 		t.Errorf("questions wrote: %v", writes)
 	}
+}
+
+func TestGates(t *testing.T) {
+	w := newWorld(t).configure("")
+	gated := release("v1.0.0", "active", "api@1.0.0") + "  jobs: [{name: migrate, gate: PreDeploy, image: migrate}]\n"
+	w.pipe(gated, "plan", "-f", "-").is(0, "create api-1.0.0", "waiting for the PreDeploy job migrate")
+	w.apply(gated)
+	w.ask("status", "v1.0.0").is(1, "Gates", "migrate PreDeploy Waiting")
+	w.ask("why", "v1.0.0").is(1, "not ready", "Gate migrate: waiting")
 }
 
 func TestPreflight(t *testing.T) {
