@@ -28,7 +28,7 @@ var guards = []guard{
 	{"component is read past the cache", collectFile, "verdict.State != plan.Due {", "false {"},
 	{"cache is asked again for a component", collectFile, "case h.Decide(component.Name).Collection.State != plan.Due:", "case false:"},
 	{"release is read past the cache", protectFile, "return unheld(fresh, release)", "return nil"},
-	{"cache is asked again for a release", protectFile, "if err != nil || !h.mayFinalize(release) {", "if err != nil {"},
+	{"cache is asked again for a release", protectFile, "err == nil && h.mayFinalize(release)", "err == nil"},
 	{"snapshots expire", "internal/inventory/fresh.go", "f.now().Sub(f.last.finished) > SnapshotLifetime", "false"},
 	{"deleted release stays while used", "internal/plan/usage.go", "case r.forced():", "case r.DeletionTimestamp != nil:"},
 	{"grace", "internal/plan/collect.go", "case !started || v.Now.Before(verdict.DueAt):", "case false:"},
@@ -79,6 +79,6 @@ func simulateWith(t *testing.T, path, source string) []byte {
 			t.Fatal(err)
 		}
 	}
-	output, _ := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-run", "TestHistories", ".", "-histories=10000").CombinedOutput()
+	output, _ := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-run", "TestRandomHistories", ".", "-histories=10000").CombinedOutput()
 	return output
 }

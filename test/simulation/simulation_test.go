@@ -25,13 +25,25 @@ var policy = plan.Policy{Grace: time.Minute, Limit: 2, UpgradeHold: 3 * time.Min
 
 const stepsInHistory = 60
 
-func TestHistories(t *testing.T) {
+// Each of these seeds once showed a fault. They mean nothing after a change to the steps.
+func TestHistoriesThatOnceFailed(t *testing.T) {
+	for _, seed := range []uint64{9989, 33755} {
+		runHistory(t, seed)
+	}
+}
+
+func runHistory(t *testing.T, seed uint64) *history {
+	h := newHistory(seed)
+	if h.run(); h.violation != "" {
+		t.Fatalf("violation: %s\nrepeat with -seed=%d -histories=1\n%s", h.violation, seed, strings.Join(h.trace, "\n"))
+	}
+	return h
+}
+
+func TestRandomHistories(t *testing.T) {
 	var removals, finalized, crashes int
 	for seed := *firstSeed; seed < *firstSeed+*histories; seed++ {
-		h := newHistory(seed)
-		if h.run(); h.violation != "" {
-			t.Fatalf("violation: %s\nrepeat with -seed=%d -histories=1\n%s", h.violation, seed, strings.Join(h.trace, "\n"))
-		}
+		h := runHistory(t, seed)
 		removals, finalized, crashes = removals+h.removals, finalized+h.finalized, crashes+h.crashes
 	}
 	t.Logf("%d histories: %d components removed, %d releases finalized, %d crashes", *histories, removals, finalized, crashes)

@@ -41,26 +41,31 @@ func (h Handler) EnsureCreated(ctx context.Context, release *v1alpha1.Release) e
 	return h.write(ctx, release, finalizers)
 }
 
-// EnsureDeleted keeps the finalizer until the cache and the API server agree that nothing holds the release.
+// EnsureDeleted keeps the finalizer, and the record current, until the release is free to go.
 func (h Handler) EnsureDeleted(ctx context.Context, release *v1alpha1.Release) error {
+	free, err := h.free(ctx, release)
+	if free {
+		return nil
+	}
+	finalizerskeptcontext.SetKept(ctx)
+	return errors.Join(h.write(ctx, release, release.Finalizers), err)
+}
+
+// free reports whether the cache and the API server agree that nothing holds the release.
+func (h Handler) free(ctx context.Context, release *v1alpha1.Release) (bool, error) {
 	if !h.mayFinalize(release) || !slices.Contains(release.Finalizers, v1alpha1.Finalizer) {
-		finalizerskeptcontext.SetKept(ctx)
-		return h.write(ctx, release, release.Finalizers)
+		return false, nil
 	}
 	if plan.Forced(release) {
-		return nil // No holder could change the outcome.
+		return true, nil // No holder could change the outcome.
 	}
 	err := h.Fresh.Confirm(ctx, func(fresh inventory.Snapshot) error { return unheld(fresh, release) })
 	if errors.Is(err, inventory.ErrBusy) {
 		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
-	} else if err != nil {
-		return microerror.Mask(err)
+		return false, nil
 	}
 	// The cache is asked again, because a holder may have come during the read.
-	if err != nil || !h.mayFinalize(release) {
-		finalizerskeptcontext.SetKept(ctx)
-	}
-	return nil
+	return err == nil && h.mayFinalize(release), microerror.Mask(err)
 }
 
 func (h Handler) mayFinalize(release *v1alpha1.Release) (may bool) {
