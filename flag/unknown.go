@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-)
 
-const maxTypoDistance = 2
+	"github.com/release-operator/release-operator/internal/spelling"
+)
 
 // fileKeys gives the keys that a config file may set, and the sections that lead to them.
 func (v *values) fileKeys() []string {
@@ -40,8 +40,7 @@ func judgeUnknown(key string, known []string) (fatal bool, advice string) {
 
 // likelyMeant finds a key that is spelt much the same, or else one that is only in another section.
 func likelyMeant(key string, known []string) string {
-	nearest := slices.MinFunc(known, func(a, b string) int { return editDistance(key, a) - editDistance(key, b) })
-	if editDistance(key, nearest) <= maxTypoDistance {
+	if nearest := spelling.Nearest(key, known); nearest != "" {
 		return nearest
 	}
 	_, name := splitKey(key)
@@ -56,26 +55,4 @@ func likelyMeant(key string, known []string) string {
 func splitKey(key string) (section, name string) {
 	dot := strings.LastIndexByte(key, '.')
 	return key[:max(dot, 0)], key[dot+1:]
-}
-
-// editDistance is Levenshtein's, but for lengths so far apart that their difference says enough.
-func editDistance(a, b string) int {
-	if gap := max(len(a)-len(b), len(b)-len(a)); gap > maxTypoDistance {
-		return gap
-	}
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

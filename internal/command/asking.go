@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/manifest"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/report"
+	"github.com/release-operator/release-operator/internal/spelling"
 	"github.com/release-operator/release-operator/internal/survey"
 )
 
@@ -68,19 +68,12 @@ func releaseCalled(view plan.View, name string) (*v1alpha1.Release, error) {
 		if clusters := plan.Distinct(view.ClustersOn(name)); len(clusters) > 0 {
 			return nil, fmt.Errorf("%s, although it is named by %s", message, report.Count(len(clusters), "cluster"))
 		}
-		return nil, errors.New(message + didYouMean(name, releaseNames(view)))
+		return nil, errors.New(message + spelling.Suggest(name, releaseNames(view)))
 	case 1:
 		return view.Release(names[0]), nil
 	default:
 		return nil, fmt.Errorf("%s can mean %s; give the full name", name, strings.Join(names, " or "))
 	}
-}
-
-func didYouMean(name string, candidates []string) string {
-	if nearest := manifest.Nearest(name, candidates); nearest != "" {
-		return "; did you mean " + nearest + "?"
-	}
-	return ""
 }
 
 // arguments says how a command is used when their number is wrong.

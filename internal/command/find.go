@@ -11,6 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/report"
 	"github.com/release-operator/release-operator/internal/screen"
+	"github.com/release-operator/release-operator/internal/spelling"
 )
 
 func newFind() *cobra.Command {
@@ -54,7 +55,7 @@ func noteNearMisses(cmd *cobra.Command, view plan.View, search report.Search) {
 	case !known && len(search.Similar) > 0:
 		note(cmd, "nothing is called %s; these have it in their name: %s", search.Name, strings.Join(search.Similar, ", "))
 	case !known:
-		note(cmd, "nothing is called %s%s", search.Name, didYouMean(search.Name, names))
+		note(cmd, "nothing is called %s%s", search.Name, spelling.Suggest(search.Name, names))
 	case search.Orphans > 0:
 		note(cmd, "left out: %s whose release does not exist; `status` lists them", report.Count(search.Orphans, "cluster"))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/report"
 	"github.com/release-operator/release-operator/internal/screen"
+	"github.com/release-operator/release-operator/internal/spelling"
 )
 
 func newPreflight() *cobra.Command {
@@ -66,7 +67,7 @@ func clusterCalled(view plan.View, name string) (*plan.Cluster, error) {
 	case view.Doubt() != "":
 		return nil, fmt.Errorf("found no cluster %s, but %s", name, view.Doubt())
 	}
-	return nil, errors.New("there is no cluster " + name + didYouMean(name, clusterNames(view)))
+	return nil, errors.New("there is no cluster " + name + spelling.Suggest(name, clusterNames(view)))
 }
 
 var upgradeVerdicts = map[plan.Outcome]screen.Span{

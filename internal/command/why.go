@@ -8,6 +8,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/report"
 	"github.com/release-operator/release-operator/internal/screen"
+	"github.com/release-operator/release-operator/internal/spelling"
 )
 
 func newWhy() *cobra.Command {
@@ -34,7 +35,7 @@ every version that runs). It exits 1 if that has failed or is waiting.`,
 		explanation := report.Why(view, args[0])
 		if len(explanation.Subjects) == 0 && !explanation.Doubted() {
 			known := slices.Concat(releaseNames(view), view.Components(), report.EntryNames(view), clusterNames(view))
-			return errors.New("no release, component or cluster is called " + args[0] + didYouMean(args[0], known))
+			return errors.New("no release, component or cluster is called " + args[0] + spelling.Suggest(args[0], known))
 		}
 		if err := show(cmd, output, explanation, drawExplanation); err != nil {
 			return err

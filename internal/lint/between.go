@@ -30,12 +30,8 @@ type claim struct {
 func (r *Result) checkConflicts(releases []release) {
 	earlier := map[string][]claim{}
 	for _, file := range inVersionOrder(releases) {
-		deployed := slices.DeleteFunc(plan.Contents(file.Release.Release), func(entry plan.Entry) bool { return !entry.Deployed })
-		for i, listing := range plan.Listings(file.Release.Release) {
-			if listing.Component.Name == "" || listing.Component.Version == "" {
-				continue // The schema has refused it.
-			}
-			own := claim{file, deployed[i], listing.Source}
+		for entry, listing := range file.listings() {
+			own := claim{file, entry, listing.Source}
 			if rival, found := rivalOf(own, earlier[listing.Object]); found {
 				severity := Error
 				if file.retired || rival.release.retired {

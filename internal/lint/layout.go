@@ -1,8 +1,10 @@
 package lint
 
 import (
+	"iter"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -52,6 +54,18 @@ func (r release) meets(other release) bool {
 
 func (r release) at(entry plan.Entry, field ...string) manifest.Position {
 	return r.At(append([]string{"spec", entry.Section, strconv.Itoa(entry.Index)}, field...)...)
+}
+
+// listings pairs the deployed components with their entries, but for those that the schema has refused.
+func (r release) listings() iter.Seq2[plan.Entry, plan.Listing] {
+	return func(yield func(plan.Entry, plan.Listing) bool) {
+		deployed := slices.DeleteFunc(plan.Contents(r.Release.Release), func(entry plan.Entry) bool { return !entry.Deployed })
+		for i, listing := range plan.Listings(r.Release.Release) {
+			if deployed[i].Name != "" && deployed[i].Version != "" && !yield(deployed[i], listing) {
+				return
+			}
+		}
+	}
 }
 
 func folderOf(file string) string {

@@ -58,6 +58,10 @@ func TestRules(t *testing.T) {
 				"{name: a, version: 1.0.0, dependsOn: [b, stranger]}, {name: b, version: 1.0.0, dependsOn: [a]}", api+", dependsOn: [db]", db+", dependsOn: [api]")},
 			[]string{"a.yaml:7 error dependency", "a.yaml:9 error dependency"},
 		},
+		"a cycle is one even if nothing is deployed": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "", "name: os, version: 1.0.0, dependsOn: [os]")},
+			[]string{"a.yaml:9 error dependency"},
+		},
 		"missing dependency": {
 			map[string]string{"a.yaml": release("v1.0.0", "active", "", db, api+", dependsOn: [cache]")},
 			[]string{"a.yaml:10 error dependency"},

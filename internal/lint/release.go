@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -29,29 +30,18 @@ func (r *Result) checkEntries(file release) {
 	}
 }
 
-// checkDependencies names each cycle once. An app may depend on what the release does not list.
+// checkDependencies lets an app depend on what the release does not list.
 func (r *Result) checkDependencies(file release) {
-	listings := plan.Listings(file.Release.Release)
-	inCycle := map[string]bool{}
-	for _, entry := range plan.Contents(file.Release.Release) {
-		message := ""
-		switch {
-		case entry.Deployed:
-			message, listings = listings[0].Flaw.Message, listings[1:]
-		case entry.Section == plan.SectionApps && len(entry.DependsOn) > 0:
-			if cycle := plan.AppCycle(file.Release.Release, entry.Name); cycle != nil {
-				message = cyclePrefix + strings.Join(cycle, " -> ")
-			}
+	for _, cycle := range plan.Cycles(file.Release.Release) {
+		names := make([]string, len(cycle))
+		for i, entry := range cycle {
+			names[i] = entry.Name
 		}
-		cycle, isCycle := strings.CutPrefix(message, cyclePrefix)
-		if message == "" || entry.Name == "" || isCycle && inCycle[entry.Section+entry.Name] {
-			continue
+		r.add(file.at(cycle[0], "dependsOn"), Error, RuleDependency, "dependency cycle: %s", strings.Join(names, " -> "))
+	}
+	for entry, listing := range file.listings() {
+		if listing.Flaw.Reason == v1alpha1.ReasonDependencyNotFound {
+			r.add(file.at(entry, "dependsOn"), Error, RuleDependency, "%s %s", entry.Name, listing.Flaw.Message)
 		}
-		for name := range strings.SplitSeq(cycle, " -> ") {
-			inCycle[entry.Section+name] = true
-		}
-		r.add(file.at(entry, "dependsOn"), Error, RuleDependency, "%s: %s", entry.Name, message)
 	}
 }
-
-const cyclePrefix = "dependency cycle: "

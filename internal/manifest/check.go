@@ -8,7 +8,12 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/release-operator/release-operator/internal/spelling"
 )
+
+// maxProblems is how many are reported of one Release.
+const maxProblems = 100
 
 // anything is the schema of what a free-form field holds.
 var anything = &schema{AnyFields: true}
@@ -20,6 +25,9 @@ type checker struct {
 }
 
 func (c *checker) complain(node *yaml.Node, path, format string, args ...any) {
+	if len(c.problems) >= maxProblems {
+		return
+	}
 	message := cmp.Or(path, "the document") + " " + fmt.Sprintf(format, args...)
 	c.problems = append(c.problems, Problem{Position: Position{c.file, node.Line}, Message: message, schema: true})
 }
@@ -58,9 +66,9 @@ func (c *checker) object(node *yaml.Node, s *schema, path string) map[string]any
 		case seen[key] != 0:
 			c.complain(f.key, innerPath, "is given twice; the first is on line %d", seen[key])
 		case inner == nil:
-			meant := s.nearest(key)
-			c.complain(f.key, innerPath, "is an unknown key%s", suggest(meant))
-			given[meant] = true // One slip is one problem.
+			known := slices.Sorted(maps.Keys(s.Properties))
+			c.complain(f.key, innerPath, "is an unknown key%s", spelling.Suggest(key, known))
+			given[spelling.Nearest(key, known)] = true // One slip is one problem.
 		case inner.ignored || isNull(f.value) && inner != anything:
 		default:
 			if value, valid := c.value(f.value, inner, innerPath); valid {
@@ -129,15 +137,4 @@ func (s *schema) of(key string) *schema {
 		return inner
 	}
 	return anything
-}
-
-func (s *schema) nearest(key string) string {
-	return Nearest(key, slices.Sorted(maps.Keys(s.Properties)))
-}
-
-func suggest(meant string) string {
-	if meant == "" {
-		return ""
-	}
-	return "; did you mean " + meant + "?"
 }

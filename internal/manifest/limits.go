@@ -4,6 +4,8 @@ import "go.yaml.in/yaml/v3"
 
 const (
 	maxDepth = 100
+	// maxSeparators bounds the values of a file before it is parsed: each takes a hundred times its text.
+	maxSeparators = 1_500_000
 	// maxAliasBytes is how much the aliases of one file may add to it.
 	maxAliasBytes = 8 << 20
 	// nodeBytes is what a value counts for besides its text.

@@ -45,7 +45,7 @@ func problemAt(at Position, format string, args ...any) Problem {
 }
 
 func (p Problem) Error() string {
-	return p.Position.String() + ": " + p.Message
+	return p.String() + ": " + p.Message
 }
 
 // Release is a Release and where it was found. Of its metadata it has the name,

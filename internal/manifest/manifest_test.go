@@ -106,7 +106,7 @@ func TestProblemsNameTheLineAndTheCause(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for _, test := range []struct{ text, want string }{
-		{edited("version: 1.2.3", "verison: 1.2.3"), ":11: spec.apps[0].verison is an unknown key; did you mean version?"},
+		{edited("version: 1.2.3", "versoin: 1.2.3"), ":11: spec.apps[0].versoin is an unknown key; did you mean version?"},
 		{edited("1.2.3", "1.20"), `:11: spec.apps[0].version is "1.20", and must be a semantic version`},
 		{edited("name: dns", "name: no"), `:10: spec.apps[0].name must be text: write "no"`},
 		{edited("active", "Active"), "must be one of active, deprecated, wip, preview"},
@@ -119,6 +119,7 @@ func TestProblemsNameTheLineAndTheCause(t *testing.T) {
 		{edited("    version: 1.2.3", "\tversion: 1.2.3"), ":11: not valid YAML: the line is indented with a tab"},
 		{edited("  apps:", "<<<<<<< HEAD\n  apps:"), ":9: not valid YAML: a merge conflict"},
 		{"{\n\"kind\": \"Release\",\n", "not valid JSON"},
+		{"a: [" + strings.Repeat("1,", 2e6) + "]", "more than the limit of 1500000 lines and commas"},
 		{bomb, "aliases expand past the limit of 8 MiB"},
 		{"a: &a [*a]\n", "nested deeper than the limit of 100"},
 		{strings.Repeat("[", 50000), "nested deeper than the limit of 100"},

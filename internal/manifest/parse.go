@@ -16,6 +16,9 @@ var yamlErrorLine = regexp.MustCompile(`^line (\d+): `)
 
 // parse gives the documents of a YAML or JSON stream, none of them past a limit.
 func parse(name string, text []byte) ([]*yaml.Node, *Problem) {
+	if bytes.Count(text, []byte("\n"))+bytes.Count(text, []byte(",")) > maxSeparators {
+		return nil, new(problemAt(Position{File: name}, "has more than the limit of %d lines and commas", maxSeparators))
+	}
 	var documents []*yaml.Node
 	var problem *Problem
 	if start := bytes.TrimSpace(text); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) {

@@ -73,11 +73,34 @@ func KubernetesVersion(release *v1alpha1.Release) string {
 	return ""
 }
 
-// AppCycle gives the names along a cycle that leads from an app back to it, or nil.
-func AppCycle(release *v1alpha1.Release, app string) []string {
-	dependencies := map[string][]string{}
-	for _, listed := range release.Spec.Apps {
-		dependencies[listed.Name] = append(dependencies[listed.Name], listed.DependsOn...)
+// Cycles gives the dependency cycles of a release, deployed or not, each as the
+// entries along it with the first repeated at the end. No entry starts a second one.
+func Cycles(release *v1alpha1.Release) [][]Entry {
+	entries, dependencies := map[entryKey]Entry{}, map[entryKey][]entryKey{}
+	contents := Contents(release)
+	for _, entry := range contents {
+		entries[entry.key()] = entry
+		for _, name := range entry.DependsOn {
+			dependencies[entry.key()] = append(dependencies[entry.key()], entryKey{entry.Section, name})
+		}
 	}
-	return shortestPath(app, app, func(name string) []string { return dependencies[name] })
+	var cycles [][]Entry
+	named := set[entryKey]{}
+	for _, entry := range contents {
+		if named.has(entry.key()) {
+			continue
+		}
+		var cycle []Entry
+		for _, key := range shortestPath(entry.key(), entry.key(), func(key entryKey) []entryKey { return dependencies[key] }) {
+			cycle, named[key] = append(cycle, entries[key]), struct{}{}
+		}
+		if cycle != nil {
+			cycles = append(cycles, cycle)
+		}
+	}
+	return cycles
 }
+
+type entryKey struct{ section, name string }
+
+func (e Entry) key() entryKey { return entryKey{e.Section, e.Name} }

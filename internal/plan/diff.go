@@ -47,16 +47,14 @@ func (c Change) String() string {
 	}
 }
 
-type entryKey struct{ section, name string }
-
 // Diff gives the changes that lead from one release to another, by section and name.
 func Diff(from, to *v1alpha1.Release) []Change {
 	sides := map[entryKey][2][]Entry{}
 	for side, release := range []*v1alpha1.Release{from, to} {
 		for _, entry := range Contents(release) {
-			both := sides[entryKey{entry.Section, entry.Name}]
+			both := sides[entry.key()]
 			both[side] = append(both[side], entry)
-			sides[entryKey{entry.Section, entry.Name}] = both
+			sides[entry.key()] = both
 		}
 	}
 	var changes []Change

@@ -121,9 +121,9 @@ func TestPreflight(t *testing.T) {
 
 func TestArchivable(t *testing.T) {
 	w := newWorld(t).configure("")
-	for name, unusedFor := range map[string]time.Duration{"aws-1.0.0": 200, "aws-2.0.0": 30, "aws-3.0.0": 200, "aws-5.0.0": 200} {
+	for name, hours := range map[string]int{"aws-1.0.0": 200, "aws-2.0.0": 30, "aws-3.0.0": 200, "aws-5.0.0": 200} {
 		w.apply(release(name, "deprecated", "kubernetes@1.30.0"))
-		w.setStatus(releaseKind, name, map[string]any{"usage": map[string]any{"clusters": 0, "unusedSince": time.Now().Add(-unusedFor * time.Hour)}})
+		w.setStatus(releaseKind, name, map[string]any{"usage": map[string]any{"clusters": 0, "unusedSince": time.Now().Add(-time.Duration(hours) * time.Hour)}})
 	}
 	w.apply(release("aws-4.0.0", "active", "kubernetes@1.30.0"), release("eks-0.1.0", "active", "kubernetes@1.30.0"))
 	w.cluster("back-again", "3.0.0", "aws") // The stored status is stale.

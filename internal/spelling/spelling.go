@@ -1,4 +1,5 @@
-package manifest
+// Package spelling guesses what a mistyped word was meant to be.
+package spelling
 
 import "strings"
 
@@ -32,4 +33,12 @@ func editDistance(a, b string) int {
 		}
 	}
 	return row[len(b)]
+}
+
+// Suggest is the end of a message about an unknown word, or "" if nothing is close.
+func Suggest(word string, candidates []string) string {
+	if nearest := Nearest(word, candidates); nearest != "" {
+		return "; did you mean " + nearest + "?"
+	}
+	return ""
 }
