@@ -26,7 +26,7 @@ func (v View) retirement(b *batch) Retirement {
 	case !b.isGate():
 		kept.At = b.expiry()
 		return kept
-	case v.doubts[SourceReleases] != "" || v.oldSchema || r != nil && r.paused():
+	case v.doubts[SourceReleases] != "" || r != nil && (r.paused() || v.jobsHidden(r) != ""):
 		return kept
 	case r != nil:
 		return Retirement{At: v.gateExpiry(r, b)}

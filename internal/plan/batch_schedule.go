@@ -62,8 +62,8 @@ func (v View) jobOf(b *batch) (*v1alpha1.ReleaseJob, Problem) {
 	}
 	index := slices.IndexFunc(r.Spec.Jobs, func(job v1alpha1.ReleaseJob) bool { return job.Name == b.Spec.Job })
 	switch {
-	case v.oldSchema:
-		return nil, Problem{v1alpha1.ReasonJobNotFound, oldSchemaHidesJobs}
+	case v.jobsHidden(r) != "":
+		return nil, Problem{v1alpha1.ReasonJobNotFound, v.jobsHidden(r)}
 	case index < 0:
 		return nil, Problem{v1alpha1.ReasonJobNotFound, fmt.Sprintf("release %s has no job %q", r.Name, b.Spec.Job)}
 	case b.isGate():

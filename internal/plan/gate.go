@@ -8,11 +8,6 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-const (
-	oldSchemaHidesJobs = "an older Release CRD is installed, which hides jobs; apply the output of `release-operator crds`"
-	batchesNotServed   = "the ReleaseBatch CRD is not installed; apply the output of `release-operator crds`"
-)
-
 // GateStatus is the state of one gate of a release.
 type GateStatus struct {
 	Job   string
@@ -39,10 +34,10 @@ func (v View) Gates(name string) []GateStatus {
 
 // knownGates falls back on the record under an old CRD, so that applying one does not open every gate.
 func (v View) knownGates(r *release) []gateEntry {
-	if !v.oldSchema || len(r.gates.defined) > 0 {
+	if len(r.gates.defined) > 0 || v.jobsHidden(r) == "" {
 		return r.gates.defined
 	}
-	return slices.DeleteFunc(slices.Clone(r.gates.record), func(entry gateEntry) bool { return entry.Gate == "" })
+	return slices.DeleteFunc(slices.Clone(r.gates.record), func(entry gateEntry) bool { return !entry.current() })
 }
 
 func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
@@ -69,8 +64,8 @@ func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
 		return status
 	case entry.Outcome != "":
 		return failed(entry.Message)
-	case v.gatesUnavailable() != "":
-		return pending(v.gatesUnavailable())
+	case v.gatesUnavailable(r) != "":
+		return pending(v.gatesUnavailable(r))
 	case b != nil:
 		return pending(b.progress())
 	case entry.Batch != "":
@@ -79,13 +74,25 @@ func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
 	return pending(v.gateFailures[r.Name])
 }
 
-// gatesUnavailable says why no gate can be run, or is "".
-func (f *Fleet) gatesUnavailable() string {
+// jobsHidden says why the release's jobs cannot be seen, or is "". A write under an
+// old CRD prunes them for good, and unlike an edit makes no new generation.
+func (f *Fleet) jobsHidden(r *release) string {
 	switch {
 	case f.oldSchema:
-		return oldSchemaHidesJobs
+		return "an older Release CRD is installed, which hides jobs; apply the output of `release-operator crds`"
+	case len(r.Spec.Jobs) == 0 && r.Generation == r.gates.generation && slices.ContainsFunc(r.gates.record, gateEntry.current):
+		return "an older Release CRD has pruned the release's jobs; apply the Release again"
+	}
+	return ""
+}
+
+// gatesUnavailable says why no gate can be run, or is "".
+func (f *Fleet) gatesUnavailable(r *release) string {
+	switch hidden := f.jobsHidden(r); {
+	case hidden != "":
+		return hidden
 	case f.batchesMissing:
-		return batchesNotServed
+		return "the ReleaseBatch CRD is not installed; apply the output of `release-operator crds`"
 	case f.doubts[SourceBatches] != "":
 		return "cannot read " + SourceBatches + ": " + f.doubts[SourceBatches]
 	}

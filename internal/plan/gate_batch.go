@@ -51,7 +51,7 @@ func readGateAttempt(object *v1alpha1.ReleaseBatch) gateAttempt {
 // nothing: it waits until the release's record names it. It has no owner, so it outlives a Release that is made again.
 func (v View) GateBatches(name string) []*v1alpha1.ReleaseBatch {
 	r := v.releases[name]
-	if r == nil || v.gatesUnavailable() != "" {
+	if r == nil || v.gatesUnavailable(r) != "" {
 		return nil
 	}
 	var batches []*v1alpha1.ReleaseBatch

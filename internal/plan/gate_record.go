@@ -26,10 +26,14 @@ type gateEntry struct {
 	Retry string `json:"retry,omitempty"`
 }
 
+func (e gateEntry) current() bool { return e.Gate != "" }
+
 type gateRecord struct {
 	// Release disowns the record of a Release that was copied under a new name.
-	Release string      `json:"release"`
-	Gates   []gateEntry `json:"gates"`
+	Release string `json:"release"`
+	// Generation tells jobs that an old CRD has pruned from jobs that a user has removed.
+	Generation int64       `json:"generation"`
+	Gates      []gateEntry `json:"gates"`
 }
 
 // gates is what a Release says of its gates.
@@ -37,7 +41,9 @@ type gates struct {
 	// defined are those of the spec, with no more than Definition, Job and Gate.
 	defined []gateEntry
 	record  []gateEntry
-	retry   string
+	// generation is the release's when the record was written.
+	generation int64
+	retry      string
 }
 
 func readGates(object *v1alpha1.Release) gates {
@@ -50,7 +56,7 @@ func readGates(object *v1alpha1.Release) gates {
 	}
 	var record gateRecord
 	if text := object.Annotations[v1alpha1.AnnotationGates]; text != "" && json.Unmarshal([]byte(text), &record) == nil && record.Release == object.Name {
-		read.record = record.Gates
+		read.record, read.generation = record.Gates, record.Generation
 	}
 	if retry := object.Annotations[v1alpha1.AnnotationRetryGates]; retry != "" {
 		read.retry = digest(retry)
@@ -78,7 +84,7 @@ func (v View) GateRecord(name string) string {
 	if r == nil {
 		return ""
 	}
-	if v.oldSchema || v.doubts[SourceBatches] != "" {
+	if v.jobsHidden(r) != "" || v.doubts[SourceBatches] != "" {
 		return r.Annotations[v1alpha1.AnnotationGates]
 	}
 	var entries []gateEntry
@@ -92,7 +98,7 @@ func (v View) GateRecord(name string) string {
 	if entries = append(entries, v.gateHistory(r)...); len(entries) == 0 {
 		return ""
 	}
-	encoded, _ := json.Marshal(gateRecord{name, entries}) // Strings and numbers always encode.
+	encoded, _ := json.Marshal(gateRecord{name, r.Generation, entries}) // Strings and numbers always encode.
 	return string(encoded)
 }
 
@@ -127,8 +133,8 @@ func (v View) follow(r *release, defined gateEntry) (gateEntry, *batch) {
 	entry := r.gates.stored(defined.Definition)
 	entry.Job, entry.Gate = defined.Job, defined.Gate
 	b := v.batchOf(entry)
-	lost := entry.Batch != "" && entry.Outcome == "" && b == nil && v.gatesUnavailable() == ""
-	if asked := r.gates.retry != "" && r.gates.retry != entry.Retry; asked && entry.Gate != "" && (lost || entry.Outcome == v1alpha1.PhaseFailed) {
+	lost := entry.Batch != "" && entry.Outcome == "" && b == nil && v.gatesUnavailable(r) == ""
+	if asked := r.gates.retry != "" && r.gates.retry != entry.Retry; asked && entry.current() && (lost || entry.Outcome == v1alpha1.PhaseFailed) {
 		entry = gateEntry{gateAttempt: gateAttempt{entry.Definition, entry.Number + 1}, Job: entry.Job, Gate: entry.Gate}
 		b = v.batchOf(entry)
 	}
