@@ -49,10 +49,10 @@ const (
 	LabelRunIndex = "release-operator.giantswarm.io/run-index"
 )
 
-// LabelGate, on a ReleaseBatch that the operator made for a gate, is PreDeploy or PostDeploy.
+// LabelGate is PreDeploy or PostDeploy on a ReleaseBatch that the operator made for a gate.
 const LabelGate = "release-operator.giantswarm.io/gate"
 
-// AnnotationRetryGates, set on a Release to a new value, runs its failed gates once more.
+// AnnotationRetryGates runs the failed gates of a Release once more when it is set to a new value.
 const AnnotationRetryGates = "release-operator.giantswarm.io/retry-gates"
 
 // Annotations in which the operator keeps what has run. Their values are its own.
