@@ -1,0 +1,45 @@
+{{- if and .Values.admissionPolicy.enabled (semverCompare ">=1.30.0-0" .Capabilities.KubeVersion.Version) }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: release-operator
+  labels:
+    {{- include "release-operator.labels" . | nindent 4 }}
+spec:
+  # This is the early word. The finalizer is what keeps a used release, so a fault here may let a delete pass.
+  failurePolicy: Ignore
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: [release.giantswarm.io], apiVersions: [v1alpha1], resources: [releases], operations: [DELETE]}
+  matchConditions:
+  - name: not-yet-deleted
+    expression: "!has(oldObject.metadata.deletionTimestamp)"
+  - name: not-forced
+    expression: oldObject.metadata.?annotations[?'release-operator.giantswarm.io/force-delete'].orValue('') != 'true'
+  variables:
+  # An old CRD prunes status.usage, so under it there are none.
+  - name: holders
+    expression: >-
+      oldObject.?status.?usage.?holders.orValue([]).map(h, h.kind + ' ' + (h.?namespace.orValue('') == '' ? '' : h.namespace + '/') + h.name)
+  validations:
+  - expression: size(variables.holders) == 0
+    reason: Forbidden
+    message: >-
+      the release is in use, by the holders in its status.usage.
+      To delete it anyway, annotate it release-operator.giantswarm.io/force-delete=true
+    messageExpression: >-
+      'release ' + oldObject.metadata.name + ' is in use by ' + variables.holders.join(', ') +
+      (size(variables.holders) < 20 ? '' : ' (the first 20 holders)') +
+      '. To delete it anyway, and let its components be removed: kubectl annotate release ' +
+      oldObject.metadata.name + ' release-operator.giantswarm.io/force-delete=true'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: release-operator
+  labels:
+    {{- include "release-operator.labels" . | nindent 4 }}
+spec:
+  policyName: release-operator
+  validationActions: [Deny]
+{{- end }}

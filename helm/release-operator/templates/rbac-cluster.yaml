@@ -1,0 +1,35 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: release-operator
+  labels:
+    {{- include "release-operator.labels" . | nindent 4 }}
+rules:
+- {apiGroups: [release.giantswarm.io], resources: [releases], verbs: [list, watch, patch]}
+- {apiGroups: [release.giantswarm.io], resources: [releasebatches], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [release.giantswarm.io], resources: [releases/status, releasebatches/status], verbs: [patch]}
+# To follow kinds that come, go or change their version.
+- {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch]}
+# What holds releases.
+- {apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch]}
+- {apiGroups: [infrastructure.giantswarm.io], resources: [awsclusters], verbs: [list, watch]}
+- {apiGroups: [provider.giantswarm.io], resources: [kvmconfigs], verbs: [list, watch]}
+- {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+{{- range .Values.service.usage.sources }}
+- {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [list, watch]}
+{{- end }}
+# For the Healthy condition.
+- {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [list, watch]}
+{{- if eq .Values.service.delivery.backend "helm" }}
+# To leave alone the Helm releases that Flux manages.
+- {apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: [list, watch]}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: release-operator
+  labels:
+    {{- include "release-operator.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: release-operator}
+{{ include "release-operator.subjects" . }}

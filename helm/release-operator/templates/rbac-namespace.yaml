@@ -1,0 +1,39 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: release-operator
+  namespace: {{ .Values.service.namespace | quote }}
+  labels:
+    {{- include "release-operator.labels" . | nindent 4 }}
+rules:
+- {apiGroups: [""], resources: [events], verbs: [create, patch]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [release-operator], verbs: [get, update]}
+{{- $manage := "[get, list, watch, create, patch, delete]" }}
+- {apiGroups: [batch], resources: [jobs], verbs: {{ $manage }}}
+- {apiGroups: [""], resources: [services], verbs: {{ $manage }}}
+{{- with .Values.service.delivery }}
+{{- if eq .backend "app" }}
+- {apiGroups: [application.giantswarm.io], resources: [apps], verbs: {{ $manage }}}
+- {apiGroups: [""], resources: [configmaps], verbs: {{ $manage }}}
+{{- if not .skipConfig }}
+- {apiGroups: [core.giantswarm.io], resources: [configs], verbs: {{ $manage }}}
+{{- end }}
+{{- else if eq .backend "flux" }}
+- {apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: {{ $manage }}}
+{{- else }}
+- {apiGroups: [""], resources: [configmaps], verbs: {{ $manage }}}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, update, patch, delete]}
+- {apiGroups: [application.giantswarm.io], resources: [apps], verbs: [list, watch]}
+{{- end }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: release-operator
+  namespace: {{ .Values.service.namespace | quote }}
+  labels:
+    {{- include "release-operator.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: release-operator}
+{{ include "release-operator.subjects" . }}

@@ -1,0 +1,108 @@
+# docs/install.md says how to build the image. Without a domain it must be on the nodes already.
+registry:
+  domain: ""
+image:
+  name: release-operator
+  tag: "" # the chart's appVersion
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# This section becomes the operator's config file. docs/configuration.md has every key.
+service:
+  # Where components and Jobs run, whichever namespace the chart is installed in.
+  namespace: giantswarm
+  collect:
+    grace: 10m
+    limit: 5
+  usage:
+    upgradeHold: 10m
+    # More kinds of cluster. The chart grants list and watch on each.
+    sources: []
+    # - {group: example.com, kind: Shoot, resource: shoots, label: example.com/release}
+  delivery:
+    backend: app # or flux, or helm
+    skipConfig: false
+    catalogs: {}
+
+# Creates service.namespace if it is missing. Uninstalling never deletes it.
+createNamespace: true
+
+rbac:
+  # The helm back end installs charts with the operator's own permissions, so it needs your word on which.
+  charts:
+    clusterRole: "" # such as admin
+    clusterWide: false # false binds the role in service.namespace only
+
+replicas: 1
+podDisruptionBudget:
+  enabled: false
+
+# Refuses to delete a Release that is in use. It needs Kubernetes 1.30, and is left out before that.
+admissionPolicy:
+  enabled: true
+
+networkPolicy:
+  enabled: true
+  egress:
+  - ports: # the API server, chart servers and DNS
+    - {port: 443, protocol: TCP}
+    - {port: 6443, protocol: TCP}
+    - {port: 53, protocol: TCP}
+    - {port: 53, protocol: UDP}
+  - to:
+    - ipBlock: {cidr: 10.0.0.0/8}
+    - ipBlock: {cidr: 172.16.0.0/12}
+    - ipBlock: {cidr: 192.168.0.0/16}
+
+# docs/monitoring.md describes these. The first two need the Prometheus operator's CRDs.
+serviceMonitor:
+  enabled: false
+  interval: 60s
+  labels: {}
+alerts:
+  enabled: false
+  labels: {}
+dashboard:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+
+# Serves Go's profiler on the pod's loopback, port 6060.
+debug: false
+
+resource:
+  service:
+    port: 8000
+    protocol: TCP
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 150Mi
+  limits:
+    memory: 512Mi
+
+pod:
+  user:
+    id: 1000
+  group:
+    id: 1000
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+  seccompProfile:
+    type: RuntimeDefault
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []

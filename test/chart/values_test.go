@@ -1,0 +1,133 @@
+package chart
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/component-helpers/auth/rbac/validation"
+
+	"github.com/release-operator/release-operator/flag"
+	"github.com/release-operator/release-operator/internal/access"
+	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/service"
+)
+
+const helmBackend = `
+rbac: {charts: {clusterRole: admin}}
+service:
+  delivery: {backend: helm, catalogs: {Stable: 'https://charts.example.com'}, credentials: logins, timeout: 1m, pullTimeout: 1m, sizeLimit: 30000000, cacheSize: 8Mi}`
+
+// optionsOf reads the rendered config file as the operator would.
+func optionsOf(t *testing.T, objects rendered) flag.Options {
+	path := filepath.Join(t.TempDir(), "config.yml")
+	clustertest.Must(t, os.WriteFile(path, []byte(only[corev1.ConfigMap](t, objects, "ConfigMap").Data["config.yml"]), 0o600))
+	options, err := flag.ReadFile(path)
+	clustertest.Must(t, err)
+	if len(options.Warnings) > 0 {
+		t.Errorf("the config file has warnings: %v", options.Warnings)
+	}
+	return options
+}
+
+func TestTheRolesGrantExactlyWhatTheOperatorNeeds(t *testing.T) {
+	for name, values := range map[string]string{
+		"app":                "",
+		"app without Config": "service: {namespace: platform, delivery: {skipConfig: true}}",
+		"flux":               "service: {delivery: {backend: flux}}",
+		"helm":               helmBackend,
+		"another source":     "service: {usage: {sources: [{group: example.com, kind: Shoot, resource: shoots}]}}",
+		"default namespace":  "service: {namespace: default}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			objects := render(t, values)
+			granted := access.Rules{access.Everywhere: only[rbacv1.ClusterRole](t, objects, "ClusterRole").Rules}
+			for _, role := range all[rbacv1.Role](t, objects, "Role") {
+				granted[role.Namespace] = append(granted[role.Namespace], role.Rules...)
+			}
+			options := optionsOf(t, objects)
+			needed := access.Needed(options.Inventory, options.Delivery, service.LeaseName)
+			expectCover(t, "is missing", granted, needed)
+			expectCover(t, "is not needed", needed, granted)
+
+			for _, rule := range granted[access.Everywhere] {
+				if text := rule.String(); strings.Contains(text, "*") || strings.Contains(text, "secrets") {
+					t.Errorf("too much, cluster-wide: %s", text)
+				}
+			}
+		})
+	}
+}
+
+func expectCover(t *testing.T, complaint string, wider, narrower access.Rules) {
+	t.Helper()
+	for namespace, rules := range narrower {
+		_, uncovered := validation.Covers(wider[namespace], rules)
+		for _, rule := range uncovered {
+			t.Errorf("%v on %v in namespace %q %s", rule.Verbs, rule.Resources, namespace, complaint)
+		}
+	}
+}
+
+func TestChartsGetTheirRoleInOneNamespaceUnlessAsked(t *testing.T) {
+	bindsAdmin := func(objects rendered, kind string) bool {
+		return slices.ContainsFunc(all[rbacv1.RoleBinding](t, objects, kind), func(b rbacv1.RoleBinding) bool { return b.RoleRef.Name == "admin" })
+	}
+	narrow, wide := render(t, helmBackend), render(t, helmBackend, "--set=rbac.charts.clusterWide=true")
+	if !bindsAdmin(narrow, "RoleBinding") || bindsAdmin(narrow, "ClusterRoleBinding") || !bindsAdmin(wide, "ClusterRoleBinding") {
+		t.Error("rbac.charts.clusterWide does not choose the kind of binding")
+	}
+	if bindsAdmin(render(t, helmBackend, "--set=service.delivery.backend=app"), "RoleBinding") {
+		t.Error("the app back end got the charts' role")
+	}
+}
+
+func TestTheValuesOfV4StillApply(t *testing.T) {
+	objects := render(t, `
+image: {name: team/operator, tag: "7"}
+registry: {domain: registry.example.com}
+project: {branch: main, commit: abc}
+pod: {user: {id: 1000680000}, group: {id: 2000}}
+resource: {service: {port: 9000, protocol: TCP}}
+podSecurityContext: {fsGroup: 3000}
+securityContext: {privileged: false}
+global: {podSecurityStandards: {enforced: false}}
+clusterID: added-by-an-app-platform`)
+	deployment := only[appsv1.Deployment](t, objects, "Deployment")
+	pod := deployment.Spec.Template.Spec
+	got := fmt.Sprintln(deployment.Name, metav1.FormatLabelSelector(deployment.Spec.Selector), pod.Containers[0].Image,
+		*pod.SecurityContext.RunAsUser, *pod.SecurityContext.RunAsGroup, *pod.SecurityContext.FSGroup, *pod.Containers[0].SecurityContext.Privileged,
+		only[corev1.Service](t, objects, "Service").Spec.Ports[0].Port, pod.Containers[0].Ports[0].ContainerPort, optionsOf(t, objects).Server.Address.Port())
+	if want := "release-operator app=release-operator registry.example.com/team/operator:7 1000680000 2000 3000 false 9000 9000 9000\n"; got != want {
+		t.Errorf("got  %swant %s", got, want)
+	}
+}
+
+func TestBadValuesAreRefusedByName(t *testing.T) {
+	for values, want := range map[string]string{
+		"service: {collect: {grase: 1h}}":                                      "grase",
+		"service: {collect: {grace: 600}}":                                     "grace",
+		"service: {delivery: {backend: helm}}":                                 "rbac.charts.clusterRole",
+		"service: {usage: {sources: [{group: a.io, kind: A}]}}":                "resource",
+		"service: {usage: {sources: [{group: a.io, kind: A, resource: '*'}]}}": "resource",
+	} {
+		if _, err := tryRender(t, values); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", values, err, want)
+		}
+	}
+}
+
+func TestAnOlderKubernetesGetsNoAdmissionPolicy(t *testing.T) {
+	for version, want := range map[string]int{"v1.29.9": 0, "v1.30.0-eks-1": 1} {
+		if got := all[metav1.PartialObjectMetadata](t, render(t, "", "--kube-version="+version), "ValidatingAdmissionPolicy"); len(got) != want {
+			t.Errorf("%s: got %d policies, want %d", version, len(got), want)
+		}
+	}
+}
