@@ -1,6 +1,8 @@
 CRD_DIR := helm/release-operator/crds
 RECIPE_DIR := internal/localcluster/binaries/recipe
 
+include dist.mk
+
 .DEFAULT_GOAL := help
 .PHONY: help build demo test lint generate bench
 
