@@ -38,7 +38,7 @@ function bar(release, tallest, index, label) {
   const spoken = `${release.name}: ${count(release.clusters, "cluster")}, ${release.state}, ${release.readiness}`;
   return html("a", { class: "bar", href: href("release", { name: release.name }), tabindex: index === 0 ? 0 : -1, "aria-label": spoken },
     html("span", { class: "value" }, tone !== "good" && tone !== "info" && icon(tone), html("b", {}, release.clusters)),
-    html("i", { class: `swatch ${release.state}`, style: `--share: ${release.clusters / tallest}` }),
+    html("i", { class: `swatch ${release.state}${release.clusters === 0 ? " vacant" : ""}`, style: `--share: ${release.clusters / tallest}` }),
     html("span", { class: "tick" }, label),
     html("span", { class: "readout" }, spoken));
 }

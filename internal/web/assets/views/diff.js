@@ -23,7 +23,7 @@ export async function difference(name, params) {
 function changeRow(change) {
   const [sign, tone] = KINDS[change.kind] ?? ["~", "info"];
   return [
-    [html("strong", {}, change.name), muted(change.section.replace(/s$/, ""))],
+    [html("strong", {}, change.name), change.section !== "components" && muted(change.section.replace(/s$/, ""))],
     html("span", { class: `badge ${tone}` }, `${sign} ${change.kind}`),
     change.from ? code(change.from) : muted("–"),
     change.to ? code(change.to) : muted("–"),

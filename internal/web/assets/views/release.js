@@ -12,6 +12,7 @@ export async function releaseView(params) {
   const name = params.get("name") ?? "";
   const [release, changes] = await Promise.all([ask("release", { name }), difference(name, params)]);
   const order = deploymentNodes(release), appOrder = appNodes(release);
+  const ordered = order.some((node) => node.after.length > 0);
   return {
     title: name,
     content: [
@@ -20,7 +21,7 @@ export async function releaseView(params) {
         release.attention.map((item) => notice(release.readiness === "Progressing" ? "waiting" : "bad", html("strong", {}, item.reason), " ", item.message)),
         release.notice && notice("info", release.notice)),
       tiles(release),
-      html("div", {}, order.length > 0 && card("Deployment order", false, graph("Components and gates, in the order in which they start", order))),
+      html("div", {}, order.length > 0 && card("Dependencies", muted(ordered ? "arrows lead to what starts later" : "none: all start together"), graph("Components and gates, in the order in which they start", order))),
       html("div", { class: "columns" },
         html("div", {}, components(release), release.gates.length > 0 && gates(release.gates), changes),
         html("div", {}, holders(release, params), conditions(release.conditions), release.apps.length > 0 && apps(release.apps, params))),
