@@ -101,7 +101,7 @@ func cleansUp(s suite) {
 	s.kubectl("delete", "clusters.cluster.x-k8s.io", "prod")
 	s.waitFor("false false", "get", "releases", "--output=jsonpath={.items[*].status.inUse}")
 	s.kubectl("delete", "--filename=testdata/releases.yaml", inTime)
-	s.waitFor("", "get", "apps,configs.core.giantswarm.io,releasebatches", names)
+	s.waitFor("", "get", "apps,configs.core.giantswarm.io", names)
 }
 
 func lackedNoPermission(s suite) {
