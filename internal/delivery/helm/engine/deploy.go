@@ -133,7 +133,9 @@ func (r *run) prepare(deployment Deployment, loaded *chart.Chart, values map[str
 		}
 	}
 	known, err := r.discovery.since(time.Now().Add(-discoveryLifetime))
-	r.helm.Capabilities = known.capabilities
+	if err == nil {
+		r.helm.Capabilities = known.capabilities.Copy()
+	}
 	return err
 }
 

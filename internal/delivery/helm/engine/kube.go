@@ -17,16 +17,16 @@ import (
 // kubeClient is how Helm reaches the cluster. It keeps Helm's own client for the watch of a hook and its logs.
 type kubeClient struct {
 	kube.Interface
-	run *run
+	waiters kube.InterfaceWaitOptions
+	run     *run
 	// refusal is why a delete failed, which Helm's uninstall does not pass on.
 	refusal error
 }
 
 func newKubeClient(r *run) *kubeClient {
 	own := kube.New(clientGetter{r.Engine})
-	own.WaitContext = r.ctx
 	own.SetLogger(slog.DiscardHandler)
-	return &kubeClient{Interface: own, run: r}
+	return &kubeClient{Interface: own, waiters: own, run: r}
 }
 
 // IsReachable saves a request: the next one says the same.
@@ -106,7 +106,7 @@ func (c *kubeClient) WatchUntilReady(resources kube.ResourceList, timeout time.D
 	if len(running) == 0 {
 		return nil
 	}
-	waiter, err := c.Interface.GetWaiter(kube.HookOnlyStrategy)
+	waiter, err := c.waiters.GetWaiterWithOptions(kube.HookOnlyStrategy, kube.WithWaitContext(c.run.ctx))
 	if err != nil {
 		return microerror.Mask(err)
 	}

@@ -36,6 +36,9 @@ func (e *Engine) locateWanted(objects []manifest.Object) (kube.ResourceList, err
 func (e *Engine) locateExisting(objects []manifest.Object) (kube.ResourceList, error) {
 	var located kube.ResourceList
 	for _, object := range objects {
+		if object.Shared {
+			continue
+		}
 		info, err := e.locate(object, object.Version)
 		if meta.IsNoMatchError(err) {
 			info, err = e.locate(object)
@@ -43,7 +46,7 @@ func (e *Engine) locateExisting(objects []manifest.Object) (kube.ResourceList, e
 		if err != nil && !meta.IsNoMatchError(err) {
 			return nil, err
 		}
-		if err == nil && !object.Shared {
+		if err == nil {
 			located.Append(info)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// LabelComponent, on a Helm release of ours, is the name of its record.
+// LabelComponent names the record of a Helm release of ours.
 const LabelComponent = "release-operator.giantswarm.io/component"
 
 // Annotations on the revisions that we make, for what the release does not say of its source.
