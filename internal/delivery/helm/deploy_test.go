@@ -64,6 +64,16 @@ func TestReadinessFollowsTheWorkload(t *testing.T) {
 		return i.State == v1alpha1.ComponentProgressing && strings.HasPrefix(i.Message, "Deployment web-1-0-0: Available: 0/1")
 	})
 	r.expectHistory("deployed")
+
+	// A list must tell the same as a watch, although its items do not name their kind.
+	r.Restart()
+	listed, err := r.Backend.List(t.Context())
+	clustertest.Must(t, err)
+	for _, instance := range append(listed, r.Await(name, "seen", func(plan.Instance) bool { return true })) {
+		if instance.State != v1alpha1.ComponentProgressing {
+			t.Errorf("read from a list, it is %+v", instance)
+		}
+	}
 	r.Edit(r.Stub("apps/v1", "Deployment", helmRelease), `{"spec":{"progressDeadlineSeconds":1}}`)
 	r.awaitFailure(name, "", "Deployment web-1-0-0: Progress deadline exceeded")
 }

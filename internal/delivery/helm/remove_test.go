@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
@@ -88,7 +89,7 @@ spec:
 func TestVersionsShareTheirCRDsAndNamespaces(t *testing.T) {
 	for _, place := range []string{"crds", "templates"} {
 		t.Run(place, func(t *testing.T) {
-			group := place + ".example.com"
+			group := place + "-" + rand.String(5) + ".example.com"
 			made := func(version string) charttest.Files {
 				return charttest.Files{place + "/crd.yaml": widgets(group, version), "templates/rest.yaml": fmt.Sprintf(
 					"apiVersion: %s/v1\nkind: Widget\nmetadata: {name: {{ .Release.Name }} }\nspec: {size: 1}\n---\n"+

@@ -1,8 +1,13 @@
 package objects
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/mirror"
@@ -20,6 +25,18 @@ func queryFor(object manifest.Object) mirror.Query {
 	return query
 }
 
+// decoderFor names the kind, which the items of a built-in kind's list leave
+// out. kstatus would take them for objects without a status, which are always current.
+func decoderFor(query mirror.Query) mirror.Decoder[*Live] {
+	if query.MetadataOnly {
+		return syncer.Decode[Health]
+	}
+	head := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,`, schema.GroupVersion{Group: query.Group, Version: query.Version}, query.Kind)
+	return func(raw []byte) (*Live, error) {
+		return syncer.Decode[Health](slices.Concat(head, bytes.TrimPrefix(raw, []byte("{"))))
+	}
+}
+
 type place struct{ namespace, name string }
 
 // Reader gives a Lookup that lists each kind from the API server when first asked for it.
@@ -28,7 +45,7 @@ func Reader(ctx context.Context, client *mirror.Client) Lookup {
 	return func(object manifest.Object) (*Live, error) {
 		query := queryFor(object)
 		if listed[query] == nil {
-			all, err := mirror.List(ctx, client, query, syncer.Decode[Health])
+			all, err := mirror.List(ctx, client, query, decoderFor(query))
 			listed[query], failures[query] = map[place]*Live{}, err
 			for _, live := range all {
 				listed[query][place{live.Namespace, live.Name}] = live

@@ -9,7 +9,6 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/mirror"
-	"github.com/release-operator/release-operator/internal/syncer"
 )
 
 // Watcher mirrors the kinds that charts use, each for as long as one does.
@@ -61,7 +60,7 @@ func (w *Watcher) start(ctx context.Context, query mirror.Query) *kind {
 	followed := &kind{stop: stop, names: map[string][]string{}}
 	followed.mirror = mirror.New(w.client, mirror.Config[*Live]{
 		Query:    query,
-		Decode:   syncer.Decode[Health],
+		Decode:   decoderFor(query),
 		OnChange: func(before, after *Live) { w.notify(followed, cmp.Or(after, before).Name) },
 		OnHealth: func(error) { w.notify(followed, "") },
 	})
