@@ -25,6 +25,8 @@ func TestContract(t *testing.T) {
 				args = []string{"--labels", "app.kubernetes.io/managed-by=Terraform"}
 			}
 			r.helm(append([]string{"install", helmRelease, r.archive("1.0.0")}, args...)...)
+			// The contract would take the controller manager's late annotation for ours.
+			r.Expect(r.Stub("apps/v1", "Deployment", helmRelease), `"1"`, "metadata", "annotations", "deployment.kubernetes.io/revision")
 		},
 	})
 }
