@@ -32,9 +32,14 @@ func (f *Fleet) replaceInstance(name string, after *Instance) Touched {
 	}
 	if after != nil && after.Marks.AwaitingApproval && (before == nil || !before.Marks.AwaitingApproval) {
 		// The budget has just been passed, and that holds for those that went before too.
-		touched.Components = slices.AppendSeq(touched.Components, maps.Keys(f.withinBudget))
+		touched.add(f.WithinBudget())
 	}
 	return touched
+}
+
+// WithinBudget touches the unneeded instances that neither await approval nor have it.
+func (f *Fleet) WithinBudget() Touched {
+	return Touched{Components: slices.Collect(maps.Keys(f.withinBudget))}
 }
 
 // sameProgress keeps a changed mark from waking every release that shares the instance.
@@ -61,7 +66,7 @@ func (f *Fleet) linkInstance(touched *Touched, instance *Instance, linked bool) 
 		}
 	}
 	delete(f.withinBudget, instance.Name)
-	if linked && !instance.Marks.UnneededSince.IsZero() && !instance.Marks.AwaitingApproval {
+	if linked && !instance.Marks.UnneededSince.IsZero() && !instance.Marks.AwaitingApproval && !instance.Marks.Approved {
 		f.withinBudget[instance.Name] = struct{}{}
 	}
 }

@@ -37,6 +37,8 @@ type Collection struct {
 	Marks Marks
 	// DueAt is when the wait ends, or ended. It is zero while the instance is protected.
 	DueAt time.Time
+	// WaitsForBudget is true for an approved instance while others have yet to be marked as awaiting approval.
+	WaitsForBudget bool
 }
 
 // Census counts our instances, for the budget.
@@ -118,7 +120,7 @@ func (v View) countDown(instance *Instance, census Census) Collection {
 		verdict.Message = "no release needs it; its grace ends at " + verdict.DueAt.UTC().Format(time.RFC3339)
 	case overBudget && census.Unheld > 0:
 		// Removing this one could bring the others back under the budget before they are marked.
-		verdict.State, verdict.DueAt = InGrace, v.Now.Add(time.Second)
+		verdict.State, verdict.DueAt, verdict.WaitsForBudget = InGrace, v.Now.Add(time.Second), true
 		verdict.Message = "approved; the other unneeded components are being held first"
 	case len(dependents) > 0:
 		verdict.State = WaitingForDependents

@@ -38,6 +38,9 @@ func (Handler) EnsureCreated(context.Context, plan.Component) error { return nil
 
 // EnsureDeleted waits out the grace, asks the API server, and removes.
 func (h Handler) EnsureDeleted(ctx context.Context, component plan.Component) error {
+	if component.Collection.WaitsForBudget {
+		h.Cache.Update((*plan.Fleet).WithinBudget)
+	}
 	if component.Collection.State == plan.InGrace {
 		chain.RequeueAt(ctx, component.Collection.DueAt, h.Cache.Now())
 	}
