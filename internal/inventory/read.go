@@ -15,26 +15,59 @@ import (
 // Instances are read first and holders last, so that whatever needed an
 // instance when it was read is still seen.
 func Read(ctx context.Context, client *mirror.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
-	fleet := plan.NewFleet(settings.Policy)
-	instances, err := backend.List(ctx)
-	fleet.SetDeliveryProblem(textOf(err))
-	for _, instance := range instances {
-		fleet.PutInstance(instance)
-	}
-	if old, err := hasOldSchema(ctx, client); err == nil {
-		fleet.SetOldSchema(old)
-	}
-	releaseFeed().list(ctx, client)(fleet)
+	return gather(ctx, client, settings, [][]reading{
+		{instancesOf(backend)}, {readSchema}, {releaseFeed().list}, settings.holderReadings(),
+	})
+}
 
-	feeds := append(settings.holderFeeds(), batchFeed())
-	outcomes := make([]func(*plan.Fleet), len(feeds))
-	var reads sync.WaitGroup
-	for i, holders := range feeds {
-		reads.Go(func() { outcomes[i] = holders.list(ctx, client) })
-	}
-	reads.Wait()
-	for _, addTo := range outcomes {
-		addTo(fleet)
+// Glance is Read with everything asked for at once. It is for answering questions, never for deciding on a removal.
+func Glance(ctx context.Context, client *mirror.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
+	return gather(ctx, client, settings, [][]reading{
+		append([]reading{instancesOf(backend), readSchema, releaseFeed().list}, settings.holderReadings()...),
+	})
+}
+
+// reading asks for something, and gives a function that adds the outcome to a fleet.
+type reading func(context.Context, *mirror.Client) func(*plan.Fleet)
+
+// gather takes one stage after another, and the readings of a stage side by side.
+func gather(ctx context.Context, client *mirror.Client, settings Settings, stages [][]reading) *plan.Fleet {
+	fleet := plan.NewFleet(settings.Policy)
+	for _, stage := range stages {
+		outcomes := make([]func(*plan.Fleet), len(stage))
+		var reads sync.WaitGroup
+		for i, read := range stage {
+			reads.Go(func() { outcomes[i] = read(ctx, client) })
+		}
+		reads.Wait()
+		for _, addTo := range outcomes {
+			addTo(fleet)
+		}
 	}
 	return fleet
+}
+
+func instancesOf(backend delivery.Reader) reading {
+	return func(ctx context.Context, _ *mirror.Client) func(*plan.Fleet) {
+		instances, err := backend.List(ctx)
+		return func(fleet *plan.Fleet) {
+			fleet.SetDeliveryProblem(textOf(err))
+			for _, instance := range instances {
+				fleet.PutInstance(instance)
+			}
+		}
+	}
+}
+
+func readSchema(ctx context.Context, client *mirror.Client) func(*plan.Fleet) {
+	old, err := hasOldSchema(ctx, client)
+	return func(fleet *plan.Fleet) { fleet.SetOldSchema(old && err == nil) }
+}
+
+func (s Settings) holderReadings() []reading {
+	var readings []reading
+	for _, holders := range append(s.holderFeeds(), batchFeed()) {
+		readings = append(readings, holders.list)
+	}
+	return readings
 }

@@ -106,7 +106,7 @@ func TestProblemsNameTheLineAndTheCause(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for _, test := range []struct{ text, want string }{
-		{edited("version: 1.2.3", "versoin: 1.2.3"), ":11: spec.apps[0].versoin is an unknown key; did you mean version?"},
+		{edited("version: 1.2.3", "versiom: 1.2.3"), ":11: spec.apps[0].versiom is an unknown key; did you mean version?"},
 		{edited("1.2.3", "1.20"), `:11: spec.apps[0].version is "1.20", and must be a semantic version`},
 		{edited("name: dns", "name: no"), `:10: spec.apps[0].name must be text: write "no"`},
 		{edited("active", "Active"), "must be one of active, deprecated, wip, preview"},

@@ -41,7 +41,7 @@ func (t *Target) Read(ctx context.Context, withWorkloads bool) (*plan.Fleet, err
 	if withWorkloads {
 		reading.Go(func() { workloads, workloadErr = workload.List(ctx, client, t.Delivery.Namespace) })
 	}
-	fleet := inventory.Read(ctx, client, t.Inventory, backend)
+	fleet := inventory.Glance(ctx, client, t.Inventory, backend)
 	reading.Wait()
 	if cause := fleet.Unreadable(plan.SourceReleases); cause != "" {
 		return nil, fmt.Errorf("cannot read the releases: %s", cause)
