@@ -86,7 +86,3 @@ func (c *Cache) SetWorkloads(helmRelease string, workloads []plan.Workload) {
 func (c *Cache) SetWorkloadProblem(cause error) {
 	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetWorkloadProblem(textOf(cause)) })
 }
-
-func (c *Cache) setDoubt(source, cause string) {
-	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetDoubt(source, cause) })
-}

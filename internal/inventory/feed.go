@@ -58,14 +58,15 @@ func (f feed[T]) follow(client *mirror.Client, cache *Cache) follower {
 }
 
 func (f feed[T]) mirror(client *mirror.Client, cache *Cache) *mirror.Mirror[T] {
-	cache.setDoubt(f.name, mirror.ErrNotSynced.Error())
+	report := func(health error) {
+		cache.Update(func(fleet *plan.Fleet) plan.Touched { return f.noteHealth(fleet, health) })
+	}
+	report(mirror.ErrNotSynced)
 	return mirror.New(client, mirror.Config[T]{
 		Query:      f.query,
 		Decode:     f.decode,
 		BeforeList: f.beforeList,
-		OnHealth: func(health error) {
-			cache.Update(func(fleet *plan.Fleet) plan.Touched { return f.noteHealth(fleet, health) })
-		},
+		OnHealth:   report,
 		OnChange: func(before, after T) {
 			cache.Update(func(fleet *plan.Fleet) plan.Touched {
 				var none T

@@ -50,6 +50,8 @@ func batchFeed() feed[*v1alpha1.ReleaseBatch] {
 // such as 2030-01-31t00:00:00z. One of those must not hide every release.
 func decodeRelease(raw []byte) (*v1alpha1.Release, error) {
 	if release, err := mirror.JSON[v1alpha1.Release](raw); err == nil {
+		// Decoding leaves up to half of each list unused, which adds up over a thousand releases.
+		release.Spec.Apps, release.Spec.Components = slices.Clone(release.Spec.Apps), slices.Clone(release.Spec.Components)
 		return release, nil
 	}
 	var lenient struct {

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	pageSize = "500"
+	// pageSize bounds the memory of a list: a page is held several times over while it is decoded.
+	pageSize = "250"
 	// requestTimeout bounds discovery and each page, which hang while a conversion webhook does.
 	requestTimeout = time.Minute
 )
