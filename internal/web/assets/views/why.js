@@ -20,6 +20,6 @@ export async function whyView(params) {
 /** @type {(statements: Statement[]) => Element} */
 export const tree = (statements) => html("ul", { class: "tree" }, statements.map((statement) => html("li", {},
   html("div", {}, icon(statement.tone), html("span", {},
-    statement.name && [muted(statement.kind), " ", subjectLink(statement.kind ?? "", statement.name), " "],
+    statement.name && [muted(statement.kind), " ", subjectLink(statement.kind ?? "", statement.name), ": "],
     statement.message, " ", statement.reason && html("span", { class: `badge ${statement.tone}` }, statement.reason))),
   statement.because && tree(statement.because))));
