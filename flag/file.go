@@ -50,6 +50,9 @@ func findFile(dirs []string, name string) (string, bool) {
 
 func (v *values) readFile(path string) error {
 	root, err := parseFile(path)
+	if err == nil && isNull(root) {
+		v.warn("config file %s is empty", path)
+	}
 	if err == nil {
 		err = (&document{values: v, path: path, known: v.fileKeys(), seen: map[string]bool{}}).readSection("", root)
 	}

@@ -145,6 +145,12 @@ func TestKeysThatV4IgnoredOnlyWarn(t *testing.T) {
 	})
 }
 
+func TestAnEmptyFileWarns(t *testing.T) {
+	options, err := load(t, map[string]string{"config.yml": ""})
+	must(t, err)
+	same(t, options.Warnings, []string{"config file config.yml is empty"})
+}
+
 func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"service:\n  collect:\n    grase: 1h", "line 3: service.collect.grase: unknown key; did you mean service.collect.grace?"},
