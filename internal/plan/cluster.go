@@ -136,9 +136,8 @@ func (c *Cluster) means(label, release Identity) bool {
 	case slices.Contains(c.Providers, release.Provider):
 		return true
 	}
-	// A prefix that we do not know, as in platform-1.0.0 or cluster-api, may be no provider at all.
-	known := knownProvider(release.Provider)
-	return !slices.ContainsFunc(c.Providers, func(claim string) bool { return knownProvider(claim) == known })
+	// A name that we do not know, as in platform-1.0.0 or cluster-api, may be no provider at all.
+	return !knownProvider(release.Provider) || !slices.ContainsFunc(c.Providers, knownProvider)
 }
 
 // Pod is a KVM node's pod, which its kvm-operator must stay to drain.

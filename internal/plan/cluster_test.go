@@ -30,7 +30,7 @@ func TestWhichReleasesALabelMeans(t *testing.T) {
 		{"the label may be the whole name", "aws-1.0.0", "", "", []string{"aws-1.0.0"}},
 		{"v4's names fit every provider", "2.0.0", "cluster-aws", "", []string{"v2.0.0"}},
 		{"a team's own prefix may be no provider", "3.0.0", "cluster-aws", "", []string{"metal-3.0.0", "platform-3.0.0"}},
-		{"a team's own provider is exact", "3.0.0", "cluster-metal", "", []string{"metal-3.0.0"}},
+		{"nor does cluster-api rule it out", "3.0.0", "cluster-api", "", []string{"metal-3.0.0", "platform-3.0.0"}},
 		{"a name needs no version", "stable", "", "", []string{"stable"}},
 		{"no label holds nothing", "", "", "", nil},
 	} {
