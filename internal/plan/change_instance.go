@@ -26,7 +26,7 @@ func (f *Fleet) replaceInstance(name string, after *Instance) Touched {
 		f.linkInstance(&touched, after, true)
 		f.instances[name] = after
 	}
-	if before == nil || after == nil || !sameProgress(before, after) {
+	if before == nil || after == nil || !sameProgress(before, after) || f.contested(name) && !slices.Equal(before.Marks.UsedBy, after.Marks.UsedBy) {
 		f.revision++
 		f.touchListers(&touched, name)
 	}

@@ -11,8 +11,12 @@ import (
 func (f *Fleet) PutRelease(object *v1alpha1.Release) Touched {
 	before := f.releases[object.Name]
 	if before != nil && sameIntent(before.Release, object) {
+		touched := Touched{Releases: []string{object.Name}}
+		if !readInFull(before.Release) && readInFull(object) {
+			f.touchValued(&touched, before)
+		}
 		before.Release = object
-		return Touched{Releases: []string{object.Name}}
+		return touched
 	}
 	touched := f.DropRelease(object.Name)
 	r := newRelease(object)

@@ -65,7 +65,7 @@ func (v View) componentState(l *listing, standing Standing) (v1alpha1.ComponentS
 	if standing == Dormant && (instance == nil || !instance.Ours() || v.visible(instance.Source) != l.Source) {
 		return v1alpha1.ComponentPending, Problem{v1alpha1.ReasonDormant, "not started: the release is dormant"}
 	}
-	if failure := cmp.Or(l.Flaw, ownershipConflict(instance, l.Source), v.conflict(l), v.failures[l.Object]); failure.Exists() {
+	if failure := cmp.Or(v.fault(l), v.failures[l.Object]); failure.Exists() {
 		return v1alpha1.ComponentFailed, failure
 	}
 	switch {

@@ -100,6 +100,12 @@ func compareBools(a, b bool) int {
 	return -1
 }
 
+// fault says why a listing cannot have its component, however long it waits.
+func (v View) fault(l *listing) Problem {
+	instance := v.instances[l.Object]
+	return cmp.Or(l.Flaw, ownershipConflict(instance, l.Source), v.lostClaim(instance, l.Source), v.conflict(l))
+}
+
 // conflict says what a listing wants and who holds the component, if that is somebody else.
 func (v View) conflict(l *listing) Problem {
 	if len(v.listings[l.Object]) == 1 {

@@ -48,9 +48,8 @@ func (v View) mayWrite(instance *Instance, source Source) bool {
 	if instance == nil {
 		return true
 	}
-	// Under an old CRD a write would take away values that the releases still have.
-	hiddenValues := v.visible(instance.Source) != instance.Source
-	return !instance.Paused && !instance.Terminating && !hiddenValues && !ownershipConflict(instance, source).Exists()
+	return !instance.Paused && !instance.Terminating && !ownershipConflict(instance, source).Exists() &&
+		!v.valuesMayBeHidden(instance, source) && !v.unseenClaim(instance, source)
 }
 
 // obstacle says what keeps a live release from starting a component.

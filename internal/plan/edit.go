@@ -87,6 +87,7 @@ func (f *Fleet) asApplied(file, stored *v1alpha1.Release) *v1alpha1.Release {
 			}
 		}
 	}
+	applied.Status.ObservedGeneration = max(applied.Status.ObservedGeneration, 1) // The operator writes it at once.
 	if f.oldSchema {
 		applied.Spec.Jobs = nil
 		for i := range applied.Spec.Components {

@@ -180,7 +180,7 @@ func (v View) faults() []Fault {
 			continue
 		}
 		for _, l := range r.listings {
-			if problem := cmp.Or(l.Flaw, ownershipConflict(v.instances[l.Object], l.Source), v.conflict(l)); problem.Exists() {
+			if problem := v.fault(l); problem.Exists() {
 				faults = append(faults, Fault{Release: r.Name, Object: l.Object, Problem: problem})
 			}
 		}

@@ -63,7 +63,21 @@ func (f *Fleet) touchListers(touched *Touched, object string) {
 	}
 }
 
+// touchValued is for a release that may now take values away.
+func (f *Fleet) touchValued(touched *Touched, r *release) {
+	for _, l := range r.listings {
+		if instance := f.instances[l.Object]; instance != nil && instance.Source.Values != "" {
+			touched.Components = append(touched.Components, l.Object)
+		}
+	}
+}
+
 // touchUsers is for a change in what runs on a version: instances remember the releases that used them.
 func (f *Fleet) touchUsers(touched *Touched, version string) {
-	touched.Components = slices.AppendSeq(touched.Components, maps.Keys(f.instancesByUser[version]))
+	for name := range f.instancesByUser[version] {
+		touched.Components = append(touched.Components, name)
+		if f.contested(name) {
+			f.touchListers(touched, name) // They report a lost release's claim.
+		}
+	}
 }

@@ -40,7 +40,15 @@ func (h *history) stopFaults() {
 func (h *history) unblockApps() (acted bool) {
 	for _, name := range sortedKeys(h.apps) {
 		app := h.apps[name]
-		lost := h.neededBy(name) == "" && slices.ContainsFunc(app.Marks.UsedBy, func(user string) bool { return h.releases[user] == nil })
+		missing := func(user string) bool { return h.releases[user] == nil }
+		lost := slices.ContainsFunc(app.Marks.UsedBy, missing)
+		if lost && h.neededBy(name) != "" && !h.asked(name) && !app.Paused {
+			app.Marks.UsedBy = slices.DeleteFunc(slices.Clone(app.Marks.UsedBy), missing)
+			h.act(func() { h.storeApp(app) })
+			acted = true
+			continue
+		}
+		lost = lost && h.neededBy(name) == ""
 		if approve := !app.Marks.Approved && (app.Marks.AwaitingApproval || lost && !app.Paused); approve || app.Paused {
 			app.Paused, app.Marks.Approved = false, approve
 			h.act(func() { h.storeApp(app) })
@@ -50,12 +58,16 @@ func (h *history) unblockApps() (acted bool) {
 	return acted
 }
 
+// asked reports whether a live release wants the App as it runs.
+func (h *history) asked(app string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(h.releases)), func(r *v1alpha1.Release) bool {
+		return h.live(r) && wishes(r)[app] == h.apps[app].Source.Version
+	})
+}
+
 func (h *history) checkConvergence() {
 	for _, name := range sortedKeys(h.apps) {
-		asked := slices.ContainsFunc(slices.Collect(maps.Values(h.releases)), func(r *v1alpha1.Release) bool {
-			return h.live(r) && wishes(r)[name] == h.apps[name].Source.Version
-		})
-		if !asked {
+		if !h.asked(name) {
 			h.violate("%s runs %s, which no live release asks for; marks %+v", name, h.apps[name].Source, h.apps[name].Marks)
 		}
 	}
