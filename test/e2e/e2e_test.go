@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -56,6 +57,14 @@ func isRestricted(s suite) {
 	}
 	// From here on the jobs' pods are held to the same standard.
 	s.kubectl("label", "--overwrite", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted")
+	lax := pod.DeepCopy()
+	lax.Spec.Containers[0].SecurityContext = nil
+	clustertest.Eventually(s.t, func() error {
+		if err := s.create(lax, "--dry-run=server"); err == nil || !strings.Contains(err.Error(), "violates PodSecurity") {
+			return fmt.Errorf("the standard is not enforced yet: %w", err)
+		}
+		return nil
+	})
 	clustertest.Must(s.t, s.create(pod, "--dry-run=server"))
 }
 
