@@ -42,7 +42,7 @@ func (b *Backend) Remove(ctx context.Context, instance plan.Instance) error {
 
 // resumeUninstall starts the uninstall that a record orders. The caller holds the lock.
 func (b *Backend) resumeUninstall(r *release) {
-	if r.record == nil || !r.uninstalling() || !b.mayStart(r, "") {
+	if r.record == nil || r.record.Paused || !r.uninstalling() || !b.mayStart(r, "") {
 		return
 	}
 	// What somebody else has taken over in the meantime stays, and only the record goes.

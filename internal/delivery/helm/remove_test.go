@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/rand"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
@@ -34,6 +35,18 @@ func TestTheInstanceStaysUntilItsObjectsAreGone(t *testing.T) {
 	r.Await(name, "installed anew", func(i plan.Instance) bool { return !i.Terminating })
 	r.Deploy(web)
 	r.expectHistory("deployed")
+}
+
+func TestAPauseHoldsAnUninstallThatWasOrdered(t *testing.T) {
+	r := start(t, plain("1.0.0"))
+	instance := r.Deploy(web)
+	r.Forget(name)
+	r.Edit(r.configMap(name), fmt.Sprintf(`{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":%q,%q:"true"}}}`,
+		instance.Object.UID, v1alpha1.AnnotationPaused))
+	r.Await(name, "terminating", func(i plan.Instance) bool { return i.Terminating })
+	r.stays("it is installed", func() bool { return r.exists(r.configMap("settings")) })
+	r.pause(r.configMap(name), false)
+	r.awaitGone(name)
 }
 
 func TestARestoredRecordOrdersNoUninstall(t *testing.T) {
