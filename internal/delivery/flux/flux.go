@@ -6,8 +6,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -20,6 +23,8 @@ const defaultInterval = "10m"
 type Backend struct {
 	*tracked.Group
 	releases *tracked.Kind[releaseBody]
+	// sharing has the HelmReleases of one Helm release go in turn, so that the last uninstalls it.
+	sharing sync.Mutex
 }
 
 // New makes no request.
@@ -60,9 +65,26 @@ func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
 	return b.releases.Overwrite(ctx, release, "/spec/values", spec.Values)
 }
 
-// Remove implements delivery.Backend. Flux's finalizer uninstalls the chart.
-func (b *Backend) Remove(ctx context.Context, instance plan.Instance) error {
+// Remove implements delivery.Backend. Flux's finalizer uninstalls the chart,
+// unless the HelmRelease is suspended, as one must be whose Helm release another still runs.
+func (b *Backend) Remove(ctx context.Context, instance plan.Instance) (err error) {
+	if b.sharesHelmRelease(instance) {
+		b.sharing.Lock()
+		defer b.sharing.Unlock()
+	}
+	if b.sharesHelmRelease(instance) {
+		instance.Object, err = b.releases.Set(ctx, instance.Object, "/spec/suspend", json.RawMessage("true"))
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+	}
 	return b.releases.Delete(ctx, instance.Name, instance.Object)
+}
+
+func (b *Backend) sharesHelmRelease(instance plan.Instance) bool {
+	return slices.ContainsFunc(b.releases.All(), func(other *releaseObject) bool {
+		return other.Name != instance.Name && other.DeletionTimestamp == nil && helmReleaseOf(other) == instance.HelmRelease
+	})
 }
 
 func specOf(blueprint plan.Blueprint, live *releaseObject) releaseSpec {
@@ -74,6 +96,9 @@ func specOf(blueprint plan.Blueprint, live *releaseObject) releaseSpec {
 	}
 	if blueprint.Source.Values != "" {
 		spec.Values = json.RawMessage(blueprint.Values)
+	}
+	if live != nil && live.Body.Spec.Chart.Spec.SourceRef.Namespace != "" {
+		spec.Chart.Spec.SourceRef.Namespace = live.Namespace // An apply would leave another's, where our catalogs are not.
 	}
 	if live != nil && blueprint.Adopted {
 		// Flux uninstalls a release whose name changes.

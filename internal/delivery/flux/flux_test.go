@@ -111,6 +111,36 @@ func TestAdoptionKeepsTheHelmReleaseAndItsValues(t *testing.T) {
 	r.Expect(releaseOf(r), `"legacy"`, "spec", "releaseName")
 }
 
+func TestTheChartComesFromOurOwnNamespace(t *testing.T) {
+	r := contract.Start(t, withFlux(t), config)
+	r.Plant(releaseOf(r), `{}`, `{"interval":"1h","chart":{"spec":{"chart":"web","version":"1.0.0",
+		"sourceRef":{"kind":"HelmRepository","name":"theirs","namespace":"flux-system"}}}}`)
+	r.Await(name, "seen", func(plan.Instance) bool { return true })
+	r.Deploy(web)
+	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable","namespace":"`+r.Config.Namespace+`"}`, "spec", "chart", "spec", "sourceRef")
+}
+
+// Flux uninstalls for each deleted HelmRelease that is not suspended.
+func TestOnlyTheLastHelmReleaseOfAHelmReleaseUninstallsIt(t *testing.T) {
+	r := contract.Start(t, shared.Get(t), config)
+	names := []string{"copy", name}
+	for _, each := range names {
+		object := r.Stub("helm.toolkit.fluxcd.io/v2", "HelmRelease", each)
+		object.SetFinalizers([]string{"finalizers.fluxcd.io"})
+		r.Plant(object, `{"giantswarm.io/managed-by":"release-operator"}`, `{"interval":"1h","releaseName":"web-1-0-0","chart":`+webChart+`}`)
+		r.Await(each, "seen", func(plan.Instance) bool { return true })
+	}
+	for _, each := range names {
+		instance, _ := r.Instance(each)
+		clustertest.Must(t, r.Backend.Remove(t.Context(), instance))
+		r.Await(each, "terminating", func(i plan.Instance) bool { return i.Terminating })
+		stored := r.Object("helm.toolkit.fluxcd.io/v2", "HelmRelease", each)
+		if suspended, _, _ := unstructured.NestedBool(stored.Object, "spec", "suspend"); suspended != (each == "copy") {
+			t.Errorf("%s went with suspend %t", each, suspended)
+		}
+	}
+}
+
 func TestReadiness(t *testing.T) {
 	const waiting = "HelmChart 'a/b' is not ready: latest generation of object has not been reconciled"
 	r := contract.Start(t, shared.Get(t), config)

@@ -49,8 +49,9 @@ type chartSpec struct {
 }
 
 type sourceRef struct {
-	Kind string `json:"kind"`
-	Name string `json:"name"`
+	Kind      string `json:"kind"`
+	Name      string `json:"name"`
+	Namespace string `json:"namespace,omitempty"`
 }
 
 func describe(release *releaseObject) plan.Instance {
@@ -65,12 +66,17 @@ func describe(release *releaseObject) plan.Instance {
 		instance.Source.Values = plan.ValuesDigest(spec.Values)
 	}
 
-	instance.HelmRelease = cmp.Or(spec.ReleaseName, release.Name)
-	if spec.ReleaseName == "" && spec.TargetNamespace != "" {
-		instance.HelmRelease = spec.TargetNamespace + "-" + release.Name
-	}
+	instance.HelmRelease = helmReleaseOf(release)
 	instance.State, instance.Message = state(release)
 	return instance
+}
+
+func helmReleaseOf(release *releaseObject) string {
+	spec := release.Body.Spec
+	if spec.ReleaseName == "" && spec.TargetNamespace != "" {
+		return spec.TargetNamespace + "-" + release.Name
+	}
+	return cmp.Or(spec.ReleaseName, release.Name)
 }
 
 // chartOnItsWay is how helm-controller words the wait for a new chart. It uses the same reason for one that cannot be had.

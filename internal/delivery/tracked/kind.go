@@ -2,6 +2,7 @@ package tracked
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -58,6 +59,20 @@ func Add[T any](group *Group, query mirror.Query, suffix string) *Kind[T] {
 func (k *Kind[T]) Get(component string) *syncer.Object[T] {
 	object, _ := k.mirror.Get(k.query.Namespace, component+k.suffix)
 	return object
+}
+
+// All gives every object in the mirror, in no order.
+func (k *Kind[T]) All() []*syncer.Object[T] {
+	return k.mirror.All()
+}
+
+// Set changes one field, named by a JSON pointer, guarded by what the caller saw of the object. It gives the new version.
+func (k *Kind[T]) Set(ctx context.Context, object plan.Object, path string, value json.RawMessage) (plan.Object, error) {
+	written, err := k.syncer.Overwrite(ctx, metaOf(object), path, value)
+	if err != nil {
+		return plan.Object{}, err
+	}
+	return Identify(written), nil
 }
 
 // List reads the objects from the API server, by component.
