@@ -27,6 +27,12 @@ func Error(ctx context.Context, logger micrologger.Logger, err error, message st
 	logger.WithIncreasedCallerDepth().LogCtx(ctx, "level", "error", "message", message)
 }
 
+// controller-runtime logs these when the lease is given up on a clean stop, and has no error value to match.
+const (
+	lateError    = "error received after stop sequence was engaged"
+	leaseGivenUp = "leader election lost"
+)
+
 // sink exists because micrologger's own keeps errors only together with verbose logs.
 type sink struct {
 	logger micrologger.Logger
@@ -42,6 +48,9 @@ func (s sink) Info(_ int, message string, keysAndValues ...any) {
 }
 
 func (s sink) Error(err error, message string, keysAndValues ...any) {
+	if message == lateError && err != nil && err.Error() == leaseGivenUp {
+		return
+	}
 	Error(context.Background(), s.with(keysAndValues), err, strings.TrimSpace(message))
 }
 

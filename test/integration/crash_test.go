@@ -100,6 +100,9 @@ func TestTwoReplicasFailOver(t *testing.T) {
 	if w.leaseHolder() == firstHolder {
 		t.Error("the lease was not given up on SIGTERM")
 	}
+	if first.logged(`"level":"error"`, "leader election lost")() == nil {
+		t.Error("a clean stop was logged as an error")
+	}
 	w.create(active("v3.0.0", "api@3.0.0"))
 	w.eventually(second.leads(), w.ready("v3.0.0"))
 
