@@ -28,10 +28,10 @@ func (w writes) write(do func() change) error {
 	}
 	w.operator.writes++
 	event := do()
-	switch {
-	case faulty && w.chance(4):
+	if faulty && w.chance(4) {
 		panic(crash{})
-	case faulty && w.chance(4):
+	}
+	if faulty && w.chance(4) {
 		return errTimeout
 	}
 	w.operator.observe(event)
