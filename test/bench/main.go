@@ -30,7 +30,7 @@ content, and {listen} a free http:// address on loopback. The default command is
 `
 
 var (
-	allScenarios   = []string{"real", "large", "rest", "restart", "latency", "helm", "batch"}
+	allScenarios   = []string{"real", "large", "rest", "restart", "commands", "latency", "helm", "batch"}
 	defaultCommand = []string{"bin/release-operator", "daemon", "--kubeconfig={kubeconfig}", "--server.listen.address={listen}"}
 )
 
@@ -134,7 +134,7 @@ func (b *bench) run(ctx context.Context) error {
 		run       func(context.Context) error
 	}{
 		{[]string{"real"}, b.realFleet},
-		{[]string{"large", "rest", "restart", "latency"}, b.largeFleet},
+		{[]string{"large", "rest", "restart", "commands", "latency"}, b.largeFleet},
 		{[]string{"helm"}, b.helm},
 		{[]string{"batch"}, b.batch},
 	} {

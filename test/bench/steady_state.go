@@ -25,6 +25,11 @@ func (b *bench) steadyState(ctx context.Context, o *operator, f fleet) (err erro
 			return fmt.Errorf("after a restart: %w", err)
 		}
 	}
+	if b.wants("commands") {
+		if err := b.commands(ctx, o.stage, f); err != nil {
+			return fmt.Errorf("commands: %w", err)
+		}
+	}
 	if b.wants("latency") {
 		return b.latencies(ctx, o, f)
 	}
