@@ -37,13 +37,19 @@ func sameComponent(a, b v1alpha1.ComponentStatus) bool {
 // OnlyProgress reports whether a new status says no more than that a rollout
 // is under way or has moved on. Such a write can wait while there is other work.
 func OnlyProgress(before, after v1alpha1.ReleaseStatus) bool {
-	rollingOut := func(status v1alpha1.ReleaseStatus) bool {
-		return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReconciling) &&
-			meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionReady)
+	stalled := func(status v1alpha1.ReleaseStatus) bool {
+		return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled)
 	}
-	if !rollingOut(after) || before.Ready {
+	rollingOut := slices.ContainsFunc(after.Components, func(c v1alpha1.ComponentStatus) bool {
+		return c.State == v1alpha1.ComponentPending || c.State == v1alpha1.ComponentProgressing
+	})
+	switch {
+	case before.Ready || !rollingOut || !meta.IsStatusConditionFalse(after.Conditions, v1alpha1.ConditionReady):
 		return false
+	case before.Usage == nil:
+		return true
 	}
-	return before.Usage == nil || rollingOut(before) && before.ObservedGeneration == after.ObservedGeneration &&
-		before.InUse == after.InUse && sameUsage(before.Usage, after.Usage)
+	return stalled(before) == stalled(after) && before.ObservedGeneration == after.ObservedGeneration &&
+		meta.IsStatusConditionFalse(before.Conditions, v1alpha1.ConditionReady) &&
+		sameUsage(before.Usage, after.Usage) && len(Transitions(before, after)) == 0
 }

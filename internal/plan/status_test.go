@@ -110,3 +110,35 @@ func eachLeaf(value reflect.Value, path string, visit func(reflect.Value, string
 		visit(value, path)
 	}
 }
+
+func TestOnlyProgressMayWait(t *testing.T) {
+	const pending, ready, failed = v1alpha1.ComponentPending, v1alpha1.ComponentReady, v1alpha1.ComponentFailed
+	statusWith := func(states ...v1alpha1.ComponentState) v1alpha1.ReleaseStatus {
+		fleet := fleetOf(activeRelease("v1.0.0", "c0@1.0.0", "c1@1.0.0", "c2@1.0.0"))
+		for i, state := range states {
+			instance := readyInstance(fmt.Sprintf("c%d-1.0.0", i), fmt.Sprintf("c%d@1.0.0", i))
+			instance.State = state
+			fleet.PutInstance(instance)
+		}
+		computed, _ := fleet.At(noon).Status("v1.0.0")
+		return computed
+	}
+	for _, c := range []struct {
+		why           string
+		before, after v1alpha1.ReleaseStatus
+		want          bool
+	}{
+		{"a rollout begins", v1alpha1.ReleaseStatus{}, statusWith(), true},
+		{"it moves on", statusWith(), statusWith(ready), true},
+		{"it moves on beside a known failure", statusWith(failed), statusWith(failed, ready), true},
+		{"something fails", statusWith(), statusWith(failed), false},
+		{"something else fails", statusWith(failed), statusWith(failed, failed), false},
+		{"it has gone as far as it can", statusWith(failed), statusWith(failed, ready, ready), false},
+		{"it ends", statusWith(), statusWith(ready, ready, ready), false},
+		{"readiness is lost", statusWith(ready, ready, ready), statusWith(ready, ready, pending), false},
+	} {
+		if got := plan.OnlyProgress(c.before, c.after); got != c.want {
+			t.Errorf("%s: %t", c.why, got)
+		}
+	}
+}
