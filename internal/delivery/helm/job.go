@@ -41,7 +41,9 @@ func (b *Backend) Lead(ctx context.Context) {
 	b.tellOfAll(func() { b.term, b.leadingSince = ctx, time.Now() })
 	<-ctx.Done()
 	b.mu.Lock()
-	b.term = nil
+	if b.term == ctx { // A lost lease is not waited for, so the next term may have begun.
+		b.term = nil
+	}
 	b.mu.Unlock()
 	b.jobs.Wait()
 	b.tellOfAll(func() {
