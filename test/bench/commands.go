@@ -23,14 +23,16 @@ func (b *bench) commands(ctx context.Context, s *stage, f fleet) error {
 		cmd.Env = s.Admin().Environ()
 		started := time.Now()
 		_, err := cmd.Output()
-		if took := time.Since(started); took > longest {
-			slowest, longest = question, took
-		}
+		took := time.Since(started)
 		// Exit 1 is a finding, and so an answer.
 		if exit, exited := errors.AsType[*exec.ExitError](err); exited && exit.ExitCode() != 1 {
 			return fmt.Errorf("%s: %w: %s", question, err, exit.Stderr)
 		} else if err != nil && !exited {
 			return fmt.Errorf("%s: %w", question, err)
+		}
+		b.say("  %s: %s, with %s of its own CPU", question, seconds(took), seconds(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()))
+		if took > longest {
+			slowest, longest = question, took
 		}
 	}
 	b.judge("Live commands: under 3 s", longest < commandTarget, "%s for the slowest, `%s`", seconds(longest), slowest)
