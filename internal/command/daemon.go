@@ -2,8 +2,6 @@ package command
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
 
 	"github.com/giantswarm/microerror"
 	"github.com/giantswarm/micrologger"
@@ -41,21 +39,13 @@ func newDaemon() *cobra.Command {
 			return microerror.Mask(err)
 		}
 		logging.Capture(logger)
-		collectGarbageSooner()
+		paceGarbageCollection()
 		for _, warning := range options.Warnings {
 			logger.Log("level", "warning", "message", warning)
 		}
 		return runDaemon(cmd.Context(), logger, options)
 	}
 	return cmd
-}
-
-// collectGarbageSooner trades a little CPU for memory. The heap is mostly the
-// cache, and Go's default would let it grow to twice that.
-func collectGarbageSooner() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 }
 
 func runDaemon(ctx context.Context, logger micrologger.Logger, options flag.Options) error {

@@ -50,6 +50,7 @@ type Mirror[T Object] struct {
 // New makes no request.
 func New[T Object](client *Client, config Config[T]) *Mirror[T] {
 	m := &Mirror[T]{client: client, config: config, settled: make(chan struct{})}
+	m.config.Decode = remembering(config.Decode)
 	m.settle = sync.OnceFunc(func() { close(m.settled) })
 	m.objects, m.onChange, m.health = map[objectKey]T{}, config.OnChange, ErrNotSynced
 	return m

@@ -26,6 +26,7 @@ func (m *Mirror[T]) Patch(ctx context.Context, object Object, kind types.PatchTy
 	body, err := bodyOf(m.client.rest.Patch(kind).
 		AbsPath(at.path(object.GetNamespace(), append([]string{object.GetName()}, subresource...)...)).
 		Param("fieldManager", v1alpha1.Manager).
+		Param("fieldValidation", "Ignore"). // Our patches have no typos, and looking for them costs the API server a second decoding.
 		Body(patch).
 		Do(ctx))
 	if err != nil {
