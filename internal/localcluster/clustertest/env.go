@@ -42,9 +42,11 @@ type Env struct {
 	Client client.WithWatch
 }
 
+// Without a logger, controller-runtime prints a stack trace after 30 seconds. Setting one twice at once is a race.
+var discardLogs = sync.OnceFunc(func() { log.SetLogger(logr.Discard()) })
+
 func start(options Options) (*Env, error) {
-	// Without a logger, controller-runtime prints a stack trace after 30 seconds.
-	log.SetLogger(logr.Discard())
+	discardLogs()
 	options.Progress = os.Stderr
 	cluster, err := localcluster.Start(context.Background(), options)
 	if err != nil {
