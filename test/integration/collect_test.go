@@ -76,11 +76,13 @@ func TestDeletingNineReleasesInTenWaitsForApproval(t *testing.T) {
 func TestDeletionsShareOneRead(t *testing.T) {
 	const count = 40
 	w := newWorld(t).withStandIns()
-	since := time.Now().Add(time.Second).UTC().Format(time.RFC3339)
+	name := func(i int) string { return fmt.Sprintf("api-1.%d.0", i) }
 	for i := range count {
-		app := w.v4App(fmt.Sprintf("api-1.%d.0", i))
-		app.SetAnnotations(map[string]string{v1alpha1.AnnotationUnneededSince: since})
-		w.create(app)
+		w.create(w.v4App(name(i)))
+	}
+	since := time.Now().UTC().Format(time.RFC3339)
+	for i := range count {
+		w.annotate(appKind, name(i), v1alpha1.AnnotationUnneededSince, since)
 	}
 	requests := w.RecordRequests(t, w.user)
 	w.startOperator(noBudget)
