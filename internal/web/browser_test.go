@@ -30,7 +30,7 @@ func openTab(t *testing.T, cache *inventory.Cache) *tab {
 
 	// CI runs as root, where Chromium cannot have its sandbox.
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(chromium), chromedp.NoSandbox, chromedp.WindowSize(1360, 900), chromedp.WSURLReadTimeout(clustertest.Deadline))
+		chromedp.ExecPath(chromium), chromedp.WindowSize(1360, 900), chromedp.WSURLReadTimeout(clustertest.Deadline))
 	ctx, quit := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(quit)
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
