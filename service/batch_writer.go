@@ -2,11 +2,9 @@ package service
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/giantswarm/microerror"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -44,7 +42,7 @@ func (w batchWriter) Delete(ctx context.Context, batch *v1alpha1.ReleaseBatch) e
 }
 
 func (w batchWriter) Annotate(ctx context.Context, batch *v1alpha1.ReleaseBatch, key, value string) (*v1alpha1.ReleaseBatch, error) {
-	return annotate(ctx, w.watcher.Batches, batch, key, value)
+	return patchMetadata(ctx, w.watcher.Batches, batch, annotating(key, value))
 }
 
 func (w batchWriter) WriteStatus(ctx context.Context, batch *v1alpha1.ReleaseBatch, status v1alpha1.ReleaseBatchStatus) error {
@@ -53,23 +51,6 @@ func (w batchWriter) WriteStatus(ctx context.Context, batch *v1alpha1.ReleaseBat
 }
 
 func (w batchWriter) WriteGates(ctx context.Context, release *v1alpha1.Release, record string) error {
-	_, err := annotate(ctx, w.watcher.Releases, release, v1alpha1.AnnotationGates, record)
+	_, err := patchMetadata(ctx, w.watcher.Releases, release, annotating(v1alpha1.AnnotationGates, record))
 	return microerror.Mask(client.IgnoreNotFound(err))
-}
-
-// annotate removes the annotation if the value is "".
-func annotate[T mirror.Object](ctx context.Context, m *mirror.Mirror[T], object T, key, value string) (written T, _ error) {
-	type metadata struct {
-		ResourceVersion string             `json:"resourceVersion"`
-		Annotations     map[string]*string `json:"annotations"`
-	}
-	change := metadata{object.GetResourceVersion(), map[string]*string{key: nil}}
-	if value != "" {
-		change.Annotations[key] = &value
-	}
-	patch, err := json.Marshal(map[string]metadata{"metadata": change})
-	if err == nil {
-		written, err = m.Patch(ctx, object, types.MergePatchType, patch)
-	}
-	return written, microerror.Mask(err)
 }

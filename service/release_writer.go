@@ -2,11 +2,9 @@ package service
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 
 	"github.com/giantswarm/microerror"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -21,20 +19,9 @@ var errStatusPruned = errors.New("the API server pruned the status, so the Relea
 type releaseWriter struct{ watcher *inventory.Watcher }
 
 func (w releaseWriter) WriteMetadata(ctx context.Context, release *v1alpha1.Release, finalizers []string, tenants string) error {
-	type metadata struct {
-		ResourceVersion string             `json:"resourceVersion"`
-		Finalizers      []string           `json:"finalizers"`
-		Annotations     map[string]*string `json:"annotations"`
-	}
-	change := metadata{release.ResourceVersion, finalizers, map[string]*string{v1alpha1.AnnotationTenants: nil}}
-	if tenants != "" {
-		change.Annotations[v1alpha1.AnnotationTenants] = &tenants
-	}
-	patch, err := json.Marshal(map[string]metadata{"metadata": change})
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	_, err = w.watcher.Releases.Patch(ctx, release, types.MergePatchType, patch)
+	change := annotating(v1alpha1.AnnotationTenants, tenants)
+	change.Finalizers = &finalizers
+	_, err := patchMetadata(ctx, w.watcher.Releases, release, change)
 	return microerror.Mask(client.IgnoreNotFound(err))
 }
 
