@@ -60,15 +60,6 @@ func (s Source) name() string {
 	return s.query().String() + " by " + s.Label
 }
 
-// SourceNames gives the name of everything that can be in doubt, as plan.Fleet.Doubts has them.
-func (s Settings) SourceNames() []string {
-	names := []string{plan.SourceReleases}
-	for _, holders := range s.holderFeeds() {
-		names = append(names, holders.source())
-	}
-	return append(names, plan.SourceBatches)
-}
-
 func (s Settings) holderFeeds() []anyFeed {
 	feeds := []anyFeed{podFeed()}
 	for _, source := range s.clusterSources() {

@@ -99,12 +99,6 @@ func (c *Cluster) StartAPIServer(ctx context.Context) error {
 	})
 }
 
-// RestartAPIServer breaks every connection and watch, and keeps the port and the data.
-func (c *Cluster) RestartAPIServer(ctx context.Context) error {
-	c.StopAPIServer()
-	return c.StartAPIServer(ctx)
-}
-
 func (c *Cluster) apiServerArgs() []string {
 	// Each of these plugins waits for a controller that is not running.
 	disabledAdmission := "TaintNodesByCondition,StorageObjectInUseProtection"

@@ -118,11 +118,6 @@ func claimedProviders(object ClusterObject) []string {
 	return slices.DeleteFunc(slices.Compact(claims), func(claim string) bool { return claim == "" })
 }
 
-// On reports whether the cluster's release label can mean the named release.
-func (c *Cluster) On(release string) bool {
-	return c.means(c.on, Identify(release))
-}
-
 // means reports whether a label of this cluster can stand for the release.
 // Only a provider that is plainly another one rules it out.
 func (c *Cluster) means(label, release Identity) bool {

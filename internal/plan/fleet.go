@@ -131,14 +131,11 @@ func (f *Fleet) DeliveryProblem() string { return f.deliveryProblem }
 // Doubt says which sources cannot be read and why, or is "".
 func (f *Fleet) Doubt() string {
 	var causes []string
-	for _, source := range slices.Sorted(maps.Keys(f.doubts)) {
+	for _, source := range f.UnreadableSources() {
 		causes = append(causes, "cannot read "+source+": "+f.doubts[source])
 	}
 	return strings.Join(causes, "; ")
 }
-
-// Doubts gives the cause for each source that cannot be read.
-func (f *Fleet) Doubts() map[string]string { return maps.Clone(f.doubts) }
 
 func (f *Fleet) inDoubt() bool { return len(f.doubts) > 0 }
 
