@@ -58,17 +58,17 @@ linters:
             - pkg: github.com/release-operator/release-operator/service/controller/resource/
               desc: handlers never import each other; only a controller's resource set orders them
         data-flows-one-way:
-          files: ["**/internal/inventory/**", "**/internal/syncer/**", "**/internal/delivery/**", "**/internal/chain/**", "!$test"]
+          files: ["**/internal/inventory/**", "**/internal/kube/apply/**", "**/internal/delivery/**", "**/internal/daemon/chain/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/release-operator/release-operator/service, desc: the controllers call these packages}
-            - {pkg: github.com/release-operator/release-operator/internal/command, desc: the commands call these packages}
-            - {pkg: github.com/release-operator/release-operator/internal/web, desc: the page calls these packages}
+            - {pkg: github.com/release-operator/release-operator/internal/cli/command, desc: the commands call these packages}
+            - {pkg: github.com/release-operator/release-operator/internal/cli/web, desc: the page calls these packages}
         operatorkit-handlers-only:
           list-mode: lax
           deny:
             - pkg: github.com/giantswarm/operatorkit/v7/pkg/controller$
-              desc: it builds its own manager and never requeues; use internal/chain
+              desc: it builds its own manager and never requeues; use internal/daemon/chain
             - pkg: github.com/giantswarm/operatorkit/v7/pkg/resource/wrapper/retryresource
               desc: it shares one unlocked back-off between workers
     errcheck:

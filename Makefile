@@ -1,5 +1,5 @@
 CRD_DIR := helm/release-operator/crds
-RECIPE_DIR := internal/localcluster/binaries/recipe
+RECIPE_DIR := internal/dev/localcluster/binaries/recipe
 
 include dist.mk
 
@@ -18,7 +18,7 @@ demo: build ## Run the operator on a local control plane. ONCE=1 exits at the en
 
 # Go's test cache cannot see the control plane or the built operator, so -count=1 turns it off.
 test: ## Run all tests, against a real API server. RACE=1 adds the race detector.
-	@go run $(if $(filter-out 0,$(RACE)),-race) ./internal/localcluster/prefetch
+	@go run $(if $(filter-out 0,$(RACE)),-race) ./internal/dev/prefetch
 	go test $(if $(filter-out 0,$(RACE)),-race) -count=1 -timeout=30m $(or $(PACKAGES),./...)
 
 lint: ## Run go vet and golangci-lint.
@@ -28,7 +28,7 @@ lint: ## Run go vet and golangci-lint.
 # go:embed cannot reach out of its package, so what the binary carries is copied next to it.
 generate: ## Write the deep-copy code and the CRDs from api/.
 	"$$(go -C tools tool -n controller-gen)" object crd paths=./api/... output:crd:dir=$(CRD_DIR)
-	cp $(CRD_DIR)/*.yaml internal/crds/
+	cp $(CRD_DIR)/*.yaml internal/kube/crds/
 	cp tools/controlplane/go.mod $(RECIPE_DIR)/go.mod.txt
 	cp tools/controlplane/go.sum $(RECIPE_DIR)/go.sum.txt
 

@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/release-operator/release-operator/internal/command"
+	"github.com/release-operator/release-operator/internal/cli/command"
 )
 
 func main() {

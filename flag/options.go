@@ -14,7 +14,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/server"
+	"github.com/release-operator/release-operator/internal/daemon/server"
 )
 
 // debugHost is fixed, as in v4. The profiler has no authentication, so it stays on loopback.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/release-operator/release-operator/internal/spelling"
+	"github.com/release-operator/release-operator/internal/cli/spelling"
 )
 
 // fileKeys gives the keys that a config file may set, and the sections that lead to them.

@@ -9,24 +9,24 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // batchWriter writes batches and the records of what has run. Each change
 // names the resource version that it was decided on.
 type batchWriter struct {
 	watcher *inventory.Watcher
-	client  *syncer.Client
+	client  *apply.Client
 }
 
-func (w batchWriter) syncer() syncer.Syncer[v1alpha1.ReleaseBatch] {
-	return syncer.Syncer[v1alpha1.ReleaseBatch]{Client: w.client, Resource: v1alpha1.GroupVersion.WithResource("releasebatches")}
+func (w batchWriter) syncer() apply.Syncer[v1alpha1.ReleaseBatch] {
+	return apply.Syncer[v1alpha1.ReleaseBatch]{Client: w.client, Resource: v1alpha1.GroupVersion.WithResource("releasebatches")}
 }
 
 func (w batchWriter) Create(ctx context.Context, batch *v1alpha1.ReleaseBatch) error {
-	result, err := w.syncer().Apply(ctx, syncer.Blueprint{Object: batch}, nil)
+	result, err := w.syncer().Apply(ctx, apply.Blueprint{Object: batch}, nil)
 	if err != nil {
 		return microerror.Mask(err)
 	}
@@ -46,7 +46,7 @@ func (w batchWriter) Annotate(ctx context.Context, batch *v1alpha1.ReleaseBatch,
 }
 
 func (w batchWriter) WriteStatus(ctx context.Context, batch *v1alpha1.ReleaseBatch, status v1alpha1.ReleaseBatchStatus) error {
-	_, err := mirror.PatchStatus(ctx, w.watcher.Batches, batch, status)
+	_, err := watch.PatchStatus(ctx, w.watcher.Batches, batch, status)
 	return microerror.Mask(client.IgnoreNotFound(err))
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/giantswarm/microerror"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
 // metadataChange is the metadata of a merge patch.
@@ -28,7 +28,7 @@ func annotating(key, value string) metadataChange {
 }
 
 // patchMetadata fails with a Conflict if the object has changed since it was read.
-func patchMetadata[T mirror.Object](ctx context.Context, m *mirror.Mirror[T], object T, change metadataChange) (written T, _ error) {
+func patchMetadata[T watch.Object](ctx context.Context, m *watch.Mirror[T], object T, change metadataChange) (written T, _ error) {
 	change.ResourceVersion = object.GetResourceVersion()
 	patch, err := json.Marshal(map[string]metadataChange{"metadata": change})
 	if err == nil {

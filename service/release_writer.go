@@ -9,7 +9,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
 var errStatusPruned = errors.New("the API server pruned the status, so the Release CRD is being replaced")
@@ -26,7 +26,7 @@ func (w releaseWriter) WriteMetadata(ctx context.Context, release *v1alpha1.Rele
 }
 
 func (w releaseWriter) WriteStatus(ctx context.Context, release *v1alpha1.Release, status v1alpha1.ReleaseStatus) error {
-	written, err := mirror.PatchStatus(ctx, w.watcher.Releases, release, status)
+	written, err := watch.PatchStatus(ctx, w.watcher.Releases, release, status)
 	if err != nil {
 		return microerror.Mask(client.IgnoreNotFound(err))
 	}

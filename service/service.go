@@ -24,11 +24,11 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/workload"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/logging"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/daemon/logging"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/runs"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/jobs"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/service/controller"
 )
 
@@ -46,7 +46,7 @@ type Config struct {
 type Service struct {
 	config      Config
 	watcher     *inventory.Watcher
-	runs        *runs.Tracker
+	runs        *jobs.Tracker
 	backend     delivery.Backend
 	events      record.EventBroadcaster
 	controllers []controller.Controller
@@ -83,11 +83,11 @@ var invalidConfigError = &microerror.Error{Kind: "invalidConfigError"}
 
 // connect builds the back end, the watcher and all else that the controllers share.
 func (s *Service) connect() (controller.Dependencies, error) {
-	client, err := mirror.NewClient(s.config.RESTConfig)
+	client, err := watch.NewClient(s.config.RESTConfig)
 	if err != nil {
 		return controller.Dependencies{}, microerror.Mask(err)
 	}
-	writer, err := syncer.NewClient(s.config.RESTConfig)
+	writer, err := apply.NewClient(s.config.RESTConfig)
 	if err != nil {
 		return controller.Dependencies{}, microerror.Mask(err)
 	}
@@ -111,7 +111,7 @@ func (s *Service) connect() (controller.Dependencies, error) {
 			workload.Watch(ctx, client, s.config.Delivery.Namespace, observer)
 		},
 	})
-	s.runs = runs.NewTracker(client, writer, s.watcher.Cache, s.config.Delivery.Namespace)
+	s.runs = jobs.NewTracker(client, writer, s.watcher.Cache, s.config.Delivery.Namespace)
 	read := func(ctx context.Context) *plan.Fleet { return inventory.Read(ctx, client, s.config.Inventory, backend) }
 	return controller.Dependencies{
 		Logger: s.config.Logger, Events: events, Cache: s.watcher.Cache, Fresh: inventory.NewFresh(read, time.Now),

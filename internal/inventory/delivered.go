@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
 // deliveryFollower runs a back end's watch, which is settled once it says whether it can read.
@@ -22,14 +22,14 @@ func newDeliveryFollower(cache *Cache) *deliveryFollower {
 }
 
 func followInstances(cache *Cache, watch func(context.Context, delivery.Observer)) follower {
-	cache.SetDeliveryProblem(mirror.ErrNotSynced)
+	cache.SetDeliveryProblem(watch.ErrNotSynced)
 	f := newDeliveryFollower(cache)
 	f.run = func(ctx context.Context) { watch(ctx, f) }
 	return f
 }
 
 func followWorkloads(cache *Cache, watch func(context.Context, delivery.WorkloadObserver)) follower {
-	cache.SetWorkloadProblem(mirror.ErrNotSynced)
+	cache.SetWorkloadProblem(watch.ErrNotSynced)
 	f := newDeliveryFollower(cache)
 	f.run = func(ctx context.Context) { watch(ctx, f) }
 	return f

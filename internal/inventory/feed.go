@@ -4,21 +4,21 @@ import (
 	"context"
 	"errors"
 
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
 // object is what a feed decodes: always a pointer, so that nil means none.
 type object interface {
 	comparable
-	mirror.Object
+	watch.Object
 }
 
 // feed says how one kind gets into a Fleet, for a single read and for a watch alike.
 type feed[T object] struct {
 	name   string
-	query  mirror.Query
-	decode mirror.Decoder[T]
+	query  watch.Query
+	decode watch.Decoder[T]
 	put    func(*plan.Fleet, T) plan.Touched
 	drop   func(*plan.Fleet, T) plan.Touched
 	// essential makes a missing CRD a doubt, where otherwise it means that there are no objects.
@@ -32,8 +32,8 @@ type feed[T object] struct {
 type anyFeed interface {
 	source() string
 	// list reads the kind, and gives a function that adds the outcome to a fleet.
-	list(ctx context.Context, client *mirror.Client) func(*plan.Fleet)
-	follow(client *mirror.Client, cache *Cache) follower
+	list(ctx context.Context, client *watch.Client) func(*plan.Fleet)
+	follow(client *watch.Client, cache *Cache) follower
 }
 
 type follower interface {
@@ -43,8 +43,8 @@ type follower interface {
 
 func (f feed[T]) source() string { return f.name }
 
-func (f feed[T]) list(ctx context.Context, client *mirror.Client) func(*plan.Fleet) {
-	objects, err := mirror.List(ctx, client, f.query, f.decode)
+func (f feed[T]) list(ctx context.Context, client *watch.Client) func(*plan.Fleet) {
+	objects, err := watch.List(ctx, client, f.query, f.decode)
 	return func(fleet *plan.Fleet) {
 		f.noteHealth(fleet, err)
 		for _, object := range objects {
@@ -53,16 +53,16 @@ func (f feed[T]) list(ctx context.Context, client *mirror.Client) func(*plan.Fle
 	}
 }
 
-func (f feed[T]) follow(client *mirror.Client, cache *Cache) follower {
+func (f feed[T]) follow(client *watch.Client, cache *Cache) follower {
 	return f.mirror(client, cache)
 }
 
-func (f feed[T]) mirror(client *mirror.Client, cache *Cache) *mirror.Mirror[T] {
+func (f feed[T]) mirror(client *watch.Client, cache *Cache) *watch.Mirror[T] {
 	report := func(health error) {
 		cache.Update(func(fleet *plan.Fleet) plan.Touched { return f.noteHealth(fleet, health) })
 	}
-	report(mirror.ErrNotSynced)
-	return mirror.New(client, mirror.Config[T]{
+	report(watch.ErrNotSynced)
+	return watch.New(client, watch.Config[T]{
 		Query:      f.query,
 		Decode:     f.decode,
 		BeforeList: f.beforeList,
@@ -82,13 +82,13 @@ func (f feed[T]) mirror(client *mirror.Client, cache *Cache) *mirror.Mirror[T] {
 func (f feed[T]) noteHealth(fleet *plan.Fleet, health error) plan.Touched {
 	touched := fleet.SetDoubt(f.name, f.doubt(health))
 	if f.missing != nil {
-		touched.Releases = append(touched.Releases, f.missing(fleet, errors.Is(health, mirror.ErrNotInstalled)).Releases...)
+		touched.Releases = append(touched.Releases, f.missing(fleet, errors.Is(health, watch.ErrNotInstalled)).Releases...)
 	}
 	return touched
 }
 
 func (f feed[T]) doubt(health error) string {
-	if errors.Is(health, mirror.ErrNotInstalled) && !f.essential {
+	if errors.Is(health, watch.ErrNotInstalled) && !f.essential {
 		return ""
 	}
 	return textOf(health)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/giantswarm/microerror"
 
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -46,7 +46,7 @@ func (h holderJSON) infrastructureKind() string {
 	return reference.Kind
 }
 
-func holderDecoder[T any](source, kind string, facts func(plan.Ref, holderJSON) *T) mirror.Decoder[*holder[T]] {
+func holderDecoder[T any](source, kind string, facts func(plan.Ref, holderJSON) *T) watch.Decoder[*holder[T]] {
 	return func(raw []byte) (*holder[T], error) {
 		var read holderJSON
 		if err := json.Unmarshal(raw, &read); err != nil {
@@ -82,7 +82,7 @@ func interned(labels map[string]string) map[string]string {
 }
 
 func podFeed() feed[*holder[plan.Pod]] {
-	query := mirror.Query{Version: "v1", Kind: "Pod", Resource: "pods", BuiltIn: true, Selector: plan.SelectorDrainingPods, MetadataOnly: true}
+	query := watch.Query{Version: "v1", Kind: "Pod", Resource: "pods", BuiltIn: true, Selector: plan.SelectorDrainingPods, MetadataOnly: true}
 	return feed[*holder[plan.Pod]]{
 		name:  query.String(),
 		query: query,

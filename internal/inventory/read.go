@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -14,24 +14,24 @@ import (
 //
 // Instances are read first and holders last, so that whatever needed an
 // instance when it was read is still seen.
-func Read(ctx context.Context, client *mirror.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
+func Read(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
 		{instancesOf(backend)}, {readSchema}, {releaseFeed().list}, settings.holderReadings(),
 	})
 }
 
 // Glance is Read with everything asked for at once. It is for answering questions, never for deciding on a removal.
-func Glance(ctx context.Context, client *mirror.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
+func Glance(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
 		append([]reading{instancesOf(backend), readSchema, releaseFeed().list}, settings.holderReadings()...),
 	})
 }
 
 // reading asks for something, and gives a function that adds the outcome to a fleet.
-type reading func(context.Context, *mirror.Client) func(*plan.Fleet)
+type reading func(context.Context, *watch.Client) func(*plan.Fleet)
 
 // gather takes one stage after another, and the readings of a stage side by side.
-func gather(ctx context.Context, client *mirror.Client, settings Settings, stages [][]reading) *plan.Fleet {
+func gather(ctx context.Context, client *watch.Client, settings Settings, stages [][]reading) *plan.Fleet {
 	fleet := plan.NewFleet(settings.Policy)
 	for _, stage := range stages {
 		outcomes := make([]func(*plan.Fleet), len(stage))
@@ -48,7 +48,7 @@ func gather(ctx context.Context, client *mirror.Client, settings Settings, stage
 }
 
 func instancesOf(backend delivery.Reader) reading {
-	return func(ctx context.Context, _ *mirror.Client) func(*plan.Fleet) {
+	return func(ctx context.Context, _ *watch.Client) func(*plan.Fleet) {
 		instances, err := backend.List(ctx)
 		return func(fleet *plan.Fleet) {
 			fleet.SetDeliveryProblem(textOf(err))
@@ -59,7 +59,7 @@ func instancesOf(backend delivery.Reader) reading {
 	}
 }
 
-func readSchema(ctx context.Context, client *mirror.Client) func(*plan.Fleet) {
+func readSchema(ctx context.Context, client *watch.Client) func(*plan.Fleet) {
 	old, err := hasOldSchema(ctx, client)
 	return func(fleet *plan.Fleet) { fleet.SetOldSchema(old && err == nil) }
 }

@@ -12,14 +12,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
 const definitionTimeout = 10 * time.Second
 
-func ownQuery(kind, resource string) mirror.Query {
-	return mirror.Query{Group: v1alpha1.GroupVersion.Group, Version: v1alpha1.GroupVersion.Version, Kind: kind, Resource: resource}
+func ownQuery(kind, resource string) watch.Query {
+	return watch.Query{Group: v1alpha1.GroupVersion.Group, Version: v1alpha1.GroupVersion.Version, Kind: kind, Resource: resource}
 }
 
 func releaseFeed() feed[*v1alpha1.Release] {
@@ -39,7 +39,7 @@ func batchFeed() feed[*v1alpha1.ReleaseBatch] {
 	return feed[*v1alpha1.ReleaseBatch]{
 		name:    plan.SourceBatches,
 		query:   ownQuery("ReleaseBatch", "releasebatches"),
-		decode:  mirror.JSON[v1alpha1.ReleaseBatch],
+		decode:  watch.JSON[v1alpha1.ReleaseBatch],
 		put:     (*plan.Fleet).PutBatch,
 		drop:    func(fleet *plan.Fleet, batch *v1alpha1.ReleaseBatch) plan.Touched { return fleet.DropBatch(batch.Name) },
 		missing: (*plan.Fleet).SetBatchesMissing,
@@ -49,7 +49,7 @@ func batchFeed() feed[*v1alpha1.ReleaseBatch] {
 // decodeRelease copes with dates that the API server accepts and Go does not,
 // such as 2030-01-31t00:00:00z. One of those must not hide every release.
 func decodeRelease(raw []byte) (*v1alpha1.Release, error) {
-	if release, err := mirror.JSON[v1alpha1.Release](raw); err == nil {
+	if release, err := watch.JSON[v1alpha1.Release](raw); err == nil {
 		// Decoding leaves up to half of each list unused, which adds up over a thousand releases.
 		release.Spec.Apps, release.Spec.Components = slices.Clone(release.Spec.Apps), slices.Clone(release.Spec.Components)
 		return release, nil
@@ -81,7 +81,7 @@ func lenientTime(text string) *metav1.Time {
 }
 
 // hasOldSchema reports whether the installed Release CRD is one that prunes our status.
-func hasOldSchema(ctx context.Context, client *mirror.Client) (bool, error) {
+func hasOldSchema(ctx context.Context, client *watch.Client) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, definitionTimeout)
 	defer cancel()
 	definition, err := client.Definition(ctx, "releases."+v1alpha1.GroupVersion.Group)

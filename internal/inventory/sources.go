@@ -5,7 +5,7 @@ package inventory
 import (
 	"slices"
 
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -48,8 +48,8 @@ func (s Settings) clusterSources() []Source {
 	return sources
 }
 
-func (s Source) query() mirror.Query {
-	return mirror.Query{Group: s.Group, Kind: s.Kind, Resource: s.Resource}
+func (s Source) query() watch.Query {
+	return watch.Query{Group: s.Group, Kind: s.Kind, Resource: s.Resource}
 }
 
 // name tells apart two sources of one kind.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -18,7 +18,7 @@ const patience = 10 * time.Second
 // WatcherConfig says what a Watcher follows.
 type WatcherConfig struct {
 	// Client is run by the watcher.
-	Client   *mirror.Client
+	Client   *watch.Client
 	Settings Settings
 	// Instances is a back end's Watch.
 	Instances func(context.Context, delivery.Observer)
@@ -30,10 +30,10 @@ type WatcherConfig struct {
 type Watcher struct {
 	Cache *Cache
 	// Releases and Batches are for writing through, so that the cache has a write at once.
-	Releases *mirror.Mirror[*v1alpha1.Release]
-	Batches  *mirror.Mirror[*v1alpha1.ReleaseBatch]
+	Releases *watch.Mirror[*v1alpha1.Release]
+	Batches  *watch.Mirror[*v1alpha1.ReleaseBatch]
 
-	client    *mirror.Client
+	client    *watch.Client
 	followers []follower
 	settled   chan struct{}
 	// schemaKnown is true if the Release CRD could be read.

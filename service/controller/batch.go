@@ -3,9 +3,9 @@ package controller
 import (
 	"github.com/giantswarm/microerror"
 
-	"github.com/release-operator/release-operator/internal/chain"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/jobs"
 	"github.com/release-operator/release-operator/service/controller/resource/expire"
 	"github.com/release-operator/release-operator/service/controller/resource/gates"
 	"github.com/release-operator/release-operator/service/controller/resource/launch"
@@ -27,9 +27,9 @@ type BatchWriter interface {
 // its release, or to the Job, pod or Service of one of its runs wakes it.
 func NewBatch(deps Dependencies) (Controller, error) {
 	report := &progress.Handler{Writer: deps.Batches, Events: deps.Events}
-	reconciler, err := chain.New(chain.Config[*runs.Pass]{
+	reconciler, err := chain.New(chain.Config[*jobs.Pass]{
 		Name: "batch",
-		Load: func(name string) (*runs.Pass, chain.Mode) {
+		Load: func(name string) (*jobs.Pass, chain.Mode) {
 			pass := deps.Runs.Begin(name)
 			if pass == nil {
 				report.Forget(name)
@@ -38,7 +38,7 @@ func NewBatch(deps Dependencies) (Controller, error) {
 			pass.Due = report.Due(pass)
 			return pass, chain.ModeOf(pass.Batch())
 		},
-		Handlers: []chain.Handler[*runs.Pass]{
+		Handlers: []chain.Handler[*jobs.Pass]{
 			expire.Handler{Writer: deps.Batches},
 			prepare.Handler{},
 			record.Handler{Fresh: deps.Fresh, Writer: deps.Batches},

@@ -6,7 +6,7 @@ import (
 
 	"github.com/giantswarm/microerror"
 
-	"github.com/release-operator/release-operator/internal/chain"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/service/controller/resource/collect"
 	"github.com/release-operator/release-operator/service/controller/resource/deploy"

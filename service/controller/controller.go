@@ -19,7 +19,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 const (
@@ -38,7 +38,7 @@ type Dependencies struct {
 	Fresh    *inventory.Fresh
 	Releases ReleaseWriter
 	Batches  BatchWriter
-	Runs     *runs.Tracker
+	Runs     *jobs.Tracker
 	Backend  delivery.Backend
 	// Busy reports whether many components are changing at once.
 	Busy func() bool

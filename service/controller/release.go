@@ -7,7 +7,7 @@ import (
 	"github.com/giantswarm/microerror"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/chain"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/service/controller/resource/gates"
 	"github.com/release-operator/release-operator/service/controller/resource/protect"

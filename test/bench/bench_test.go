@@ -12,7 +12,7 @@ import (
 	application "github.com/giantswarm/apiextensions-application/api/v1alpha1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 // converged has two releases that ask for different charts of one component. The first one's runs.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/giantswarm/microerror"
 
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 const realClusters = 200

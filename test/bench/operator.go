@@ -14,8 +14,8 @@ import (
 	"github.com/giantswarm/microerror"
 	"github.com/prometheus/procfs"
 
-	"github.com/release-operator/release-operator/internal/localcluster"
-	"github.com/release-operator/release-operator/internal/process"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/process"
 )
 
 const (

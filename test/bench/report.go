@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/release-operator/release-operator/internal/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 )
 
 const mebibyte = 1 << 20

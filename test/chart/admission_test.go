@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/crds"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/kube/crds"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 const releaseCRD = "releases.release.giantswarm.io"

@@ -15,8 +15,8 @@ import (
 	"k8s.io/component-helpers/auth/rbac/validation"
 
 	"github.com/release-operator/release-operator/flag"
-	"github.com/release-operator/release-operator/internal/access"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/daemon/access"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/service"
 )
 

@@ -11,10 +11,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
-	"github.com/release-operator/release-operator/internal/manifest"
-	"github.com/release-operator/release-operator/internal/report"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/cli/report"
 )
 
 // runs waits until the Apps are exactly these, each as name=chart version.

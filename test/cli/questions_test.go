@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/release-operator/release-operator/internal/report"
+	"github.com/release-operator/release-operator/internal/cli/report"
 )
 
 func TestStatusWhyAndFindWithNoOperator(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/release-operator/release-operator/internal/localcluster"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 // kubeconfigWithDeadContext has the contexts alive, dead (refuses connections) and silent (never answers).

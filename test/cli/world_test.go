@@ -20,11 +20,11 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/command"
-	"github.com/release-operator/release-operator/internal/localcluster"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
-	"github.com/release-operator/release-operator/internal/process"
+	"github.com/release-operator/release-operator/internal/cli/command"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/dev/process"
 )
 
 var (

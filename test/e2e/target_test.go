@@ -23,10 +23,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/release-operator/release-operator/internal/localcluster"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
-	"github.com/release-operator/release-operator/internal/process"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/dev/process"
 )
 
 const (

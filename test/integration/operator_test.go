@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/release-operator/release-operator/internal/localcluster"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/process"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/process"
 )
 
 // Flags that tests pass to startOperator, where the last of a name wins.

@@ -13,10 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/crds"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
-	"github.com/release-operator/release-operator/internal/manifest"
+	"github.com/release-operator/release-operator/internal/kube/crds"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
 )
 
 func newRealWorld(t *testing.T, providers ...string) (*world, []*v1alpha1.Release) {

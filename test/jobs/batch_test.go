@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 func TestRunsKeepToParallelismAndHaveServicesWhileTheyRun(t *testing.T) {

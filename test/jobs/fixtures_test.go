@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 const (

@@ -4,7 +4,7 @@ package jobs
 import (
 	"testing"
 
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 var shared = clustertest.Shared(clustertest.Options{

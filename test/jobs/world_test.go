@@ -21,9 +21,9 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/localcluster"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/service"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // Ensure implements delivery.Backend. The Config comes first. The App gets a
@@ -44,7 +44,7 @@ func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
 
 // adoptAsItIs does not wait for the Config's answer: beside an App that is not ours, our Config would never be collected.
 func (b *Backend) adoptAsItIs(ctx context.Context, blueprint plan.Blueprint, app *appObject) error {
-	if syncer.ManagerOf(app) != "" {
+	if apply.ManagerOf(app) != "" {
 		return nil
 	}
 	blueprint.Source = app.Body.Spec.source()

@@ -6,7 +6,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // parts are the objects of one component. Each may be nil.
@@ -63,7 +63,7 @@ func (p parts) configIsInTheWay() bool {
 		return false
 	}
 	otherChart := p.config.Body.Spec.App.Name != p.app.Body.Spec.Name
-	return foreign(p.config) || syncer.ManagerOf(p.config) == "" && otherChart
+	return foreign(p.config) || apply.ManagerOf(p.config) == "" && otherChart
 }
 
 func (p parts) source(of chart) plan.Source {
@@ -74,12 +74,12 @@ func (p parts) source(of chart) plan.Source {
 	return source
 }
 
-func foreign[T any](object *syncer.Object[T]) bool {
-	manager := syncer.ManagerOf(object)
+func foreign[T any](object *apply.Object[T]) bool {
+	manager := apply.ManagerOf(object)
 	return manager != "" && manager != v1alpha1.Manager
 }
 
-func paused[T any](object *syncer.Object[T]) bool {
+func paused[T any](object *apply.Object[T]) bool {
 	return object != nil && v1alpha1.Paused(object.Annotations)
 }
 

@@ -1,9 +1,9 @@
 package app
 
 import (
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 const (
@@ -19,15 +19,15 @@ const (
 )
 
 var (
-	appQuery    = mirror.Query{Group: "application.giantswarm.io", Version: "v1alpha1", Kind: "App", Resource: "apps"}
-	configQuery = mirror.Query{Group: "core.giantswarm.io", Version: "v1alpha1", Kind: "Config", Resource: "configs"}
-	valuesQuery = mirror.Query{Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: labelValuesOf}
+	appQuery    = watch.Query{Group: "application.giantswarm.io", Version: "v1alpha1", Kind: "App", Resource: "apps"}
+	configQuery = watch.Query{Group: "core.giantswarm.io", Version: "v1alpha1", Kind: "Config", Resource: "configs"}
+	valuesQuery = watch.Query{Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: labelValuesOf}
 )
 
 type (
-	appObject    = syncer.Object[appBody]
-	configObject = syncer.Object[configBody]
-	valuesObject = syncer.Object[valuesBody]
+	appObject    = apply.Object[appBody]
+	configObject = apply.Object[configBody]
+	valuesObject = apply.Object[valuesBody]
 )
 
 type appBody struct {

@@ -22,9 +22,9 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/flux"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // The names of the back ends.
@@ -47,26 +47,26 @@ type Config struct {
 type Dependencies struct {
 	REST *rest.Config
 	// Mirrors must be running for Watch, but not for List.
-	Mirrors *mirror.Client
+	Mirrors *watch.Client
 	Logger  micrologger.Logger
 	Events  record.EventRecorder
 }
 
-type maker func(Config, Dependencies, *syncer.Client) (delivery.Backend, error)
+type maker func(Config, Dependencies, *apply.Client) (delivery.Backend, error)
 
 var makers = map[string]maker{
-	App: func(config Config, deps Dependencies, writes *syncer.Client) (delivery.Backend, error) {
+	App: func(config Config, deps Dependencies, writes *apply.Client) (delivery.Backend, error) {
 		return app.New(trackedConfig(config, deps, writes), config.SkipConfig), nil
 	},
-	Flux: func(config Config, deps Dependencies, writes *syncer.Client) (delivery.Backend, error) {
+	Flux: func(config Config, deps Dependencies, writes *apply.Client) (delivery.Backend, error) {
 		return flux.New(trackedConfig(config, deps, writes)), nil
 	},
-	Helm: func(config Config, deps Dependencies, writes *syncer.Client) (delivery.Backend, error) {
+	Helm: func(config Config, deps Dependencies, writes *apply.Client) (delivery.Backend, error) {
 		return helm.New(helm.Config{Config: trackedConfig(config, deps, writes), Settings: config.Helm, REST: deps.REST, Logger: deps.Logger})
 	},
 }
 
-func trackedConfig(config Config, deps Dependencies, writes *syncer.Client) tracked.Config {
+func trackedConfig(config Config, deps Dependencies, writes *apply.Client) tracked.Config {
 	return tracked.Config{Namespace: config.Namespace, Mirrors: deps.Mirrors, Writes: writes, Events: deps.Events}
 }
 
@@ -84,7 +84,7 @@ func New(config Config, deps Dependencies) (delivery.Backend, error) {
 	case config.Namespace == "":
 		return nil, fmt.Errorf("the %s back end needs a namespace", config.Backend)
 	}
-	writes, err := syncer.NewClient(deps.REST)
+	writes, err := apply.NewClient(deps.REST)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
@@ -93,7 +93,7 @@ func New(config Config, deps Dependencies) (delivery.Backend, error) {
 
 // NewReader is New for a caller that only looks. It needs no catalogs.
 func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
-	mirrors, err := mirror.NewClient(server)
+	mirrors, err := watch.NewClient(server)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
@@ -103,13 +103,13 @@ func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
 
 // Approve approves the removal of an instance of any back end, as plan.ApprovalCommand does.
 func Approve(ctx context.Context, server *rest.Config, instance plan.Instance) error {
-	writes, err := syncer.NewClient(server)
+	writes, err := apply.NewClient(server)
 	if err != nil {
 		return microerror.Mask(err)
 	}
 	object := instance.Object
 	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)) // Ours are all regular.
-	_, err = syncer.Syncer[struct{}]{Client: writes, Resource: resource}.Annotate(ctx,
+	_, err = apply.Syncer[struct{}]{Client: writes, Resource: resource}.Annotate(ctx,
 		&metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID},
 		map[string]*string{v1alpha1.AnnotationCollect: new(v1alpha1.CollectApproved)})
 	return err

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 // CRD is the real CRD of that name where the folder of real data is given, and otherwise the stand-in.

@@ -24,9 +24,9 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/localcluster"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -73,7 +73,7 @@ func (r *Rig) Restart() {
 }
 
 func (r *Rig) start() {
-	mirrors, err := mirror.NewClient(r.User.Config())
+	mirrors, err := watch.NewClient(r.User.Config())
 	clustertest.Must(r.t, err)
 	logger, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
 	clustertest.Must(r.t, err)

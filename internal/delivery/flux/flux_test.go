@@ -13,8 +13,8 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/contract"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 

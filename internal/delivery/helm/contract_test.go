@@ -7,7 +7,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
-	"github.com/release-operator/release-operator/internal/localcluster/standin"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 func TestContract(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // dashedVersion finds the version in the name of a Helm release.
@@ -92,7 +92,7 @@ func (f *facts) managerOf(last *history.Revision) string {
 	if last.Flux != [2]string{} && last.Flux != [2]string{last.Namespace, f.name()} {
 		return managerFlux
 	}
-	if manager := syncer.ManagerOf(last); manager != "Helm" {
+	if manager := apply.ManagerOf(last); manager != "Helm" {
 		return manager
 	}
 	return ""

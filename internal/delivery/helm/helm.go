@@ -27,7 +27,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -45,8 +45,8 @@ type Backend struct {
 	catalogs  *catalog.Set
 	engine    *engine.Engine
 	records   *records
-	revisions *mirror.Mirror[*history.Revision]
-	rivals    []*mirror.Mirror[*rival]
+	revisions *watch.Mirror[*history.Revision]
+	rivals    []*watch.Mirror[*rival]
 	objects   *objects.Watcher
 	jobs      sync.WaitGroup
 

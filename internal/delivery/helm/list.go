@@ -8,7 +8,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -46,7 +46,7 @@ func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
 		f.component, f.record = name, readRecord(object)
 	}
 	query := history.Query(b.config.Namespace)
-	revisions, err := mirror.List(ctx, b.config.Mirrors, query, history.Decode)
+	revisions, err := watch.List(ctx, b.config.Mirrors, query, history.Decode)
 	if err != nil {
 		return nil, unreadable(query, err)
 	}
@@ -55,7 +55,7 @@ func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
 		f.history = f.history.Replace(nil, revision)
 	}
 	for _, kind := range rivalKinds(b.config.Namespace) {
-		rivals, err := mirror.List(ctx, b.config.Mirrors, kind.query, kind.decode)
+		rivals, err := watch.List(ctx, b.config.Mirrors, kind.query, kind.decode)
 		if withoutAbsence(err) != nil {
 			return nil, unreadable(kind.query, err)
 		}
@@ -68,7 +68,7 @@ func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
 	return known, nil
 }
 
-func unreadable(query mirror.Query, err error) error {
+func unreadable(query watch.Query, err error) error {
 	if err == nil {
 		return nil
 	}

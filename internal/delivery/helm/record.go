@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 const (
@@ -28,13 +28,13 @@ const (
 // The keys of a record's data.
 const keyCatalog, keyChart, keyVersion, keyValues = "catalog", "chart", "version", "valuesDigest"
 
-var recordQuery = mirror.Query{Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: LabelHelmRelease}
+var recordQuery = watch.Query{Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: LabelHelmRelease}
 
 type recordBody struct {
 	Data map[string]string `json:"data"`
 }
 
-type recordObject = syncer.Object[recordBody]
+type recordObject = apply.Object[recordBody]
 
 // record is what a component's ConfigMap says. Its instance has no state.
 type record struct {
@@ -55,12 +55,12 @@ type failure struct {
 type records struct {
 	*tracked.Kind[recordBody]
 	group  *tracked.Group
-	syncer syncer.Syncer[recordBody]
+	syncer apply.Syncer[recordBody]
 }
 
 func newRecords(config tracked.Config) *records {
 	resource := schema.GroupVersionResource{Version: recordQuery.Version, Resource: recordQuery.Resource}
-	r := &records{syncer: syncer.Syncer[recordBody]{Client: config.Writes, Resource: resource}}
+	r := &records{syncer: apply.Syncer[recordBody]{Client: config.Writes, Resource: resource}}
 	r.group = tracked.NewGroup(config, func(name string) (plan.Instance, bool) {
 		return plan.Instance{Name: name}, r.Get(name) != nil // recordObserver reads the rest.
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // Remove implements delivery.Backend. It stores the order on the record, which
@@ -27,7 +27,7 @@ func (b *Backend) Remove(ctx context.Context, instance plan.Instance) error {
 	case current.Terminating:
 		return nil
 	case instance.Paused:
-		return fmt.Errorf("removing %s: %w", instance.Name, syncer.ErrPaused)
+		return fmt.Errorf("removing %s: %w", instance.Name, apply.ErrPaused)
 	}
 	if err := b.records.orderUninstall(ctx, instance.Object); apierrors.IsNotFound(err) {
 		return changed // The Helm release may be there still.

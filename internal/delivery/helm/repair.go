@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // A controller that keeps changing a field of the chart's must not draw us into a tight loop.
@@ -60,10 +60,10 @@ func (b *Backend) repair(ctx context.Context, name string) error {
 		switch outcome, err := b.engine.Repair(ctx, revision.Owner, object, live); {
 		case err != nil:
 			failures = append(failures, err)
-		case outcome == syncer.Created:
+		case outcome == apply.Created:
 			wrote = true
 			b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, object.String()+" was deleted, and has been put back")
-		case outcome == syncer.Updated || outcome == syncer.Recreated:
+		case outcome == apply.Updated || outcome == apply.Recreated:
 			wrote = true
 			b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, object.String()+" was edited, and has been put right"+tracked.PauseHint)
 		case live != nil:

@@ -6,7 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -28,20 +28,20 @@ type rival struct {
 }
 
 type rivalKind struct {
-	query   mirror.Query
+	query   watch.Query
 	manager string
 }
 
 func rivalKinds(namespace string) []rivalKind {
 	return []rivalKind{
-		{mirror.Query{Group: "application.giantswarm.io", Kind: "App", Resource: "apps", Namespace: namespace, MetadataOnly: true}, "app-operator"},
+		{watch.Query{Group: "application.giantswarm.io", Kind: "App", Resource: "apps", Namespace: namespace, MetadataOnly: true}, "app-operator"},
 		// A HelmRelease in any namespace can keep its release in ours.
-		{mirror.Query{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease", Resource: "helmreleases"}, managerFlux},
+		{watch.Query{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease", Resource: "helmreleases"}, managerFlux},
 	}
 }
 
 func (k rivalKind) decode(raw []byte) (*rival, error) {
-	object, err := mirror.JSON[rival](raw)
+	object, err := watch.JSON[rival](raw)
 	if err == nil {
 		object.kind, object.Labels, object.Annotations = k, nil, nil
 	}
@@ -50,7 +50,7 @@ func (k rivalKind) decode(raw []byte) (*rival, error) {
 
 // withoutAbsence is for a rival kind, which need not be installed.
 func withoutAbsence(health error) error {
-	if errors.Is(health, mirror.ErrNotInstalled) {
+	if errors.Is(health, watch.ErrNotInstalled) {
 		return nil
 	}
 	return health

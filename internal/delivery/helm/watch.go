@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -20,12 +20,12 @@ const objectsPatience = 15 * time.Second
 
 func (b *Backend) makeMirrors() {
 	query := history.Query(b.config.Namespace)
-	b.revisions = mirror.New(b.config.Mirrors, mirror.Config[*history.Revision]{
+	b.revisions = watch.New(b.config.Mirrors, watch.Config[*history.Revision]{
 		Query: query, Decode: history.Decode, OnChange: b.revisionChanged,
 		OnHealth: func(health error) { b.setHealth(query.Resource, unreadable(query, health)) },
 	})
 	for _, kind := range rivalKinds(b.config.Namespace) {
-		b.rivals = append(b.rivals, mirror.New(b.config.Mirrors, mirror.Config[*rival]{
+		b.rivals = append(b.rivals, watch.New(b.config.Mirrors, watch.Config[*rival]{
 			Query: kind.query, Decode: kind.decode, OnChange: b.rivalChanged,
 			OnHealth: func(health error) { b.setHealth(kind.query.Resource, unreadable(kind.query, withoutAbsence(health))) },
 		}))

@@ -12,7 +12,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // PauseHint ends each event about an edit that was undone.
@@ -35,21 +35,21 @@ type manifest struct {
 // Apply makes the component's object match, and tells of drift and adoption in
 // events. live is the object that the content was made for, or nil. The result
 // is nil if the object cannot be written now; its next change is reported as usual.
-func (k *Kind[T]) Apply(ctx context.Context, component plan.Blueprint, content Content, live *syncer.Object[T]) (*syncer.Object[T], error) {
+func (k *Kind[T]) Apply(ctx context.Context, component plan.Blueprint, content Content, live *apply.Object[T]) (*apply.Object[T], error) {
 	blueprint := k.blueprint(component, content)
 	result, err := k.syncer.Apply(ctx, blueprint, live)
-	if err == nil && result.Outcome == syncer.Found && k.query.Selector != "" {
+	if err == nil && result.Outcome == apply.Found && k.query.Selector != "" {
 		result, err = k.reclaim(ctx, blueprint, result.Object)
 	}
-	if err != nil || result.Outcome == syncer.Found || result.Outcome == syncer.Paused || result.Outcome == syncer.Terminating {
+	if err != nil || result.Outcome == apply.Found || result.Outcome == apply.Paused || result.Outcome == apply.Terminating {
 		return nil, err
 	}
 
 	_, wasKept := k.kept.Swap(component.Name, true)
 	switch {
-	case result.Outcome == syncer.Created && wasKept:
+	case result.Outcome == apply.Created && wasKept:
 		k.event(result.Object, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "it was deleted, and has been put back")
-	case live != nil && syncer.ManagerOf(live) == "":
+	case live != nil && apply.ManagerOf(live) == "":
 		k.event(result.Object, corev1.EventTypeNormal, v1alpha1.EventAdopted, "it had no manager, and is now managed by "+v1alpha1.Manager)
 	case result.Drifted:
 		k.reportEdit(result.Object)
@@ -58,7 +58,7 @@ func (k *Kind[T]) Apply(ctx context.Context, component plan.Blueprint, content C
 }
 
 // Overwrite gives a field, named by a JSON pointer, exactly that value, and reports it as drift.
-func (k *Kind[T]) Overwrite(ctx context.Context, object *syncer.Object[T], path string, value json.RawMessage) error {
+func (k *Kind[T]) Overwrite(ctx context.Context, object *apply.Object[T], path string, value json.RawMessage) error {
 	written, err := k.syncer.Overwrite(ctx, object, path, value)
 	if err == nil && written.ResourceVersion != object.ResourceVersion {
 		k.reportEdit(written)
@@ -69,11 +69,11 @@ func (k *Kind[T]) Overwrite(ctx context.Context, object *syncer.Object[T], path 
 	return err
 }
 
-func (k *Kind[T]) reportEdit(object *syncer.Object[T]) {
+func (k *Kind[T]) reportEdit(object *apply.Object[T]) {
 	k.event(object, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "it was edited, and has been put right"+PauseHint)
 }
 
-func (k *Kind[T]) blueprint(component plan.Blueprint, content Content) syncer.Blueprint {
+func (k *Kind[T]) blueprint(component plan.Blueprint, content Content) apply.Blueprint {
 	labels := map[string]string{v1alpha1.LabelManagedBy: v1alpha1.Manager}
 	maps.Copy(labels, content.Labels)
 	annotations := component.Annotations()
@@ -87,19 +87,19 @@ func (k *Kind[T]) blueprint(component plan.Blueprint, content Content) syncer.Bl
 	}
 	meta := metav1.ObjectMeta{Namespace: k.query.Namespace, Name: component.Name + k.suffix, Labels: labels, Annotations: annotations}
 	// To delete one of these objects is to uninstall its chart.
-	return syncer.Blueprint{Object: &manifest{k.typeMeta(), meta, content}, Carried: carried, NoRecreate: true}
+	return apply.Blueprint{Object: &manifest{k.typeMeta(), meta, content}, Carried: carried, NoRecreate: true}
 }
 
 // reclaim deals with an object that the mirror's selector hides: ours with its label taken off, or a stranger's.
-func (k *Kind[T]) reclaim(ctx context.Context, blueprint syncer.Blueprint, found *syncer.Object[T]) (syncer.Result[T], error) {
-	if manager := syncer.ManagerOf(found); manager != v1alpha1.Manager && (manager != "" || !found.Synced()) {
-		return syncer.Result[T]{}, fmt.Errorf("%s %s exists and is not ours", k.query.Kind, found.Name)
+func (k *Kind[T]) reclaim(ctx context.Context, blueprint apply.Blueprint, found *apply.Object[T]) (apply.Result[T], error) {
+	if manager := apply.ManagerOf(found); manager != v1alpha1.Manager && (manager != "" || !found.Synced()) {
+		return apply.Result[T]{}, fmt.Errorf("%s %s exists and is not ours", k.query.Kind, found.Name)
 	}
 	return k.syncer.Apply(ctx, blueprint, found)
 }
 
 // dropStaleAnnotations removes those that an apply leaves, because a restore has made them somebody else's.
-func (k *Kind[T]) dropStaleAnnotations(ctx context.Context, component plan.Blueprint, object *syncer.Object[T]) (*syncer.Object[T], error) {
+func (k *Kind[T]) dropStaleAnnotations(ctx context.Context, component plan.Blueprint, object *apply.Object[T]) (*apply.Object[T], error) {
 	if len(component.DependsOn) > 0 || object.Annotations[v1alpha1.AnnotationDependsOn] == "" {
 		return object, nil
 	}

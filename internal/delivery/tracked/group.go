@@ -12,16 +12,16 @@ import (
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // Config says where a back end works.
 type Config struct {
 	Namespace string
-	Mirrors   *mirror.Client
-	Writes    *syncer.Client
+	Mirrors   *watch.Client
+	Writes    *apply.Client
 	Events    record.EventRecorder
 }
 
@@ -106,7 +106,7 @@ func Verdict(healths []error) (problem error, known bool) { //nolint:revive // T
 	known = true
 	for _, health := range healths {
 		switch {
-		case errors.Is(health, mirror.ErrNotSynced):
+		case errors.Is(health, watch.ErrNotSynced):
 			known = false
 		case health == nil:
 		case problem == nil:

@@ -2,15 +2,15 @@ package tracked
 
 import (
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // Describe gives what the metadata of a component's object says of its instance.
-func Describe[T any](component string, object *syncer.Object[T]) plan.Instance {
+func Describe[T any](component string, object *apply.Object[T]) plan.Instance {
 	instance := plan.Instance{
 		Name:        component,
 		Object:      Identify(object),
-		Manager:     syncer.ManagerOf(object),
+		Manager:     apply.ManagerOf(object),
 		Terminating: object.DeletionTimestamp != nil,
 	}
 	instance.ReadAnnotations(object.Annotations)
@@ -18,7 +18,7 @@ func Describe[T any](component string, object *syncer.Object[T]) plan.Instance {
 }
 
 // Identify names this version of the object.
-func Identify[T any](object *syncer.Object[T]) plan.Object {
+func Identify[T any](object *apply.Object[T]) plan.Object {
 	return plan.Object{
 		APIVersion: object.APIVersion, Kind: object.Kind, Namespace: object.Namespace, Name: object.Name,
 		UID: object.UID, ResourceVersion: object.ResourceVersion, Created: object.CreationTimestamp.Time,

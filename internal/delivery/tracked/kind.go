@@ -16,9 +16,9 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // How a deletion waits for the watch to show it.
@@ -30,23 +30,23 @@ const (
 // Kind is the objects of one kind, one for each component.
 type Kind[T any] struct {
 	group  *Group
-	query  mirror.Query
+	query  watch.Query
 	suffix string
-	mirror *mirror.Mirror[*syncer.Object[T]]
-	syncer syncer.Syncer[T]
+	mirror *watch.Mirror[*apply.Object[T]]
+	syncer apply.Syncer[T]
 
 	// kept has the components whose object we have seen to and not deleted. To create one of those is to put it back.
 	kept sync.Map
 }
 
 // Add adds a kind to a group. An object's name is its component's, followed by the suffix.
-func Add[T any](group *Group, query mirror.Query, suffix string) *Kind[T] {
+func Add[T any](group *Group, query watch.Query, suffix string) *Kind[T] {
 	query.Namespace = group.config.Namespace
 	k := &Kind[T]{group: group, query: query, suffix: suffix}
-	k.mirror = mirror.New(group.config.Mirrors, mirror.Config[*syncer.Object[T]]{
+	k.mirror = watch.New(group.config.Mirrors, watch.Config[*apply.Object[T]]{
 		Query: query, Decode: k.decode, OnChange: k.changed, OnHealth: group.reportHealth,
 	})
-	k.syncer = syncer.Syncer[T]{
+	k.syncer = apply.Syncer[T]{
 		Client:   group.config.Writes,
 		Resource: schema.GroupVersionResource{Group: query.Group, Version: query.Version, Resource: query.Resource},
 		Observe:  k.mirror.Observe,
@@ -56,13 +56,13 @@ func Add[T any](group *Group, query mirror.Query, suffix string) *Kind[T] {
 }
 
 // Get gives a component's object from the mirror, or nil.
-func (k *Kind[T]) Get(component string) *syncer.Object[T] {
+func (k *Kind[T]) Get(component string) *apply.Object[T] {
 	object, _ := k.mirror.Get(k.query.Namespace, component+k.suffix)
 	return object
 }
 
 // All gives every object in the mirror, in no order.
-func (k *Kind[T]) All() []*syncer.Object[T] {
+func (k *Kind[T]) All() []*apply.Object[T] {
 	return k.mirror.All()
 }
 
@@ -76,9 +76,9 @@ func (k *Kind[T]) Set(ctx context.Context, object plan.Object, path string, valu
 }
 
 // List reads the objects from the API server, by component.
-func (k *Kind[T]) List(ctx context.Context) (map[string]*syncer.Object[T], error) {
-	objects, err := mirror.List(ctx, k.group.config.Mirrors, k.query, k.decode)
-	byComponent := make(map[string]*syncer.Object[T], len(objects))
+func (k *Kind[T]) List(ctx context.Context) (map[string]*apply.Object[T], error) {
+	objects, err := watch.List(ctx, k.group.config.Mirrors, k.query, k.decode)
+	byComponent := make(map[string]*apply.Object[T], len(objects))
 	for _, object := range objects {
 		if component, ours := strings.CutSuffix(object.Name, k.suffix); ours {
 			byComponent[component] = object
@@ -105,15 +105,15 @@ func (k *Kind[T]) Delete(ctx context.Context, component string, object plan.Obje
 // Discard deletes the component's object as the mirror has it, if it is ours and not paused.
 func (k *Kind[T]) Discard(ctx context.Context, component string) error {
 	object := k.Get(component)
-	if object == nil || object.DeletionTimestamp != nil || syncer.ManagerOf(object) != v1alpha1.Manager || v1alpha1.Paused(object.Annotations) {
+	if object == nil || object.DeletionTimestamp != nil || apply.ManagerOf(object) != v1alpha1.Manager || v1alpha1.Paused(object.Annotations) {
 		return nil
 	}
 	return k.Delete(ctx, component, Identify(object))
 }
 
 // decode names the kind, which the items of a built-in kind's list leave out.
-func (k *Kind[T]) decode(raw []byte) (*syncer.Object[T], error) {
-	object, err := syncer.Decode[T](raw)
+func (k *Kind[T]) decode(raw []byte) (*apply.Object[T], error) {
+	object, err := apply.Decode[T](raw)
 	if err == nil {
 		object.TypeMeta = k.typeMeta()
 	}
@@ -124,7 +124,7 @@ func (k *Kind[T]) typeMeta() metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: k.syncer.Resource.GroupVersion().String(), Kind: k.query.Kind}
 }
 
-func (k *Kind[T]) changed(before, after *syncer.Object[T]) {
+func (k *Kind[T]) changed(before, after *apply.Object[T]) {
 	if after == nil {
 		after = before
 	}
@@ -143,8 +143,8 @@ func (k *Kind[T]) explain(err error) error {
 	switch resource := k.syncer.Resource.GroupResource(); {
 	case err == nil:
 		return nil
-	case errors.Is(err, mirror.ErrNotInstalled):
-		return fmt.Errorf("the CRD %s is %w", resource, mirror.ErrNotInstalled)
+	case errors.Is(err, watch.ErrNotInstalled):
+		return fmt.Errorf("the CRD %s is %w", resource, watch.ErrNotInstalled)
 	default:
 		return fmt.Errorf("cannot read %s: %w", resource, err)
 	}
@@ -157,7 +157,7 @@ func (k *Kind[T]) mark(ctx context.Context, object plan.Object, changes map[stri
 	return nil
 }
 
-func (k *Kind[T]) event(object *syncer.Object[T], kind, reason, message string) {
+func (k *Kind[T]) event(object *apply.Object[T], kind, reason, message string) {
 	k.group.config.Events.Event(delivery.Reference(Identify(object)), kind, reason, message)
 }
 

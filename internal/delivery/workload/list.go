@@ -4,15 +4,15 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
 // List reads once what Watch follows, by Helm release.
-func List(ctx context.Context, client *mirror.Client, namespace string) (map[string][]plan.Workload, error) {
+func List(ctx context.Context, client *watch.Client, namespace string) (map[string][]plan.Workload, error) {
 	byRelease := map[string][]plan.Workload{}
 	for _, query := range queries {
-		summaries, err := mirror.List(ctx, client, query, func(raw []byte) (*summary, error) { return summarize(raw, query.Kind, namespace) })
+		summaries, err := watch.List(ctx, client, query, func(raw []byte) (*summary, error) { return summarize(raw, query.Kind, namespace) })
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", query.Resource, err)
 		}

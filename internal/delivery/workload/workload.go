@@ -11,12 +11,12 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
 // queries span all namespaces, as a chart may put its workloads anywhere.
-var queries = []mirror.Query{
+var queries = []watch.Query{
 	{Group: "apps", Version: "v1", Kind: "Deployment", Resource: "deployments", BuiltIn: true},
 	{Group: "apps", Version: "v1", Kind: "StatefulSet", Resource: "statefulsets", BuiltIn: true},
 	{Group: "apps", Version: "v1", Kind: "DaemonSet", Resource: "daemonsets", BuiltIn: true},
@@ -24,7 +24,7 @@ var queries = []mirror.Query{
 
 type watcher struct {
 	observer delivery.WorkloadObserver
-	mirrors  []*mirror.Mirror[*summary]
+	mirrors  []*watch.Mirror[*summary]
 
 	mu        sync.Mutex
 	byRelease map[string]map[identity]plan.Workload
@@ -34,10 +34,10 @@ type identity struct{ kind, namespace, name string }
 
 // Watch tells the observer of the workloads of that namespace's Helm releases,
 // until ctx ends. Once it has told of all, or cannot, it calls SetWorkloadProblem.
-func Watch(ctx context.Context, client *mirror.Client, namespace string, observer delivery.WorkloadObserver) {
+func Watch(ctx context.Context, client *watch.Client, namespace string, observer delivery.WorkloadObserver) {
 	w := &watcher{observer: observer, byRelease: map[string]map[identity]plan.Workload{}}
 	for _, query := range queries {
-		w.mirrors = append(w.mirrors, mirror.New(client, mirror.Config[*summary]{
+		w.mirrors = append(w.mirrors, watch.New(client, watch.Config[*summary]{
 			Query:    query,
 			Decode:   func(raw []byte) (*summary, error) { return summarize(raw, query.Kind, namespace) },
 			OnChange: w.changed,

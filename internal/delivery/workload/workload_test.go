@@ -17,8 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/internal/delivery/workload"
-	"github.com/release-operator/release-operator/internal/localcluster/clustertest"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -63,7 +63,7 @@ func (o *observer) sees(want ...string) func() error {
 }
 
 func watch(t *testing.T, config *rest.Config, namespace string) *observer {
-	mirrors, err := mirror.NewClient(config)
+	mirrors, err := watch.NewClient(config)
 	clustertest.Must(t, err)
 	o := &observer{workloads: map[string][]plan.Workload{}, problem: errors.New("no word yet")}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -16,7 +16,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 	maxClaims = 3
 )
 
-type applied = syncer.Result[objects.Health]
+type applied = apply.Result[objects.Health]
 
 // helmManagers are the field managers of Helm 3 and, by their prefix, of Flux's helm-controller.
 var helmManagers = []ssa.FieldManager{
@@ -34,13 +34,13 @@ var helmManagers = []ssa.FieldManager{
 	{Name: fieldManager, OperationType: metav1.ManagedFieldsOperationUpdate},
 }
 
-func (r *run) syncerFor(info *resource.Info, shared bool) syncer.Syncer[objects.Health] {
+func (r *run) syncerFor(info *resource.Info, shared bool) apply.Syncer[objects.Health] {
 	object := manifest.Object{
 		ID:      manifest.ID{GroupKind: kindOf(info), Namespace: cmp.Or(info.Namespace, r.owner.Namespace), Name: info.Name},
 		Version: info.Mapping.GroupVersionKind.Version, Shared: shared,
 	}
 	observe := func(written *objects.Live) { r.config.ObserveObject(object, written) }
-	return syncer.Syncer[objects.Health]{Client: r.config.Syncer, Resource: info.Mapping.Resource, Observe: observe}
+	return apply.Syncer[objects.Health]{Client: r.config.Syncer, Resource: info.Mapping.Resource, Observe: observe}
 }
 
 // read gives the object as it is stored, or nil.
@@ -55,7 +55,7 @@ func (r *run) read(info *resource.Info) (*objects.Live, error) {
 // deliver writes an object for an install or an upgrade, and outwaits one that is on its way out.
 func (r *run) deliver(info *resource.Info, live *objects.Live) error {
 	result, err := r.apply(info, false, live)
-	if err != nil || result.Outcome != syncer.Terminating {
+	if err != nil || result.Outcome != apply.Terminating {
 		return err
 	}
 	if err := r.awaitGone([]*resource.Info{info}); err != nil {
@@ -72,7 +72,7 @@ func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (appli
 		switch {
 		case live == nil:
 		case shared && !r.owner.Provides(live):
-			return applied{Outcome: syncer.Unchanged, Object: live}, nil
+			return applied{Outcome: apply.Unchanged, Object: live}, nil
 		case !shared && r.owner.Rival(live) != "":
 			err = fmt.Errorf("%s belongs to Helm release %s", describe(info), r.owner.Rival(live))
 		case r.inherited && r.owner.Owns(live) && !v1alpha1.Paused(live.Annotations):
@@ -81,8 +81,8 @@ func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (appli
 		if err != nil {
 			return applied{}, err
 		}
-		result, err := r.syncerFor(info, shared).Apply(r.ctx, syncer.Blueprint{Object: contentOf(info), FieldManager: fieldManager}, live)
-		if err != nil || result.Outcome != syncer.Found {
+		result, err := r.syncerFor(info, shared).Apply(r.ctx, apply.Blueprint{Object: contentOf(info), FieldManager: fieldManager}, live)
+		if err != nil || result.Outcome != apply.Found {
 			return result, microerror.Mask(err)
 		}
 		live = result.Object

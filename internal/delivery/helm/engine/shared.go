@@ -12,7 +12,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // provideCRDs stands in for Helm's handling of the crds folder, which on install
@@ -48,9 +48,9 @@ func (r *run) provide(objects []manifest.Object) error {
 		switch {
 		case err != nil:
 			return err
-		case outcome == syncer.Terminating:
+		case outcome == apply.Terminating:
 			return fmt.Errorf("%s is being deleted", object)
-		case object.GroupKind == manifest.CRD && (outcome == syncer.Created || outcome == syncer.Updated):
+		case object.GroupKind == manifest.CRD && (outcome == apply.Created || outcome == apply.Updated):
 			definitions = append(definitions, object)
 		}
 	}
@@ -62,7 +62,7 @@ func (r *run) provide(objects []manifest.Object) error {
 	return nil
 }
 
-func (r *run) provideOne(object manifest.Object) (syncer.Outcome, error) {
+func (r *run) provideOne(object manifest.Object) (apply.Outcome, error) {
 	info, err := r.locate(object, object.Version)
 	if err != nil {
 		return "", err

@@ -19,7 +19,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -46,7 +46,7 @@ type storedRelease struct {
 // Decode is the decoder for a mirror of Query. A release that cannot be
 // unpacked is no error, so that it hides no other: it just has no source.
 func Decode(raw []byte) (*Revision, error) {
-	secret, err := mirror.JSON[corev1.Secret](raw)
+	secret, err := watch.JSON[corev1.Secret](raw)
 	if err != nil {
 		return nil, err
 	}

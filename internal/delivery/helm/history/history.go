@@ -11,7 +11,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -25,8 +25,8 @@ const (
 )
 
 // Query selects the revisions of every Helm release in the namespace.
-func Query(namespace string) mirror.Query {
-	return mirror.Query{Version: "v1", Kind: "Secret", Resource: "secrets", BuiltIn: true, Namespace: namespace, Selector: "owner=helm"}
+func Query(namespace string) watch.Query {
+	return watch.Query{Version: "v1", Kind: "Secret", Resource: "secrets", BuiltIn: true, Namespace: namespace, Selector: "owner=helm"}
 }
 
 // Revision is one stored revision of a Helm release. Its metadata is the Secret's.

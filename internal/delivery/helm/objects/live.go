@@ -12,12 +12,12 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/mirror"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // Live is a chart's object as it is stored.
-type Live = syncer.Object[Health]
+type Live = apply.Object[Health]
 
 // Health is what kstatus makes of an object. Nothing else of the body is kept.
 type Health struct {
@@ -61,7 +61,7 @@ func Readiness(wanted []manifest.Object, lookup Lookup) (state v1alpha1.Componen
 func readiness(object manifest.Object, lookup Lookup) (v1alpha1.ComponentState, string) {
 	live, err := lookup(object)
 	switch {
-	case errors.Is(err, mirror.ErrNotSynced):
+	case errors.Is(err, watch.ErrNotSynced):
 		return v1alpha1.ComponentProgressing, "not seen yet"
 	case err != nil:
 		return v1alpha1.ComponentUnknown, err.Error()

@@ -10,13 +10,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/mirror"
-	"github.com/release-operator/release-operator/internal/syncer"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
 // queryFor gives the query that selects an object. Charts share one for each kind and namespace.
-func queryFor(object manifest.Object) mirror.Query {
-	query := mirror.Query{Group: object.Group, Version: object.Version, Kind: object.Kind, Namespace: object.Namespace}
+func queryFor(object manifest.Object) watch.Query {
+	query := watch.Query{Group: object.Group, Version: object.Version, Kind: object.Kind, Namespace: object.Namespace}
 	if object.Shared {
 		query.MetadataOnly = true // Anybody may have made it, so no label selects it, and CRDs are large.
 	} else {
@@ -27,25 +27,25 @@ func queryFor(object manifest.Object) mirror.Query {
 
 // decoderFor names the kind, which the items of a built-in kind's list leave
 // out. kstatus would take them for objects without a status, which are always current.
-func decoderFor(query mirror.Query) mirror.Decoder[*Live] {
+func decoderFor(query watch.Query) watch.Decoder[*Live] {
 	if query.MetadataOnly {
-		return syncer.Decode[Health]
+		return apply.Decode[Health]
 	}
 	head := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,`, schema.GroupVersion{Group: query.Group, Version: query.Version}, query.Kind)
 	return func(raw []byte) (*Live, error) {
-		return syncer.Decode[Health](slices.Concat(head, bytes.TrimPrefix(raw, []byte("{"))))
+		return apply.Decode[Health](slices.Concat(head, bytes.TrimPrefix(raw, []byte("{"))))
 	}
 }
 
 type place struct{ namespace, name string }
 
 // Reader gives a Lookup that lists each kind from the API server when first asked for it.
-func Reader(ctx context.Context, client *mirror.Client) Lookup {
-	listed, failures := map[mirror.Query]map[place]*Live{}, map[mirror.Query]error{}
+func Reader(ctx context.Context, client *watch.Client) Lookup {
+	listed, failures := map[watch.Query]map[place]*Live{}, map[watch.Query]error{}
 	return func(object manifest.Object) (*Live, error) {
 		query := queryFor(object)
 		if listed[query] == nil {
-			all, err := mirror.List(ctx, client, query, decoderFor(query))
+			all, err := watch.List(ctx, client, query, decoderFor(query))
 			listed[query], failures[query] = map[place]*Live{}, err
 			for _, live := range all {
 				listed[query][place{live.Namespace, live.Name}] = live
@@ -59,7 +59,7 @@ func Reader(ctx context.Context, client *mirror.Client) Lookup {
 }
 
 func find(object manifest.Object, health error, get func(namespace, name string) (*Live, bool)) (*Live, error) {
-	if health != nil && !errors.Is(health, mirror.ErrNotInstalled) {
+	if health != nil && !errors.Is(health, watch.ErrNotInstalled) {
 		return nil, health
 	}
 	if live, found := get(object.Namespace, object.Name); found {

@@ -8,29 +8,29 @@ import (
 	"sync"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/mirror"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
 // Watcher mirrors the kinds that charts use, each for as long as one does.
 type Watcher struct {
-	client   *mirror.Client
+	client   *watch.Client
 	onChange func(release string)
 	running  sync.WaitGroup
 
 	mu    sync.Mutex
-	kinds map[mirror.Query]*kind
+	kinds map[watch.Query]*kind
 }
 
 type kind struct {
-	mirror *mirror.Mirror[*Live]
+	mirror *watch.Mirror[*Live]
 	stop   context.CancelFunc
 	// names holds, for each Helm release, the names of its objects.
 	names map[string][]string
 }
 
 // NewWatcher makes no request. onChange is told the Helm release of each object that changes.
-func NewWatcher(client *mirror.Client, onChange func(release string)) *Watcher {
-	return &Watcher{client: client, onChange: onChange, kinds: map[mirror.Query]*kind{}}
+func NewWatcher(client *watch.Client, onChange func(release string)) *Watcher {
+	return &Watcher{client: client, onChange: onChange, kinds: map[watch.Query]*kind{}}
 }
 
 // Follow replaces the objects of one Helm release. The mirrors that it starts end with ctx at the latest.
@@ -55,10 +55,10 @@ func (w *Watcher) Follow(ctx context.Context, release string, objects []manifest
 	}
 }
 
-func (w *Watcher) start(ctx context.Context, query mirror.Query) *kind {
+func (w *Watcher) start(ctx context.Context, query watch.Query) *kind {
 	ctx, stop := context.WithCancel(ctx)
 	followed := &kind{stop: stop, names: map[string][]string{}}
-	followed.mirror = mirror.New(w.client, mirror.Config[*Live]{
+	followed.mirror = watch.New(w.client, watch.Config[*Live]{
 		Query:    query,
 		Decode:   decoderFor(query),
 		OnChange: func(before, after *Live) { w.notify(followed, cmp.Or(after, before).Name) },
@@ -87,7 +87,7 @@ func (w *Watcher) notify(followed *kind, name string) {
 func (w *Watcher) Lookup(object manifest.Object) (*Live, error) {
 	followed := w.kindOf(object)
 	if followed == nil {
-		return nil, mirror.ErrNotSynced
+		return nil, watch.ErrNotSynced
 	}
 	return find(object, followed.mirror.Health(), followed.mirror.Get)
 }

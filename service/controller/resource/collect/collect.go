@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/chain"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"

@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/chain"
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 // Writer changes a batch, unless it has changed since it was read.
@@ -26,7 +26,7 @@ type Handler struct{ Writer Writer }
 func (Handler) Name() string { return "expire" }
 
 // EnsureCreated keeps the batch's clock, and deletes the batch when its time has come.
-func (h Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
+func (h Handler) EnsureCreated(ctx context.Context, pass *jobs.Pass) error {
 	switch batch, verdict := pass.Batch(), pass.Retirement(); {
 	case !verdict.At.IsZero() && !pass.Now.Before(verdict.At):
 		reconciliationcanceledcontext.SetCanceled(ctx)
@@ -42,4 +42,4 @@ func (h Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
 }
 
 // EnsureDeleted has nothing left to do.
-func (Handler) EnsureDeleted(context.Context, *runs.Pass) error { return nil }
+func (Handler) EnsureDeleted(context.Context, *jobs.Pass) error { return nil }

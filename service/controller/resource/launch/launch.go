@@ -4,7 +4,7 @@ package launch
 import (
 	"context"
 
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 // Handler is the only place where a run starts.
@@ -14,12 +14,12 @@ type Handler struct{}
 func (Handler) Name() string { return "launch" }
 
 // EnsureCreated ends the Jobs of runs that are over, adopts restored ones, and fills the free places.
-func (Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
-	runs.Each(ctx, pass, pass.ToEnd(), pass.End)
-	runs.Each(ctx, pass, pass.ToAdopt(), pass.Adopt)
-	runs.Each(ctx, pass, pass.ToStart(), pass.Start)
+func (Handler) EnsureCreated(ctx context.Context, pass *jobs.Pass) error {
+	jobs.Each(ctx, pass, pass.ToEnd(), pass.End)
+	jobs.Each(ctx, pass, pass.ToAdopt(), pass.Adopt)
+	jobs.Each(ctx, pass, pass.ToStart(), pass.Start)
 	return nil
 }
 
 // EnsureDeleted leaves the Jobs to the garbage collector.
-func (Handler) EnsureDeleted(context.Context, *runs.Pass) error { return nil }
+func (Handler) EnsureDeleted(context.Context, *jobs.Pass) error { return nil }

@@ -4,7 +4,7 @@ package prepare
 import (
 	"context"
 
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 // Handler starts nothing, so a Job that the API server refuses has not run, and is tried again.
@@ -14,10 +14,10 @@ type Handler struct{}
 func (Handler) Name() string { return "prepare" }
 
 // EnsureCreated makes the Jobs.
-func (Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
-	runs.Each(ctx, pass, pass.ToPrepare(), pass.Prepare)
+func (Handler) EnsureCreated(ctx context.Context, pass *jobs.Pass) error {
+	jobs.Each(ctx, pass, pass.ToPrepare(), pass.Prepare)
 	return nil
 }
 
 // EnsureDeleted leaves the Jobs to the garbage collector.
-func (Handler) EnsureDeleted(context.Context, *runs.Pass) error { return nil }
+func (Handler) EnsureDeleted(context.Context, *jobs.Pass) error { return nil }

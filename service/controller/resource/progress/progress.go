@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/chain"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 // Writer stores a batch's status, unless the batch has changed since it was read.
@@ -36,12 +36,12 @@ type Handler struct {
 func (*Handler) Name() string { return "progress" }
 
 // Due reports whether the pass is to report progress.
-func (h *Handler) Due(pass *runs.Pass) bool {
+func (h *Handler) Due(pass *jobs.Pass) bool {
 	return pass.Unreported() || !pass.Now.Before(h.nextOf(pass.Batch().Name))
 }
 
 // EnsureCreated brings the status up to date, and then gives the pass's failure, so that it is tried again.
-func (h *Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
+func (h *Handler) EnsureCreated(ctx context.Context, pass *jobs.Pass) error {
 	switch name := pass.Batch().Name; {
 	case pass.Reported():
 		h.Forget(name)
@@ -56,7 +56,7 @@ func (h *Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
 	return microerror.Mask(pass.Failure)
 }
 
-func (h *Handler) write(ctx context.Context, pass *runs.Pass) error {
+func (h *Handler) write(ctx context.Context, pass *jobs.Pass) error {
 	failure := ""
 	if pass.Failure != nil {
 		failure = pass.Failure.Error()
@@ -80,7 +80,7 @@ func (h *Handler) write(ctx context.Context, pass *runs.Pass) error {
 }
 
 // EnsureDeleted reports nothing more.
-func (*Handler) EnsureDeleted(context.Context, *runs.Pass) error { return nil }
+func (*Handler) EnsureDeleted(context.Context, *jobs.Pass) error { return nil }
 
 // Forget drops what the handler remembers of a batch.
 func (h *Handler) Forget(name string) {

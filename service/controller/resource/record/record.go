@@ -10,9 +10,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/chain"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 var errTooOld = errors.New("the snapshot is older than the pass")
@@ -32,13 +32,13 @@ type Handler struct {
 func (Handler) Name() string { return "record" }
 
 // EnsureCreated brings the record up to date.
-func (h Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
+func (h Handler) EnsureCreated(ctx context.Context, pass *jobs.Pass) error {
 	if pass.NeedsClusters() && !h.fixClusters(ctx, pass) {
 		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
 		reconciliationcanceledcontext.SetCanceled(ctx)
 		return nil
 	}
-	runs.Each(ctx, pass, pass.Unconfirmed(), pass.Confirm)
+	jobs.Each(ctx, pass, pass.Unconfirmed(), pass.Confirm)
 
 	if next := pass.NextRecord(pass.Due); next != "" {
 		switch written, err := h.Writer.Annotate(ctx, pass.Batch(), v1alpha1.AnnotationRecord, next); {
@@ -57,7 +57,7 @@ func (h Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
 }
 
 // fixClusters reads past the cache, which may not have a cluster that was applied just before the batch.
-func (h Handler) fixClusters(ctx context.Context, pass *runs.Pass) (read bool) {
+func (h Handler) fixClusters(ctx context.Context, pass *jobs.Pass) (read bool) {
 	return h.Fresh.Confirm(ctx, func(fresh inventory.Snapshot) error {
 		if fresh.Now.Before(pass.Now) {
 			return errTooOld
@@ -70,4 +70,4 @@ func (h Handler) fixClusters(ctx context.Context, pass *runs.Pass) (read bool) {
 }
 
 // EnsureDeleted records nothing more.
-func (Handler) EnsureDeleted(context.Context, *runs.Pass) error { return nil }
+func (Handler) EnsureDeleted(context.Context, *jobs.Pass) error { return nil }

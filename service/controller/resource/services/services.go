@@ -4,7 +4,7 @@ package services
 import (
 	"context"
 
-	"github.com/release-operator/release-operator/internal/runs"
+	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 // Handler looks for edits to Services only at the batch's pace, since that takes time for each.
@@ -14,11 +14,11 @@ type Handler struct{}
 func (Handler) Name() string { return "services" }
 
 // EnsureCreated removes Services before it makes any, in case a quota counts them.
-func (Handler) EnsureCreated(ctx context.Context, pass *runs.Pass) error {
-	runs.Each(ctx, pass, pass.ToUnserve(), pass.Unserve)
-	runs.Each(ctx, pass, pass.ToServe(pass.Due), pass.Serve)
+func (Handler) EnsureCreated(ctx context.Context, pass *jobs.Pass) error {
+	jobs.Each(ctx, pass, pass.ToUnserve(), pass.Unserve)
+	jobs.Each(ctx, pass, pass.ToServe(pass.Due), pass.Serve)
 	return nil
 }
 
 // EnsureDeleted leaves the Services to the garbage collector.
-func (Handler) EnsureDeleted(context.Context, *runs.Pass) error { return nil }
+func (Handler) EnsureDeleted(context.Context, *jobs.Pass) error { return nil }

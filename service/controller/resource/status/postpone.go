@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/release-operator/release-operator/internal/chain"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 )
 
 const (

@@ -1,0 +1,151 @@
+package command
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/cli/printer"
+)
+
+func newDiff() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Compare two releases, by name or file",
+		Long: `Show what is added, removed, upgraded, downgraded or otherwise changed from release A to release B.
+
+Each is a file or folder that holds one release, - for standard input, or else a release's name.
+Names are looked up in the cluster, or with -f among files. It exits 1 if something is downgraded.`,
+		Example: `  release-operator diff aws-34.4.1 aws-34.5.0
+  release-operator diff aws-34.5.0 capa/v35.0.0/release.yaml
+  release-operator diff -f capa 34.4.1 34.5.0 -o markdown > NOTES.md`,
+		Args: arguments(2, 2),
+	}
+	paths := cmd.Flags().StringArrayP("filename", "f", nil, "look names up in this file or folder, and not in the cluster")
+	output, ask := addFormat(cmd, formatMarkdown), addAsking(cmd)
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		names, _ := ask.completeFrom(2, releaseNames)(cmd, args, typed)
+		return names, cobra.ShellCompDirectiveDefault
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if args[0] == manifest.Stdin && args[1] == manifest.Stdin {
+			return fmt.Errorf("only one of the two can be %s", manifest.Stdin)
+		}
+		named := sync.OnceValues(func() (plan.View, error) { return releasesToName(cmd, ask, *paths) })
+		from, err := diffSide(cmd, args[0], named)
+		if err != nil {
+			return err
+		}
+		to, err := diffSide(cmd, args[1], named)
+		if err != nil {
+			return err
+		}
+		difference, draw := report.Diff(from, to), drawDifference
+		if output.chosen == formatMarkdown {
+			draw = drawReleaseNotes
+		}
+		if err := show(cmd, output, difference, draw); err != nil {
+			return err
+		}
+		return conclude(cmd, report.Basis{}, difference.Downgrades())
+	}
+	return cmd
+}
+
+func releasesToName(cmd *cobra.Command, ask *asking, paths []string) (plan.View, error) {
+	if len(paths) == 0 {
+		view, _, err := ask.read(cmd)
+		return view, err
+	}
+	files, err := readSound(cmd, manifest.Options{}, paths...)
+	fleet := plan.NewFleet(plan.DefaultPolicy())
+	for _, release := range files.Objects() {
+		fleet.PutRelease(release)
+	}
+	return fleet.At(time.Now()), err
+}
+
+func diffSide(cmd *cobra.Command, argument string, named func() (plan.View, error)) (*v1alpha1.Release, error) {
+	if !isPath(argument) {
+		view, err := named()
+		if err != nil {
+			return nil, fmt.Errorf("%s is no file, and looking it up failed: %w", argument, err)
+		}
+		return releaseCalled(view, argument)
+	}
+	files, err := readSound(cmd, manifest.Options{Build: true}, argument)
+	if err != nil {
+		return nil, err
+	}
+	if len(files.Releases) != 1 {
+		return nil, fmt.Errorf("%s holds %d releases; to pick from them, give it with -f and name the releases", argument, len(files.Releases))
+	}
+	return files.Releases[0].Release, nil
+}
+
+// isPath is true for a mistyped path too, which deserves a better answer than "no such release".
+func isPath(argument string) bool {
+	_, err := os.Stat(argument)
+	return err == nil || argument == manifest.Stdin || strings.ContainsAny(argument, `/\`) ||
+		slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(argument))
+}
+
+func drawDifference(s *printer.Screen, difference report.Difference) {
+	if len(difference.Changes) == 0 {
+		s.Linef("%s and %s have the same components, apps and jobs.", difference.From, difference.To)
+		return
+	}
+	s.Table([]string{"SECTION", "NAME", "CHANGE", difference.From, difference.To}, rowsOf(difference.Changes, func(c report.Change) []printer.Span {
+		return slices.Concat(plain(c.Section, c.Name), []printer.Span{word(c.Kind)}, plain(orDash(c.From), orDash(c.To)))
+	}))
+}
+
+// drawReleaseNotes puts every word of the releases' in a code span, so that none is taken for Markdown.
+func drawReleaseNotes(s *printer.Screen, difference report.Difference) {
+	s.Linef("## Changes from %s to %s", printer.Code(difference.From), printer.Code(difference.To))
+	if len(difference.Changes) == 0 {
+		s.Gap()
+		s.Linef("No component, app or job changes.")
+	}
+	section := ""
+	for _, change := range difference.Changes {
+		if change.Section != section {
+			section = change.Section
+			s.Gap()
+			s.Linef("### %s%s", strings.ToUpper(section[:1]), section[1:])
+			s.Gap()
+		}
+		s.Linef("- %s: %s", printer.Code(change.Name), releaseNote(change))
+	}
+}
+
+func releaseNote(change report.Change) string {
+	from, to := printer.Code(orDash(change.From)), printer.Code(orDash(change.To))
+	switch change.Kind {
+	case plan.Added:
+		return "added at " + to
+	case plan.Removed:
+		return "removed, was " + from
+	case plan.Downgraded:
+		return fmt.Sprintf("**downgraded** from %s to %s", from, to)
+	case plan.ValuesChanged:
+		return "values changed"
+	case plan.Upgraded, plan.Changed:
+		if from == to {
+			return string(change.Kind)
+		}
+		return fmt.Sprintf("%s from %s to %s", change.Kind, from, to)
+	default:
+		return fmt.Sprintf("%s changed from %s to %s", change.Kind, from, to)
+	}
+}

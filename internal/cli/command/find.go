@@ -1,0 +1,86 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/spelling"
+)
+
+func newFind() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "find NAME",
+		Short: "Find the releases that carry an app or component, and the clusters that run them",
+		Long: `Find the releases that carry an app or component, and the clusters that run them.
+
+In a range, a rebuild such as 1.4.0-gs2 counts as 1.4.0. Like grep, it exits 1 if nothing matches.`,
+		Example: `  release-operator find cilium
+  release-operator find cilium --version '< 1.4'
+  release-operator find kubernetes --version 1.31.x -o json`,
+		Args: arguments(1, 1),
+	}
+	versions := cmd.Flags().String("version", "", "only versions in this range, such as '>= 1.2 < 1.4'")
+	output, ask := addFormat(cmd), addAsking(cmd)
+	cmd.ValidArgsFunction = ask.completeFrom(1, report.EntryNames)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		wanted, err := plan.ParseRange(*versions)
+		if err != nil {
+			return fmt.Errorf("--version: %w", err)
+		}
+		view, _, err := ask.read(cmd)
+		if err != nil {
+			return err
+		}
+		search := report.Find(view, args[0], wanted)
+		if err := show(cmd, output, search, func(s *printer.Screen, search report.Search) { drawSearch(s, search, *versions) }); err != nil {
+			return err
+		}
+		noteNearMisses(cmd, view, search)
+		return conclude(cmd, search.Basis, len(search.Matches) == 0)
+	}
+	return cmd
+}
+
+func noteNearMisses(cmd *cobra.Command, view plan.View, search report.Search) {
+	names := report.EntryNames(view)
+	known := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, search.Name) })
+	switch {
+	case !known && len(search.Similar) > 0:
+		note(cmd, "nothing is called %s; these have it in their name: %s", search.Name, strings.Join(search.Similar, ", "))
+	case !known:
+		note(cmd, "nothing is called %s%s", search.Name, spelling.Suggest(search.Name, names))
+	case search.Orphans > 0:
+		note(cmd, "left out: %s whose release does not exist; `status` lists them", report.Count(search.Orphans, "cluster"))
+	}
+}
+
+func drawSearch(s *printer.Screen, search report.Search, versions string) {
+	if len(search.Matches) == 0 {
+		s.Linef("No release carries %s.", strings.TrimSpace(search.Name+" "+versions))
+		return
+	}
+	var clusters [][]printer.Span
+	s.Table([]string{"RELEASE", "STATE", "SECTION", "VERSION", "CLUSTERS"}, rowsOf(search.Matches, func(match report.Match) []printer.Span {
+		for _, cluster := range match.Clusters {
+			clusters = append(clusters, plain(cluster.Path(), match.Release, match.Version, cluster.Reason))
+		}
+		if match.Upstream != "" {
+			match.Version += " (upstream " + match.Upstream + ")"
+		}
+		return slices.Concat(plain(match.Release), []printer.Span{word(match.State)}, plain(match.Section, match.Version, strconv.Itoa(len(match.Clusters))))
+	}))
+	s.Section("Clusters", []string{"CLUSTER", "RELEASE", "VERSION", "REASON"}, clusters)
+	s.Gap()
+	total := report.Count(search.Clusters, "cluster")
+	if search.Doubted() {
+		total = "at least " + total
+	}
+	s.Linef("%s, %s.", report.Count(len(search.Matches), "release"), total)
+}

@@ -1,0 +1,68 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-operator/release-operator/internal/cli/lint"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/cli/printer"
+)
+
+func newLint() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lint PATH...",
+		Short: "Check Release files, with no cluster",
+		Long: `Check every Release in the files and below the folders, as it is written. - is standard input.
+
+Errors: the schema, unknown keys, bad versions, duplicate entries or names, dependency cycles,
+conflicts among releases that are not deprecated, and unmet requests. Warnings: conflicts with
+deprecated releases, and downgrades from one release to the next. It exits 1 for an error.`,
+		Example: `  release-operator lint releases
+  release-operator lint capa --requests capa/requests.yaml
+  kubectl kustomize overlays/prod | release-operator lint -`,
+		Args: arguments(1, -1),
+	}
+	requestFiles := cmd.Flags().StringArray("requests", nil, "a requests.yaml whose rules the releases must meet; may be repeated")
+	quiet := cmd.Flags().BoolP("quiet", "q", false, "count the warnings, but do not list them")
+	output := addFormat(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		result, err := lintPaths(cmd, paths, *requestFiles)
+		if err != nil {
+			return err
+		}
+		if *quiet {
+			result.Findings = slices.DeleteFunc(result.Findings, func(finding lint.Finding) bool { return finding.Severity == lint.Warning })
+		}
+		if err := show(cmd, output, result, drawFindings); err != nil {
+			return err
+		}
+		return conclude(cmd, report.Basis{}, result.Errors > 0)
+	}
+	return cmd
+}
+
+func lintPaths(cmd *cobra.Command, paths, requestFiles []string) (lint.Result, error) {
+	requests := make([]manifest.Requests, len(requestFiles))
+	for i, path := range requestFiles {
+		var err error
+		if requests[i], err = manifest.ReadRequests(path); err != nil {
+			return lint.Result{}, err
+		}
+	}
+	files, err := manifest.Read(manifest.Options{Stdin: cmd.InOrStdin()}, paths...)
+	if err != nil {
+		return lint.Result{}, err
+	}
+	return lint.Check(files, requests...)
+}
+
+func drawFindings(s *printer.Screen, result lint.Result) {
+	for _, finding := range result.Findings {
+		at := manifest.Position{File: finding.File, Line: max(finding.Line, 1)}
+		s.Line(printer.Plain.Of(at.String()+": "), word(finding.Severity), printer.Plain.Of(": "+finding.Message))
+	}
+	s.Linef("%s: %s, %s.", report.Count(result.Releases, "release"), report.Count(result.Errors, "error"), report.Count(result.Warnings, "warning"))
+}

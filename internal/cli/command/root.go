@@ -1,0 +1,95 @@
+// Package command is the command line. Its commands format what plan says and decide nothing.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-operator/release-operator/internal/buildinfo"
+	"github.com/release-operator/release-operator/internal/cli/printer"
+)
+
+// The exit codes of every command.
+const (
+	exitFine         = 0
+	exitFinding      = 1
+	exitCouldNotTell = 2
+)
+
+// A command that has printed its answer returns one of these to set the exit
+// code. Any other error is printed, and exits as exitCouldNotTell.
+var (
+	errFinding      = errors.New("the answer is a finding")
+	errCouldNotTell = errors.New("the answer is incomplete")
+)
+
+// The headings under which help lists the commands.
+const (
+	groupAsk = "ask"
+	groupRun = "run"
+)
+
+// Run runs a command line, whose first word is the program, and gives its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	args = asPluginCompletion(args)
+	root := newRoot(args[0])
+	root.SetArgs(args[1:])
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitFine
+	case errors.Is(err, errFinding):
+		return exitFinding
+	case errors.Is(err, errCouldNotTell):
+		return exitCouldNotTell
+	default:
+		fmt.Fprintln(stderr, "Error:", printer.SafeLines(err.Error()))
+		return exitCouldNotTell
+	}
+}
+
+func newRoot(program string) *cobra.Command {
+	root := &cobra.Command{
+		Use:           buildinfo.Name,
+		Short:         buildinfo.Description,
+		Long:          buildinfo.Description + "\n\nExit codes: 0 is fine, 1 is a finding, 2 is an error or \"could not tell\".",
+		Version:       buildinfo.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
+	})
+
+	addGroup(root, &cobra.Group{ID: groupAsk, Title: "Ask:"},
+		newStatus(), newWhy(), newFind(), newPlan(), newDiff(), newLint(), newPreflight(), newArchivable(), newCollect(),
+		newUI(),
+	)
+
+	addGroup(root, &cobra.Group{ID: groupRun, Title: "Run:"},
+		newDaemon(),
+		newCRDs(),
+		newDemo(),
+	)
+
+	root.AddCommand(newVersion())
+	if programName(program) == pluginProgram {
+		dressAsPlugin(root)
+	}
+	return root
+}
+
+func addGroup(root *cobra.Command, group *cobra.Group, commands ...*cobra.Command) {
+	root.AddGroup(group)
+	for _, cmd := range commands {
+		cmd.GroupID = group.ID
+		root.AddCommand(cmd)
+	}
+}

@@ -1,0 +1,76 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/micrologger"
+	"github.com/spf13/cobra"
+
+	"github.com/release-operator/release-operator/internal/daemon/logging"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/daemon/server"
+	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/cli/web"
+)
+
+func newUI() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ui",
+		Short: "Serve a live, read-only page of the fleet on this machine",
+		Long:  "Serve a live, read-only page of the fleet on loopback. It shows only what your kubeconfig may read.",
+		Example: `  release-operator ui
+  release-operator ui --context staging --listen 127.0.0.1:0`,
+		Args: arguments(0, 0),
+	}
+	ask := addAsking(cmd)
+	address := cmd.Flags().String("listen", "127.0.0.1:8040", "loopback `address` to serve on; port 0 picks a free one")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !web.IsLoopback(*address) {
+			return fmt.Errorf("--listen is %q, and must be on loopback, such as 127.0.0.1:8040: the page has no login, and reads with your permissions", *address)
+		}
+		listener, err := net.Listen("tcp", *address)
+		if err != nil {
+			return fmt.Errorf("%w; choose another address with --listen", err)
+		}
+		defer listener.Close()
+		target, err := ask.Connect(cmd.Context(), ask.context)
+		if err != nil {
+			return err
+		}
+		return servePage(cmd, target, listener)
+	}
+	return cmd
+}
+
+func servePage(cmd *cobra.Command, target *connect.Target, listener net.Listener) error {
+	// The page itself says what cannot be read.
+	silent, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	logging.Capture(silent)
+	watcher, err := web.NewWatcher(target.REST, target.Inventory, target.Delivery, silent)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+
+	var following sync.WaitGroup
+	defer following.Wait()
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	following.Go(func() { watcher.Run(ctx) })
+	<-watcher.Settled()
+	watcher.Cache.Update(func(fleet *plan.Fleet) plan.Touched {
+		target.CrossCheck(fleet)
+		return plan.Touched{}
+	})
+
+	watcher.Cache.Read(func(view plan.View) { noteAssumptions(cmd, target, view) })
+	fmt.Fprintf(cmd.OutOrStdout(), "Serving http://%s until Ctrl-C\n", listener.Addr())
+	return server.Serve(ctx, listener, web.Handler(watcher.Cache, target.Context))
+}

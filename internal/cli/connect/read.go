@@ -1,0 +1,89 @@
+package connect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/giantswarm/microerror"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/delivery/workload"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const (
+	sourceSettings = "the operator's settings"
+	howToSettle    = "give its ConfigMap with --operator-config, or its --service.* flags with --operator-config=" + noConfig
+)
+
+// Read gathers the facts once. It fails only if the releases cannot be read, since nothing can be said then.
+func (t *Target) Read(ctx context.Context, withWorkloads bool) (*plan.Fleet, error) {
+	client, err := watch.NewClient(t.REST)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	backend, err := backends.NewReader(t.Delivery, t.REST)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, t.Timeout)
+	defer cancel()
+
+	var workloads map[string][]plan.Workload
+	var workloadErr error
+	var reading sync.WaitGroup
+	if withWorkloads {
+		reading.Go(func() { workloads, workloadErr = workload.List(ctx, client, t.Delivery.Namespace) })
+	}
+	fleet := inventory.Glance(ctx, client, t.Inventory, backend)
+	reading.Wait()
+	if cause := fleet.Unreadable(plan.SourceReleases); cause != "" {
+		return nil, fmt.Errorf("cannot read the releases: %s", cause)
+	}
+	for helmRelease, own := range workloads {
+		fleet.SetWorkloads(helmRelease, own)
+	}
+	if workloadErr != nil {
+		fleet.SetWorkloadProblem(workloadErr.Error())
+	}
+	t.CrossCheck(fleet)
+	return fleet, nil
+}
+
+// CrossCheck holds assumed settings against what an operator has written in the
+// releases' statuses. Where they cannot both be right, the fleet gets a doubt.
+func (t *Target) CrossCheck(fleet *plan.Fleet) {
+	if t.Assumed == "" {
+		return
+	}
+	view, releases := fleet.At(time.Now()), fleet.Releases()
+	if at := slices.IndexFunc(releases, func(release *v1alpha1.Release) bool {
+		// v4 reads no source that we do not, and leaves no usage in the status.
+		return release.Status.InUse && (t.hidden || release.Status.Usage != nil) && view.Use(release.Name) == plan.Unused
+	}); at >= 0 {
+		fleet.SetDoubt(sourceSettings, fmt.Sprintf("%s is recorded as in use, and no source known here holds it; %s", releases[at].Name, howToSettle))
+	}
+
+	seen := slices.ContainsFunc(fleet.Components(), func(name string) bool {
+		instance, found := fleet.Instance(name)
+		return found && instance.Ours()
+	})
+	if at := slices.IndexFunc(releases, recordedAsRunning); at >= 0 && !seen && fleet.DeliveryProblem() == "" {
+		fleet.SetDeliveryProblem(fmt.Sprintf("%s is recorded as running, and the %s back end finds nothing in namespace %s; %s",
+			releases[at].Name, t.Delivery.Backend, t.Delivery.Namespace, howToSettle))
+	}
+}
+
+func recordedAsRunning(release *v1alpha1.Release) bool {
+	return release.Status.Ready && len(plan.Listings(release)) > 0 ||
+		slices.ContainsFunc(release.Status.Components, func(component v1alpha1.ComponentStatus) bool {
+			return component.State == v1alpha1.ComponentReady || component.State == v1alpha1.ComponentProgressing ||
+				component.Reason == v1alpha1.ReasonComponentFailed
+		})
+}

@@ -1,0 +1,80 @@
+package connect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+)
+
+const (
+	configMapName = "release-operator-configmap"
+	configKey     = "config.yml"
+	noConfig      = "none"
+)
+
+// settle gives the target the operator's settings, with the flags on top.
+func (f *Flags) settle(ctx context.Context, core corev1client.ConfigMapsGetter, target *Target) error {
+	options, err := f.options(nil)
+	if err != nil {
+		return err
+	}
+	var found *corev1.ConfigMap
+	switch namespace, name, named := strings.Cut(f.operatorConfig, "/"); {
+	case f.operatorConfig == noConfig:
+	case named:
+		if found, err = core.ConfigMaps(namespace).Get(ctx, name, metav1.GetOptions{}); err != nil {
+			return fmt.Errorf("--operator-config: %w", err)
+		}
+	case f.operatorConfig != "":
+		return fmt.Errorf("--operator-config is %q, and must be NAMESPACE/NAME or %s", f.operatorConfig, noConfig)
+	default:
+		if found, err = discover(ctx, core, options.Delivery.Namespace); err != nil {
+			target.Assumed, target.hidden = err.Error(), true
+		} else if found == nil {
+			target.Assumed = "there is no ConfigMap " + configMapName
+		}
+	}
+	if found != nil {
+		config, present := found.Data[configKey]
+		if options, err = f.options([]byte(config)); err == nil && !present {
+			err = fmt.Errorf("it has no %s", configKey)
+		}
+		if err != nil {
+			return fmt.Errorf("ConfigMap %s/%s: %w; --operator-config=%s goes by the flags alone", found.Namespace, found.Name, err, noConfig)
+		}
+	}
+	target.Inventory, target.Delivery = options.Inventory, options.Delivery
+	return nil
+}
+
+// discover looks in the components' namespace first: that takes the least permission, and
+// a namesake in some tenant's namespace must not outvote it. It gives nil if there is none.
+func discover(ctx context.Context, core corev1client.ConfigMapsGetter, namespace string) (*corev1.ConfigMap, error) {
+	found, err := core.ConfigMaps(namespace).Get(ctx, configMapName, metav1.GetOptions{})
+	if err == nil {
+		return found, nil
+	}
+	all, err := core.ConfigMaps(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + configMapName})
+	switch {
+	case apierrors.IsForbidden(err):
+		return nil, fmt.Errorf("you may not look for the ConfigMap %s", configMapName)
+	case err != nil:
+		return nil, fmt.Errorf("looking for the ConfigMap %s: %w", configMapName, err)
+	case len(all.Items) == 0:
+		return nil, nil
+	case len(all.Items) == 1:
+		return &all.Items[0], nil
+	}
+	var namespaces []string
+	for _, item := range all.Items {
+		namespaces = append(namespaces, item.Namespace)
+	}
+	slices.Sort(namespaces)
+	return nil, fmt.Errorf("there is a ConfigMap %s in each of %s", configMapName, strings.Join(namespaces, ", "))
+}

@@ -1,0 +1,76 @@
+package lint
+
+import (
+	"iter"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const archiveFolder = "archived"
+
+var versionFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)
+
+// release is a Release and what its place says of it.
+type release struct {
+	manifest.Release
+	id plan.Identity
+	// home is the provider's folder in <provider>/[archived/]<version>/release.yaml, and "" in
+	// any other layout. Releases with different homes go to different management clusters.
+	home string
+	// retired is true if it is deprecated, or in archived/, where states are not kept up.
+	retired bool
+}
+
+func locate(found []manifest.Release) []release {
+	releases := make([]release, len(found))
+	for i, file := range found {
+		r := release{Release: file, id: plan.Identify(file.Name), retired: file.Spec.State == v1alpha1.StateDeprecated}
+		folder := folderOf(file.File)
+		versioned := versionFolder.MatchString(filepath.Base(folder))
+		if versioned {
+			folder = filepath.Dir(folder)
+		}
+		if filepath.Base(folder) == archiveFolder {
+			folder, r.retired = filepath.Dir(folder), true
+		}
+		if versioned {
+			r.home = folder
+		}
+		releases[i] = r
+	}
+	return releases
+}
+
+// meets reports whether two releases may end up in one management cluster.
+func (r release) meets(other release) bool {
+	return r.home == other.home || r.home == "" || other.home == ""
+}
+
+func (r release) at(entry plan.Entry, field ...string) manifest.Position {
+	return r.At(append([]string{"spec", entry.Section, strconv.Itoa(entry.Index)}, field...)...)
+}
+
+// listings pairs the deployed components with their entries, but for those that the schema has refused.
+func (r release) listings() iter.Seq2[plan.Entry, plan.Listing] {
+	return func(yield func(plan.Entry, plan.Listing) bool) {
+		deployed := slices.DeleteFunc(plan.Contents(r.Release.Release), func(entry plan.Entry) bool { return !entry.Deployed })
+		for i, listing := range plan.Listings(r.Release.Release) {
+			if deployed[i].Name != "" && deployed[i].Version != "" && !yield(deployed[i], listing) {
+				return
+			}
+		}
+	}
+}
+
+func folderOf(file string) string {
+	if absolute, err := filepath.Abs(file); err == nil {
+		file = absolute
+	}
+	return filepath.Dir(file)
+}

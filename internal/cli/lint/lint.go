@@ -1,0 +1,81 @@
+// Package lint finds what is wrong with Release files, with no cluster at hand.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+)
+
+// Severity says whether a finding fails the check.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// The rules, as scripts match them.
+const (
+	RuleFile       = "file"
+	RuleDuplicate  = "duplicate"
+	RuleDependency = "dependency"
+	RuleConflict   = "conflict"
+	RuleRequest    = "request"
+	RuleDowngrade  = "downgrade"
+)
+
+// Finding is one fault. Line is 0 for a file as a whole.
+type Finding struct {
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Severity Severity `json:"severity"`
+	Rule     string   `json:"rule"`
+	Message  string   `json:"message"`
+}
+
+// Result is the outcome of a check.
+type Result struct {
+	Releases int `json:"releases"`
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	// Findings are by file and line, with the errors last, where a log shows them.
+	Findings []Finding `json:"findings"`
+}
+
+// Check applies every rule. It fails only if a range in the requests makes no sense.
+func Check(files manifest.Files, requests ...manifest.Requests) (Result, error) {
+	result := Result{Releases: len(files.Releases), Findings: []Finding{}}
+	for _, problem := range files.Problems {
+		result.add(problem.Position, Error, RuleFile, "%s", problem.Message)
+	}
+	releases := locate(files.Releases)
+	for _, r := range releases {
+		result.checkEntries(r)
+		result.checkDependencies(r)
+	}
+	result.checkNames(releases)
+	result.checkConflicts(releases)
+	result.checkDowngrades(releases)
+	for _, file := range requests {
+		if err := result.checkRequests(file, releases); err != nil {
+			return Result{}, err
+		}
+	}
+	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return result, nil
+}
+
+func (r *Result) add(at manifest.Position, severity Severity, rule, format string, args ...any) {
+	r.Findings = append(r.Findings, Finding{at.File, at.Line, severity, rule, fmt.Sprintf(format, args...)})
+	if severity == Error {
+		r.Errors++
+	} else {
+		r.Warnings++
+	}
+}

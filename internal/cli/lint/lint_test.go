@@ -1,0 +1,157 @@
+package lint_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/release-operator/release-operator/internal/cli/lint"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+)
+
+// release has its apps on line 7, and its components from line 9.
+func release(name, state, apps string, components ...string) string {
+	return fmt.Sprintf(`apiVersion: release.giantswarm.io/v1alpha1
+kind: Release
+metadata: {name: %s}
+spec:
+  state: %s
+  date: 2030-01-31T00:00:00Z
+  apps: [%s]
+  components:
+  - {%s}
+`, name, state, apps, strings.Join(components, "}\n  - {"))
+}
+
+const (
+	api        = "name: api, version: 1.0.0, releaseOperatorDeploy: true"
+	patchedAPI = api + ", reference: 1.0.0-patch1"
+	db         = "name: db, version: 1.0.0, releaseOperatorDeploy: true"
+	requests   = `releases:
+- name: ">= 2.0.0"
+  requests:
+  - name: api
+    version: ">= 1.1.0"
+    except: [{releaseVersion: 2.1.0, reason: frozen}]
+`
+)
+
+func TestRules(t *testing.T) {
+	for name, test := range map[string]struct {
+		files map[string]string
+		want  []string
+	}{
+		"duplicate entries": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "{name: dns, version: 1.0.0}, {name: dns, version: 2.0.0}", api, api)},
+			[]string{"a.yaml:7 error duplicate", "a.yaml:10 error file"},
+		},
+		"two versions may run side by side": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "", api, strings.Replace(api, "1.0.0", "2.0.0", 1))},
+			[]string{"a.yaml:10 warning duplicate"},
+		},
+		"each cycle is named once, and apps may depend on strangers": {
+			map[string]string{"a.yaml": release("v1.0.0", "active",
+				"{name: a, version: 1.0.0, dependsOn: [b, stranger]}, {name: b, version: 1.0.0, dependsOn: [a]}", api+", dependsOn: [db]", db+", dependsOn: [api]")},
+			[]string{"a.yaml:7 error dependency", "a.yaml:9 error dependency"},
+		},
+		"a cycle is one even if nothing is deployed": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "", "name: os, version: 1.0.0, dependsOn: [os]")},
+			[]string{"a.yaml:9 error dependency"},
+		},
+		"missing dependency": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "", db, api+", dependsOn: [cache]")},
+			[]string{"a.yaml:10 error dependency"},
+		},
+		"duplicate names": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "", api), "b.yaml": release("v1.0.0", "active", "", api)},
+			[]string{"b.yaml:3 error duplicate"},
+		},
+		"a deprecated rival does not hide a live one": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", api), "b.yaml": release("v2.0.0", "deprecated", "", api),
+				"c.yaml": release("v3.0.0", "wip", "", patchedAPI), "d.yaml": release("v4.0.0", "deprecated", "", api+", values: {a: 1}"),
+			},
+			[]string{"d.yaml:9 warning conflict", "c.yaml:9 error conflict"},
+		},
+		"archived counts as deprecated": {
+			map[string]string{"aws/archived/v1.0.0/release.yaml": release("v1.0.0", "active", "", api), "aws/v2.0.0/release.yaml": release("v2.0.0", "active", "", patchedAPI)},
+			[]string{"aws/v2.0.0/release.yaml:9 warning conflict"},
+		},
+		"providers' folders share nothing": {
+			map[string]string{"aws/v1.0.0/release.yaml": release("v1.0.0", "active", "", api), "kvm/v1.0.0/release.yaml": release("v1.0.0", "active", "", patchedAPI)},
+			nil,
+		},
+		"downgrades go by version order within a provider": {
+			map[string]string{
+				"a.yaml": release("aws-10.0.0", "active", "", "name: os, version: 1.0.0"), "b.yaml": release("aws-9.0.0", "active", "", "name: os, version: 2.0.0"),
+				"c.yaml": release("eks-11.0.0", "active", "", "name: os, version: 0.1.0"),
+			},
+			[]string{"a.yaml:9 warning downgrade"},
+		},
+		"requests": {
+			map[string]string{
+				"requests.yaml": requests, "below.yaml": release("v1.0.0", "active", "", api), "unmet.yaml": release("v2.0.0-rc1", "wip", "", api) + "---\n" + release("v2.0.0", "active", "", api),
+				"excepted.yaml": release("v2.1.0", "active", "", api), "retired.yaml": release("v2.2.0", "deprecated", "", api),
+				"lacking.yaml": release("v2.3.0", "active", "", db), "met.yaml": release("v2.4.0", "active", "", "name: api, version: 1.1.0-gs1"),
+			},
+			[]string{"lacking.yaml:4 error request", "unmet.yaml:19 error request"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			for path, text := range test.files {
+				clustertest.Must(t, os.MkdirAll(filepath.Dir(path), 0o750))
+				clustertest.Must(t, os.WriteFile(path, []byte(text), 0o600))
+			}
+			var got []string
+			result := check(t, ".", "requests.yaml")
+			for _, finding := range result.Findings {
+				got = append(got, fmt.Sprintf("%s:%d %s %s", finding.File, finding.Line, finding.Severity, finding.Rule))
+			}
+			if !slices.Equal(got, test.want) {
+				t.Errorf("want %q, got %+v", test.want, result.Findings)
+			}
+		})
+	}
+}
+
+func check(t *testing.T, root, requestsPattern string) lint.Result {
+	t.Helper()
+	files, err := manifest.Read(manifest.Options{}, root)
+	clustertest.Must(t, err)
+	paths, err := filepath.Glob(filepath.Join(root, requestsPattern))
+	clustertest.Must(t, err)
+	all := make([]manifest.Requests, len(paths))
+	for i, path := range paths {
+		all[i], err = manifest.ReadRequests(path)
+		clustertest.Must(t, err)
+	}
+	result, err := lint.Check(files, all...)
+	clustertest.Must(t, err)
+	return result
+}
+
+func TestRealReleasesHaveNoErrors(t *testing.T) {
+	result := check(t, clustertest.Data(t, "releases"), "*/requests.yaml")
+	says := func(text string) bool {
+		return slices.ContainsFunc(result.Findings, func(finding lint.Finding) bool { return strings.Contains(finding.Message, text) })
+	}
+	if result.Errors > 0 {
+		t.Errorf("%d errors, the last of them %+v", result.Errors, result.Findings[len(result.Findings)-1])
+	}
+	for text, want := range map[string]bool{
+		"reference conflict: cert-operator-2.0.1":    true,
+		"containerlinux goes back from 2765.2.3":     true,
+		"goes back from 1.27.3-gs9":                  false,
+		"aws-operator goes back from 9.3.1":          false,
+		"cluster-autoscaler goes back from 1.24.3 i": false,
+	} {
+		if says(text) != want {
+			t.Errorf("a finding with %q: want %t", text, want)
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package web
+
+import (
+	"context"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/micrologger"
+	"k8s.io/client-go/rest"
+
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/delivery/workload"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+)
+
+// NewWatcher follows what the operator follows, with the caller's permissions and without ever writing.
+func NewWatcher(server *rest.Config, settings inventory.Settings, config backends.Config, logger micrologger.Logger) (*inventory.Watcher, error) {
+	client, err := watch.NewClient(server)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	backend, err := backends.New(config, backends.Dependencies{REST: server, Mirrors: client, Logger: logger})
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
+	return inventory.NewWatcher(inventory.WatcherConfig{
+		Client: client, Settings: settings, Instances: backend.Watch,
+		Workloads: func(ctx context.Context, observer delivery.WorkloadObserver) {
+			workload.Watch(ctx, client, config.Namespace, observer)
+		},
+	}), nil
+}

@@ -1,0 +1,153 @@
+package web
+
+import (
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp/kb"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const markup = `<img src=x id=injected><b>bold</b>`
+
+func newRelease(name, cilium string, components ...v1alpha1.ReleaseSpecComponent) *v1alpha1.Release {
+	return &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.ReleaseSpec{
+		State: v1alpha1.StateActive, Date: new(metav1.Now()), Components: components,
+		Apps: []v1alpha1.ReleaseSpecApp{{Name: "cilium", Version: cilium, DependsOn: []string{"crds"}}},
+	}}
+}
+
+func deployed(name, reference string, dependsOn ...string) v1alpha1.ReleaseSpecComponent {
+	return v1alpha1.ReleaseSpecComponent{Name: name, Version: "1.0.0", Reference: reference, DependsOn: dependsOn, ReleaseOperatorDeploy: true}
+}
+
+func putReleases(cache *inventory.Cache, releases ...*v1alpha1.Release) {
+	for _, object := range releases {
+		cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.PutRelease(object) })
+	}
+}
+
+func putCluster(cache *inventory.Cache, name, version string) {
+	cache.Update(func(fleet *plan.Fleet) plan.Touched {
+		return fleet.PutCluster(plan.NewCluster(plan.ClusterObject{
+			Ref: plan.Ref{Kind: "Cluster", Namespace: "org", Name: name}, ReleaseLabel: "release", Labels: map[string]string{"release": version},
+		}))
+	})
+}
+
+// smallFleet has a shared component, a conflict, a failure and a cycle.
+func smallFleet() *inventory.Cache {
+	cache := inventory.NewCache(plan.DefaultPolicy(), time.Now)
+	first := newRelease("v1.0.0", "1.3.0", deployed("db", ""), deployed("api", "", "db"))
+	first.Spec.Notice = markup
+	first.Spec.Jobs = []v1alpha1.ReleaseJob{{Name: "smoke", Gate: v1alpha1.GatePostDeploy, Image: "busybox"}}
+	putReleases(cache, first,
+		newRelease("v2.0.0", "1.4.0", deployed("db", ""), deployed("api", "1.0.0-fix", "db")),
+		newRelease("v3.0.0", "1.4.0", deployed("hen", "", "egg"), deployed("egg", "", "hen", "nest")))
+	for i, listing := range plan.Listings(first) {
+		state := []v1alpha1.ComponentState{v1alpha1.ComponentReady, v1alpha1.ComponentFailed}[i]
+		cache.PutInstance(plan.Instance{Name: listing.Object, Manager: v1alpha1.Manager, Source: listing.Source, State: state, Message: markup})
+	}
+	putCluster(cache, "prod", "1.0.0")
+	return cache
+}
+
+// One browser serves all cases, because starting it takes longer than they do.
+func TestThePageInABrowser(t *testing.T) {
+	cache := smallFleet()
+	browser := openTab(t, cache)
+	step := func(name, route string, check func(*tab)) {
+		t.Run(name, func(t *testing.T) {
+			page := browser.on(t)
+			page.visit(route)
+			check(page)
+			page.counts("#injected", 0)
+		})
+	}
+
+	step("trouble is on top of the fleet", "", func(page *tab) {
+		page.shows("#site", "staging")
+		page.shows("main h2", "Needs attention|Clusters by release|Releases")
+		page.shows("#needs-attention", markup)
+		page.shows(".bar .readout", "v1.0.0: 1 cluster, active, Failed")
+	})
+	step("the matrix shows sharing and conflicts in words", "matrix", func(page *tab) {
+		page.shows(".matrix tbody tr", "v2.0.01.0.0conflict1.0.0×2")
+		page.focus("button[value=conflicts]")
+		page.press(kb.Enter)
+		page.counts(".matrix tbody tr", 1)
+	})
+	step("a release has its graph, holders, gates and any diff", "release?name=v1.0.0", func(page *tab) {
+		page.shows("#dependencies .node title", "db 1.0.0: Ready|api 1.0.0: Failed, after db 1.0.0|smoke PostDeploy: Waiting, after api 1.0.0")
+		page.shows("#holders", "org/prodClusterReleaseLabel")
+		page.shows("#gates", "smoke")
+		page.shows(".notice", markup)
+		page.shows("#changes", "ciliumapp↓ downgraded1.4.01.3.0")
+		page.focus("#set-from")
+		page.press(kb.ArrowUp)
+		page.shows("#changes", "hen− removed")
+	})
+	step("a cycle and a missing dependency can be drawn", "release?name=v3.0.0", func(page *tab) {
+		page.shows("#dependencies .outside", "nest")
+		page.counts("#dependencies .edge", 3)
+	})
+	step("a component is explained", "why?name=api-1.0.0", func(page *tab) { page.shows(".tree", markup) })
+	step("a missing release is named", "release?name=<b>v9", func(page *tab) { page.shows(".notice", "there is no release <b>v9") })
+	step("search works from the keyboard", "", func(page *tab) {
+		page.focus(".bar")
+		page.press("/")
+		page.waitFor("document.activeElement.id", "quick")
+		// Unlike a keyboard, chromedp types the slash although its key press was cancelled.
+		page.press(kb.Backspace + "cilium < 1.4" + kb.Enter)
+		page.shows("#matches header", "1 cluster, 1 release")
+		page.shows("#matches tbody", "org/prod")
+		page.focus("#set-version")
+		page.press(kb.End + " <")
+		page.shows(".notice", "is not a range")
+	})
+	step("the arrow keys walk the chart", "", func(page *tab) {
+		page.focus(".bar")
+		page.press(kb.ArrowRight + kb.Enter)
+		page.shows("h1", "v2.0.0")
+	})
+	step("the theme switches", "", func(page *tab) {
+		const background = "getComputedStyle(document.body).backgroundColor"
+		page.waitFor(background, "rgb(245, 246, 249)")
+		page.focus("#theme")
+		page.press(kb.Enter)
+		page.waitFor(background, "rgb(13, 16, 22)")
+	})
+	step("a live update keeps what is being typed", "", func(page *tab) {
+		page.focus("#set-filter")
+		page.press("v2")
+		putCluster(cache, "test", "2.0.0")
+		page.shows(".bar .readout", "v2.0.0: 1 cluster")
+		page.press(".0")
+		page.waitFor("document.activeElement.value", "v2.0")
+		page.counts("#releases tbody tr", 1)
+	})
+	step("doubt is said", "", func(page *tab) {
+		cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetDoubt("Shoot", markup) })
+		page.shows("#doubts", "cannot read Shoot: "+markup)
+	})
+	step("all real releases fit", "matrix", func(page *tab) {
+		releases, err := manifest.Load(clustertest.Data(page.t, "releases", "aws"))
+		clustertest.Must(page.t, err)
+		putReleases(cache, releases...)
+		page.counts(".matrix tbody tr", len(releases)+3)
+		page.visit("")
+		page.counts(".bar", len(releases)+3)
+	})
+	step("a lost server is said", "", func(page *tab) {
+		page.shows("#live", "Live")
+		clustertest.Must(page.t, page.server.Listener.Close())
+		page.server.CloseClientConnections()
+		page.shows("#live", "Disconnected")
+	})
+}

@@ -1,0 +1,49 @@
+// The JSON of answers.go, matrix.go and internal/cli/report, as far as the page reads it.
+
+type Tone = "good" | "waiting" | "bad" | "unknown" | "info";
+type ReleaseState = "active" | "deprecated" | "wip" | "preview";
+type ComponentState = "Pending" | "Progressing" | "Ready" | "Failed" | "Unknown";
+
+interface Cause { reason: string; message: string }
+
+interface Summary extends Cause {
+  name: string; provider: string; version: string; state: ReleaseState; kubernetes: string; date?: string;
+  readiness: "Ready" | "Progressing" | "Failed" | "Dormant" | "Unknown"; componentsReady: string;
+  standing: "live" | "frozen" | "dormant"; use: "used" | "unused" | "unknown"; clusters: number; unusedSince?: string;
+  endOfLife?: string; pastEndOfLife: boolean; deleting: boolean; paused: boolean;
+}
+
+interface Attention extends Cause { kind: string; name: string }
+interface Unneeded { name: string; state: string; message: string }
+interface Holder { kind: string; namespace: string; name: string; reason: string; until?: string }
+interface Entry { name: string; version: string; catalog: string; chart: string; dependsOn: string[] }
+interface Workload { kind: string; name: string; state: ComponentState; message?: string }
+interface Component extends Entry, Cause { deployed: boolean; object: string; state: ComponentState | ""; adopted: boolean; workloads: Workload[] }
+interface Gate extends Cause { job: string; gate: "PreDeploy" | "PostDeploy"; phase: string; batch: string }
+interface Condition extends Cause { type: string; status: "True" | "False" | "Unknown" }
+interface Change { section: string; name: string; from: string; to: string; kind: string }
+interface Match { release: string; state: ReleaseState; section: string; name: string; version: string; upstream: string; clusters: Holder[] }
+interface Statement { kind?: string; name?: string; tone: Tone; reason?: string; message: string; because?: Statement[] }
+interface Cell extends Partial<Cause> { name: string; version: string; chart: string; object?: string; state?: ComponentState }
+interface MatrixRow { release: Summary; cells: Cell[] }
+
+interface Release extends Summary {
+  notice: string; conditions: Condition[]; components: Component[]; apps: Entry[]; gates: Gate[]; holders: Holder[]; attention: Attention[];
+}
+
+/** Each question under /api/, and its answer. */
+interface Answers {
+  index: { site: string; releases: string[]; entries: string[]; doubts: string[] };
+  overview: { releases: Summary[]; clusters: number; orphans: object[]; attention: Attention[]; unneeded: Unneeded[]; doubts: string[] };
+  matrix: MatrixRow[];
+  release: Release;
+  diff: { from: string; to: string; changes: Change[] };
+  find: { name: string; matches: Match[]; clusters: number; similar: string[]; orphans: number };
+  why: { subjects: Statement[] };
+}
+
+type Content = Node | string | number | false | undefined | Content[];
+type Attributes = Record<string, string | number | boolean | undefined>;
+type View = (params: URLSearchParams) => Promise<{ title: string; content: Content }>;
+
+interface GraphNode { id: string; title: string; detail: string; status: string; tone: Tone; href?: string; outside?: boolean; after: string[] }

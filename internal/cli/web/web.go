@@ -1,0 +1,63 @@
+// Package web is the read-only page. It formats internal/cli/report's answers and decides nothing.
+package web
+
+import (
+	"embed"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"github.com/release-operator/release-operator/internal/inventory"
+)
+
+// contentPolicy lets the page load only its own files, and makes the browser refuse text as markup.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+
+//go:embed assets
+var embedded embed.FS
+
+// Handler serves the page for a cache. site names the cluster in its header.
+func Handler(cache *inventory.Cache, site string) http.Handler {
+	assets, _ := fs.Sub(embedded, "assets") // The name is valid.
+	routes := http.NewServeMux()
+	routes.Handle("GET /", http.FileServerFS(assets))
+	routes.Handle("GET /api/changes", changes(cache))
+	routes.Handle("GET /api/overview", answer(cache, overview))
+	routes.Handle("GET /api/index", answer(cache, index(site)))
+	routes.Handle("GET /api/matrix", answer(cache, matrix))
+	routes.Handle("GET /api/release", answer(cache, release))
+	routes.Handle("GET /api/diff", answer(cache, diff))
+	routes.Handle("GET /api/find", answer(cache, find))
+	routes.Handle("GET /api/why", answer(cache, why))
+	return guard(routes)
+}
+
+// guard refuses other names than loopback's: a site that points its own name
+// at 127.0.0.1 could otherwise read the page with the user's permissions.
+func guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !IsLoopback(r.Host) {
+			http.Error(w, "this page answers only to localhost and loopback addresses", http.StatusForbidden)
+			return
+		}
+		header := w.Header()
+		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "no-referrer")
+		header.Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// IsLoopback reports whether a host, with or without a port, can only mean this machine.
+func IsLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}

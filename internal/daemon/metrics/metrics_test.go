@@ -1,0 +1,148 @@
+package metrics
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	_ "sigs.k8s.io/controller-runtime/pkg/controller" // It registers Go metrics of its own, which must not clash.
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+type fixedFleet struct{ *plan.Fleet }
+
+func (f fixedFleet) Read(ask func(plan.View)) { ask(f.At(time.Unix(2000, 0))) }
+
+func (f fixedFleet) addRelease(name string, state v1alpha1.ReleaseState, reference string) *v1alpha1.Release {
+	release := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.ReleaseSpec{
+		State: state, EndOfLifeDate: new(metav1.Unix(1000, 0)),
+		Components: []v1alpha1.ReleaseSpecComponent{{Name: "api", Version: "1.0.0", Reference: reference, ReleaseOperatorDeploy: true}},
+	}}
+	f.PutRelease(release)
+	return release
+}
+
+func (f fixedFleet) addCluster(kind, name, version string) {
+	f.PutCluster(plan.NewCluster(plan.ClusterObject{Ref: plan.Ref{Kind: kind, Name: name}, ReleaseLabel: "release", Labels: map[string]string{"release": version}}))
+}
+
+// troubledFleet gives every gauge a series, but for those of doubt.
+func troubledFleet() fixedFleet {
+	f := fixedFleet{plan.NewFleet(plan.Policy{Grace: time.Minute, Limit: 1})}
+	used := f.addRelease("v1.0.0", v1alpha1.StateDeprecated, "").DeepCopy()
+	used.DeletionTimestamp = new(metav1.Now())
+	f.PutRelease(used)
+	f.addRelease("v2.0.0", v1alpha1.StateActive, "1.0.0-fix")
+	f.addRelease("v0.1.0", v1alpha1.StateDeprecated, "0.1.0")
+	f.addCluster("Cluster", "tenant-a", "1.0.0")
+	f.addCluster("AWSCluster", "tenant-a", "1.0.0")
+	f.addCluster("Cluster", "tenant-b", "9.0.0")
+	f.PutBatch(&v1alpha1.ReleaseBatch{ObjectMeta: metav1.ObjectMeta{Name: "probe"}})
+	f.PutInstance(plan.Instance{Name: "api-1.0.0", Manager: v1alpha1.Manager, Source: plan.Listings(used)[0].Source, State: v1alpha1.ComponentReady})
+	for _, name := range []string{"old-1.0.0", "old-2.0.0"} {
+		object := plan.Object{APIVersion: "application.giantswarm.io/v1alpha1", Kind: "App", Namespace: "giantswarm", Name: name}
+		f.PutInstance(plan.Instance{Name: name, Object: object, Manager: v1alpha1.Manager, State: v1alpha1.ComponentFailed})
+	}
+	return f
+}
+
+func scrape(t *testing.T, fleet Fleet, readiness error, want ...string) string {
+	t.Helper()
+	response := httptest.NewRecorder()
+	promhttp.HandlerFor(Gatherer(fleet, func() error { return readiness }), promhttp.HandlerOpts{}).
+		ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	text := response.Body.String()
+	if response.Code != http.StatusOK {
+		t.Fatal(text)
+	}
+	for _, line := range want {
+		if !strings.Contains(text, "\nrelease_operator_"+line+"\n") {
+			t.Errorf("there is no %s", line)
+		}
+	}
+	return text
+}
+
+func TestTheGaugesOfATroubledFleet(t *testing.T) {
+	text := scrape(t, troubledFleet(), nil,
+		`ready 1`,
+		`release_status{inUse="true",name="v1.0.0",ready="true",state="deprecated"} 1`,
+		`release_clusters{name="v1.0.0"} 1`,
+		`release_components_ready{name="v1.0.0"} 1`,
+		`release_components_ready{name="v2.0.0"} 0`,
+		`release_deletion_blocked{name="v1.0.0"} 1`,
+		`release_end_of_life_timestamp_seconds{name="v1.0.0"} 1000`,
+		`release_not_ready{name="v2.0.0",reason="ReferenceConflict"} 1`,
+		`release_conflicts{name="v2.0.0",reason="ReferenceConflict"} 1`,
+		`component_status{component="old-1.0.0",state="Failed"} 1`,
+		`collections_waiting{state="AwaitingApproval"} 2`,
+		`collections_waiting{state="Due"} 0`,
+		`collection_awaiting_approval{approve="kubectl annotate -n giantswarm app.application.giantswarm.io old-1.0.0 release-operator.giantswarm.io/collect=approved",component="old-1.0.0"} 1`,
+		`clusters_without_release 1`,
+		`missing_release_clusters{name="9.0.0"} 1`,
+		`batches{phase="Waiting"} 1`,
+	)
+	for _, unwanted := range []string{"tenant-", `release_not_ready{name="v0.1.0"`} {
+		if strings.Contains(text, unwanted) {
+			t.Errorf("the metrics have %s", unwanted)
+		}
+	}
+}
+
+func TestDoubtShowsAndMakesNoOrphans(t *testing.T) {
+	fleet := troubledFleet()
+	fleet.SetDoubt(plan.SourceReleases, "connection refused")
+	fleet.SetDeliveryProblem("connection refused")
+	scrape(t, fleet, errors.New("connection refused"),
+		`ready 0`,
+		`source_unreadable{source="Release.release.giantswarm.io"} 1`,
+		`source_unreadable{source="components"} 1`,
+		`release_use_unknown{name="v0.1.0"} 1`,
+		`component_status{component="api-1.0.0",state="Unknown"} 1`,
+		`clusters_without_release 0`,
+	)
+}
+
+func TestClustersCannotMakeEndlessSeries(t *testing.T) {
+	fleet := fixedFleet{plan.NewFleet(plan.DefaultPolicy())}
+	for i := range 200 {
+		fleet.addCluster("Cluster", fmt.Sprint("tenant-", i), fmt.Sprint("1.0.", i))
+	}
+	if got := strings.Count(scrape(t, fleet, nil, "clusters_without_release 200"), "missing_release_clusters{"); got != maxMissingReleases {
+		t.Errorf("got %d series, want %d", got, maxMissingReleases)
+	}
+}
+
+func TestTheManualAlertsAndDashboardAgreeWithTheGauges(t *testing.T) {
+	fleet := troubledFleet()
+	fleet.SetWorkloadProblem("forbidden")
+	served, gauge := scrape(t, fleet, nil), regexp.MustCompile(`release_operator_\w+`)
+	var manual string
+	for _, path := range []string{"helm/release-operator/files/alerts.yaml", "helm/release-operator/files/dashboard.json", "docs/monitoring.md"} {
+		text, err := os.ReadFile("../../../" + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range gauge.FindAllString(string(text), -1) {
+			if !strings.Contains(served, "# TYPE "+name+" ") {
+				t.Errorf("%s names %s, which is not served", path, name)
+			}
+		}
+		manual = string(text)
+	}
+	for _, name := range gauge.FindAllString(served, -1) {
+		if !strings.Contains(manual, "`"+name+"`") {
+			t.Errorf("docs/monitoring.md lacks %s", name)
+		}
+	}
+}

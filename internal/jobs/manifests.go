@@ -1,0 +1,132 @@
+package jobs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const (
+	containerName = "job"
+	// defaultUser is "nonroot" in distroless images.
+	defaultUser = 65532
+	// labelNoBackup keeps Velero from restoring a Job, which would start it a second time.
+	labelNoBackup = "velero.io/exclude-from-backup"
+)
+
+func ownerReference(batch *v1alpha1.ReleaseBatch) *metav1.OwnerReference {
+	return &metav1.OwnerReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch", Name: batch.Name, UID: batch.UID, Controller: new(true)}
+}
+
+func objectMeta(namespace string, run plan.RunIdentity) metav1.ObjectMeta {
+	meta := metav1.ObjectMeta{Namespace: namespace, Name: run.Name, Labels: maps.Clone(run.Labels), Annotations: maps.Clone(run.Annotations)}
+	meta.Labels[labelNoBackup] = "true"
+	return meta
+}
+
+// heldJob does nothing until it is resumed. Its pod meets the restricted Pod Security Standard.
+func heldJob(namespace string, run plan.RunBlueprint) (*batchv1.Job, error) {
+	definition, meta, podMeta := run.Job, objectMeta(namespace, run.RunIdentity), objectMeta("", run.RunIdentity)
+	meta.Annotations[v1alpha1.AnnotationHeld], podMeta.Name = "true", ""
+	container, err := containerOf(definition)
+	if err != nil {
+		return nil, err
+	}
+	spec := batchv1.JobSpec{
+		Suspend:      new(true),
+		BackoffLimit: new(definition.BackoffLimit),
+		// A retry must not overlap with a pod that is still ending.
+		PodReplacementPolicy: new(batchv1.Failed),
+		Template: corev1.PodTemplateSpec{ObjectMeta: podMeta, Spec: corev1.PodSpec{
+			RestartPolicy:      corev1.RestartPolicyNever,
+			ServiceAccountName: definition.ServiceAccountName,
+			EnableServiceLinks: new(false),
+			Containers:         []corev1.Container{container},
+			SecurityContext: &corev1.PodSecurityContext{
+				RunAsNonRoot:   new(true),
+				RunAsUser:      cmp.Or(definition.RunAsUser, new(int64(defaultUser))),
+				SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+			},
+		}},
+	}
+	if definition.ServiceAccountName == "" {
+		spec.Template.Spec.AutomountServiceAccountToken = new(false)
+	}
+	if definition.Timeout != "" {
+		timeout, err := time.ParseDuration(definition.Timeout)
+		if err != nil {
+			return nil, fmt.Errorf("the job's timeout: %w", err)
+		}
+		spec.ActiveDeadlineSeconds = new(int64(timeout.Seconds()))
+	}
+	return &batchv1.Job{TypeMeta: metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"}, ObjectMeta: meta, Spec: spec}, nil
+}
+
+func containerOf(definition v1alpha1.ReleaseJob) (container corev1.Container, err error) {
+	container = corev1.Container{
+		Name: containerName, Image: definition.Image, Command: definition.Command, Args: definition.Args,
+		SecurityContext: &corev1.SecurityContext{
+			AllowPrivilegeEscalation: new(false),
+			Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+		},
+	}
+	for _, variable := range definition.Env {
+		container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, Value: variable.Value, ValueFrom: sourceOf(variable.ValueFrom)})
+	}
+	for _, port := range definition.Ports {
+		protocol := cmp.Or(corev1.Protocol(port.Protocol), corev1.ProtocolTCP)
+		container.Ports = append(container.Ports, corev1.ContainerPort{Name: port.Name, ContainerPort: port.Port, Protocol: protocol})
+	}
+	if resources := definition.Resources; resources != nil {
+		if container.Resources.Requests, err = resourceList(resources.Requests); err == nil {
+			container.Resources.Limits, err = resourceList(resources.Limits)
+		}
+	}
+	return container, err
+}
+
+func sourceOf(source *v1alpha1.JobEnvSource) *corev1.EnvVarSource {
+	if source == nil {
+		return nil
+	}
+	converted := &corev1.EnvVarSource{}
+	if ref := source.SecretKeyRef; ref != nil {
+		converted.SecretKeyRef = &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key, Optional: new(ref.Optional)}
+	}
+	if ref := source.ConfigMapKeyRef; ref != nil {
+		converted.ConfigMapKeyRef = &corev1.ConfigMapKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key, Optional: new(ref.Optional)}
+	}
+	return converted
+}
+
+func resourceList(amounts map[string]v1alpha1.Quantity) (corev1.ResourceList, error) {
+	list := corev1.ResourceList{}
+	for name, amount := range amounts {
+		quantity, err := resource.ParseQuantity(string(amount))
+		if err != nil {
+			return nil, fmt.Errorf("the job's %s: %w", name, err)
+		}
+		list[corev1.ResourceName(name)] = quantity
+	}
+	return list, nil
+}
+
+// serviceOf takes its ports from the run's Job, as the release may have changed since that was made.
+func serviceOf(namespace string, run plan.RunIdentity, ports []corev1.ContainerPort) *corev1.Service {
+	spec := corev1.ServiceSpec{Selector: maps.Clone(run.Selector)}
+	spec.Selector[batchv1.JobNameLabel] = run.Name
+	for _, port := range ports {
+		spec.Ports = append(spec.Ports, corev1.ServicePort{Name: port.Name, Protocol: port.Protocol, Port: port.ContainerPort, TargetPort: intstr.FromInt32(port.ContainerPort)})
+	}
+	return &corev1.Service{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: objectMeta(namespace, run), Spec: spec}
+}

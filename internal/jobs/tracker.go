@@ -1,0 +1,178 @@
+// Package jobs follows and writes the Jobs, pods and Services of batches, in the operator's namespace.
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/kube/apply"
+)
+
+// outcomeMemory is how long a finished Job is remembered after it has gone, for its outcome to be recorded.
+const outcomeMemory = time.Minute
+
+// Tracker knows the objects of every run, and wakes a batch when one changes in a way that matters.
+type Tracker struct {
+	namespace string
+	reader    *watch.Client
+	writer    *apply.Client
+	cache     *inventory.Cache
+
+	jobs     *watch.Mirror[*job]
+	pods     *watch.Mirror[*pod]
+	services *watch.Mirror[*service]
+
+	mu sync.Mutex
+	// objects are by batch ID and then by the run's index. An element is replaced, never changed.
+	objects map[string][]*plan.RunObjects
+}
+
+// NewTracker makes no request.
+func NewTracker(reader *watch.Client, writer *apply.Client, cache *inventory.Cache, namespace string) *Tracker {
+	t := &Tracker{namespace: namespace, reader: reader, writer: writer, cache: cache, objects: map[string][]*plan.RunObjects{}}
+	wakeAll := func(error) {
+		cache.Update(func(fleet *plan.Fleet) plan.Touched { return plan.Touched{Batches: fleet.Everything().Batches} })
+	}
+	services := t.query("", "Service", "services")
+	services.MetadataOnly = true
+	t.jobs = watch.New(reader, watch.Config[*job]{Query: t.query("batch", "Job", "jobs"), Decode: apply.Decode[jobBody], OnChange: t.jobChanged, OnHealth: wakeAll})
+	t.pods = watch.New(reader, watch.Config[*pod]{Query: t.query("", "Pod", "pods"), Decode: decodePod, OnChange: t.podChanged, OnHealth: wakeAll})
+	t.services = watch.New(reader, watch.Config[*service]{Query: services, Decode: apply.Decode[struct{}], OnChange: t.serviceChanged, OnHealth: wakeAll})
+	return t
+}
+
+func (t *Tracker) query(group, kind, resource string) watch.Query {
+	return watch.Query{Group: group, Version: "v1", Kind: kind, Resource: resource, BuiltIn: true, Namespace: t.namespace, Selector: v1alpha1.LabelBatchID}
+}
+
+// Run follows the objects until ctx ends.
+func (t *Tracker) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	running.Go(func() { t.jobs.Run(ctx) })
+	running.Go(func() { t.pods.Run(ctx) })
+	running.Go(func() { t.services.Run(ctx) })
+	running.Wait()
+}
+
+// Health is nil while every object is known. It wraps mirror.ErrNotSynced until the first lists have ended.
+func (t *Tracker) Health() error {
+	var failures []error
+	for i, health := range []error{t.jobs.Health(), t.pods.Health(), t.services.Health()} {
+		if health != nil {
+			failures = append(failures, fmt.Errorf("cannot read %s: %w", []string{"Jobs", "pods", "Services"}[i], health))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (t *Tracker) snapshot(batchID string) []*plan.RunObjects {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.objects[batchID])
+}
+
+func (t *Tracker) current(batchID string, index int) plan.RunObjects {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if all := t.objects[batchID]; index < len(all) && all[index] != nil {
+		return *all[index]
+	}
+	return plan.RunObjects{}
+}
+
+func (t *Tracker) change(key runKey, edit func(*plan.RunObjects)) {
+	if key != (runKey{}) && t.store(key, edit) {
+		t.cache.Update(func(*plan.Fleet) plan.Touched { return plan.Touched{Batches: []string{key.batch}} })
+	}
+}
+
+func (t *Tracker) store(key runKey, edit func(*plan.RunObjects)) (changed bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	all := t.objects[key.batchID]
+	all = append(all, make([]*plan.RunObjects, max(0, key.index+1-len(all)))...)
+	var before plan.RunObjects
+	if all[key.index] != nil {
+		before = *all[key.index]
+	}
+	after := before
+	edit(&after)
+	if all[key.index] = &after; after.Job == nil && after.Service == nil && len(after.Pods) == 0 {
+		all[key.index] = nil
+	}
+	for len(all) > 0 && all[len(all)-1] == nil {
+		all = all[:len(all)-1]
+	}
+	if t.objects[key.batchID] = all; len(all) == 0 {
+		delete(t.objects, key.batchID)
+	}
+	return !reflect.DeepEqual(before, after)
+}
+
+// keys gives whose an object was and is. was is zero unless the object has left that run.
+func keys[T any](before, after *apply.Object[T]) (was, is runKey) {
+	if after != nil {
+		is = keyOf(after, after.Name)
+	}
+	if before != nil && keyOf(before, before.Name) != is {
+		was = keyOf(before, before.Name)
+	}
+	return was, is
+}
+
+func (t *Tracker) jobChanged(before, after *job) {
+	was, is := keys(before, after)
+	if was != (runKey{}) {
+		t.jobLeft(was, jobFacts(before))
+	}
+	t.change(is, func(objects *plan.RunObjects) { objects.Job = jobFacts(after) })
+}
+
+// jobLeft keeps a finished Job for a while: a cleaner may remove it the moment that it ends.
+func (t *Tracker) jobLeft(key runKey, last *plan.RunJob) {
+	if last.Leaving = true; !last.Phase.Finished() {
+		t.change(key, func(objects *plan.RunObjects) { objects.Job = nil })
+		return
+	}
+	t.change(key, func(objects *plan.RunObjects) { objects.Job = last })
+	time.AfterFunc(outcomeMemory, func() {
+		t.change(key, func(objects *plan.RunObjects) {
+			if objects.Job == last {
+				objects.Job = nil
+			}
+		})
+	})
+}
+
+func (t *Tracker) serviceChanged(before, after *service) {
+	was, is := keys(before, after)
+	t.change(was, func(objects *plan.RunObjects) { objects.Service = nil })
+	t.change(is, func(objects *plan.RunObjects) {
+		objects.Service = &plan.RunService{Owner: ownerOf(after), Leaving: after.DeletionTimestamp != nil}
+	})
+}
+
+func (t *Tracker) podChanged(before, after *pod) {
+	if before != nil && (after == nil || after.key != before.key) {
+		t.change(before.key, func(objects *plan.RunObjects) { objects.Pods = without(objects.Pods, before) })
+	}
+	if after != nil {
+		t.change(after.key, func(objects *plan.RunObjects) {
+			objects.Pods = append(without(objects.Pods, after), after.facts)
+			slices.SortFunc(objects.Pods, comparePods)
+		})
+	}
+}
+
+func without(pods []plan.RunPod, gone *pod) []plan.RunPod {
+	return slices.DeleteFunc(slices.Clone(pods), func(p plan.RunPod) bool { return p.Name == gone.facts.Name })
+}

@@ -1,0 +1,124 @@
+package apply
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/fluxcd/pkg/ssa/normalize"
+	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// AnnotationBlueprint holds a digest of the blueprint that was last applied to its object.
+const AnnotationBlueprint = "release-operator.giantswarm.io/blueprint"
+
+var secretKind = schema.GroupKind{Kind: "Secret"}
+
+// Blueprint is what one object should be.
+type Blueprint struct {
+	// Object is typed or unstructured, with its apiVersion, kind, name and, if
+	// it has one, namespace. Each field in its JSON is claimed, but for status.
+	Object metav1.Object
+	// Owner is optional.
+	Owner *metav1.OwnerReference
+	// Carried are annotations that go with each write, but never cause one:
+	// the caller keeps them current by other means.
+	Carried map[string]string
+	// FieldManager is v1alpha1.Manager if empty.
+	FieldManager string
+	// NoCreate is for an object that must not come back once it is gone.
+	NoCreate bool
+	// NoRecreate reports an immutable field instead of deleting the object.
+	NoRecreate bool
+}
+
+// manifest is a blueprint in the form in which it is compared and sent.
+type manifest struct {
+	unstructured.Unstructured
+	blueprint Blueprint
+	digest    string
+}
+
+func (b Blueprint) prepare() (manifest, error) {
+	b.FieldManager = cmp.Or(b.FieldManager, v1alpha1.Manager)
+	m := manifest{blueprint: b}
+	raw, err := json.Marshal(b.Object)
+	if err == nil {
+		err = json.Unmarshal(raw, &m.Object)
+	}
+	if err == nil && m.GroupVersionKind().GroupKind() == secretKind {
+		// stringData is never stored, so an edit of it would not show.
+		err = normalize.Unstructured(&m.Unstructured)
+	}
+	if err == nil && (m.GetAPIVersion() == "" || m.GetKind() == "" || m.GetName() == "") {
+		err = errors.New("it needs an apiVersion, a kind and a name")
+	}
+	if err != nil {
+		return manifest{}, fmt.Errorf("reading a blueprint: %w", err)
+	}
+
+	delete(m.Object, "status")
+	if b.Owner != nil {
+		m.SetOwnerReferences(append(m.GetOwnerReferences(), *b.Owner))
+	}
+	metadata := m.metadata()
+	maps.DeleteFunc(metadata, func(key string, _ any) bool { return !claimedMetadata[key] && key != "name" && key != "namespace" })
+
+	raw, err = json.Marshal(m.Object)
+	sum := sha256.Sum256(raw)
+	m.digest = hex.EncodeToString(sum[:12])
+	return m, microerror.Mask(err)
+}
+
+// claimedMetadata are the parts of metadata that have a field manager.
+var claimedMetadata = map[string]bool{"labels": true, "annotations": true, "ownerReferences": true, "finalizers": true}
+
+func (m manifest) metadata() map[string]any {
+	metadata, _ := m.Object["metadata"].(map[string]any)
+	return metadata
+}
+
+// leavingReplicas gives up spec.replicas to an autoscaler. The digest stays, as the blueprint is the same.
+func (m manifest) leavingReplicas(autoscaled bool) manifest {
+	if autoscaled {
+		m.Unstructured = *m.DeepCopy()
+		unstructured.RemoveNestedField(m.Object, "spec", "replicas")
+	}
+	return m
+}
+
+// body is the apply request. The UID and the resource version are its preconditions.
+func (m manifest) body(uid types.UID, resourceVersion string) ([]byte, error) {
+	annotations := map[string]any{}
+	for key, value := range m.blueprint.Carried {
+		annotations[key] = value
+	}
+	own, _ := m.metadata()["annotations"].(map[string]any)
+	maps.Copy(annotations, own)
+	annotations[AnnotationBlueprint] = m.digest
+
+	object, metadata := maps.Clone(m.Object), maps.Clone(m.metadata())
+	object["metadata"], metadata["annotations"], metadata["resourceVersion"] = metadata, annotations, resourceVersion
+	if uid != "" {
+		metadata["uid"] = uid
+	}
+	body, err := json.Marshal(object)
+	return body, microerror.Mask(err)
+}
+
+func (m manifest) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("applying %s %s: %w", m.GetKind(), m.GetName(), err)
+}

@@ -1,0 +1,79 @@
+package apply
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// Object is a stored object: its metadata, what the syncer must know of it,
+// and in Body whatever else the caller reads.
+type Object[T any] struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta
+	// Body is the whole object decoded as a T. Use struct{} for nothing.
+	Body T
+
+	applied    map[string]fieldSet // by field manager
+	spec       stdjson.RawMessage
+	autoscaled bool
+}
+
+// Decode is the decoder for a mirror of Objects. For built-in kinds the mirror may be of metadata only.
+func Decode[T any](raw []byte) (*Object[T], error) {
+	var stored struct {
+		metav1.TypeMeta `json:",inline"`
+		Metadata        metav1.ObjectMeta  `json:"metadata"`
+		Spec            stdjson.RawMessage `json:"spec"`
+	}
+	if err := json.Unmarshal(raw, &stored); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	object := &Object[T]{TypeMeta: stored.TypeMeta, ObjectMeta: stored.Metadata, applied: map[string]fieldSet{}}
+	if err := json.Unmarshal(raw, &object.Body); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	if isCustom(stored.GroupVersionKind().Group) {
+		object.spec = stored.Spec
+	}
+	for _, entry := range object.ManagedFields {
+		object.readManager(entry)
+	}
+
+	// These two are often most of an object.
+	object.ManagedFields = nil
+	delete(object.Annotations, corev1.LastAppliedConfigAnnotation)
+	if typed, ok := any(&object.Body).(metav1.Object); ok {
+		typed.SetManagedFields(nil)
+	}
+	return object, nil
+}
+
+func (o *Object[T]) readManager(entry metav1.ManagedFieldsEntry) {
+	if entry.FieldsV1 == nil {
+		return
+	}
+	fields := entry.FieldsV1.GetRawBytes()
+	switch {
+	case entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "":
+		o.applied[entry.Manager] = fields
+	case entry.Subresource == "scale" && !strings.HasPrefix(entry.Manager, "kubectl"):
+		// Autoscalers write through the scale subresource. So does kubectl scale, but that is an edit by hand.
+		o.autoscaled = o.autoscaled || bytes.Contains(fields, []byte(`"f:replicas"`))
+	}
+}
+
+// Synced reports whether a syncer has ever written the object.
+func (o *Object[T]) Synced() bool {
+	return o.Annotations[AnnotationBlueprint] != ""
+}
+
+// isCustom tells the groups of CRDs, which need a dot, from those of Kubernetes itself.
+func isCustom(group string) bool {
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
+}

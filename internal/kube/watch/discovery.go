@@ -1,0 +1,93 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// ErrNotInstalled means that the kind does not exist, so it has no objects.
+var ErrNotInstalled = errors.New("not installed")
+
+// resolve asks discovery for the one group only, so that another group's
+// broken API service casts no doubt on this kind.
+func (c *Client) resolve(ctx context.Context, query Query) (endpoint, error) {
+	if query.BuiltIn {
+		resource := schema.GroupVersionResource{Group: query.Group, Version: query.Version, Resource: query.Resource}
+		return endpoint{resource, query.Namespace != ""}, nil
+	}
+	versions, err := c.servedVersions(ctx, query)
+	if err != nil {
+		return endpoint{}, fmt.Errorf("discovery: %w", err)
+	}
+	for _, version := range versions {
+		resources, err := getJSON[metav1.APIResourceList](ctx, c, groupVersionPath(query.Group, version))
+		if err != nil && !apierrors.IsNotFound(err) {
+			return endpoint{}, fmt.Errorf("discovery: %w", err)
+		}
+		for _, served := range resources.APIResources {
+			if strings.EqualFold(served.Kind, query.Kind) && !strings.Contains(served.Name, "/") {
+				resource := schema.GroupVersionResource{Group: query.Group, Version: version, Resource: served.Name}
+				return endpoint{resource, served.Namespaced}, nil
+			}
+		}
+	}
+	return endpoint{}, c.explainAbsence(ctx, query)
+}
+
+// servedVersions lists the versions to try, the preferred one first.
+func (c *Client) servedVersions(ctx context.Context, query Query) ([]string, error) {
+	switch {
+	case query.Version != "":
+		return []string{query.Version}, nil
+	case query.Group == "":
+		return []string{"v1"}, nil
+	}
+	group, err := getJSON[metav1.APIGroup](ctx, c, "/apis/"+query.Group)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	versions := []string{group.PreferredVersion.Version}
+	for _, served := range group.Versions {
+		if !slices.Contains(versions, served.Version) {
+			versions = append(versions, served.Version)
+		}
+	}
+	return versions, nil
+}
+
+// explainAbsence tells a kind that does not exist from one whose objects are
+// stored but not served: discovery lags behind CRDs, and a CRD may serve no version.
+func (c *Client) explainAbsence(ctx context.Context, query Query) error {
+	name, err := c.findDefinition(ctx, query)
+	switch {
+	case apierrors.IsForbidden(err), err == nil && name == "":
+		return fmt.Errorf("%s is %w", query, ErrNotInstalled)
+	case err != nil:
+		return fmt.Errorf("looking for the CRD: %w", err)
+	case query.Version != "":
+		return fmt.Errorf("the CRD %s exists, but does not serve %s", name, query.Version)
+	}
+	return fmt.Errorf("the CRD %s exists, but no version of it is served", name)
+}
+
+func getJSON[T any](ctx context.Context, c *Client, path string) (T, error) {
+	var reply T
+	body, err := bodyOf(c.rest.Get().AbsPath(path).Do(ctx))
+	if err != nil {
+		return reply, err
+	}
+	err = json.Unmarshal(body, &reply)
+	return reply, microerror.Mask(err)
+}

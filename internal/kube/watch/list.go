@@ -1,0 +1,98 @@
+package watch
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+)
+
+const (
+	// pageSize bounds the memory of a list: a page is held several times over while it is decoded.
+	pageSize = "250"
+	// requestTimeout bounds discovery and each page, which hang while a conversion webhook does.
+	requestTimeout = time.Minute
+)
+
+// List reads the objects once, past every cache, at whichever version is
+// served. The error is ErrNotInstalled if the kind does not exist.
+func List[T Object](ctx context.Context, client *Client, query Query, decode Decoder[T]) ([]T, error) {
+	listed, err := list(ctx, client, query, decode)
+	return listed.objects, err
+}
+
+type listing[T Object] struct {
+	endpoint        endpoint
+	objects         []T
+	resourceVersion string
+}
+
+type page struct {
+	Metadata metav1.ListMeta   `json:"metadata"`
+	Items    []json.RawMessage `json:"items"`
+}
+
+func list[T Object](ctx context.Context, client *Client, query Query, decode Decoder[T]) (listing[T], error) {
+	discovering, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	at, err := client.resolve(discovering, query)
+	if err != nil {
+		return listing[T]{}, err
+	}
+	listed := listing[T]{endpoint: at}
+	for next := ""; ; {
+		reply, err := client.readPage(ctx, at, query, next)
+		if err != nil {
+			return listing[T]{}, err
+		}
+		for _, raw := range reply.Items {
+			object, err := decode(raw)
+			if err != nil {
+				return listing[T]{}, fmt.Errorf("decoding a %s: %w", query.Kind, err)
+			}
+			listed.objects = append(listed.objects, object)
+		}
+		if next = reply.Metadata.Continue; next == "" {
+			listed.resourceVersion = reply.Metadata.ResourceVersion
+			return listed, nil
+		}
+	}
+}
+
+// readPage names no resource version, which asks for the most recent state.
+func (c *Client) readPage(ctx context.Context, at endpoint, query Query, next string) (page, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	request := c.collection(at, query).SetHeader("Accept", query.accept("PartialObjectMetadataList")).Param("limit", pageSize)
+	if next != "" {
+		request.Param("continue", next)
+	}
+	body, err := bodyOf(request.Do(ctx))
+	if err != nil {
+		return page{}, err
+	}
+	var reply page
+	err = json.Unmarshal(body, &reply)
+	return reply, microerror.Mask(err)
+}
+
+func (c *Client) collection(at endpoint, query Query) *rest.Request {
+	request := c.rest.Get().AbsPath(at.path(query.Namespace))
+	if query.Selector != "" {
+		request.Param("labelSelector", query.Selector)
+	}
+	return request
+}
+
+// bodyOf keeps the API server's own words for a failure, which Result.Raw drops.
+func bodyOf(result rest.Result) ([]byte, error) {
+	if err := result.Error(); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	body, err := result.Raw()
+	return body, microerror.Mask(err)
+}

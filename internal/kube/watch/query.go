@@ -1,0 +1,85 @@
+package watch
+
+import (
+	"path"
+
+	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// Query selects the objects of one kind.
+type Query struct {
+	Group, Kind string
+	// Version pins the API version. If empty, whichever is served is followed.
+	Version string
+	// Resource is the kind's plural. It is optional, and saves a search through all CRDs.
+	Resource string
+	// BuiltIn skips discovery, for a kind that every API server has. It needs Version and Resource.
+	BuiltIn bool
+	// Namespace limits a namespaced kind. If empty, all namespaces are read.
+	Namespace string
+	// Selector is a label selector.
+	Selector string
+	// MetadataOnly asks the API server to leave out spec and status.
+	MetadataOnly bool
+}
+
+// String is the kind with its group, as in Cluster.cluster.x-k8s.io.
+func (q Query) String() string {
+	return schema.GroupKind{Group: q.Group, Kind: q.Kind}.String()
+}
+
+// Object is the little that a mirror must know of what it holds.
+type Object interface {
+	GetNamespace() string
+	GetName() string
+	GetResourceVersion() string
+}
+
+// Decoder turns one object's JSON into the form that the caller keeps.
+type Decoder[T Object] func(raw []byte) (T, error)
+
+// JSON is the Decoder for a struct that embeds metav1.ObjectMeta. It drops
+// managed fields, which are often half of an object.
+func JSON[T any, P interface {
+	*T
+	metav1.Object
+}](raw []byte) (P, error) {
+	object := P(new(T))
+	if err := json.Unmarshal(raw, object); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	object.SetManagedFields(nil)
+	return object, nil
+}
+
+// endpoint is where a kind is served at present.
+type endpoint struct {
+	schema.GroupVersionResource
+	namespaced bool
+}
+
+func (e endpoint) path(namespace string, more ...string) string {
+	parts := []string{groupVersionPath(e.Group, e.Version)}
+	if e.namespaced && namespace != "" {
+		parts = append(parts, "namespaces", namespace)
+	}
+	return path.Join(append(append(parts, e.Resource), more...)...)
+}
+
+func groupVersionPath(group, version string) string {
+	if group == "" {
+		return path.Join("/api", version)
+	}
+	return path.Join("/apis", group, version)
+}
+
+// accept is the Accept header for a reply of the given metadata-only kind.
+func (q Query) accept(partialKind string) string {
+	if q.MetadataOnly {
+		return "application/json;as=" + partialKind + ";g=meta.k8s.io;v=v1,application/json"
+	}
+	return "application/json"
+}

@@ -1,0 +1,130 @@
+package watch
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+)
+
+type objectKey struct{ namespace, name string }
+
+func keyOf(object Object) objectKey {
+	return objectKey{object.GetNamespace(), object.GetName()}
+}
+
+// store holds the objects and orders what the watch and our own writes say of them.
+type store[T Object] struct {
+	// writing is held through a change and its callback; mu only while the fields are touched.
+	writing  sync.Mutex
+	onChange func(before, after T)
+
+	mu       sync.RWMutex
+	objects  map[objectKey]T
+	endpoint endpoint
+	watched  string // the resource version that the watch has reached
+	health   error
+}
+
+// Get gives one object. The namespace of a cluster-scoped kind is "".
+func (s *store[T]) Get(namespace, name string) (T, bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	object, found := s.objects[objectKey{namespace, name}]
+	return object, found
+}
+
+// All gives every object, in no order.
+func (s *store[T]) All() []T {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.Collect(maps.Values(s.objects))
+}
+
+// Observe takes in the reply to a write, so that the next read sees the write
+// without waiting for the watch. It ignores what the watch has already passed.
+func (s *store[T]) Observe(object T) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if newer(object.GetResourceVersion(), s.position()) {
+		s.put(object)
+	}
+}
+
+func (s *store[T]) position() string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.watched
+}
+
+func (s *store[T]) advance(resourceVersion string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watched = resourceVersion
+}
+
+func (s *store[T]) apply(object T, deleted bool) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.advance(object.GetResourceVersion())
+	if !deleted {
+		s.put(object)
+		return
+	}
+	held, found := s.Get(object.GetNamespace(), object.GetName())
+	if found && !newer(held.GetResourceVersion(), object.GetResourceVersion()) {
+		s.swap(keyOf(held), held, nil)
+	}
+}
+
+// replace trusts the list over what is held, even where that looks newer:
+// resource versions go back when etcd is restored.
+func (s *store[T]) replace(listed listing[T]) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.mu.Lock()
+	s.endpoint, s.watched = listed.endpoint, listed.resourceVersion
+	gone := maps.Clone(s.objects)
+	s.mu.Unlock()
+
+	// Additions go first, so that nothing looks unused in between.
+	for _, object := range listed.objects {
+		key := keyOf(object)
+		s.swap(key, gone[key], &object)
+		delete(gone, key)
+	}
+	for key, object := range gone {
+		s.swap(key, object, nil)
+	}
+}
+
+func (s *store[T]) put(object T) {
+	held, found := s.Get(object.GetNamespace(), object.GetName())
+	if found && (held.GetResourceVersion() == object.GetResourceVersion() || newer(held.GetResourceVersion(), object.GetResourceVersion())) {
+		return
+	}
+	s.swap(keyOf(object), held, &object)
+}
+
+// swap stores next, or removes the key if next is nil, and tells the callback.
+func (s *store[T]) swap(key objectKey, before T, next *T) {
+	var after T
+	s.mu.Lock()
+	if next == nil {
+		delete(s.objects, key)
+	} else {
+		after = *next
+		s.objects[key] = after
+	}
+	s.mu.Unlock()
+	if s.onChange != nil {
+		s.onChange(before, after)
+	}
+}
+
+// newer is false for versions that cannot be compared, as an aggregated API's may be.
+func newer(a, b string) bool {
+	order, err := resourceversion.CompareResourceVersion(a, b)
+	return err == nil && order > 0
+}
