@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // The operator is busy while burstSize instances change within burstWindow.
@@ -40,7 +40,7 @@ type notingObserver struct {
 	activity *activity
 }
 
-func (o notingObserver) PutInstance(instance plan.Instance) {
+func (o notingObserver) PutObserved(observed component.Observed) {
 	o.activity.note()
-	o.Observer.PutInstance(instance)
+	o.Observer.PutObserved(observed)
 }

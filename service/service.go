@@ -20,15 +20,15 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/logging"
+	"github.com/release-operator/release-operator/internal/daemon/writer"
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/workload"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/daemon/logging"
+	"github.com/release-operator/release-operator/internal/jobs"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/jobs"
-	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/service/controller"
 )
 
@@ -46,7 +46,11 @@ type Config struct {
 type Service struct {
 	config      Config
 	watcher     *inventory.Watcher
-	runs        *jobs.Tracker
+	liveReader  *inventory.LiveReader
+	batches     writer.Batches
+	activity    activity
+	recorder    record.EventRecorder
+	jobs        *jobs.Tracker
 	backend     delivery.Backend
 	events      record.EventBroadcaster
 	controllers []controller.Controller
@@ -64,17 +68,17 @@ func New(config Config) (*Service, error) {
 	events := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 100, QPS: 0.1}))
 	s := &Service{config: config, events: events}
 
-	deps, err := s.connect()
-	if err != nil {
+	if err := s.connect(); err != nil {
 		return nil, microerror.Mask(err)
 	}
-	for _, build := range []func(controller.Dependencies) (controller.Controller, error){controller.NewComponent, controller.NewRelease, controller.NewBatch} {
-		built, err := build(deps)
+	for _, describe := range s.controllerConfigs() {
+		built, err := describe.Build()
 		if err != nil {
 			return nil, microerror.Mask(err)
 		}
 		s.controllers = append(s.controllers, built)
 	}
+	var err error
 	s.newLock, err = leaseLocks(config.RESTConfig, config.Delivery.Namespace)
 	return s, microerror.Mask(err)
 }
@@ -82,41 +86,51 @@ func New(config Config) (*Service, error) {
 var invalidConfigError = &microerror.Error{Kind: "invalidConfigError"}
 
 // connect builds the back end, the watcher and all else that the controllers share.
-func (s *Service) connect() (controller.Dependencies, error) {
+func (s *Service) connect() error {
 	client, err := watch.NewClient(s.config.RESTConfig)
 	if err != nil {
-		return controller.Dependencies{}, microerror.Mask(err)
+		return microerror.Mask(err)
 	}
-	writer, err := apply.NewClient(s.config.RESTConfig)
-	if err != nil {
-		return controller.Dependencies{}, microerror.Mask(err)
-	}
-	events := s.events.NewRecorder(scheme.Scheme, corev1.EventSource{Component: v1alpha1.Manager})
+	s.recorder = s.events.NewRecorder(scheme.Scheme, corev1.EventSource{Component: v1alpha1.Manager})
 	backend, err := backends.New(s.config.Delivery, backends.Dependencies{
-		REST: s.config.RESTConfig, Mirrors: client, Logger: s.config.Logger, Events: events,
+		REST: s.config.RESTConfig, Client: client, Logger: s.config.Logger, Events: s.recorder,
 	})
 	if err != nil {
-		return controller.Dependencies{}, microerror.Mask(err)
+		return microerror.Mask(err)
 	}
 
-	changes := &activity{}
 	s.backend = backend
 	s.watcher = inventory.NewWatcher(inventory.WatcherConfig{
 		Client:   client,
 		Settings: s.config.Inventory,
-		Instances: func(ctx context.Context, observer delivery.Observer) {
-			backend.Watch(ctx, notingObserver{observer, changes})
+		Components: func(ctx context.Context, observer delivery.Observer) {
+			backend.Watch(ctx, notingObserver{observer, &s.activity})
 		},
 		Workloads: func(ctx context.Context, observer delivery.WorkloadObserver) {
 			workload.Watch(ctx, client, s.config.Delivery.Namespace, observer)
 		},
 	})
-	s.runs = jobs.NewTracker(client, writer, s.watcher.Cache, s.config.Delivery.Namespace)
-	read := func(ctx context.Context) *plan.Fleet { return inventory.Read(ctx, client, s.config.Inventory, backend) }
-	return controller.Dependencies{
-		Logger: s.config.Logger, Events: events, Cache: s.watcher.Cache, Fresh: inventory.NewFresh(read, time.Now),
-		Releases: releaseWriter{s.watcher}, Batches: batchWriter{s.watcher, writer}, Runs: s.runs, Backend: backend, Busy: changes.busy,
-	}, nil
+	s.jobs = jobs.NewTracker(client, s.watcher.Cache, s.config.Delivery.Namespace)
+	s.liveReader = inventory.NewLiveReader(func(ctx context.Context) *plan.Fleet {
+		return inventory.Read(ctx, client, s.config.Inventory, backend)
+	}, time.Now)
+	s.batches = writer.Batches{Watcher: s.watcher, Client: client.Kube}
+	return nil
+}
+
+// controllerConfigs lists the controllers. A new controller adds its entry here.
+func (s *Service) controllerConfigs() []controller.Config {
+	cache, live, events := s.watcher.Cache, s.liveReader, s.recorder
+	return []controller.Config{
+		controller.ComponentConfig{
+			Cache: cache, LiveReader: live, Events: events, Backend: s.backend, Logger: s.config.Logger,
+		},
+		controller.ReleaseConfig{
+			Cache: cache, LiveReader: live, Events: events,
+			Writer: writer.Releases{Watcher: s.watcher}, Batches: s.batches, Busy: s.activity.busy,
+		},
+		controller.BatchConfig{Jobs: s.jobs, LiveReader: live, Events: events, Writer: s.batches},
+	}
 }
 
 // Cache is what the operator knows. Reading it makes no request.
@@ -139,7 +153,7 @@ func (s *Service) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	following.Go(func() { s.watcher.Run(ctx) })
-	following.Go(func() { s.runs.Run(ctx) })
+	following.Go(func() { s.jobs.Run(ctx) })
 	following.Go(func() { s.logLimitations(ctx) })
 
 	for ctx.Err() == nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Cache shares one plan.Fleet between the watches that feed it and those who ask it.
@@ -62,14 +63,14 @@ func (c *Cache) Subscribe(ctx context.Context, notify func(plan.Touched)) {
 	})
 }
 
-// PutInstance adds or replaces an instance.
-func (c *Cache) PutInstance(instance plan.Instance) {
-	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.PutInstance(instance) })
+// PutObserved adds or replaces an instance.
+func (c *Cache) PutObserved(observed component.Observed) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.PutObserved(observed) })
 }
 
-// DropInstance forgets an instance.
-func (c *Cache) DropInstance(name string) {
-	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.DropInstance(name) })
+// DropObserved forgets an instance.
+func (c *Cache) DropObserved(name string) {
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.DropObserved(name) })
 }
 
 // SetDeliveryProblem says why instances cannot be read, or with nil that they can.
@@ -78,7 +79,7 @@ func (c *Cache) SetDeliveryProblem(cause error) {
 }
 
 // SetWorkloads replaces the workloads of one Helm release.
-func (c *Cache) SetWorkloads(helmRelease string, workloads []plan.Workload) {
+func (c *Cache) SetWorkloads(helmRelease string, workloads []component.Workload) {
 	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetWorkloads(helmRelease, workloads) })
 }
 

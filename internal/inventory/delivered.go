@@ -21,17 +21,17 @@ func newDeliveryFollower(cache *Cache) *deliveryFollower {
 	return &deliveryFollower{Cache: cache, settled: settled, settle: sync.OnceFunc(func() { close(settled) })}
 }
 
-func followInstances(cache *Cache, watch func(context.Context, delivery.Observer)) follower {
+func followComponents(cache *Cache, follow func(context.Context, delivery.Observer)) follower {
 	cache.SetDeliveryProblem(watch.ErrNotSynced)
 	f := newDeliveryFollower(cache)
-	f.run = func(ctx context.Context) { watch(ctx, f) }
+	f.run = func(ctx context.Context) { follow(ctx, f) }
 	return f
 }
 
-func followWorkloads(cache *Cache, watch func(context.Context, delivery.WorkloadObserver)) follower {
+func followWorkloads(cache *Cache, follow func(context.Context, delivery.WorkloadObserver)) follower {
 	cache.SetWorkloadProblem(watch.ErrNotSynced)
 	f := newDeliveryFollower(cache)
-	f.run = func(ctx context.Context) { watch(ctx, f) }
+	f.run = func(ctx context.Context) { follow(ctx, f) }
 	return f
 }
 

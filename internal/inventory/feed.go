@@ -54,10 +54,10 @@ func (f feed[T]) list(ctx context.Context, client *watch.Client) func(*plan.Flee
 }
 
 func (f feed[T]) follow(client *watch.Client, cache *Cache) follower {
-	return f.mirror(client, cache)
+	return f.cache(client, cache)
 }
 
-func (f feed[T]) mirror(client *watch.Client, cache *Cache) *watch.Mirror[T] {
+func (f feed[T]) cache(client *watch.Client, cache *Cache) *watch.Cache[T] {
 	report := func(health error) {
 		cache.Update(func(fleet *plan.Fleet) plan.Touched { return f.noteHealth(fleet, health) })
 	}
@@ -82,7 +82,7 @@ func (f feed[T]) mirror(client *watch.Client, cache *Cache) *watch.Mirror[T] {
 func (f feed[T]) noteHealth(fleet *plan.Fleet, health error) plan.Touched {
 	touched := fleet.SetDoubt(f.name, f.doubt(health))
 	if f.missing != nil {
-		touched.Releases = append(touched.Releases, f.missing(fleet, errors.Is(health, watch.ErrNotInstalled)).Releases...)
+		touched.Merge(f.missing(fleet, errors.Is(health, watch.ErrNotInstalled)))
 	}
 	return touched
 }

@@ -12,18 +12,18 @@ import (
 // Read gathers the facts once, past every cache. It does not fail: what cannot
 // be read is a doubt, or a delivery problem, of the fleet. Workloads are left out.
 //
-// Instances are read first and holders last, so that whatever needed an
+// Components are read first and holders last, so that whatever needed an
 // instance when it was read is still seen.
 func Read(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
-		{instancesOf(backend)}, {readSchema}, {releaseFeed().list}, settings.holderReadings(),
+		{componentsOf(backend)}, {readSchema}, {releaseFeed().list}, settings.holderReadings(),
 	})
 }
 
-// Glance is Read with everything asked for at once. It is for answering questions, never for deciding on a removal.
-func Glance(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
+// ReadConcurrently is Read with everything asked for at once. It is for answering questions, never for deciding on a removal.
+func ReadConcurrently(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
-		append([]reading{instancesOf(backend), readSchema, releaseFeed().list}, settings.holderReadings()...),
+		append([]reading{componentsOf(backend), readSchema, releaseFeed().list}, settings.holderReadings()...),
 	})
 }
 
@@ -47,13 +47,13 @@ func gather(ctx context.Context, client *watch.Client, settings Settings, stages
 	return fleet
 }
 
-func instancesOf(backend delivery.Reader) reading {
+func componentsOf(backend delivery.Reader) reading {
 	return func(ctx context.Context, _ *watch.Client) func(*plan.Fleet) {
-		instances, err := backend.List(ctx)
+		components, err := backend.List(ctx)
 		return func(fleet *plan.Fleet) {
 			fleet.SetDeliveryProblem(textOf(err))
-			for _, instance := range instances {
-				fleet.PutInstance(instance)
+			for _, observed := range components {
+				fleet.PutObserved(observed)
 			}
 		}
 	}

@@ -13,15 +13,15 @@ import (
 )
 
 // patience is how long the start waits for a source that neither answers nor fails.
-const patience = 10 * time.Second
+const syncTimeout = 10 * time.Second
 
 // WatcherConfig says what a Watcher follows.
 type WatcherConfig struct {
 	// Client is run by the watcher.
 	Client   *watch.Client
 	Settings Settings
-	// Instances is a back end's Watch.
-	Instances func(context.Context, delivery.Observer)
+	// Components is a back end's Watch.
+	Components func(context.Context, delivery.Observer)
 	// Workloads follows the workloads of Helm releases.
 	Workloads func(context.Context, delivery.WorkloadObserver)
 }
@@ -30,8 +30,8 @@ type WatcherConfig struct {
 type Watcher struct {
 	Cache *Cache
 	// Releases and Batches are for writing through, so that the cache has a write at once.
-	Releases *watch.Mirror[*v1alpha1.Release]
-	Batches  *watch.Mirror[*v1alpha1.ReleaseBatch]
+	Releases *watch.Cache[*v1alpha1.Release]
+	Batches  *watch.Cache[*v1alpha1.ReleaseBatch]
 
 	client    *watch.Client
 	followers []follower
@@ -47,8 +47,8 @@ func NewWatcher(config WatcherConfig) *Watcher {
 
 	releases := releaseFeed()
 	releases.beforeList = w.readSchema
-	w.Releases, w.Batches = releases.mirror(w.client, cache), batchFeed().mirror(w.client, cache)
-	w.followers = []follower{w.Releases, w.Batches, followInstances(cache, config.Instances), followWorkloads(cache, config.Workloads)}
+	w.Releases, w.Batches = releases.cache(w.client, cache), batchFeed().cache(w.client, cache)
+	w.followers = []follower{w.Releases, w.Batches, followComponents(cache, config.Components), followWorkloads(cache, config.Workloads)}
 	for _, holders := range config.Settings.holderFeeds() {
 		w.followers = append(w.followers, holders.follow(w.client, cache))
 	}
@@ -63,7 +63,7 @@ func (w *Watcher) Run(ctx context.Context) {
 		running.Go(func() { f.Run(ctx) })
 	}
 
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
 	for _, f := range w.followers {
 		select {

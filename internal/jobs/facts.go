@@ -11,9 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/batch"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 type (
@@ -73,11 +74,11 @@ func ownerOf(object metav1.Object) types.UID {
 	return ""
 }
 
-func jobFacts(j *job) *plan.RunJob {
+func jobFacts(j *job) *batch.RunJob {
 	if j == nil {
 		return nil
 	}
-	facts := &plan.RunJob{
+	facts := &batch.RunJob{
 		UID: j.UID, Owner: ownerOf(j), Phase: v1alpha1.PhaseRunning, Began: j.Body.Status.StartTime.Time,
 		Leaving: j.DeletionTimestamp != nil, HasDeadline: j.Body.Spec.ActiveDeadlineSeconds > 0, HasPorts: len(j.Body.ports()) > 0,
 	}
@@ -91,7 +92,7 @@ func jobFacts(j *job) *plan.RunJob {
 			facts.Phase, facts.Ended = v1alpha1.PhaseSucceeded, condition.LastTransitionTime.Time
 		case condition.Type == batchv1.JobFailed:
 			facts.Phase, facts.Ended = v1alpha1.PhaseFailed, condition.LastTransitionTime.Time
-			facts.Failure = plan.Problem{Reason: condition.Reason, Message: condition.Message}
+			facts.Failure = message.Problem{Reason: condition.Reason, Message: condition.Message}
 		}
 	}
 	return facts
@@ -101,7 +102,7 @@ func jobFacts(j *job) *plan.RunJob {
 type pod struct {
 	namespace, resourceVersion string
 	key                        runKey
-	facts                      plan.RunPod
+	facts                      batch.RunPod
 }
 
 func (p *pod) GetNamespace() string       { return p.namespace }
@@ -123,11 +124,11 @@ func decodePod(raw []byte) (*pod, error) {
 	}, nil
 }
 
-func podFacts(name string, created time.Time, status corev1.PodStatus) plan.RunPod {
-	facts := plan.RunPod{Name: name, Created: created, Phase: v1alpha1.PhaseWaiting}
+func podFacts(name string, created time.Time, status corev1.PodStatus) batch.RunPod {
+	facts := batch.RunPod{Name: name, Created: created, Phase: v1alpha1.PhaseWaiting}
 	for _, condition := range status.Conditions {
 		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse {
-			facts.Cause = plan.Problem{Reason: condition.Reason, Message: condition.Message}
+			facts.Cause = message.Problem{Reason: condition.Reason, Message: condition.Message}
 		}
 	}
 	for _, container := range status.ContainerStatuses {
@@ -137,22 +138,22 @@ func podFacts(name string, created time.Time, status corev1.PodStatus) plan.RunP
 			facts.Phase = v1alpha1.PhaseRunning
 		case state.Terminated != nil:
 			// Its message is left out: the job wrote that, and it may hold what a reader of batches must not see.
-			facts.ExitCode, facts.Cause = state.Terminated.ExitCode, plan.Problem{Reason: state.Terminated.Reason}
+			facts.ExitCode, facts.Cause = state.Terminated.ExitCode, message.Problem{Reason: state.Terminated.Reason}
 		case state.Waiting != nil && state.Waiting.Reason != "ContainerCreating" && state.Waiting.Reason != "PodInitializing":
-			facts.Cause = plan.Problem{Reason: state.Waiting.Reason, Message: state.Waiting.Message}
+			facts.Cause = message.Problem{Reason: state.Waiting.Reason, Message: state.Waiting.Message}
 		}
 	}
 	switch {
 	case status.Phase == corev1.PodSucceeded:
 		facts.Phase = v1alpha1.PhaseSucceeded
 	case status.Phase == corev1.PodFailed:
-		facts.Phase, facts.Cause = v1alpha1.PhaseFailed, cmp.Or(plan.Problem{Reason: status.Reason, Message: status.Message}, facts.Cause)
+		facts.Phase, facts.Cause = v1alpha1.PhaseFailed, cmp.Or(message.Problem{Reason: status.Reason, Message: status.Message}, facts.Cause)
 	case facts.ExitCode != 0 || facts.Cause.Reason == "Completed":
 		facts.Phase = v1alpha1.PhaseRunning // The container has ended, and the pod is about to.
 	}
 	return facts
 }
 
-func comparePods(a, b plan.RunPod) int {
+func comparePods(a, b batch.RunPod) int {
 	return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Name, b.Name))
 }

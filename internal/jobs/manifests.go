@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/batch"
 )
 
 const (
@@ -28,14 +28,14 @@ func ownerReference(batch *v1alpha1.ReleaseBatch) *metav1.OwnerReference {
 	return &metav1.OwnerReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch", Name: batch.Name, UID: batch.UID, Controller: new(true)}
 }
 
-func objectMeta(namespace string, run plan.RunIdentity) metav1.ObjectMeta {
+func objectMeta(namespace string, run batch.RunIdentity) metav1.ObjectMeta {
 	meta := metav1.ObjectMeta{Namespace: namespace, Name: run.Name, Labels: maps.Clone(run.Labels), Annotations: maps.Clone(run.Annotations)}
 	meta.Labels[labelNoBackup] = "true"
 	return meta
 }
 
 // heldJob does nothing until it is resumed. Its pod meets the restricted Pod Security Standard.
-func heldJob(namespace string, run plan.RunBlueprint) (*batchv1.Job, error) {
+func heldJob(namespace string, run batch.DesiredRun) (*batchv1.Job, error) {
 	definition, meta, podMeta := run.Job, objectMeta(namespace, run.RunIdentity), objectMeta("", run.RunIdentity)
 	meta.Annotations[v1alpha1.AnnotationHeld], podMeta.Name = "true", ""
 	container, err := containerOf(definition)
@@ -122,7 +122,7 @@ func resourceList(amounts map[string]v1alpha1.Quantity) (corev1.ResourceList, er
 }
 
 // serviceOf takes its ports from the run's Job, as the release may have changed since that was made.
-func serviceOf(namespace string, run plan.RunIdentity, ports []corev1.ContainerPort) *corev1.Service {
+func serviceOf(namespace string, run batch.RunIdentity, ports []corev1.ContainerPort) *corev1.Service {
 	spec := corev1.ServiceSpec{Selector: maps.Clone(run.Selector)}
 	spec.Selector[batchv1.JobNameLabel] = run.Name
 	for _, port := range ports {

@@ -12,9 +12,10 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/batch"
 )
 
 // outcomeMemory is how long a finished Job is remembered after it has gone, for its outcome to be recorded.
@@ -23,30 +24,31 @@ const outcomeMemory = time.Minute
 // Tracker knows the objects of every run, and wakes a batch when one changes in a way that matters.
 type Tracker struct {
 	namespace string
-	reader    *watch.Client
-	writer    *apply.Client
+	client    *watch.Client
 	cache     *inventory.Cache
 
-	jobs     *watch.Mirror[*job]
-	pods     *watch.Mirror[*pod]
-	services *watch.Mirror[*service]
+	jobs     *watch.Cache[*job]
+	pods     *watch.Cache[*pod]
+	services *watch.Cache[*service]
 
 	mu sync.Mutex
 	// objects are by batch ID and then by the run's index. An element is replaced, never changed.
-	objects map[string][]*plan.RunObjects
+	objects map[string][]*batch.RunObjects
 }
 
 // NewTracker makes no request.
-func NewTracker(reader *watch.Client, writer *apply.Client, cache *inventory.Cache, namespace string) *Tracker {
-	t := &Tracker{namespace: namespace, reader: reader, writer: writer, cache: cache, objects: map[string][]*plan.RunObjects{}}
+func NewTracker(client *watch.Client, cache *inventory.Cache, namespace string) *Tracker {
+	t := &Tracker{namespace: namespace, client: client, cache: cache, objects: map[string][]*batch.RunObjects{}}
 	wakeAll := func(error) {
-		cache.Update(func(fleet *plan.Fleet) plan.Touched { return plan.Touched{Batches: fleet.Everything().Batches} })
+		cache.Update(func(fleet *plan.Fleet) plan.Touched {
+			return plan.Touched{plan.KindBatch: fleet.Everything()[plan.KindBatch]}
+		})
 	}
 	services := t.query("", "Service", "services")
 	services.MetadataOnly = true
-	t.jobs = watch.New(reader, watch.Config[*job]{Query: t.query("batch", "Job", "jobs"), Decode: apply.Decode[jobBody], OnChange: t.jobChanged, OnHealth: wakeAll})
-	t.pods = watch.New(reader, watch.Config[*pod]{Query: t.query("", "Pod", "pods"), Decode: decodePod, OnChange: t.podChanged, OnHealth: wakeAll})
-	t.services = watch.New(reader, watch.Config[*service]{Query: services, Decode: apply.Decode[struct{}], OnChange: t.serviceChanged, OnHealth: wakeAll})
+	t.jobs = watch.New(client, watch.Config[*job]{Query: t.query("batch", "Job", "jobs"), Decode: apply.Decode[jobBody], OnChange: t.jobChanged, OnHealth: wakeAll})
+	t.pods = watch.New(client, watch.Config[*pod]{Query: t.query("", "Pod", "pods"), Decode: decodePod, OnChange: t.podChanged, OnHealth: wakeAll})
+	t.services = watch.New(client, watch.Config[*service]{Query: services, Decode: apply.Decode[struct{}], OnChange: t.serviceChanged, OnHealth: wakeAll})
 	return t
 }
 
@@ -74,33 +76,33 @@ func (t *Tracker) Health() error {
 	return errors.Join(failures...)
 }
 
-func (t *Tracker) snapshot(batchID string) []*plan.RunObjects {
+func (t *Tracker) snapshot(batchID string) []*batch.RunObjects {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Clone(t.objects[batchID])
 }
 
-func (t *Tracker) current(batchID string, index int) plan.RunObjects {
+func (t *Tracker) current(batchID string, index int) batch.RunObjects {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if all := t.objects[batchID]; index < len(all) && all[index] != nil {
 		return *all[index]
 	}
-	return plan.RunObjects{}
+	return batch.RunObjects{}
 }
 
-func (t *Tracker) change(key runKey, edit func(*plan.RunObjects)) {
+func (t *Tracker) change(key runKey, edit func(*batch.RunObjects)) {
 	if key != (runKey{}) && t.store(key, edit) {
-		t.cache.Update(func(*plan.Fleet) plan.Touched { return plan.Touched{Batches: []string{key.batch}} })
+		t.cache.Update(func(*plan.Fleet) plan.Touched { return plan.Touched{plan.KindBatch: {key.batch}} })
 	}
 }
 
-func (t *Tracker) store(key runKey, edit func(*plan.RunObjects)) (changed bool) {
+func (t *Tracker) store(key runKey, edit func(*batch.RunObjects)) (changed bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	all := t.objects[key.batchID]
-	all = append(all, make([]*plan.RunObjects, max(0, key.index+1-len(all)))...)
-	var before plan.RunObjects
+	all = append(all, make([]*batch.RunObjects, max(0, key.index+1-len(all)))...)
+	var before batch.RunObjects
 	if all[key.index] != nil {
 		before = *all[key.index]
 	}
@@ -134,18 +136,18 @@ func (t *Tracker) jobChanged(before, after *job) {
 	if was != (runKey{}) {
 		t.jobLeft(was, jobFacts(before))
 	}
-	t.change(is, func(objects *plan.RunObjects) { objects.Job = jobFacts(after) })
+	t.change(is, func(objects *batch.RunObjects) { objects.Job = jobFacts(after) })
 }
 
 // jobLeft keeps a finished Job for a while: a cleaner may remove it the moment that it ends.
-func (t *Tracker) jobLeft(key runKey, last *plan.RunJob) {
+func (t *Tracker) jobLeft(key runKey, last *batch.RunJob) {
 	if last.Leaving = true; !last.Phase.Finished() {
-		t.change(key, func(objects *plan.RunObjects) { objects.Job = nil })
+		t.change(key, func(objects *batch.RunObjects) { objects.Job = nil })
 		return
 	}
-	t.change(key, func(objects *plan.RunObjects) { objects.Job = last })
+	t.change(key, func(objects *batch.RunObjects) { objects.Job = last })
 	time.AfterFunc(outcomeMemory, func() {
-		t.change(key, func(objects *plan.RunObjects) {
+		t.change(key, func(objects *batch.RunObjects) {
 			if objects.Job == last {
 				objects.Job = nil
 			}
@@ -155,24 +157,24 @@ func (t *Tracker) jobLeft(key runKey, last *plan.RunJob) {
 
 func (t *Tracker) serviceChanged(before, after *service) {
 	was, is := keys(before, after)
-	t.change(was, func(objects *plan.RunObjects) { objects.Service = nil })
-	t.change(is, func(objects *plan.RunObjects) {
-		objects.Service = &plan.RunService{Owner: ownerOf(after), Leaving: after.DeletionTimestamp != nil}
+	t.change(was, func(objects *batch.RunObjects) { objects.Service = nil })
+	t.change(is, func(objects *batch.RunObjects) {
+		objects.Service = &batch.RunService{Owner: ownerOf(after), Leaving: after.DeletionTimestamp != nil}
 	})
 }
 
 func (t *Tracker) podChanged(before, after *pod) {
 	if before != nil && (after == nil || after.key != before.key) {
-		t.change(before.key, func(objects *plan.RunObjects) { objects.Pods = without(objects.Pods, before) })
+		t.change(before.key, func(objects *batch.RunObjects) { objects.Pods = without(objects.Pods, before) })
 	}
 	if after != nil {
-		t.change(after.key, func(objects *plan.RunObjects) {
+		t.change(after.key, func(objects *batch.RunObjects) {
 			objects.Pods = append(without(objects.Pods, after), after.facts)
 			slices.SortFunc(objects.Pods, comparePods)
 		})
 	}
 }
 
-func without(pods []plan.RunPod, gone *pod) []plan.RunPod {
-	return slices.DeleteFunc(slices.Clone(pods), func(p plan.RunPod) bool { return p.Name == gone.facts.Name })
+func without(pods []batch.RunPod, gone *pod) []batch.RunPod {
+	return slices.DeleteFunc(slices.Clone(pods), func(p batch.RunPod) bool { return p.Name == gone.facts.Name })
 }

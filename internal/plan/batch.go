@@ -2,9 +2,16 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/batch"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // The sources, as Fleet.SetDoubt names them, of our own kinds.
@@ -13,54 +20,14 @@ const (
 	SourceBatches  = "ReleaseBatch.release.giantswarm.io"
 )
 
-// batch is a ReleaseBatch with its record read once. It never changes.
-type batch struct {
-	*v1alpha1.ReleaseBatch
-	// id names the batch's objects. It comes from the first UID that the batch had.
-	id string
-	// record is nil until the batch has begun.
-	record *batchRecord
-	// mended is true if the record knows more than its annotation does.
-	mended bool
-	// attempt is zero unless the batch is a gate's.
-	attempt gateAttempt
-}
-
-func newBatch(object *v1alpha1.ReleaseBatch) *batch {
-	b := &batch{ReleaseBatch: object, id: digest(string(object.UID)), attempt: readGateAttempt(object)}
-	if b.record, b.mended = readBatchRecord(object); b.record != nil {
-		b.id = b.record.ID
-	}
-	return b
-}
-
-func (b *batch) isGate() bool { return b.attempt.Number > 0 }
-
-func (b *batch) finished() bool { return b.record != nil && b.record.Ended != 0 }
-
-// untouched reports whether nothing of the batch can have run.
-func (b *batch) untouched() bool {
-	return b.record == nil || !b.finished() && !slices.ContainsFunc(b.record.Runs, func(run runRecord) bool { return run.State != runWaiting })
-}
+func (b *storedBatch) isGate() bool { return b.attempt.Number > 0 }
 
 // holds leaves gates out: a release must not stay live for the sake of its own gate.
-func (b *batch) holds() bool { return !b.isGate() && !b.finished() }
-
-func (b *batch) phase() v1alpha1.Phase {
-	switch {
-	case b.untouched():
-		return v1alpha1.PhaseWaiting
-	case !b.finished():
-		return v1alpha1.PhaseRunning
-	case b.record.failure() >= 0 || b.record.Fault.Exists():
-		return v1alpha1.PhaseFailed
-	}
-	return v1alpha1.PhaseSucceeded
-}
+func (b *storedBatch) holds() bool { return !b.isGate() && !b.Finished() }
 
 // PutBatch adds or replaces a batch.
 func (f *Fleet) PutBatch(object *v1alpha1.ReleaseBatch) Touched {
-	return f.replaceBatch(object.Name, newBatch(object))
+	return f.replaceBatch(object.Name, &storedBatch{Batch: batch.Parse(object), attempt: readGateAttempt(object)})
 }
 
 // DropBatch forgets a batch.
@@ -68,8 +35,8 @@ func (f *Fleet) DropBatch(name string) Touched {
 	return f.replaceBatch(name, nil)
 }
 
-func (f *Fleet) replaceBatch(name string, after *batch) Touched {
-	touched := Touched{Batches: []string{name}}
+func (f *Fleet) replaceBatch(name string, after *storedBatch) Touched {
+	touched := Touched{KindBatch: {name}}
 	before := f.batches[name]
 	if before != nil {
 		f.linkBatch(before, false)
@@ -86,14 +53,14 @@ func (f *Fleet) replaceBatch(name string, after *batch) Touched {
 		case was != is:
 			f.revision++
 			f.touchRelease(&touched, r)
-		case is.gate != "" && before.progress() != after.progress():
-			touched.Releases = append(touched.Releases, release)
+		case is.gate != "" && before.Progress() != after.Progress():
+			touched.add(KindRelease, release)
 		}
 	}
 	return touched
 }
 
-func (f *Fleet) linkBatch(b *batch, linked bool) {
+func (f *Fleet) linkBatch(b *storedBatch, linked bool) {
 	f.batchesByRelease.link(b.Spec.Release, b, linked)
 	if b.isGate() {
 		f.batchesByGate.link(b.attempt.Definition, b, linked)
@@ -106,10 +73,10 @@ type batchEffect struct {
 	phase         v1alpha1.Phase
 }
 
-func (b *batch) effect() batchEffect {
+func (b *storedBatch) effect() batchEffect {
 	switch {
 	case b != nil && b.isGate():
-		return batchEffect{b.Spec.Release, b.id, b.phase()}
+		return batchEffect{b.Spec.Release, b.ID, b.Phase()}
 	case b != nil && b.holds():
 		return batchEffect{release: b.Spec.Release}
 	}
@@ -119,7 +86,7 @@ func (b *batch) effect() batchEffect {
 // SetBatchesMissing says whether the ReleaseBatch CRD is missing.
 func (f *Fleet) SetBatchesMissing(missing bool) Touched {
 	if f.batchesMissing == missing {
-		return Touched{}
+		return nil
 	}
 	f.batchesMissing = missing
 	return f.Everything()
@@ -145,47 +112,79 @@ type BatchSummary struct {
 }
 
 // Batches gives all batches, by name.
-func (f *Fleet) Batches() []BatchSummary {
+func (f *facts) Batches() []BatchSummary {
 	summaries := make([]BatchSummary, 0, len(f.batches))
 	for _, b := range f.batches {
-		summary := BatchSummary{Name: b.Name, Release: b.Spec.Release, Job: b.Spec.Job, Phase: b.phase()}
+		summary := BatchSummary{Name: b.Name, Release: b.Spec.Release, Job: b.Spec.Job, Phase: b.Phase()}
 		if b.isGate() {
 			summary.Gate = v1alpha1.Gate(b.Labels[v1alpha1.LabelGate])
 		}
-		for _, run := range b.runs() {
-			count(&summary.RunCounts, run.State.phase())
-		}
+		summary.RunCounts = b.Counts()
 		summaries = append(summaries, summary)
 	}
 	slices.SortFunc(summaries, func(a, b BatchSummary) int { return cmp.Compare(a.Name, b.Name) })
 	return summaries
 }
 
-// runs are those of the record, or before there is one those of the spec.
-func (b *batch) runs() []runRecord {
-	if b.record == nil {
-		return make([]runRecord, len(b.Spec.Runs))
-	}
-	return b.record.Runs
+// storedBatch is a batch of the fleet.
+type storedBatch struct {
+	*batch.Batch
+	// attempt is zero unless the batch runs a gate.
+	attempt gateAttempt
 }
 
-func (b *batch) runName(index int) string {
-	if b.Spec.ForEachCluster != nil {
-		return b.record.Clusters[index]
+// Schedule returns the schedule of the named batch, or nil if there is no such batch.
+func (v View) Schedule(name string) *batch.Schedule {
+	b := v.batches[name]
+	if b == nil {
+		return nil
 	}
-	return b.Spec.Runs[index].Name
+	job, blocker := v.jobOf(b)
+	return batch.NewSchedule(b.Batch, job, blocker, v.Now)
 }
 
-func count(counts *v1alpha1.RunCounts, phase v1alpha1.Phase) {
-	counts.Total++
-	switch phase {
-	case v1alpha1.PhaseWaiting:
-		counts.Waiting++
-	case v1alpha1.PhaseRunning:
-		counts.Running++
-	case v1alpha1.PhaseSucceeded:
-		counts.Succeeded++
-	case v1alpha1.PhaseFailed:
-		counts.Failed++
+// jobOf gives the job that a batch may run now, or why there is none.
+func (v View) jobOf(b *storedBatch) (*v1alpha1.ReleaseJob, message.Problem) {
+	if b.Finished() {
+		return nil, message.Problem{}
 	}
+	if v.doubts[SourceReleases] != "" || v.doubts[SourceBatches] != "" || b.NeedsClusters() && v.inDoubt() {
+		return nil, message.Problem{Reason: v1alpha1.ReasonSourceUnreadable, Message: v.Doubt()}
+	}
+	r := v.releases[b.Spec.Release]
+	if r == nil {
+		return nil, message.Problem{Reason: v1alpha1.ReasonReleaseNotFound, Message: fmt.Sprintf("release %s does not exist", b.Spec.Release)}
+	}
+	index := slices.IndexFunc(r.Spec.Jobs, func(job v1alpha1.ReleaseJob) bool { return job.Name == b.Spec.Job })
+	switch {
+	case v.jobsHidden(r) != "":
+		return nil, message.Problem{Reason: v1alpha1.ReasonJobNotFound, Message: v.jobsHidden(r)}
+	case index < 0:
+		return nil, message.Problem{Reason: v1alpha1.ReasonJobNotFound, Message: fmt.Sprintf("release %s has no job %q", r.Name, b.Spec.Job)}
+	case b.isGate():
+		if blocker := v.gateBlocker(r, b); blocker.Exists() {
+			return nil, blocker
+		}
+	}
+	return &r.Spec.Jobs[index], message.Problem{}
+}
+
+// BatchClusters returns the clusters that a forEachCluster batch selects, as sorted namespace/name pairs.
+// It returns a problem instead while some clusters cannot be read.
+func (v View) BatchClusters(spec v1alpha1.ReleaseBatchSpec) ([]string, message.Problem) {
+	if v.inDoubt() {
+		return nil, message.Problem{Reason: v1alpha1.ReasonSourceUnreadable, Message: v.Doubt()}
+	}
+	selector, err := metav1.LabelSelectorAsSelector(spec.ForEachCluster)
+	if err != nil {
+		selector = labels.Nothing() // The batch reports the invalid selector itself.
+	}
+	names := []string{}
+	for cluster := range v.clustersOn(version.Identify(spec.Release)) {
+		if selector.Matches(labels.Set(cluster.Labels)) {
+			names = append(names, cluster.Namespace+"/"+cluster.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), message.Problem{} // A Cluster and its AWSCluster are one cluster.
 }

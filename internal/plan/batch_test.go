@@ -13,6 +13,8 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/batch"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 const jobsRelease = "v1.0.0"
@@ -26,33 +28,33 @@ func withJobs(jobs ...v1alpha1.ReleaseJob) *v1alpha1.Release {
 }
 
 func batchOf(runs int) *v1alpha1.ReleaseBatch {
-	batch := &v1alpha1.ReleaseBatch{
+	stored := &v1alpha1.ReleaseBatch{
 		ObjectMeta: metav1.ObjectMeta{Name: "b", UID: "first", Generation: 1},
 		Spec:       v1alpha1.ReleaseBatchSpec{Release: jobsRelease, Job: "probe"},
 	}
 	for i := range runs {
-		batch.Spec.Runs = append(batch.Spec.Runs, v1alpha1.Run{Name: fmt.Sprint("r", i)})
+		stored.Spec.Runs = append(stored.Spec.Runs, v1alpha1.Run{Name: fmt.Sprint("r", i)})
 	}
 	if runs == 0 {
-		batch.Spec.ForEachCluster = &metav1.LabelSelector{}
+		stored.Spec.ForEachCluster = &metav1.LabelSelector{}
 	}
-	return batch
+	return stored
 }
 
 // batchDriver does the controller's part for one batch.
 type batchDriver struct {
 	fleet   *plan.Fleet
 	batch   *v1alpha1.ReleaseBatch
-	objects map[int]plan.RunObjects
+	objects map[int]batch.RunObjects
 	now     time.Time
 	// records counts the writes of the record, and touched is what the last write of the batch woke.
 	records int
 	touched plan.Touched
 }
 
-func drive(fleet *plan.Fleet, batch *v1alpha1.ReleaseBatch) *batchDriver {
-	fleet.PutBatch(batch)
-	d := &batchDriver{fleet: fleet, batch: batch, objects: map[int]plan.RunObjects{}, now: noon}
+func drive(fleet *plan.Fleet, stored *v1alpha1.ReleaseBatch) *batchDriver {
+	fleet.PutBatch(stored)
+	d := &batchDriver{fleet: fleet, batch: stored, objects: map[int]batch.RunObjects{}, now: noon}
 	d.pass(true)
 	d.pass(true)
 	return d
@@ -65,10 +67,10 @@ func (d *batchDriver) pass(due bool) {
 		s.Saw(i, objects)
 	}
 	if s.NeedsClusters() {
-		s.FixClusters(view)
+		s.SetClusters(view.BatchClusters(d.batch.Spec))
 	}
 	set := func(i int, phase v1alpha1.Phase) {
-		d.objects[i] = plan.RunObjects{Job: &plan.RunJob{UID: types.UID(fmt.Sprint(i)), Phase: phase}}
+		d.objects[i] = batch.RunObjects{Job: &batch.RunJob{UID: types.UID(fmt.Sprint(i)), Phase: phase}}
 		s.Saw(i, d.objects[i])
 	}
 	for _, run := range s.ToPrepare() {
@@ -92,8 +94,8 @@ func (d *batchDriver) pass(due bool) {
 	}
 }
 
-func (d *batchDriver) end(index int, phase v1alpha1.Phase, pods ...plan.RunPod) {
-	d.objects[index] = plan.RunObjects{Job: &plan.RunJob{Phase: phase, Began: d.now, Ended: d.now}, Pods: pods}
+func (d *batchDriver) end(index int, phase v1alpha1.Phase, pods ...batch.RunPod) {
+	d.objects[index] = batch.RunObjects{Job: &batch.RunJob{Phase: phase, Began: d.now, Ended: d.now}, Pods: pods}
 }
 
 func TestTheLargestBatchIsWrittenInFewStepsAndFitsWhenEveryRunFails(t *testing.T) {
@@ -102,7 +104,7 @@ func TestTheLargestBatchIsWrittenInFewStepsAndFitsWhenEveryRunFails(t *testing.T
 		if d.objects[i].Job.Phase != v1alpha1.PhaseRunning || i+1 < v1alpha1.MaxRuns && d.objects[i+1].Job != nil && d.objects[i+1].Job.Phase != v1alpha1.PhaseWaiting {
 			t.Fatalf("run %d is not the one that runs", i)
 		}
-		d.end(i, v1alpha1.PhaseFailed, plan.RunPod{Phase: v1alpha1.PhaseFailed, Cause: plan.Problem{Reason: "Evicted", Message: fmt.Sprint(i, strings.Repeat("<", 999))}})
+		d.end(i, v1alpha1.PhaseFailed, batch.RunPod{Phase: v1alpha1.PhaseFailed, Cause: message.Problem{Reason: "Evicted", Message: fmt.Sprint(i, strings.Repeat("<", 999))}})
 		d.pass(false)
 	}
 	stored, err := json.Marshal(d.batch)
@@ -123,7 +125,7 @@ func TestABatchThatCannotRunFailsAtOnce(t *testing.T) {
 	invalid.Spec.ForEachCluster.MatchExpressions = []metav1.LabelSelectorRequirement{{Key: "a", Operator: "Near"}}
 	damaged.Annotations = map[string]string{v1alpha1.AnnotationRecord: "{"}
 
-	for want, batch := range map[string]*v1alpha1.ReleaseBatch{
+	for want, stored := range map[string]*v1alpha1.ReleaseBatch{
 		"TooLarge: 1001 clusters match": batchOf(0), "TooLarge: the runs take": wordy, "TooLarge: the batch's record": applied,
 		"InvalidSelector: ": invalid, "OutcomeLost: ": damaged,
 	} {
@@ -131,7 +133,7 @@ func TestABatchThatCannotRunFailsAtOnce(t *testing.T) {
 		for i := range v1alpha1.MaxRuns + 1 {
 			fleet.PutCluster(clusterOn(fmt.Sprint("c", i), "1.0.0"))
 		}
-		d := drive(fleet, batch)
+		d := drive(fleet, stored)
 		if status := d.batch.Status; status.Phase != v1alpha1.PhaseFailed || !strings.HasPrefix(status.Reason+": "+status.Message, want) || len(d.objects) > 0 {
 			t.Errorf("got %s %s: %s, want %s", status.Phase, status.Reason, status.Message, want)
 		}
@@ -174,9 +176,9 @@ func TestARunCannotTakeOverItsJob(t *testing.T) {
 		{job, v1alpha1.Run{Name: "a; b"}, "RUN_NAME"},
 		{bare, v1alpha1.Run{Name: "r", Args: []string{"sh"}}, "could become its command"},
 	} {
-		batch := batchOf(1)
-		batch.Spec.Runs[0] = test.run
-		d := drive(fleetOf(withJobs(test.job)), batch)
+		stored := batchOf(1)
+		stored.Spec.Runs[0] = test.run
+		d := drive(fleetOf(withJobs(test.job)), stored)
 		if run := d.batch.Status.Runs[0]; (len(d.objects) == 0) != (test.refusal != "") || !strings.Contains(run.Message, test.refusal) {
 			t.Errorf("%v: got %+v, want %q", test.run, run, test.refusal)
 		}
@@ -185,7 +187,7 @@ func TestARunCannotTakeOverItsJob(t *testing.T) {
 
 func TestAnImageThatCannotBePulledEndsARunWithoutATimeout(t *testing.T) {
 	d := drive(fleetOf(withJobs(probeJob())), batchOf(1))
-	d.end(0, v1alpha1.PhaseRunning, plan.RunPod{Created: noon, Phase: v1alpha1.PhaseWaiting, Cause: plan.Problem{Reason: "ErrImagePull"}})
+	d.end(0, v1alpha1.PhaseRunning, batch.RunPod{Created: noon, Phase: v1alpha1.PhaseWaiting, Cause: message.Problem{Reason: "ErrImagePull"}})
 	for _, want := range []v1alpha1.Phase{v1alpha1.PhaseRunning, v1alpha1.PhaseFailed} {
 		d.now = d.now.Add(6 * time.Minute)
 		if d.pass(true); d.batch.Status.Runs[0].Phase != want || d.batch.Status.Runs[0].Reason != v1alpha1.ReasonImagePullFailed {
@@ -198,11 +200,11 @@ func TestOnlyTheEndOfABatchWakesItsRelease(t *testing.T) {
 	fleet := fleetOf(withJobs(probeJob()))
 	d := drive(fleet, batchOf(2))
 	d.end(0, v1alpha1.PhaseSucceeded)
-	if d.pass(true); len(d.touched.Releases)+len(d.touched.Components) > 0 || fleet.At(noon).Use(jobsRelease) != plan.Used {
+	if d.pass(true); len(d.touched[plan.KindRelease])+len(d.touched[plan.KindComponent]) > 0 || fleet.At(noon).Use(jobsRelease) != plan.Used {
 		t.Errorf("progress woke %v", d.touched)
 	}
 	d.end(1, v1alpha1.PhaseSucceeded)
-	if d.pass(true); len(d.touched.Releases) == 0 {
+	if d.pass(true); len(d.touched[plan.KindRelease]) == 0 {
 		t.Error("the end woke no release")
 	}
 

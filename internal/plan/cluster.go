@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // Labels and annotations that other systems put on clusters and pods.
@@ -70,7 +72,7 @@ type Cluster struct {
 	Providers []string
 	Upgrading bool
 
-	on, target Identity
+	on, target version.Identity
 	operators  []operator
 }
 
@@ -97,7 +99,7 @@ func NewCluster(object ClusterObject) *Cluster {
 		Providers: claimedProviders(object),
 		Upgrading: object.Annotations[keyUpgrading] == "true" || object.Labels[keyUpgrading] == "true",
 	}
-	cluster.on, cluster.target = Identify(cluster.Release), Identify(cluster.Scheduled)
+	cluster.on, cluster.target = version.Identify(cluster.Release), version.Identify(cluster.Scheduled)
 	for _, name := range providerOperators {
 		if version := object.Labels[name+operatorLabelSuffix]; version != "" {
 			cluster.operators = append(cluster.operators, operator{name, version})
@@ -120,7 +122,7 @@ func claimedProviders(object ClusterObject) []string {
 
 // means reports whether a label of this cluster can stand for the release.
 // Only a provider that is plainly another one rules it out.
-func (c *Cluster) means(label, release Identity) bool {
+func (c *Cluster) Matches(label, release version.Identity) bool {
 	switch {
 	case label.Version == "" || label.Version != release.Version:
 		return false

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // CollectionState says what stands between an instance and its removal.
@@ -33,92 +34,92 @@ const (
 type Collection struct {
 	State   CollectionState
 	Message string
-	// Marks are those that the instance should have.
-	Marks Marks
+	// GCState are those that the instance should have.
+	GCState component.GCState
 	// DueAt is when the wait ends, or ended. It is zero while the instance is protected.
 	DueAt time.Time
 	// WaitsForBudget is true for an approved instance while others have yet to be marked as awaiting approval.
 	WaitsForBudget bool
 }
 
-// Census counts our instances, for the budget.
-type Census struct {
+// GCCounts counts our instances, for the budget.
+type GCCounts struct {
 	Running, Unneeded int
 	// Unheld are the unneeded ones that neither await approval nor have it.
 	Unheld int
 }
 
-// Census takes time in proportion to the fleet, so callers share one between verdicts.
-func (v View) Census() Census {
-	var census Census
-	for _, instance := range v.instances {
-		if !instance.Ours() || instance.Terminating {
+// GCCounts takes time in proportion to the fleet, so callers share one between verdicts.
+func (v View) GCCounts() GCCounts {
+	var counts GCCounts
+	for _, observed := range v.observed {
+		if !observed.Ours() || observed.Terminating {
 			continue
 		}
-		census.Running++
-		if state, _ := v.protection(instance); state != "" || instance.Paused {
+		counts.Running++
+		if state, _ := v.protection(observed); state != "" || observed.Paused {
 			continue
 		}
-		census.Unneeded++
-		if !instance.Marks.AwaitingApproval && !instance.Marks.Approved {
-			census.Unheld++
+		counts.Unneeded++
+		if !observed.GCState.AwaitingApproval && !observed.GCState.Approved {
+			counts.Unheld++
 		}
 	}
-	return census
+	return counts
 }
 
-func (c Census) overBudget(limit int) bool {
+func (c GCCounts) overBudget(limit int) bool {
 	return c.Unneeded > limit && 2*c.Unneeded > c.Running
 }
 
 // Collection decides on one object name. It asks for the census only if nothing needs the instance.
-func (v View) Collection(object string, census func() Census) Collection {
-	instance := v.instances[object]
+func (v View) Collection(object string, counts func() GCCounts) Collection {
+	observed := v.observed[object]
 	switch {
-	case instance == nil || !instance.Ours():
+	case observed == nil || !observed.Ours():
 		return Collection{State: NotRunning, Message: "the operator runs nothing of that name"}
-	case instance.Terminating:
-		return Collection{State: Removing, Message: "it is being removed", Marks: instance.Marks}
+	case observed.Terminating:
+		return Collection{State: Removing, Message: "it is being removed", GCState: observed.GCState}
 	case v.deliveryProblem != "":
-		return Collection{State: InDoubt, Message: v.deliveryProblem, Marks: instance.Marks}
+		return Collection{State: InDoubt, Message: v.deliveryProblem, GCState: observed.GCState}
 	}
 
-	state, message := v.protection(instance)
-	verdict := Collection{State: state, Message: message, Marks: instance.Marks}
+	state, message := v.protection(observed)
+	verdict := Collection{State: state, Message: message, GCState: observed.GCState}
 	switch {
-	case instance.Paused && state == "":
-		return Collection{State: Paused, Message: "it is paused", Marks: instance.Marks}
-	case instance.Paused:
+	case observed.Paused && state == "":
+		return Collection{State: Paused, Message: "it is paused", GCState: observed.GCState}
+	case observed.Paused:
 		return verdict
 	case state == "":
-		verdict = v.countDown(instance, census())
+		verdict = v.countDown(observed, counts())
 	case state != InDoubt: // Doubt neither starts the clock nor resets it.
-		verdict.Marks = Marks{}
+		verdict.GCState = component.GCState{}
 	}
-	verdict.Marks.UsedBy = v.usedBy(object, state == Needed)
+	verdict.GCState.UsedBy = v.usedBy(object, state == Needed)
 	return verdict
 }
 
 // countDown decides on an instance that nothing needs.
-func (v View) countDown(instance *Instance, census Census) Collection {
-	marks := instance.Marks
+func (v View) countDown(observed *component.Observed, counts GCCounts) Collection {
+	gcState := observed.GCState
 	// A clock older than its object came from a backup, and says nothing of this cluster.
-	started := !marks.UnneededSince.IsZero() && !marks.UnneededSince.Before(instance.Object.Created)
+	started := !gcState.UnneededSince.IsZero() && !gcState.UnneededSince.Before(observed.Object.Created)
 	if !started {
-		marks.UnneededSince = later(v.Now.Truncate(time.Millisecond), instance.Object.Created)
+		gcState.UnneededSince = later(v.Now.Truncate(time.Millisecond), observed.Object.Created)
 	}
-	overBudget := census.overBudget(v.policy.Limit)
-	marks.AwaitingApproval = marks.AwaitingApproval || overBudget && !marks.Approved
+	overBudget := counts.overBudget(v.policy.Limit)
+	gcState.AwaitingApproval = gcState.AwaitingApproval || overBudget && !gcState.Approved
 
-	verdict := Collection{State: Due, Message: "no release needs it", Marks: marks, DueAt: marks.UnneededSince.Add(v.policy.Grace)}
-	switch dependents := v.runningDependents(instance.Name); {
-	case marks.AwaitingApproval && !marks.Approved:
+	verdict := Collection{State: Due, Message: "no release needs it", GCState: gcState, DueAt: gcState.UnneededSince.Add(v.policy.Grace)}
+	switch dependents := v.runningDependents(observed.Name); {
+	case gcState.AwaitingApproval && !gcState.Approved:
 		verdict.State = AwaitingApproval
-		verdict.Message = "too many components became unneeded at once; approve with: " + ApprovalCommand(instance.Object)
+		verdict.Message = "too many components became unneeded at once; approve with: " + ApprovalCommand(observed.Object)
 	case !started || v.Now.Before(verdict.DueAt):
 		verdict.State = InGrace
 		verdict.Message = "no release needs it; its grace ends at " + verdict.DueAt.UTC().Format(time.RFC3339)
-	case overBudget && census.Unheld > 0:
+	case overBudget && counts.Unheld > 0:
 		// Removing this one could bring the others back under the budget before they are marked.
 		verdict.State, verdict.DueAt, verdict.WaitsForBudget = InGrace, v.Now.Add(time.Second), true
 		verdict.Message = "approved; the other unneeded components are being held first"
@@ -130,7 +131,7 @@ func (v View) countDown(instance *Instance, census Census) Collection {
 }
 
 // ApprovalCommand is the kubectl command that approves the removal of an object.
-func ApprovalCommand(object Object) string {
+func ApprovalCommand(object component.Object) string {
 	resource := strings.ToLower(object.Kind)
 	if group, _, found := strings.Cut(object.APIVersion, "/"); found {
 		resource += "." + group
@@ -143,8 +144,8 @@ func ApprovalCommand(object Object) string {
 // are each sound can make one between them, and it would never be collected.
 func (v View) runningDependents(object string) []string {
 	dependencies := func(name string) []string {
-		if instance := v.instances[name]; instance != nil {
-			return instance.DependsOn
+		if observed := v.observed[name]; observed != nil {
+			return observed.DependsOn
 		}
 		return nil
 	}
@@ -163,10 +164,10 @@ func (v View) MayFinalize(name string) bool {
 		return true
 	}
 	// Its instances must forget it first, or they would take it for lost and stay for its clusters.
-	return !slices.ContainsFunc(r.listings, func(l *listing) bool {
-		instance := v.instances[l.Object]
-		return instance != nil && instance.Ours() && !instance.Paused && !instance.Terminating &&
-			slices.Contains(instance.Marks.UsedBy, name)
+	return !slices.ContainsFunc(r.refs, func(ref *componentRef) bool {
+		observed := v.observed[ref.Object]
+		return observed != nil && observed.Ours() && !observed.Paused && !observed.Terminating &&
+			slices.Contains(observed.GCState.UsedBy, name)
 	})
 }
 

@@ -7,13 +7,14 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // overdue is an instance whose grace ran out long ago.
-func overdue(name, chart string, dependsOn ...string) plan.Instance {
-	instance := readyInstance(name, chart)
-	instance.Marks.UnneededSince, instance.DependsOn = noon.Add(-time.Hour), dependsOn
-	return instance
+func overdue(name, chart string, dependsOn ...string) component.Observed {
+	observed := readyComponent(name, chart)
+	observed.GCState.UnneededSince, observed.DependsOn = noon.Add(-time.Hour), dependsOn
+	return observed
 }
 
 func TestTheBudgetNeedsBothBounds(t *testing.T) {
@@ -28,7 +29,7 @@ func TestTheBudgetNeedsBothBounds(t *testing.T) {
 		fleet := fleetOf()
 		for i := range c.unneeded + c.needed {
 			version := fmt.Sprintf("1.%d.0", i)
-			fleet.PutInstance(overdue("api-"+version, "api@"+version))
+			fleet.PutObserved(overdue("api-"+version, "api@"+version))
 			if i >= c.unneeded {
 				fleet.PutRelease(activeRelease("v"+version, "api@"+version))
 			}
@@ -41,11 +42,11 @@ func TestTheBudgetNeedsBothBounds(t *testing.T) {
 
 func TestADuplicateStaysUntilTheOriginalIsReady(t *testing.T) {
 	fleet := fleetOf(activeRelease("v1.0.0", "api@1.0.0"))
-	fleet.PutInstance(overdue("api-copy", "api@1.0.0"))
+	fleet.PutObserved(overdue("api-copy", "api@1.0.0"))
 	if got := collectionOf(fleet, "api-copy").State; got != plan.StandingIn {
 		t.Errorf("while it alone runs the chart: %s", got)
 	}
-	fleet.PutInstance(readyInstance("api-1.0.0", "api@1.0.0"))
+	fleet.PutObserved(readyComponent("api-1.0.0", "api@1.0.0"))
 	if got := collectionOf(fleet, "api-copy").State; got != plan.Due {
 		t.Errorf("beside the original: %s", got)
 	}
@@ -53,28 +54,28 @@ func TestADuplicateStaysUntilTheOriginalIsReady(t *testing.T) {
 
 func TestACycleBetweenReleasesIsStillCollected(t *testing.T) {
 	fleet := fleetOf()
-	fleet.PutInstance(overdue("a", "a@1", "b"))
-	fleet.PutInstance(overdue("b", "b@1", "a", "c"))
-	fleet.PutInstance(overdue("c", "c@1"))
+	fleet.PutObserved(overdue("a", "a@1", "b"))
+	fleet.PutObserved(overdue("b", "b@1", "a", "c"))
+	fleet.PutObserved(overdue("c", "c@1"))
 	if a, c := collectionOf(fleet, "a").State, collectionOf(fleet, "c").State; a != plan.Due || c != plan.WaitingForDependents {
 		t.Errorf("in the cycle: %s; below it: %s", a, c)
 	}
 }
 
 func TestDoubtLeavesTheMarksAsTheyAre(t *testing.T) {
-	instance := overdue("api-1.0.0", "api@1.0.0")
-	instance.Marks.Approved, instance.Marks.UsedBy = true, []string{"v1.0.0"}
+	observed := overdue("api-1.0.0", "api@1.0.0")
+	observed.GCState.Approved, observed.GCState.UsedBy = true, []string{"v1.0.0"}
 	fleet := fleetOf(releaseOf("v1.0.0", v1alpha1.StateDeprecated, "api@1.0.0"))
-	fleet.PutInstance(instance)
+	fleet.PutObserved(observed)
 	fleet.SetDoubt("clusters", "forbidden")
-	if verdict := collectionOf(fleet, instance.Name); verdict.State != plan.InDoubt || !verdict.Marks.Equal(instance.Marks) {
+	if verdict := collectionOf(fleet, observed.Name); verdict.State != plan.InDoubt || !verdict.GCState.Equal(observed.GCState) {
 		t.Errorf("got %+v", verdict)
 	}
 }
 
 func TestStoredMarksStillOpen(t *testing.T) {
-	var instance plan.Instance
-	instance.ReadAnnotations(map[string]string{
+	var observed component.Observed
+	observed.ReadAnnotations(map[string]string{
 		"release-operator.giantswarm.io/unneeded-since":    "2030-01-01T12:00:00Z",
 		"release-operator.giantswarm.io/awaiting-approval": "true",
 		"release-operator.giantswarm.io/collect":           "approved",
@@ -82,9 +83,9 @@ func TestStoredMarksStillOpen(t *testing.T) {
 		"release-operator.giantswarm.io/depends-on":        "db-1.0.0",
 		"release-operator.giantswarm.io/applied":           "f1c80c310ebda135",
 	})
-	want := plan.Marks{UnneededSince: noon, AwaitingApproval: true, Approved: true, UsedBy: []string{"v1.0.0", "v2.0.0"}}
-	source := plan.Source{Catalog: "stable", Chart: "api", Version: "1.0.0", Values: plan.ValuesDigest([]byte(`{"replicas":2}`))}
-	if !instance.Marks.Equal(want) || len(instance.DependsOn) != 1 || instance.Applied != source.Digest() {
-		t.Errorf("read %+v; the source's digest is %s", instance, source.Digest())
+	want := component.GCState{UnneededSince: noon, AwaitingApproval: true, Approved: true, UsedBy: []string{"v1.0.0", "v2.0.0"}}
+	source := component.Spec{Catalog: "stable", Chart: "api", Version: "1.0.0", Values: component.ValuesDigest([]byte(`{"replicas":2}`))}
+	if !observed.GCState.Equal(want) || len(observed.DependsOn) != 1 || observed.Applied != source.Digest() {
+		t.Errorf("read %+v; the source's digest is %s", observed, source.Digest())
 	}
 }

@@ -1,23 +1,25 @@
 package plan
 
+import "github.com/release-operator/release-operator/internal/plan/component"
+
 // Component is every verdict on one object name, taken at one time.
 type Component struct {
 	Name string
-	// Instance is the zero Instance if nothing exists.
-	Instance Instance
-	// Blueprint is nil if nothing should be applied.
-	Blueprint  *Blueprint
+	// Observed is the zero Observed if nothing exists.
+	Observed component.Observed
+	// Desired is nil if nothing should be applied.
+	Desired    *component.Desired
 	Collection Collection
 }
 
-// Component decides on one object name.
-func (v View) Component(name string, census func() Census) Component {
-	component := Component{Name: name, Collection: v.Collection(name, census)}
-	component.Instance, _ = v.Instance(name)
-	if blueprint, wanted := v.Blueprint(name); wanted {
-		component.Blueprint = &blueprint
+// Component decides what to do about the component with that object name.
+func (v View) Component(name string, counts func() GCCounts) Component {
+	decided := Component{Name: name, Collection: v.Collection(name, counts)}
+	decided.Observed, _ = v.Observed(name)
+	if desired, wanted := v.Desired(name); wanted {
+		decided.Desired = &desired
 	}
-	return component
+	return decided
 }
 
 // Unneeded reports whether the instance is on its way to being collected.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // Bounds that keep a status small, whatever the fleet and the back ends say.
@@ -15,7 +16,6 @@ const (
 	maxComponents         = 200
 	maxWorkloadsEach      = 10
 	maxWorkloads          = 300
-	maxMessageLength      = 1024
 	maxWorkloadMessageLen = 256
 )
 
@@ -28,7 +28,7 @@ func compareStates(a, b v1alpha1.ComponentState) int {
 	return cmp.Compare(slices.Index(severity, a), slices.Index(severity, b))
 }
 
-func compareWorkloads(a, b Workload) int {
+func compareWorkloads(a, b component.Workload) int {
 	return cmp.Or(compareStates(a.State, b.State), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
@@ -40,16 +40,16 @@ func (v View) ComponentStatuses(name string) []v1alpha1.ComponentStatus {
 	}
 	var statuses []v1alpha1.ComponentStatus
 	standing := v.standing(r)
-	for _, l := range r.listings {
-		state, cause := v.componentState(l, standing)
+	for _, ref := range r.refs {
+		state, cause := v.componentState(ref, standing)
 		status := v1alpha1.ComponentStatus{
-			Name: l.Component.Name, Version: l.Component.Version, Object: l.Object,
-			State: state, Reason: cause.Reason, Message: Truncate(cause.Message, maxMessageLength),
+			Name: ref.Component.Name, Version: ref.Component.Version, Object: ref.Object,
+			State: state, Reason: cause.Reason, Message: message.Truncate(cause.Message, message.MaxLength),
 		}
-		if instance := v.instances[l.Object]; instance != nil && instance.Ours() && v.deliveryProblem == "" {
-			status.Adopted = instance.Adopted
+		if observed := v.observed[ref.Object]; observed != nil && observed.Ours() && v.deliveryProblem == "" {
+			status.Adopted = observed.Adopted
 			if v.workloadProblem == "" {
-				status.Workloads = v.workloads[instance.HelmRelease]
+				status.Workloads = v.workloads[observed.HelmRelease]
 			}
 		}
 		statuses = append(statuses, status)
@@ -57,36 +57,36 @@ func (v View) ComponentStatuses(name string) []v1alpha1.ComponentStatus {
 	return statuses
 }
 
-func (v View) componentState(l *listing, standing Standing) (v1alpha1.ComponentState, Problem) {
+func (v View) componentState(ref *componentRef, standing Standing) (v1alpha1.ComponentState, message.Problem) {
 	if v.deliveryProblem != "" {
-		return v1alpha1.ComponentUnknown, Problem{v1alpha1.ReasonComponentsUnreadable, v.deliveryProblem}
+		return v1alpha1.ComponentUnknown, message.Problem{Reason: v1alpha1.ReasonComponentsUnreadable, Message: v.deliveryProblem}
 	}
-	instance := v.instances[l.Object]
-	if standing == Dormant && (instance == nil || !instance.Ours() || v.visible(instance.Source) != l.Source) {
-		return v1alpha1.ComponentPending, Problem{v1alpha1.ReasonDormant, "not started: the release is dormant"}
+	observed := v.observed[ref.Object]
+	if standing == Dormant && (observed == nil || !observed.Ours() || v.visible(observed.Spec) != ref.Spec) {
+		return v1alpha1.ComponentPending, message.Problem{Reason: v1alpha1.ReasonDormant, Message: "not started: the release is dormant"}
 	}
-	if failure := cmp.Or(v.fault(l), v.failures[l.Object]); failure.Exists() {
+	if failure := cmp.Or(v.fault(ref), v.failures[ref.Object]); failure.Exists() {
 		return v1alpha1.ComponentFailed, failure
 	}
 	switch {
-	case instance == nil:
-		return v1alpha1.ComponentPending, v.whyAbsent(l, standing)
-	case instance.Terminating:
-		return v1alpha1.ComponentPending, Problem{v1alpha1.ReasonComponentTerminating, "waiting for the old " + instance.Object.Kind + " to go"}
-	case v.visible(instance.Source) == l.Source && instance.Ours():
-		return instance.State, instanceProblem(instance)
-	case instance.Paused:
-		message := fmt.Sprintf("the %s is paused at %s", instance.Object.Kind, instance.Source)
-		return v1alpha1.ComponentPending, Problem{v1alpha1.ReasonComponentPaused, message}
+	case observed == nil:
+		return v1alpha1.ComponentPending, v.whyAbsent(ref, standing)
+	case observed.Terminating:
+		return v1alpha1.ComponentPending, message.Problem{Reason: v1alpha1.ReasonComponentTerminating, Message: "waiting for the old " + observed.Object.Kind + " to go"}
+	case v.visible(observed.Spec) == ref.Spec && observed.Ours():
+		return observed.State, observedProblem(observed)
+	case observed.Paused:
+		text := fmt.Sprintf("the %s is paused at %s", observed.Object.Kind, observed.Spec)
+		return v1alpha1.ComponentPending, message.Problem{Reason: v1alpha1.ReasonComponentPaused, Message: text}
 	}
-	return v1alpha1.ComponentProgressing, Problem{v1alpha1.ReasonComponentProgressing, "updating to " + l.Source.String()}
+	return v1alpha1.ComponentProgressing, message.Problem{Reason: v1alpha1.ReasonComponentProgressing, Message: "updating to " + ref.Spec.String()}
 }
 
-func (v View) whyAbsent(l *listing, standing Standing) Problem {
+func (v View) whyAbsent(ref *componentRef, standing Standing) message.Problem {
 	if standing == Frozen {
-		return Problem{v1alpha1.ReasonDormant, "not started: the release is paused, or its use is unknown"}
+		return message.Problem{Reason: v1alpha1.ReasonDormant, Message: "not started: the release is paused, or its use is unknown"}
 	}
-	return cmp.Or(v.obstacle(l), Problem{v1alpha1.ReasonComponentPending, "not created yet"})
+	return cmp.Or(v.obstacle(ref), message.Problem{Reason: v1alpha1.ReasonComponentPending, Message: "not created yet"})
 }
 
 var reasonOfState = map[v1alpha1.ComponentState]string{
@@ -96,11 +96,11 @@ var reasonOfState = map[v1alpha1.ComponentState]string{
 	v1alpha1.ComponentUnknown:     v1alpha1.ReasonComponentsUnreadable,
 }
 
-func instanceProblem(instance *Instance) Problem {
-	if instance.State == v1alpha1.ComponentReady {
-		return Problem{}
+func observedProblem(observed *component.Observed) message.Problem {
+	if observed.State == v1alpha1.ComponentReady {
+		return message.Problem{}
 	}
-	return Problem{cmp.Or(instance.Reason, reasonOfState[instance.State]), instance.Message}
+	return message.Problem{Reason: cmp.Or(observed.Reason, reasonOfState[observed.State]), Message: observed.Message}
 }
 
 // bounded cuts statuses down to what is stored. Only a release stored under
@@ -111,9 +111,9 @@ func bounded(statuses []v1alpha1.ComponentStatus) []v1alpha1.ComponentStatus {
 	}
 	room := maxWorkloads
 	for i := range statuses {
-		var kept []Workload
+		var kept []component.Workload
 		for _, workload := range statuses[i].Workloads[:min(len(statuses[i].Workloads), maxWorkloadsEach, room)] {
-			workload.Message = Truncate(workload.Message, maxWorkloadMessageLen)
+			workload.Message = message.Truncate(workload.Message, maxWorkloadMessageLen)
 			kept = append(kept, workload)
 		}
 		statuses[i].Workloads, room = kept, room-len(kept)
@@ -125,13 +125,4 @@ func worstFirst(statuses []v1alpha1.ComponentStatus) []v1alpha1.ComponentStatus 
 	return slices.SortedStableFunc(slices.Values(statuses), func(a, b v1alpha1.ComponentStatus) int {
 		return compareStates(a.State, b.State)
 	})
-}
-
-// Truncate cuts text to at most limit bytes of valid UTF-8, which is what the API server would store.
-func Truncate(text string, limit int) string {
-	const ellipsis = "..."
-	if len(text) > limit {
-		text = text[:limit-len(ellipsis)] + ellipsis
-	}
-	return strings.ToValidUTF8(text, "")
 }

@@ -8,10 +8,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-func condition(kind string, status metav1.ConditionStatus, reason, message string) metav1.Condition {
-	return metav1.Condition{Type: kind, Status: status, Reason: reason, Message: message}
+func condition(kind string, status metav1.ConditionStatus, reason, text string) metav1.Condition {
+	return metav1.Condition{Type: kind, Status: status, Reason: reason, Message: text}
 }
 
 func (v View) inUseCondition(r *release, use Use, holds []Hold) metav1.Condition {
@@ -22,29 +24,31 @@ func (v View) inUseCondition(r *release, use Use, holds []Hold) metav1.Condition
 		return condition(v1alpha1.ConditionInUse, metav1.ConditionUnknown, v1alpha1.ReasonSourceUnreadable, v.Doubt())
 	default:
 	}
-	reason, message := v1alpha1.ReasonHeld, "held by "+firstFew(holds, ", ", Hold.String)
+	reason, text := v1alpha1.ReasonHeld, "held by "+message.FirstFew(holds, ", ", Hold.String)
 	if r.DeletionTimestamp != nil && !r.forced() {
 		reason = v1alpha1.ReasonDeletionBlocked
-		message += fmt.Sprintf("; it is deleted once nothing holds it, or when annotated %s=true", v1alpha1.AnnotationForceDelete)
+		text += fmt.Sprintf("; it is deleted once nothing holds it, or when annotated %s=true", v1alpha1.AnnotationForceDelete)
 	}
 	if v.inDoubt() {
-		message += "; there may be more holders: " + v.Doubt()
+		text += "; there may be more holders: " + v.Doubt()
 	}
-	return condition(v1alpha1.ConditionInUse, metav1.ConditionTrue, reason, message)
+	return condition(v1alpha1.ConditionInUse, metav1.ConditionTrue, reason, text)
 }
 
 func (v View) healthyCondition(components []v1alpha1.ComponentStatus) metav1.Condition {
-	healthy := func(status metav1.ConditionStatus, reason, message string) metav1.Condition {
-		return condition(v1alpha1.ConditionHealthy, status, reason, message)
+	healthy := func(status metav1.ConditionStatus, reason, text string) metav1.Condition {
+		return condition(v1alpha1.ConditionHealthy, status, reason, text)
 	}
-	var workloads []Workload
-	for _, component := range components {
-		workloads = append(workloads, component.Workloads...)
+	var workloads []component.Workload
+	for _, each := range components {
+		workloads = append(workloads, each.Workloads...)
 	}
 	total := len(workloads)
-	ailing := slices.DeleteFunc(workloads, func(w Workload) bool { return w.State == v1alpha1.ComponentReady })
+	ailing := slices.DeleteFunc(workloads, func(w component.Workload) bool { return w.State == v1alpha1.ComponentReady })
 	slices.SortFunc(ailing, compareWorkloads)
-	named := firstFew(ailing, "; ", func(w Workload) string { return fmt.Sprintf("%s %s/%s: %s", w.Kind, w.Namespace, w.Name, w.Message) })
+	named := message.FirstFew(ailing, "; ", func(w component.Workload) string {
+		return fmt.Sprintf("%s %s/%s: %s", w.Kind, w.Namespace, w.Name, w.Message)
+	})
 
 	switch {
 	case len(components) > 0 && v.deliveryProblem != "":
@@ -62,8 +66,8 @@ func (v View) healthyCondition(components []v1alpha1.ComponentStatus) metav1.Con
 }
 
 func (v View) supportedCondition(r *release) metav1.Condition {
-	supported := func(status metav1.ConditionStatus, reason, message string) metav1.Condition {
-		return condition(v1alpha1.ConditionSupported, status, reason, message)
+	supported := func(status metav1.ConditionStatus, reason, text string) metav1.Condition {
+		return condition(v1alpha1.ConditionSupported, status, reason, text)
 	}
 	end := r.Spec.EndOfLifeDate
 	switch {

@@ -5,46 +5,48 @@ import (
 	"fmt"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // Winner gives the source that should run under an object name. What runs
 // keeps running while a release that is not dormant asks for it. Otherwise the
 // best live release decides. It is false if no release asks for anything.
-func (v View) Winner(object string) (Source, bool) {
-	sources := v.listings[object]
-	if source, found := v.runningSource(object); found {
-		return source, true
+func (v View) Winner(object string) (component.Spec, bool) {
+	specs := v.refs[object]
+	if spec, found := v.runningSpec(object); found {
+		return spec, true
 	}
-	var best *listing
-	for source, listings := range sources {
-		for l := range listings {
-			if v.standing(l.release) != Live {
+	var best *componentRef
+	for spec, refs := range specs {
+		for ref := range refs {
+			if v.standing(ref.release) != Live {
 				continue
 			}
-			if len(sources) == 1 {
-				return source, true
+			if len(specs) == 1 {
+				return spec, true
 			}
-			best = v.better(best, l)
+			best = v.better(best, ref)
 		}
 	}
 	if best == nil {
-		return Source{}, false
+		return component.Spec{}, false
 	}
-	return best.Source, true
+	return best.Spec, true
 }
 
-// runningSource prefers what we applied to what the object says, so that an
+// runningSpec prefers what we applied to what the object says, so that an
 // edit by hand is drift even if some release happens to want the same.
-func (v View) runningSource(object string) (Source, bool) {
-	instance := v.instances[object]
-	if instance == nil || instance.Terminating {
-		return Source{}, false
+func (v View) runningSpec(object string) (component.Spec, bool) {
+	observed := v.observed[object]
+	if observed == nil || observed.Terminating {
+		return component.Spec{}, false
 	}
-	running := v.visible(instance.Source)
-	if sources := v.listings[object]; len(sources) > 1 && instance.Applied != "" {
-		for source := range sources {
-			if source.Digest() == instance.Applied && v.askedFor(object, source) {
-				return source, true
+	running := v.visible(observed.Spec)
+	if specs := v.refs[object]; len(specs) > 1 && observed.Applied != "" {
+		for spec := range specs {
+			if spec.Digest() == observed.Applied && v.askedFor(object, spec) {
+				return spec, true
 			}
 		}
 	}
@@ -52,16 +54,16 @@ func (v View) runningSource(object string) (Source, bool) {
 }
 
 // visible is the part of a running source that can be compared with a release's: an old CRD hides values.
-func (f *Fleet) visible(source Source) Source {
+func (f *facts) visible(spec component.Spec) component.Spec {
 	if f.oldSchema {
-		source.Values = ""
+		spec.Values = ""
 	}
-	return source
+	return spec
 }
 
-func (v View) askedFor(object string, source Source) bool {
-	for l := range v.listings[object][source] {
-		if v.standing(l.release) != Dormant {
+func (v View) askedFor(object string, spec component.Spec) bool {
+	for ref := range v.refs[object][spec] {
+		if v.standing(ref.release) != Dormant {
 			return true
 		}
 	}
@@ -70,7 +72,7 @@ func (v View) askedFor(object string, source Source) bool {
 
 // better picks the listing with the stronger claim. One that could not start
 // the component anyway comes last, so that it holds up no other release.
-func (v View) better(a, b *listing) *listing {
+func (v View) better(a, b *componentRef) *componentRef {
 	if a == nil {
 		return b
 	}
@@ -78,7 +80,7 @@ func (v View) better(a, b *listing) *listing {
 		compareBools(!v.hopeless(a), !v.hopeless(b)),
 		compareBools(v.use(a.release) == Used, v.use(b.release) == Used),
 		compareAge(a.release, b.release),
-		cmp.Compare(a.Source.Digest(), b.Source.Digest()), // A stored v4 release may list a component twice.
+		cmp.Compare(a.Spec.Digest(), b.Spec.Digest()), // A stored v4 release may list a component twice.
 	)
 	if order >= 0 {
 		return a
@@ -86,8 +88,8 @@ func (v View) better(a, b *listing) *listing {
 	return b
 }
 
-func (v View) hopeless(l *listing) bool {
-	return l.Flaw.Exists() || v.gateProblem(l.release, v1alpha1.GatePreDeploy).Reason == v1alpha1.ReasonGateFailed
+func (v View) hopeless(ref *componentRef) bool {
+	return ref.Flaw.Exists() || v.gateProblem(ref.release, v1alpha1.GatePreDeploy).Reason == v1alpha1.ReasonGateFailed
 }
 
 func compareBools(a, b bool) int {
@@ -101,41 +103,66 @@ func compareBools(a, b bool) int {
 }
 
 // fault says why a listing cannot have its component, however long it waits.
-func (v View) fault(l *listing) Problem {
-	instance := v.instances[l.Object]
-	return cmp.Or(l.Flaw, ownershipConflict(instance, l.Source), v.lostClaim(instance, l.Source), v.conflict(l))
+func (v View) fault(ref *componentRef) message.Problem {
+	observed := v.observed[ref.Object]
+	return cmp.Or(ref.Flaw, ownershipConflict(observed, ref.Spec), v.missingReleaseConflict(observed, ref.Spec), v.conflict(ref))
 }
 
 // conflict says what a listing wants and who holds the component, if that is somebody else.
-func (v View) conflict(l *listing) Problem {
-	if len(v.listings[l.Object]) == 1 {
-		return Problem{}
+func (v View) conflict(ref *componentRef) message.Problem {
+	if len(v.refs[ref.Object]) == 1 {
+		return message.Problem{}
 	}
-	winner, found := v.Winner(l.Object)
-	if !found || winner == l.Source {
-		return Problem{}
+	winner, found := v.Winner(ref.Object)
+	if !found || winner == ref.Spec {
+		return message.Problem{}
 	}
-	var holder *listing
-	for other := range v.listings[l.Object][winner] {
+	var holder *componentRef
+	for other := range v.refs[ref.Object][winner] {
 		if v.standing(other.release) != Dormant {
 			holder = v.better(holder, other)
 		}
 	}
-	message := fmt.Sprintf("wants %s, but release %s holds it at %s", l.Source, holder.Release, winner)
-	return Problem{v1alpha1.ReasonReferenceConflict, message}
+	text := fmt.Sprintf("wants %s, but release %s holds it at %s", ref.Spec, holder.Release, winner)
+	return message.Problem{Reason: v1alpha1.ReasonReferenceConflict, Message: text}
 }
 
 // ownershipConflict says why an existing object may be neither changed nor adopted.
-func ownershipConflict(instance *Instance, wanted Source) Problem {
+func ownershipConflict(observed *component.Observed, wanted component.Spec) message.Problem {
 	switch {
-	case instance == nil || instance.Terminating || instance.Ours():
-		return Problem{}
-	case instance.Manager != "":
-		message := fmt.Sprintf("%s %s is managed by %s", instance.Object.Kind, instance.Object.Name, instance.Manager)
-		return Problem{v1alpha1.ReasonOwnershipConflict, message}
-	case instance.Source.Chart != wanted.Chart:
-		message := fmt.Sprintf("%s %s is not ours and runs another chart, %s", instance.Object.Kind, instance.Object.Name, instance.Source.Chart)
-		return Problem{v1alpha1.ReasonOwnershipConflict, message}
+	case observed == nil || observed.Terminating || observed.Ours():
+		return message.Problem{}
+	case observed.Manager != "":
+		text := fmt.Sprintf("%s %s is managed by %s", observed.Object.Kind, observed.Object.Name, observed.Manager)
+		return message.Problem{Reason: v1alpha1.ReasonOwnershipConflict, Message: text}
+	case observed.Spec.Chart != wanted.Chart:
+		text := fmt.Sprintf("%s %s is not ours and runs another chart, %s", observed.Object.Kind, observed.Object.Name, observed.Spec.Chart)
+		return message.Problem{Reason: v1alpha1.ReasonOwnershipConflict, Message: text}
 	}
-	return Problem{}
+	return message.Problem{}
+}
+
+// Fault is a component that a release which is not dormant cannot get.
+type Fault struct {
+	Release, Object string
+	message.Problem
+	// New is false if the fault is there without the edit too.
+	New bool
+}
+
+// Faults returns every component that a release which is not dormant cannot get, however long it waits.
+func (v View) Faults() []Fault {
+	var faults []Fault
+	for _, object := range v.Releases() {
+		r := v.releases[object.Name]
+		if v.standing(r) == Dormant {
+			continue
+		}
+		for _, ref := range r.refs {
+			if problem := v.fault(ref); problem.Exists() {
+				faults = append(faults, Fault{Release: r.Name, Object: ref.Object, Problem: problem})
+			}
+		}
+	}
+	return faults
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // The sections of a release's spec.
@@ -40,11 +41,11 @@ type Entry struct {
 // Contents gives a release's components and then its apps.
 func Contents(release *v1alpha1.Release) []Entry {
 	entries := make([]Entry, 0, len(release.Spec.Components)+len(release.Spec.Apps))
-	for i, component := range release.Spec.Components {
-		source := sourceOf(component)
+	for i, listed := range release.Spec.Components {
+		spec := specOf(listed)
 		entries = append(entries, Entry{
-			Section: SectionComponents, Index: i, Name: component.Name, Version: component.Version, Catalog: source.Catalog,
-			Chart: source.Version, Values: source.Values, DependsOn: component.DependsOn, Deployed: component.ReleaseOperatorDeploy,
+			Section: SectionComponents, Index: i, Name: listed.Name, Version: listed.Version, Catalog: spec.Catalog,
+			Chart: spec.Version, Values: spec.Values, DependsOn: listed.DependsOn, Deployed: listed.ReleaseOperatorDeploy,
 		})
 	}
 	for i, app := range release.Spec.Apps {
@@ -57,7 +58,7 @@ func Contents(release *v1alpha1.Release) []Entry {
 }
 
 // Carries gives the entries of a release that have that name and a version in the range.
-func Carries(release *v1alpha1.Release, name string, versions Range) []Entry {
+func Carries(release *v1alpha1.Release, name string, versions version.Range) []Entry {
 	return slices.DeleteFunc(Contents(release), func(entry Entry) bool {
 		return !strings.EqualFold(entry.Name, name) || !versions.Holds(entry.Version)
 	})
@@ -65,9 +66,9 @@ func Carries(release *v1alpha1.Release, name string, versions Range) []Entry {
 
 // KubernetesVersion is "" for a release without a kubernetes component.
 func KubernetesVersion(release *v1alpha1.Release) string {
-	for _, component := range release.Spec.Components {
-		if component.Name == kubernetesComponent {
-			return component.Version
+	for _, listed := range release.Spec.Components {
+		if listed.Name == kubernetesComponent {
+			return listed.Version
 		}
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // resolveDependencies links a release's listings by dependsOn, and marks the
@@ -16,41 +17,41 @@ func resolveDependencies(r *release) {
 	for _, component := range r.Spec.Components {
 		listed[component.Name] = struct{}{}
 	}
-	deployed := map[string][]*listing{}
-	for _, l := range r.listings {
-		deployed[l.Component.Name] = append(deployed[l.Component.Name], l)
+	deployed := map[string][]*componentRef{}
+	for _, ref := range r.refs {
+		deployed[ref.Component.Name] = append(deployed[ref.Component.Name], ref)
 	}
-	for _, l := range r.listings {
-		l.link(listed, deployed)
+	for _, ref := range r.refs {
+		ref.link(listed, deployed)
 	}
-	for _, l := range r.listings {
-		if cycle := shortestPath(l, l, func(at *listing) []*listing { return at.needs }); cycle != nil {
-			l.Flaw = Problem{v1alpha1.ReasonDependencyCycle, "dependency cycle: " + spellOut(cycle)}
+	for _, ref := range r.refs {
+		if cycle := shortestPath(ref, ref, func(at *componentRef) []*componentRef { return at.needs }); cycle != nil {
+			ref.Flaw = message.Problem{Reason: v1alpha1.ReasonDependencyCycle, Message: "dependency cycle: " + spellOut(cycle)}
 		}
 	}
 }
 
-func (l *listing) link(listed set[string], deployed map[string][]*listing) {
+func (ref *componentRef) link(listed set[string], deployed map[string][]*componentRef) {
 	var missing []string
-	for _, name := range l.Component.DependsOn {
+	for _, name := range ref.Component.DependsOn {
 		if !listed.has(name) {
 			missing = append(missing, name)
 		}
 		for _, dependency := range deployed[name] {
-			l.needs = append(l.needs, dependency)
-			dependency.neededBy = append(dependency.neededBy, l.Object)
+			ref.needs = append(ref.needs, dependency)
+			dependency.neededBy = append(dependency.neededBy, ref.Object)
 		}
 	}
 	if len(missing) > 0 {
-		message := fmt.Sprintf("depends on %s, which the release does not list", strings.Join(missing, ", "))
-		l.Flaw = Problem{v1alpha1.ReasonDependencyNotFound, message}
+		text := fmt.Sprintf("depends on %s, which the release does not list", strings.Join(missing, ", "))
+		ref.Flaw = message.Problem{Reason: v1alpha1.ReasonDependencyNotFound, Message: text}
 	}
 }
 
-func spellOut(cycle []*listing) string {
+func spellOut(cycle []*componentRef) string {
 	names := make([]string, len(cycle))
-	for i, l := range cycle {
-		names[i] = l.Component.Name
+	for i, ref := range cycle {
+		names[i] = ref.Component.Name
 	}
 	return strings.Join(names, " -> ")
 }

@@ -4,73 +4,91 @@ import (
 	"slices"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Blueprint gives what should be applied under an object name. It is false
+// Desired gives what should be applied under an object name. It is false
 // when nothing should be, which never means that something is to be removed.
-func (v View) Blueprint(object string) (Blueprint, bool) {
-	source, found := v.Winner(object)
-	instance := v.instances[object]
-	if !found || v.deliveryProblem != "" || !v.mayWrite(instance, source) {
-		return Blueprint{}, false
+func (v View) Desired(object string) (component.Desired, bool) {
+	spec, found := v.Winner(object)
+	observed := v.observed[object]
+	if !found || v.deliveryProblem != "" || !v.mayWrite(observed, spec) {
+		return component.Desired{}, false
 	}
 
-	blueprint, wanted := Blueprint{Name: object, Source: source}, false
-	for l := range v.listings[object][source] {
-		if v.standing(l.release) != Live {
+	desired, wanted := component.Desired{Name: object, Spec: spec}, false
+	for ref := range v.refs[object][spec] {
+		if v.standing(ref.release) != Live {
 			continue
 		}
 		// Order and gates govern the start. They stop nothing that runs.
-		wanted = wanted || instance != nil || !v.obstacle(l).Exists()
-		if source.Values != "" {
-			blueprint.Values = l.Component.Values.Raw
+		wanted = wanted || observed != nil || !v.obstacle(ref).Exists()
+		if spec.Values != "" {
+			desired.Values = ref.Component.Values.Raw
 		}
-		for _, dependency := range l.needs {
-			blueprint.DependsOn = append(blueprint.DependsOn, dependency.Object)
+		for _, dependency := range ref.needs {
+			desired.DependsOn = append(desired.DependsOn, dependency.Object)
 		}
 	}
 	if !wanted {
-		return Blueprint{}, false
+		return component.Desired{}, false
 	}
-	if instance != nil {
-		blueprint.Adopted = instance.Adopted || !instance.Ours()
+	if observed != nil {
+		desired.Adopted = observed.Adopted || !observed.Ours()
 		if v.oldSchema {
-			blueprint.DependsOn = slices.Clone(instance.DependsOn)
+			desired.DependsOn = slices.Clone(observed.DependsOn)
 		}
 	}
-	slices.Sort(blueprint.DependsOn)
-	blueprint.DependsOn = slices.Compact(blueprint.DependsOn)
-	blueprint.UsedBy = v.usedBy(object, true)
-	return blueprint, true
+	slices.Sort(desired.DependsOn)
+	desired.DependsOn = slices.Compact(desired.DependsOn)
+	desired.UsedBy = v.usedBy(object, true)
+	return desired, true
 }
 
-func (v View) mayWrite(instance *Instance, source Source) bool {
-	if instance == nil {
+func (v View) mayWrite(observed *component.Observed, spec component.Spec) bool {
+	if observed == nil {
 		return true
 	}
-	return !instance.Paused && !instance.Terminating && !ownershipConflict(instance, source).Exists() &&
-		!v.valuesMayBeHidden(instance, source) && !v.unseenClaim(instance, source)
+	return !observed.Paused && !observed.Terminating && !ownershipConflict(observed, spec).Exists() &&
+		!v.valuesMayBeHidden(observed, spec) && !v.mayHaveMissingRelease(observed, spec)
 }
 
 // obstacle says what keeps a live release from starting a component.
-func (v View) obstacle(l *listing) Problem {
-	if l.Flaw.Exists() {
-		return l.Flaw
+func (v View) obstacle(ref *componentRef) message.Problem {
+	if ref.Flaw.Exists() {
+		return ref.Flaw
 	}
-	if gate := v.gateProblem(l.release, v1alpha1.GatePreDeploy); gate.Exists() {
+	if gate := v.gateProblem(ref.release, v1alpha1.GatePreDeploy); gate.Exists() {
 		return gate
 	}
-	for _, dependency := range l.needs {
+	for _, dependency := range ref.needs {
 		if !v.serves(dependency) {
-			return Problem{v1alpha1.ReasonDependencyNotReady, "waiting for " + dependency.Object}
+			return message.Problem{Reason: v1alpha1.ReasonDependencyNotReady, Message: "waiting for " + dependency.Object}
 		}
 	}
-	return Problem{}
+	return message.Problem{}
 }
 
 // serves reports whether exactly what the listing asks for is up.
-func (f *Fleet) serves(l *listing) bool {
-	instance := f.instances[l.Object]
-	return instance != nil && instance.Ours() && !instance.Terminating &&
-		instance.State == v1alpha1.ComponentReady && f.visible(instance.Source) == l.Source
+func (f *facts) serves(ref *componentRef) bool {
+	observed := f.observed[ref.Object]
+	return observed != nil && observed.Ours() && !observed.Terminating &&
+		observed.State == v1alpha1.ComponentReady && f.visible(observed.Spec) == ref.Spec
+}
+
+// Waiting returns what a component that does not exist yet will run, and what it waits for: a gate's job, or a
+// dependency that is not ready. The problem is zero if the component exists, or if it can never start.
+func (v View) Waiting(object string) (component.Spec, message.Problem) {
+	spec, wanted := v.Winner(object)
+	var best *componentRef
+	for ref := range v.refs[object][spec] {
+		if v.standing(ref.release) == Live {
+			best = v.better(best, ref)
+		}
+	}
+	if !wanted || v.observed[object] != nil || best == nil || v.hopeless(best) {
+		return spec, message.Problem{}
+	}
+	return spec, v.obstacle(best)
 }

@@ -13,9 +13,9 @@ import (
 func TestWhoWinsAConflict(t *testing.T) {
 	running := func(version, applied string) func(*plan.Fleet) {
 		return func(fleet *plan.Fleet) {
-			instance := readyInstance("api-1.0.0", "api@"+version)
-			instance.Applied = readyInstance("", "api@"+applied).Source.Digest()
-			fleet.PutInstance(instance)
+			observed := readyComponent("api-1.0.0", "api@"+version)
+			observed.Applied = readyComponent("", "api@"+applied).Spec.Digest()
+			fleet.PutObserved(observed)
 		}
 	}
 	for _, c := range []struct {
@@ -68,7 +68,7 @@ func TestDependenciesDecideWhatStarts(t *testing.T) {
 	release := activeRelease("v1.0.0", "a@1.0.0:b", "b@1.0.0:a", "lost@1.0.0:absent", "db@1.0.0:kubernetes", "api@1.0.0:db", "web@1.0.0:api")
 	release.Spec.Components = append(release.Spec.Components, v1alpha1.ReleaseSpecComponent{Name: "kubernetes", Version: "1.30.0"})
 	fleet := fleetOf(release)
-	fleet.PutInstance(readyInstance("web-1.0.0", "web@1.0.0"))
+	fleet.PutObserved(readyComponent("web-1.0.0", "web@1.0.0"))
 	want := map[string]struct {
 		applied bool
 		message string
@@ -81,7 +81,7 @@ func TestDependenciesDecideWhatStarts(t *testing.T) {
 		"web":  {true, ""}, // It runs already, and its dependency's state does not stop it.
 	}
 	for _, status := range fleet.At(noon).ComponentStatuses("v1.0.0") {
-		_, applied := fleet.At(noon).Blueprint(status.Object)
+		_, applied := fleet.At(noon).Desired(status.Object)
 		if expected := want[status.Name]; applied != expected.applied || !strings.Contains(status.Message, expected.message) {
 			t.Errorf("%s: applied %t with %q, want %+v", status.Name, applied, status.Message, expected)
 		}

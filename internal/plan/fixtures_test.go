@@ -8,6 +8,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -39,13 +40,13 @@ func clusterOn(name, release string) *plan.Cluster {
 	})
 }
 
-// readyInstance is ours, and runs a chart written as name@version.
-func readyInstance(name, chart string) plan.Instance {
-	source := plan.Source{Catalog: plan.DefaultCatalog}
-	source.Chart, source.Version, _ = strings.Cut(chart, "@")
-	return plan.Instance{
-		Name: name, HelmRelease: name, Manager: v1alpha1.Manager, Source: source, State: v1alpha1.ComponentReady,
-		Object: plan.Object{Kind: "App", Name: name, Created: noon.Add(-24 * time.Hour)},
+// readyComponent is ours, and runs a chart written as name@version.
+func readyComponent(name, chart string) component.Observed {
+	spec := component.Spec{Catalog: plan.DefaultCatalog}
+	spec.Chart, spec.Version, _ = strings.Cut(chart, "@")
+	return component.Observed{
+		Name: name, HelmRelease: name, Manager: v1alpha1.Manager, Spec: spec, State: v1alpha1.ComponentReady,
+		Object: component.Object{Kind: "App", Name: name, Created: noon.Add(-24 * time.Hour)},
 	}
 }
 
@@ -59,5 +60,5 @@ func fleetOf(releases ...*v1alpha1.Release) *plan.Fleet {
 
 func collectionOf(fleet *plan.Fleet, name string) plan.Collection {
 	view := fleet.At(noon)
-	return view.Collection(name, view.Census)
+	return view.Collection(name, view.GCCounts)
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // Policy is the operator's settings for holding and collecting.
@@ -33,7 +35,10 @@ func DefaultPolicy() Policy {
 
 // Fleet is everything known of one management cluster. It keeps what it is
 // given, which must not change afterwards. It is safe for concurrent readers.
-type Fleet struct {
+type Fleet struct{ facts }
+
+// facts is the data of a Fleet. All its methods only read, so a View can embed it.
+type facts struct {
 	policy   Policy
 	revision uint64
 
@@ -41,8 +46,8 @@ type Fleet struct {
 	releasesByVersion  index[string, *release]
 	releasesByOperator index[operator, *release]
 	releasesByLeaver   index[tenantID, *release]
-	listings           map[string]index[Source, *listing] // by object name
-	listingsByChart    index[chartVersion, *listing]
+	refs               map[string]index[component.Spec, *componentRef] // by object name
+	refsByChart        index[chartVersion, *componentRef]
 
 	clusters           map[Ref]*Cluster
 	clustersByVersion  index[string, *Cluster]
@@ -51,19 +56,19 @@ type Fleet struct {
 	clustersByTenant   index[tenantID, *Cluster]
 	pods               map[Ref]*Pod
 	podsByOperator     index[operator, *Pod]
-	batches            map[string]*batch
-	batchesByRelease   index[string, *batch]
-	batchesByGate      index[string, *batch] // by the digest of a definition
-	gateFailures       map[string]string     // of the last attempt to make a batch, by release
+	batches            map[string]*storedBatch
+	batchesByRelease   index[string, *storedBatch]
+	batchesByGate      index[string, *storedBatch] // by the digest of a definition
+	gateFailures       map[string]string           // of the last attempt to make a batch, by release
 
-	instances        map[string]*Instance
-	instancesByChart index[chartVersion, string]
-	instancesByHelm  index[string, string]
-	dependents       index[string, string] // instances, by the name that they depend on
-	instancesByUser  index[string, string] // instances, by the version of a release in their UsedBy
-	withinBudget     set[string]           // instances in their grace that await no approval
-	workloads        map[string][]Workload // by Helm release
-	failures         map[string]Problem    // of the last attempt to deploy, by object name
+	observed              map[string]*component.Observed
+	observedByChart       index[chartVersion, string]
+	observedByHelmRelease index[string, string]
+	dependents            index[string, string]           // instances, by the name that they depend on
+	observedByUser        index[string, string]           // instances, by the version of a release in their UsedBy
+	withinBudget          set[string]                     // instances in their grace that await no approval
+	workloads             map[string][]component.Workload // by Helm release
+	failures              map[string]message.Problem      // of the last attempt to deploy, by object name
 
 	doubts          map[string]string // why a source cannot be read, by source
 	deliveryProblem string
@@ -72,64 +77,70 @@ type Fleet struct {
 	batchesMissing  bool
 }
 
-// NewFleet is empty, and has no doubts.
+// NewFleet returns an empty fleet without doubts.
 func NewFleet(policy Policy) *Fleet {
-	return &Fleet{
-		policy:             policy,
-		releases:           map[string]*release{},
-		releasesByVersion:  index[string, *release]{},
-		releasesByOperator: index[operator, *release]{},
-		releasesByLeaver:   index[tenantID, *release]{},
-		listings:           map[string]index[Source, *listing]{},
-		listingsByChart:    index[chartVersion, *listing]{},
-		clusters:           map[Ref]*Cluster{},
-		clustersByVersion:  index[string, *Cluster]{},
-		clustersByTarget:   index[string, *Cluster]{},
-		clustersByOperator: index[operator, *Cluster]{},
-		clustersByTenant:   index[tenantID, *Cluster]{},
-		pods:               map[Ref]*Pod{},
-		podsByOperator:     index[operator, *Pod]{},
-		batches:            map[string]*batch{},
-		batchesByRelease:   index[string, *batch]{},
-		batchesByGate:      index[string, *batch]{},
-		gateFailures:       map[string]string{},
-		instances:          map[string]*Instance{},
-		instancesByChart:   index[chartVersion, string]{},
-		instancesByHelm:    index[string, string]{},
-		dependents:         index[string, string]{},
-		instancesByUser:    index[string, string]{},
-		withinBudget:       set[string]{},
-		workloads:          map[string][]Workload{},
-		failures:           map[string]Problem{},
-		doubts:             map[string]string{},
+	return &Fleet{facts{
+		policy: policy, releases: map[string]*release{}, refs: map[string]index[component.Spec, *componentRef]{},
+		clusters: map[Ref]*Cluster{}, pods: map[Ref]*Pod{}, batches: map[string]*storedBatch{},
+		observed: map[string]*component.Observed{}, workloads: map[string][]component.Workload{},
+		withinBudget: set[string]{}, failures: map[string]message.Problem{}, gateFailures: map[string]string{},
+		doubts: map[string]string{},
+	}}
+}
+
+// Clone returns a fleet with the same facts, which the caller may change without affecting this one.
+func (v View) Clone() *Fleet {
+	clone := NewFleet(v.policy)
+	for _, cluster := range v.clusters {
+		clone.PutCluster(new(*cluster)) // PutCluster updates clusters in place, so they cannot be shared.
 	}
+	for _, r := range v.releases {
+		clone.PutRelease(r.Release)
+		for id := range r.unrecorded {
+			clone.noteLeaver(clone.releases[r.Name], id)
+		}
+	}
+	for _, pod := range v.pods {
+		clone.PutPod(pod)
+	}
+	for name, b := range v.batches {
+		clone.replaceBatch(name, b)
+	}
+	for _, observed := range v.observed {
+		clone.PutObserved(*observed)
+	}
+	clone.workloads, clone.doubts = maps.Clone(v.workloads), maps.Clone(v.doubts)
+	clone.failures, clone.gateFailures = maps.Clone(v.failures), maps.Clone(v.gateFailures)
+	clone.deliveryProblem, clone.workloadProblem = v.deliveryProblem, v.workloadProblem
+	clone.oldSchema, clone.batchesMissing = v.oldSchema, v.batchesMissing
+	return clone
 }
 
 // View gives a fleet's verdicts at one time.
 type View struct {
-	*Fleet
+	*facts
 	Now time.Time
 }
 
 // At gives the verdicts at that time.
 func (f *Fleet) At(now time.Time) View {
-	return View{Fleet: f, Now: now}
+	return View{facts: &f.facts, Now: now}
 }
 
 // Policy is the one that the fleet was made with.
-func (f *Fleet) Policy() Policy { return f.policy }
+func (f *facts) Policy() Policy { return f.policy }
 
 // Revision grows with every change that can alter which instances are needed.
-func (f *Fleet) Revision() uint64 { return f.revision }
+func (f *facts) Revision() uint64 { return f.revision }
 
 // OldSchema reports whether the installed Release CRD prunes what v4 did not know.
-func (f *Fleet) OldSchema() bool { return f.oldSchema }
+func (f *facts) OldSchema() bool { return f.oldSchema }
 
 // DeliveryProblem says why instances cannot be read, or is "".
-func (f *Fleet) DeliveryProblem() string { return f.deliveryProblem }
+func (f *facts) DeliveryProblem() string { return f.deliveryProblem }
 
 // Doubt says which sources cannot be read and why, or is "".
-func (f *Fleet) Doubt() string {
+func (f *facts) Doubt() string {
 	var causes []string
 	for _, source := range f.UnreadableSources() {
 		causes = append(causes, "cannot read "+source+": "+f.doubts[source])
@@ -137,10 +148,10 @@ func (f *Fleet) Doubt() string {
 	return strings.Join(causes, "; ")
 }
 
-func (f *Fleet) inDoubt() bool { return len(f.doubts) > 0 }
+func (f *facts) inDoubt() bool { return len(f.doubts) > 0 }
 
 // Release gives the named Release, or nil.
-func (f *Fleet) Release(name string) *v1alpha1.Release {
+func (f *facts) Release(name string) *v1alpha1.Release {
 	if r := f.releases[name]; r != nil {
 		return r.Release
 	}
@@ -148,7 +159,7 @@ func (f *Fleet) Release(name string) *v1alpha1.Release {
 }
 
 // Releases gives all Releases, by provider and then in version order.
-func (f *Fleet) Releases() []*v1alpha1.Release {
+func (f *facts) Releases() []*v1alpha1.Release {
 	sorted := slices.SortedFunc(maps.Values(f.releases), func(a, b *release) int {
 		return cmp.Or(cmp.Compare(a.id.Provider, b.id.Provider), compareAge(a, b))
 	})
@@ -160,7 +171,7 @@ func (f *Fleet) Releases() []*v1alpha1.Release {
 }
 
 // Clusters gives all cluster objects, sorted.
-func (f *Fleet) Clusters() []*Cluster {
+func (f *facts) Clusters() []*Cluster {
 	return sortClusters(slices.Collect(maps.Values(f.clusters)))
 }
 
@@ -169,19 +180,19 @@ func sortClusters(clusters []*Cluster) []*Cluster {
 	return clusters
 }
 
-// Instance gives what exists under an object name, ours or not.
-func (f *Fleet) Instance(name string) (Instance, bool) {
-	if instance := f.instances[name]; instance != nil {
-		return *instance, true
+// Observed gives what exists under an object name, ours or not.
+func (f *facts) Observed(name string) (component.Observed, bool) {
+	if observed := f.observed[name]; observed != nil {
+		return *observed, true
 	}
-	return Instance{}, false
+	return component.Observed{}, false
 }
 
 // Components gives the sorted object names that a release lists or that we run.
-func (f *Fleet) Components() []string {
-	names := slices.Collect(maps.Keys(f.listings))
-	for name, instance := range f.instances {
-		if instance.Ours() && f.listings[name] == nil {
+func (f *facts) Components() []string {
+	names := slices.Collect(maps.Keys(f.refs))
+	for name, observed := range f.observed {
+		if observed.Ours() && f.refs[name] == nil {
 			names = append(names, name)
 		}
 	}

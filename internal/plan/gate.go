@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // GateStatus is the state of one gate of a release.
@@ -45,11 +46,11 @@ func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
 	status := GateStatus{Job: entry.Job, Gate: entry.Gate, Phase: v1alpha1.PhaseWaiting}
 	subject := fmt.Sprintf("the %s job %s", entry.Gate, entry.Job)
 	if b != nil {
-		status.Phase, status.Batch = b.phase(), b.Name
+		status.Phase, status.Batch = b.Phase(), b.Name
 		subject += " (ReleaseBatch " + b.Name + ")"
 	}
 	pending := func(detail string) GateStatus {
-		status.Reason, status.Message = v1alpha1.ReasonGatePending, withDetail("waiting for "+subject, detail)
+		status.Reason, status.Message = v1alpha1.ReasonGatePending, message.WithDetail("waiting for "+subject, detail)
 		return status
 	}
 	failed := func(detail string) GateStatus {
@@ -67,7 +68,7 @@ func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
 	case v.gatesUnavailable(r) != "":
 		return pending(v.gatesUnavailable(r))
 	case b != nil:
-		return pending(b.progress())
+		return pending(b.Progress())
 	case entry.Batch != "":
 		return failed("its ReleaseBatch is gone and its outcome is not known")
 	}
@@ -76,7 +77,7 @@ func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
 
 // jobsHidden says why the release's jobs cannot be seen, or is "". A write under an
 // old CRD prunes them for good, and unlike an edit makes no new generation.
-func (f *Fleet) jobsHidden(r *release) string {
+func (f *facts) jobsHidden(r *release) string {
 	switch {
 	case f.oldSchema:
 		return "an older Release CRD is installed, which hides jobs; apply the output of `release-operator crds`"
@@ -87,7 +88,7 @@ func (f *Fleet) jobsHidden(r *release) string {
 }
 
 // gatesUnavailable says why no gate can be run, or is "".
-func (f *Fleet) gatesUnavailable(r *release) string {
+func (f *facts) gatesUnavailable(r *release) string {
 	switch hidden := f.jobsHidden(r); {
 	case hidden != "":
 		return hidden
@@ -100,17 +101,17 @@ func (f *Fleet) gatesUnavailable(r *release) string {
 }
 
 // gateProblem says why the release has not passed a gate: GatePending or GateFailed.
-func (v View) gateProblem(r *release, gate v1alpha1.Gate) Problem {
-	var pending Problem
+func (v View) gateProblem(r *release, gate v1alpha1.Gate) message.Problem {
+	var pending message.Problem
 	for _, defined := range v.knownGates(r) {
 		if defined.Gate != gate {
 			continue
 		}
 		status := v.gateStatus(r, defined)
 		if status.Reason == v1alpha1.ReasonGateFailed {
-			return Problem{status.Reason, status.Message}
+			return message.Problem{Reason: status.Reason, Message: status.Message}
 		}
-		pending = cmp.Or(pending, Problem{status.Reason, status.Message})
+		pending = cmp.Or(pending, message.Problem{Reason: status.Reason, Message: status.Message})
 	}
 	return pending
 }
@@ -131,12 +132,12 @@ func (v View) gateDue(r *release, gate v1alpha1.Gate) bool {
 }
 
 // GateFailure is what SetGateFailure was last told.
-func (f *Fleet) GateFailure(release string) string { return f.gateFailures[release] }
+func (f *facts) GateFailure(release string) string { return f.gateFailures[release] }
 
 // SetGateFailure records why a batch for one of a release's gates could not be made, or with "" that none failed.
 func (f *Fleet) SetGateFailure(release, cause string) Touched {
 	if f.gateFailures[release] = cause; cause == "" {
 		delete(f.gateFailures, release)
 	}
-	return Touched{} // The caller is about to write the release's status.
+	return nil // The caller is about to write the release's status.
 }

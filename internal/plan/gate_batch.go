@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/hash"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 const gateRunName = "gate"
@@ -25,11 +26,11 @@ type gateAttempt struct {
 func (a gateAttempt) String() string { return fmt.Sprintf("%s/%d", a.Definition, a.Number) }
 
 func (a gateAttempt) batchName(release, job string) string {
-	suffix := "-" + digest(a.String())[:8]
+	suffix := "-" + hash.Digest(a.String())[:8]
 	if name := release + "-" + job + suffix; len(name) <= validation.LabelValueMaxLength && len(validation.IsDNS1123Subdomain(name)) == 0 {
 		return name
 	}
-	return HashedName(validation.LabelValueMaxLength-len(suffix), release, job) + suffix
+	return hash.Name(validation.LabelValueMaxLength-len(suffix), release, job) + suffix
 }
 
 // IsGate reports whether the batch is a gate's.
@@ -66,7 +67,7 @@ func (v View) GateBatches(name string) []*v1alpha1.ReleaseBatch {
 				Name: entry.batchName(name, entry.Job),
 				Labels: map[string]string{
 					v1alpha1.LabelManagedBy: v1alpha1.Manager, v1alpha1.LabelGate: string(entry.Gate),
-					v1alpha1.LabelRelease: labelValue(name), v1alpha1.LabelJob: labelValue(entry.Job),
+					v1alpha1.LabelRelease: hash.LabelValue(name), v1alpha1.LabelJob: hash.LabelValue(entry.Job),
 				},
 				Annotations: map[string]string{v1alpha1.AnnotationGateAttempt: entry.String()},
 			},
@@ -77,31 +78,14 @@ func (v View) GateBatches(name string) []*v1alpha1.ReleaseBatch {
 }
 
 // gateBlocker says why a gate's batch may not start its run.
-func (v View) gateBlocker(r *release, b *batch) Problem {
+func (v View) gateBlocker(r *release, b *storedBatch) message.Problem {
 	switch entry := r.gates.stored(b.attempt.Definition); {
 	case !r.gates.defines(b.attempt.Definition):
-		return Problem{v1alpha1.ReasonJobNotFound, "the release no longer has this definition of the job"}
+		return message.Problem{Reason: v1alpha1.ReasonJobNotFound, Message: "the release no longer has this definition of the job"}
 	case v.standing(r) != Live:
-		return Problem{v1alpha1.ReasonGatePending, "the release is " + string(v.standing(r))}
-	case entry.Batch != b.id || entry.Outcome != "":
-		return Problem{v1alpha1.ReasonGatePending, "the release has not let the gate start"}
+		return message.Problem{Reason: v1alpha1.ReasonGatePending, Message: "the release is " + string(v.standing(r))}
+	case entry.Batch != b.ID || entry.Outcome != "":
+		return message.Problem{Reason: v1alpha1.ReasonGatePending, Message: "the release has not let the gate start"}
 	}
-	return Problem{}
-}
-
-// progress says why a gate's batch has failed or what holds it up, or is "".
-func (b *batch) progress() string {
-	var cause Problem
-	if b.record != nil {
-		if cause = b.record.Fault; len(b.record.Runs) > 0 {
-			cause = b.record.Runs[0].cause
-		}
-	}
-	switch b.Status.Reason {
-	case v1alpha1.ReasonRequestFailed, v1alpha1.ReasonJobsUnreadable, v1alpha1.ReasonSuspended:
-		if !b.finished() {
-			return b.Status.Message
-		}
-	}
-	return cmp.Or(cause.Message, cause.Reason)
+	return message.Problem{}
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/batch"
+	"github.com/release-operator/release-operator/internal/plan/hash"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // maxGateHistory is how many earlier definitions a release remembers, so that going back to one does not run it again.
@@ -51,7 +54,7 @@ func readGates(object *v1alpha1.Release) gates {
 	for _, job := range object.Spec.Jobs {
 		if job.Gate != "" {
 			encoded, _ := json.Marshal(job) // Strings and numbers always encode.
-			read.defined = append(read.defined, gateEntry{gateAttempt: gateAttempt{Definition: digest(object.Name, string(encoded))}, Job: job.Name, Gate: job.Gate})
+			read.defined = append(read.defined, gateEntry{gateAttempt: gateAttempt{Definition: hash.Digest(object.Name, string(encoded))}, Job: job.Name, Gate: job.Gate})
 		}
 	}
 	var record gateRecord
@@ -59,7 +62,7 @@ func readGates(object *v1alpha1.Release) gates {
 		read.record, read.generation = record.Gates, record.Generation
 	}
 	if retry := object.Annotations[v1alpha1.AnnotationRetryGates]; retry != "" {
-		read.retry = digest(retry)
+		read.retry = hash.Digest(retry)
 	}
 	return read
 }
@@ -91,7 +94,7 @@ func (v View) GateRecord(name string) string {
 	for _, defined := range r.gates.defined {
 		entry, b := v.follow(r, defined)
 		if entry.Batch == "" && b != nil && v.gateDue(r, entry.Gate) {
-			entry.Number, entry.Batch = b.attempt.Number, b.id
+			entry.Number, entry.Batch = b.attempt.Number, b.ID
 		}
 		entries = append(entries, entry)
 	}
@@ -118,7 +121,7 @@ func (v View) gateHistory(r *release) []gateEntry {
 	var history []gateEntry
 	for _, definition := range slices.DeleteFunc(definitions, r.gates.defines) {
 		entry, b := v.follow(r, gateEntry{gateAttempt: gateAttempt{Definition: definition}})
-		if entry.Outcome == "" && b != nil && b.untouched() {
+		if entry.Outcome == "" && b != nil && b.NotStarted() {
 			entry.Batch = "" // It can never start now, so it may if the definition comes back.
 		}
 		if (entry.Batch != "" || entry.Number > 1) && (len(history) < maxGateHistory || b != nil) {
@@ -129,7 +132,7 @@ func (v View) gateHistory(r *release) []gateEntry {
 }
 
 // follow brings the stored entry of a definition up to date, and gives its batch if that exists.
-func (v View) follow(r *release, defined gateEntry) (gateEntry, *batch) {
+func (v View) follow(r *release, defined gateEntry) (gateEntry, *storedBatch) {
 	entry := r.gates.stored(defined.Definition)
 	entry.Job, entry.Gate = defined.Job, defined.Gate
 	b := v.batchOf(entry)
@@ -142,21 +145,21 @@ func (v View) follow(r *release, defined gateEntry) (gateEntry, *batch) {
 		return entry, b
 	}
 	entry.Retry = r.gates.retry // A retry is of what has failed, not of what will.
-	if b != nil && !b.untouched() {
-		entry.Number, entry.Batch = b.attempt.Number, b.id // The Release may have been made again.
+	if b != nil && !b.NotStarted() {
+		entry.Number, entry.Batch = b.attempt.Number, b.ID // The Release may have been made again.
 	}
-	if b != nil && b.finished() {
-		entry.Outcome, entry.Message = b.phase(), Truncate(b.progress(), maxRunMessage)
+	if b != nil && b.Finished() {
+		entry.Outcome, entry.Message = b.Phase(), message.Truncate(b.Progress(), batch.MaxRunMessage)
 	}
 	return entry, b
 }
 
 // batchOf gives the batch that the entry names, or if it names none the latest that it could.
-func (f *Fleet) batchOf(entry gateEntry) *batch {
-	var latest *batch
+func (f *facts) batchOf(entry gateEntry) *storedBatch {
+	var latest *storedBatch
 	for b := range f.batchesByGate[entry.Definition] {
 		switch {
-		case entry.Batch == b.id:
+		case entry.Batch == b.ID:
 			return b
 		case entry.Batch == "" && b.attempt.Number >= entry.Number && (latest == nil || b.attempt.Number > latest.attempt.Number):
 			latest = b

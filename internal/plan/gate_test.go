@@ -70,7 +70,7 @@ func TestOnlyTheBatchThatTheReleaseNamesRunsItsGate(t *testing.T) {
 	again.UID = "second"
 	d := drive(fleet, again)
 	view := fleet.At(noon)
-	if len(d.objects) > 0 || view.Gates(jobsRelease)[0].Reason != v1alpha1.ReasonGateFailed || view.Schedule(again.Name).Retirement().At.IsZero() {
+	if len(d.objects) > 0 || view.Gates(jobsRelease)[0].Reason != v1alpha1.ReasonGateFailed || view.BatchExpiry(again.Name).At.IsZero() {
 		t.Errorf("got the objects %v and the gates %v", d.objects, view.Gates(jobsRelease))
 	}
 }
@@ -85,16 +85,16 @@ func TestAnOldCRDOpensNoGate(t *testing.T) {
 	for _, old := range []bool{true, false} {
 		fleet.SetOldSchema(old)
 		view := fleet.At(noon)
-		_, deploys := view.Blueprint("api-1.0.0")
+		_, deploys := view.Desired("api-1.0.0")
 		if status, _ := view.Status(jobsRelease); deploys || status.Reason != v1alpha1.ReasonGatePending || !strings.Contains(view.Gates(jobsRelease)[0].Message, "older Release CRD") {
 			t.Errorf("deploys is %t, and the gates are %v", deploys, view.Gates(jobsRelease))
 		}
-		if view.GateRecord(jobsRelease) != record || !view.Schedule(batch.Name).Retirement().At.IsZero() {
+		if view.GateRecord(jobsRelease) != record || !view.BatchExpiry(batch.Name).At.IsZero() {
 			t.Error("the gate is forgotten")
 		}
 	}
 	editRelease(fleet, func(r *v1alpha1.Release) { r.Generation++ })
-	if _, deploys := fleet.At(noon).Blueprint("api-1.0.0"); !deploys {
+	if _, deploys := fleet.At(noon).Desired("api-1.0.0"); !deploys {
 		t.Error("a gate that a user has removed still holds")
 	}
 }
@@ -104,7 +104,7 @@ func TestAGatesBatchGoesOnlyWhenNothingNeedsIt(t *testing.T) {
 	d := drive(fleet, admitGate(fleet))
 	expect := func(when string, want time.Time) {
 		t.Helper()
-		if got := fleet.At(noon).Schedule(d.batch.Name).Retirement().At; !got.Equal(want) {
+		if got := fleet.At(noon).BatchExpiry(d.batch.Name).At; !got.Equal(want) {
 			t.Errorf("%s: it goes at %s, want %s", when, got, want)
 		}
 	}

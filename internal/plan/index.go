@@ -10,16 +10,19 @@ func (s set[T]) has(value T) bool {
 // index finds values by a key that several may share.
 type index[K, V comparable] map[K]set[V]
 
-// link files the value under the key, or takes it out, so that one function serves for both.
-func (x index[K, V]) link(key K, value V, linked bool) {
-	if !linked {
-		if delete(x[key], value); len(x[key]) == 0 {
-			delete(x, key)
+// link adds the value under the key if linked is true, and removes it otherwise. The zero index is ready for use.
+func (x *index[K, V]) link(key K, value V, linked bool) {
+	switch values := (*x)[key]; {
+	case !linked:
+		delete(values, value)
+		if len(values) == 0 {
+			delete(*x, key)
 		}
-		return
+	case values != nil:
+		values[value] = struct{}{}
+	case *x != nil:
+		(*x)[key] = set[V]{value: {}}
+	default:
+		*x = index[K, V]{key: {value: {}}}
 	}
-	if x[key] == nil {
-		x[key] = set[V]{}
-	}
-	x[key][value] = struct{}{}
 }

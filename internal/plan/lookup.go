@@ -6,19 +6,20 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // Unreadable says why a source cannot be read, or is "".
-func (f *Fleet) Unreadable(source string) string { return f.doubts[source] }
+func (f *facts) Unreadable(source string) string { return f.doubts[source] }
 
 // ReleasesCalled gives the sorted names of the releases that a user can mean: the
 // one of that name, or else those that the word would mean as a cluster's label.
-func (f *Fleet) ReleasesCalled(word string) []string {
+func (f *facts) ReleasesCalled(word string) []string {
 	if f.releases[word] != nil {
 		return []string{word}
 	}
 	var names []string
-	id := Identify(word)
+	id := version.Identify(word)
 	for r := range f.releasesByVersion[id.Version] {
 		if id.Provider == "" || id.Provider == r.id.Provider {
 			names = append(names, r.Name)
@@ -29,7 +30,7 @@ func (f *Fleet) ReleasesCalled(word string) []string {
 }
 
 // ClustersCalled gives the clusters that a name, or namespace/name, can mean.
-func (f *Fleet) ClustersCalled(word string) []*Cluster {
+func (f *facts) ClustersCalled(word string) []*Cluster {
 	var found []*Cluster
 	for _, cluster := range f.clusters {
 		if cluster.Name == word || cluster.Namespace+"/"+cluster.Name == word {

@@ -3,26 +3,29 @@ package plan
 import (
 	"fmt"
 	"slices"
+
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // maxUsedByBytes keeps the used-by annotation far below the limit for annotations.
 const maxUsedByBytes = 64 << 10
 
 // protection gives the first reason for which one of our instances must stay, whatever its clock says.
-func (v View) protection(instance *Instance) (CollectionState, string) {
-	if v.listed(instance.Name) {
+func (v View) protection(observed *component.Observed) (CollectionState, string) {
+	if v.listed(observed.Name) {
 		return Needed, "a release lists it"
 	}
 	if v.inDoubt() {
 		return InDoubt, v.Doubt()
 	}
-	if original := v.standsInFor(instance); original != "" {
+	if original := v.standsInFor(observed); original != "" {
 		return StandingIn, fmt.Sprintf("it runs the same chart as %s, which is not ready", original)
 	}
-	for _, user := range instance.Marks.UsedBy {
-		if !instance.Marks.Approved && v.stranded(user) {
+	for _, user := range observed.GCState.UsedBy {
+		if !observed.GCState.Approved && v.IsMissing(user) {
 			return ReleaseMissing, fmt.Sprintf("clusters still name release %s, which listed it and does not exist; restore the release, or approve with: %s",
-				user, ApprovalCommand(instance.Object))
+				user, ApprovalCommand(observed.Object))
 		}
 	}
 	return "", ""
@@ -30,9 +33,9 @@ func (v View) protection(instance *Instance) (CollectionState, string) {
 
 // listed reports whether a live or a paused release lists the object.
 func (v View) listed(object string) bool {
-	for _, listings := range v.listings[object] {
-		for l := range listings {
-			if l.release.paused() || v.standing(l.release) == Live {
+	for _, refs := range v.refs[object] {
+		for ref := range refs {
+			if ref.release.paused() || v.standing(ref.release) == Live {
 				return true
 			}
 		}
@@ -41,27 +44,27 @@ func (v View) listed(object string) bool {
 }
 
 // standsInFor names a component whose work this instance does under another name.
-func (v View) standsInFor(instance *Instance) string {
+func (v View) standsInFor(observed *component.Observed) string {
 	first := ""
-	for l := range v.listingsByChart[chartOf(instance.Source)] {
-		if (first == "" || l.Object < first) && !v.serves(l) && v.standing(l.release) != Dormant {
-			first = l.Object
+	for ref := range v.refsByChart[chartOf(observed.Spec)] {
+		if (first == "" || ref.Object < first) && !v.serves(ref) && v.standing(ref.release) != Dormant {
+			first = ref.Object
 		}
 	}
 	return first
 }
 
 // stranded reports whether clusters are on, or bound for, a release that does not exist.
-func (f *Fleet) stranded(name string) bool {
+func (f *facts) IsMissing(name string) bool {
 	if f.releases[name] != nil {
 		return false
 	}
-	id := Identify(name)
+	id := version.Identify(name)
 	for range f.clustersOn(id) {
 		return true
 	}
 	for cluster := range f.clustersByTarget[id.Version] {
-		if cluster.means(cluster.target, id) {
+		if cluster.Matches(cluster.target, id) {
 			return true
 		}
 	}
@@ -71,13 +74,13 @@ func (f *Fleet) stranded(name string) bool {
 // usedBy gives the UsedBy mark that an object should have.
 func (v View) usedBy(object string, needed bool) []string {
 	var users []string
-	for _, l := range v.listingsOf(object) {
-		if !l.release.forced() && v.hasClusters(l.release) {
-			users = append(users, l.Release)
+	for _, ref := range v.refsTo(object) {
+		if !ref.release.forced() && v.hasClusters(ref.release) {
+			users = append(users, ref.Release)
 		}
 	}
-	if instance := v.instances[object]; instance != nil {
-		for _, user := range instance.Marks.UsedBy {
+	if observed := v.observed[object]; observed != nil {
+		for _, user := range observed.GCState.UsedBy {
 			if v.mayStillUse(user, needed) {
 				users = append(users, user)
 			}
@@ -105,5 +108,5 @@ func (v View) mayStillUse(user string, needed bool) bool {
 		return v.inDoubt() && !r.forced()
 	}
 	// In a restore the object may be back before both the release and its clusters.
-	return !needed || v.inDoubt() || v.stranded(user)
+	return !needed || v.inDoubt() || v.IsMissing(user)
 }

@@ -8,18 +8,18 @@ import (
 )
 
 // UnreadableSources gives the sorted names of the sources that are in doubt.
-func (f *Fleet) UnreadableSources() []string {
+func (f *facts) UnreadableSources() []string {
 	return slices.Sorted(maps.Keys(f.doubts))
 }
 
 // WorkloadsUnreadable reports whether the workloads of components cannot be read.
-func (f *Fleet) WorkloadsUnreadable() bool { return f.workloadProblem != "" }
+func (f *facts) WorkloadsUnreadable() bool { return f.workloadProblem != "" }
 
 // BatchesByPhase counts the batches.
-func (f *Fleet) BatchesByPhase() map[v1alpha1.Phase]int {
+func (f *facts) BatchesByPhase() map[v1alpha1.Phase]int {
 	counts := map[v1alpha1.Phase]int{}
 	for _, batch := range f.batches {
-		counts[batch.phase()]++
+		counts[batch.Phase()]++
 	}
 	return counts
 }

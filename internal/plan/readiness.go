@@ -2,19 +2,16 @@ package plan
 
 import (
 	"fmt"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
-
-// namedInMessage is how many components or holders a condition spells out.
-const namedInMessage = 3
 
 // readiness is the verdict behind the Ready, Reconciling and Stalled conditions.
 type readiness struct {
-	Problem
+	message.Problem
 	// status is "" for a release that is neither ready nor trying to be.
 	status  metav1.ConditionStatus
 	stalled bool
@@ -31,9 +28,9 @@ func (v View) readiness(r *release, components []v1alpha1.ComponentStatus) readi
 			verdict = readiness{Problem: gate, status: metav1.ConditionFalse, stalled: gate.Reason == v1alpha1.ReasonGateFailed}
 		}
 	}
-	if verdict.status != metav1.ConditionTrue && !r.offered() && v.standing(r) != Live {
+	if verdict.status != metav1.ConditionTrue && !Offered(r.Release) && v.standing(r) != Live {
 		// kstatus reads any Ready but True as work in progress, and GitOps would wait for ever.
-		return readiness{Problem: Problem{Reason: v1alpha1.ReasonDormant}}
+		return readiness{Problem: message.Problem{Reason: v1alpha1.ReasonDormant}}
 	}
 	return verdict
 }
@@ -41,16 +38,16 @@ func (v View) readiness(r *release, components []v1alpha1.ComponentStatus) readi
 func readinessOf(components []v1alpha1.ComponentStatus) readiness {
 	ready := countReady(components)
 	if ready == len(components) {
-		message := fmt.Sprintf("%d of %d components are ready", ready, ready)
-		return readiness{Problem: Problem{v1alpha1.ReasonComponentsReady, message}, status: metav1.ConditionTrue}
+		text := fmt.Sprintf("%d of %d components are ready", ready, ready)
+		return readiness{Problem: message.Problem{Reason: v1alpha1.ReasonComponentsReady, Message: text}, status: metav1.ConditionTrue}
 	}
 	unready := worstFirst(components)[:len(components)-ready]
 	worst := unready[0]
 	if worst.State == v1alpha1.ComponentUnknown {
-		return readiness{Problem: Problem{worst.Reason, worst.Message}, status: metav1.ConditionUnknown}
+		return readiness{Problem: message.Problem{Reason: worst.Reason, Message: worst.Message}, status: metav1.ConditionUnknown}
 	}
-	message := firstFew(unready, "; ", func(c v1alpha1.ComponentStatus) string { return c.Object + ": " + c.Message })
-	return readiness{Problem: Problem{worst.Reason, message}, status: metav1.ConditionFalse, stalled: worst.State == v1alpha1.ComponentFailed}
+	text := message.FirstFew(unready, "; ", func(c v1alpha1.ComponentStatus) string { return c.Object + ": " + c.Message })
+	return readiness{Problem: message.Problem{Reason: worst.Reason, Message: text}, status: metav1.ConditionFalse, stalled: worst.State == v1alpha1.ComponentFailed}
 }
 
 func (r readiness) conditions() []metav1.Condition {
@@ -64,15 +61,4 @@ func (r readiness) conditions() []metav1.Condition {
 		return []metav1.Condition{ready, condition(v1alpha1.ConditionStalled, metav1.ConditionTrue, r.Reason, r.Message)}
 	}
 	return []metav1.Condition{ready, condition(v1alpha1.ConditionReconciling, metav1.ConditionTrue, r.Reason, r.Message)}
-}
-
-func firstFew[T any](items []T, separator string, describe func(T) string) string {
-	var parts []string
-	for _, item := range items[:min(len(items), namedInMessage)] {
-		parts = append(parts, describe(item))
-	}
-	if more := len(items) - len(parts); more > 0 {
-		parts = append(parts, fmt.Sprintf("and %d more", more))
-	}
-	return strings.Join(parts, separator)
 }

@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // DefaultCatalog is the CRD's default for a component's catalog.
@@ -14,8 +17,8 @@ const DefaultCatalog = "control-plane-catalog"
 // release is a Release with what follows from it alone worked out once.
 type release struct {
 	*v1alpha1.Release
-	id        Identity
-	listings  []*listing
+	id        version.Identity
+	refs      []*componentRef
 	operators []operator
 	tenants   tenants
 	gates     gates
@@ -23,104 +26,108 @@ type release struct {
 	unrecorded set[tenantID]
 }
 
-// Listing is one release's wish to run one component.
-type Listing struct {
+// ComponentRef is one release's wish to run one component.
+type ComponentRef struct {
 	// Release is the name of the release.
 	Release   string
 	Component v1alpha1.ReleaseSpecComponent
 	// Object is the component's ObjectName.
 	Object string
-	Source Source
+	Spec   component.Spec
 	// Flaw is a fault of the release itself that keeps it from starting the component.
-	Flaw Problem
+	Flaw message.Problem
 }
 
-type listing struct {
-	Listing
+type componentRef struct {
+	ComponentRef
 	release  *release
-	needs    []*listing
+	needs    []*componentRef
 	neededBy []string // object names
 }
 
 // chartVersion is what two instances share if one is a duplicate of the other.
 type chartVersion struct{ chart, version string }
 
-func chartOf(source Source) chartVersion {
-	return chartVersion{source.Chart, source.Version}
+func chartOf(spec component.Spec) chartVersion {
+	return chartVersion{spec.Chart, spec.Version}
 }
 
 func newRelease(object *v1alpha1.Release) *release {
-	r := &release{Release: object, id: Identify(object.Name), tenants: readTenants(object), gates: readGates(object)}
-	for _, component := range object.Spec.Components {
-		if slices.Contains(providerOperators, component.Name) {
-			r.operators = append(r.operators, operator{component.Name, component.Version})
+	r := &release{Release: object, id: version.Identify(object.Name), tenants: readTenants(object), gates: readGates(object)}
+	for _, listed := range object.Spec.Components {
+		if slices.Contains(providerOperators, listed.Name) {
+			r.operators = append(r.operators, operator{listed.Name, listed.Version})
 		}
-		if component.ReleaseOperatorDeploy {
-			r.listings = append(r.listings, newListing(r, component))
+		if listed.ReleaseOperatorDeploy {
+			r.refs = append(r.refs, newComponentRef(r, listed))
 		}
 	}
 	resolveDependencies(r)
 	return r
 }
 
-func newListing(r *release, component v1alpha1.ReleaseSpecComponent) *listing {
-	l := &listing{release: r, Listing: Listing{
+func newComponentRef(r *release, listed v1alpha1.ReleaseSpecComponent) *componentRef {
+	ref := &componentRef{release: r, ComponentRef: ComponentRef{
 		Release:   r.Name,
-		Component: component,
-		Object:    ObjectName(component.Name, component.Version),
-		Source:    sourceOf(component),
+		Component: listed,
+		Object:    component.ObjectName(listed.Name, listed.Version),
+		Spec:      specOf(listed),
 	}}
-	if component.Name == "" {
-		l.Flaw = Problem{v1alpha1.ReasonInvalidComponent, "the component has no name"}
+	if listed.Name == "" {
+		ref.Flaw = message.Problem{Reason: v1alpha1.ReasonInvalidComponent, Message: "the component has no name"}
 	}
-	return l
+	return ref
 }
 
-func sourceOf(component v1alpha1.ReleaseSpecComponent) Source {
-	source := Source{
-		Catalog: cmp.Or(component.Catalog, DefaultCatalog),
-		Chart:   component.Name,
-		Version: cmp.Or(component.Reference, component.Version),
+func specOf(listed v1alpha1.ReleaseSpecComponent) component.Spec {
+	spec := component.Spec{
+		Catalog: cmp.Or(listed.Catalog, DefaultCatalog),
+		Chart:   listed.Name,
+		Version: cmp.Or(listed.Reference, listed.Version),
 	}
-	if component.Values != nil {
-		source.Values = ValuesDigest(component.Values.Raw)
+	if listed.Values != nil {
+		spec.Values = component.ValuesDigest(listed.Values.Raw)
 	}
-	return source
+	return spec
 }
 
-// Listings gives the components that a Release deploys, in its order.
-func Listings(object *v1alpha1.Release) []Listing {
-	return exportListings(newRelease(object).listings)
+// ComponentRefs gives the components that a Release deploys, in its order.
+func ComponentRefs(object *v1alpha1.Release) []ComponentRef {
+	return exportRefs(newRelease(object).refs)
 }
 
 // ListedBy gives every release's listing of an object name, the newest release first.
-func (f *Fleet) ListedBy(object string) []Listing {
-	listings := f.listingsOf(object)
-	slices.SortFunc(listings, func(a, b *listing) int { return compareAge(b.release, a.release) })
-	return exportListings(listings)
+func (f *facts) ListedBy(object string) []ComponentRef {
+	refs := f.refsTo(object)
+	slices.SortFunc(refs, func(a, b *componentRef) int { return compareAge(b.release, a.release) })
+	return exportRefs(refs)
 }
 
-func exportListings(listings []*listing) []Listing {
-	exported := make([]Listing, len(listings))
-	for i, l := range listings {
-		exported[i] = l.Listing
+func exportRefs(refs []*componentRef) []ComponentRef {
+	exported := make([]ComponentRef, len(refs))
+	for i, ref := range refs {
+		exported[i] = ref.ComponentRef
 	}
 	return exported
 }
 
-func (f *Fleet) listingsOf(object string) []*listing {
-	var all []*listing
-	for _, listings := range f.listings[object] {
-		for l := range listings {
-			all = append(all, l)
+func (f *facts) refsTo(object string) []*componentRef {
+	var all []*componentRef
+	for _, refs := range f.refs[object] {
+		for ref := range refs {
+			all = append(all, ref)
 		}
 	}
 	return all
 }
 
-// compareAge puts the older release first: by version, then by date, then by name.
+// CompareReleases orders releases from oldest to newest: by version, then by date, then by name.
+func CompareReleases(a, b *v1alpha1.Release) int {
+	return compareAge(&release{Release: a, id: version.Identify(a.Name)}, &release{Release: b, id: version.Identify(b.Name)})
+}
+
 func compareAge(a, b *release) int {
-	return cmp.Or(CompareVersions(a.id.Version, b.id.Version), a.date().Compare(b.date()), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(version.Compare(a.id.Version, b.id.Version), a.date().Compare(b.date()), cmp.Compare(a.Name, b.Name))
 }
 
 func (r *release) date() time.Time {
@@ -143,8 +150,8 @@ func (r *release) forced() bool {
 	return Forced(r.Release)
 }
 
-// offered reports whether the release runs even if nobody uses it.
-func (r *release) offered() bool {
+// Offered reports whether a release's components run even if nobody uses the release.
+func Offered(r *v1alpha1.Release) bool {
 	return r.DeletionTimestamp == nil &&
 		(r.Spec.State != v1alpha1.StateDeprecated || r.Annotations[v1alpha1.AnnotationReconcileDeprecated] != "")
 }

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // Status gives the status that a release should have, and the time at which
@@ -39,7 +40,7 @@ func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
 
 func (v View) stamp(condition *metav1.Condition, r *release) {
 	condition.ObservedGeneration = r.Generation
-	condition.Message = Truncate(condition.Message, 2*maxMessageLength)
+	condition.Message = message.Truncate(condition.Message, 2*message.MaxLength)
 	condition.LastTransitionTime = metav1.NewTime(v.Now.Truncate(time.Second))
 	if stored := meta.FindStatusCondition(r.Status.Conditions, condition.Type); stored != nil && stored.Status == condition.Status {
 		condition.LastTransitionTime = stored.LastTransitionTime
@@ -79,8 +80,8 @@ func (v View) nextChange(r *release) time.Time {
 
 func countReady(components []v1alpha1.ComponentStatus) int {
 	ready := 0
-	for _, component := range components {
-		if component.State == v1alpha1.ComponentReady {
+	for _, each := range components {
+		if each.State == v1alpha1.ComponentReady {
 			ready++
 		}
 	}

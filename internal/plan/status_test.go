@@ -16,12 +16,13 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 func TestKstatusReadsOurConditions(t *testing.T) {
 	for _, c := range []struct {
 		release  v1alpha1.ReleaseState
-		instance v1alpha1.ComponentState
+		observed v1alpha1.ComponentState
 		want     status.Status
 	}{
 		{v1alpha1.StateActive, v1alpha1.ComponentReady, status.CurrentStatus},
@@ -29,17 +30,17 @@ func TestKstatusReadsOurConditions(t *testing.T) {
 		{v1alpha1.StateActive, v1alpha1.ComponentFailed, status.FailedStatus},
 		{v1alpha1.StateDeprecated, v1alpha1.ComponentFailed, status.CurrentStatus},
 	} {
-		release, instance := releaseOf("v1.0.0", c.release, "api@1.0.0"), readyInstance("api-1.0.0", "api@1.0.0")
-		instance.State = c.instance
+		release, observed := releaseOf("v1.0.0", c.release, "api@1.0.0"), readyComponent("api-1.0.0", "api@1.0.0")
+		observed.State = c.observed
 		fleet := fleetOf(release)
-		fleet.PutInstance(instance)
+		fleet.PutObserved(observed)
 		release.Status, _ = fleet.At(noon).Status(release.Name)
 		object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(release)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if got, err := status.Compute(&unstructured.Unstructured{Object: object}); err != nil || got.Status != c.want {
-			t.Errorf("%s release, %s component: %+v, %v", c.release, c.instance, got, err)
+			t.Errorf("%s release, %s component: %+v, %v", c.release, c.observed, got, err)
 		}
 	}
 }
@@ -59,15 +60,15 @@ func TestTheLargestStatusFitsInEtcd(t *testing.T) {
 	fleet, noise := fleetOf(), strings.Repeat("é", 5000)
 	for i := range 1000 {
 		chart := fmt.Sprintf("c%d@1.0.0", i)
-		instance := readyInstance(fmt.Sprintf("c%d-1.0.0", i), chart)
-		instance.State, instance.Message = v1alpha1.ComponentFailed, noise
+		observed := readyComponent(fmt.Sprintf("c%d-1.0.0", i), chart)
+		observed.State, observed.Message = v1alpha1.ComponentFailed, noise
 		components = append(components, chart)
-		fleet.PutInstance(instance)
-		var workloads []plan.Workload
+		fleet.PutObserved(observed)
+		var workloads []component.Workload
 		for j := range 20 {
-			workloads = append(workloads, plan.Workload{Kind: "Deployment", Name: fmt.Sprint(j), State: v1alpha1.ComponentFailed, Message: noise})
+			workloads = append(workloads, component.Workload{Kind: "Deployment", Name: fmt.Sprint(j), State: v1alpha1.ComponentFailed, Message: noise})
 		}
-		fleet.SetWorkloads(instance.Name, workloads)
+		fleet.SetWorkloads(observed.Name, workloads)
 	}
 	fleet.PutRelease(activeRelease("v1.0.0", components...))
 	largest, _ := fleet.At(noon).Status("v1.0.0")
@@ -116,9 +117,9 @@ func TestOnlyProgressMayWait(t *testing.T) {
 	statusWith := func(states ...v1alpha1.ComponentState) v1alpha1.ReleaseStatus {
 		fleet := fleetOf(activeRelease("v1.0.0", "c0@1.0.0", "c1@1.0.0", "c2@1.0.0"))
 		for i, state := range states {
-			instance := readyInstance(fmt.Sprintf("c%d-1.0.0", i), fmt.Sprintf("c%d@1.0.0", i))
-			instance.State = state
-			fleet.PutInstance(instance)
+			observed := readyComponent(fmt.Sprintf("c%d-1.0.0", i), fmt.Sprintf("c%d@1.0.0", i))
+			observed.State = state
+			fleet.PutObserved(observed)
 		}
 		computed, _ := fleet.At(noon).Status("v1.0.0")
 		return computed

@@ -111,7 +111,7 @@ func (v View) leaverHold(r *release, id tenantID, left time.Time) (Hold, bool) {
 	var leaver *Cluster
 	upgrading := false
 	for cluster := range v.clustersByTenant[id] {
-		if cluster.means(cluster.on, r.id) {
+		if cluster.Matches(cluster.on, r.id) {
 			return Hold{}, false
 		}
 		if upgrading = upgrading || cluster.Upgrading; leaver == nil || compareRefs(cluster.Ref, leaver.Ref) < 0 {

@@ -5,15 +5,37 @@ import (
 	"slices"
 )
 
-// Touched names the objects whose verdicts a change may have altered. A name may repeat.
-type Touched struct {
-	Releases, Components, Batches []string
+// Kind is a kind of object that one controller reconciles. It is also that controller's name.
+type Kind string
+
+// The kinds.
+const (
+	KindRelease   Kind = "release"
+	KindComponent Kind = "component"
+	KindBatch     Kind = "batch"
+)
+
+// Touched holds, by kind, the names of the objects that must be reconciled after a change. A name may repeat.
+type Touched map[Kind][]string
+
+func (t *Touched) add(kind Kind, names ...string) {
+	if *t == nil {
+		*t = Touched{}
+	}
+	(*t)[kind] = append((*t)[kind], names...)
 }
 
-func (t *Touched) add(more Touched) {
-	t.Releases = append(t.Releases, more.Releases...)
-	t.Components = append(t.Components, more.Components...)
-	t.Batches = append(t.Batches, more.Batches...)
+func (t *Touched) addKeys(kind Kind, names set[string]) {
+	for name := range names {
+		t.add(kind, name)
+	}
+}
+
+// Merge adds what another change has touched.
+func (t *Touched) Merge(more Touched) {
+	for kind, names := range more {
+		t.add(kind, names...)
+	}
 }
 
 // Everything touches all that the fleet knows. Each release's first components
@@ -21,61 +43,61 @@ func (t *Touched) add(more Touched) {
 func (f *Fleet) Everything() Touched {
 	position := map[string]int{}
 	for _, r := range f.releases {
-		for i, l := range r.listings {
-			if earliest, found := position[l.Object]; !found || i < earliest {
-				position[l.Object] = i
+		for i, ref := range r.refs {
+			if earliest, found := position[ref.Object]; !found || i < earliest {
+				position[ref.Object] = i
 			}
 		}
 	}
 	components := f.Components()
 	slices.SortStableFunc(components, func(a, b string) int { return position[a] - position[b] })
 	return Touched{
-		Releases:   slices.Collect(maps.Keys(f.releases)),
-		Components: components,
-		Batches:    slices.Collect(maps.Keys(f.batches)),
+		KindRelease:   slices.Collect(maps.Keys(f.releases)),
+		KindComponent: components,
+		KindBatch:     slices.Collect(maps.Keys(f.batches)),
 	}
 }
 
 // touchRelease is for a change in what the release asks for, or in whether it is live.
 func (f *Fleet) touchRelease(touched *Touched, r *release) {
-	touched.Releases = append(touched.Releases, r.Name)
-	for _, l := range r.listings {
-		touched.Components = append(touched.Components, l.Object)
-		touched.Components = slices.AppendSeq(touched.Components, maps.Keys(f.instancesByChart[chartOf(l.Source)]))
-		if len(f.listings[l.Object]) > 1 {
-			f.touchListers(touched, l.Object) // Another may win the conflict now.
+	touched.add(KindRelease, r.Name)
+	for _, ref := range r.refs {
+		touched.add(KindComponent, ref.Object)
+		touched.addKeys(KindComponent, f.observedByChart[chartOf(ref.Spec)])
+		if len(f.refs[ref.Object]) > 1 {
+			f.touchListers(touched, ref.Object) // Another may win the conflict now.
 		}
 	}
 	for batch := range f.batchesByRelease[r.Name] {
-		touched.Batches = append(touched.Batches, batch.Name)
+		touched.add(KindBatch, batch.Name)
 	}
 }
 
 // touchListers is for a change in how a component fares: its releases report
 // that, its dependents wait for it, and its duplicates stand in for it.
 func (f *Fleet) touchListers(touched *Touched, object string) {
-	for source, listings := range f.listings[object] {
-		touched.Components = slices.AppendSeq(touched.Components, maps.Keys(f.instancesByChart[chartOf(source)]))
-		for l := range listings {
-			touched.Releases = append(touched.Releases, l.release.Name)
-			touched.Components = append(touched.Components, l.neededBy...)
+	for spec, refs := range f.refs[object] {
+		touched.addKeys(KindComponent, f.observedByChart[chartOf(spec)])
+		for ref := range refs {
+			touched.add(KindRelease, ref.release.Name)
+			touched.add(KindComponent, ref.neededBy...)
 		}
 	}
 }
 
 // touchValued is for a release that may now take values away.
 func (f *Fleet) touchValued(touched *Touched, r *release) {
-	for _, l := range r.listings {
-		if instance := f.instances[l.Object]; instance != nil && instance.Source.Values != "" {
-			touched.Components = append(touched.Components, l.Object)
+	for _, ref := range r.refs {
+		if observed := f.observed[ref.Object]; observed != nil && observed.Spec.Values != "" {
+			touched.add(KindComponent, ref.Object)
 		}
 	}
 }
 
 // touchUsers is for a change in what runs on a version: instances remember the releases that used them.
 func (f *Fleet) touchUsers(touched *Touched, version string) {
-	for name := range f.instancesByUser[version] {
-		touched.Components = append(touched.Components, name)
+	for name := range f.observedByUser[version] {
+		touched.add(KindComponent, name)
 		if f.contested(name) {
 			f.touchListers(touched, name) // They report a lost release's claim.
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // Use says whether anything needs a release.
@@ -78,7 +79,7 @@ func (v View) standing(r *release) Standing {
 		return Frozen
 	case r.forced():
 		return Dormant
-	case r.offered():
+	case Offered(r.Release):
 		return Live
 	}
 	switch v.use(r) {
@@ -136,7 +137,7 @@ func (v View) holdsByUpgrade(r *release, yield func(Hold) bool) bool {
 		}
 	}
 	for cluster := range v.clustersByTarget[r.id.Version] {
-		if cluster.means(cluster.target, r.id) && !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderScheduledUpgrade}) {
+		if cluster.Matches(cluster.target, r.id) && !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderScheduledUpgrade}) {
 			return false
 		}
 	}
@@ -159,10 +160,10 @@ func (v View) holdsByOperator(r *release, yield func(Hold) bool) bool {
 	return true
 }
 
-func (f *Fleet) clustersOn(id Identity) iter.Seq[*Cluster] {
+func (f *facts) clustersOn(id version.Identity) iter.Seq[*Cluster] {
 	return func(yield func(*Cluster) bool) {
 		for cluster := range f.clustersByVersion[id.Version] {
-			if cluster.means(cluster.on, id) && !yield(cluster) {
+			if cluster.Matches(cluster.on, id) && !yield(cluster) {
 				return
 			}
 		}
@@ -170,15 +171,15 @@ func (f *Fleet) clustersOn(id Identity) iter.Seq[*Cluster] {
 }
 
 // ClustersOn gives the cluster objects whose release label can mean the named release, sorted.
-func (f *Fleet) ClustersOn(name string) []*Cluster {
-	return sortClusters(slices.Collect(f.clustersOn(Identify(name))))
+func (f *facts) ClustersOn(name string) []*Cluster {
+	return sortClusters(slices.Collect(f.clustersOn(version.Identify(name))))
 }
 
 // ReleasesOf gives the sorted names of the releases that a cluster's label can mean.
-func (f *Fleet) ReleasesOf(cluster *Cluster) []string {
+func (f *facts) ReleasesOf(cluster *Cluster) []string {
 	var names []string
 	for r := range f.releasesByVersion[cluster.on.Version] {
-		if cluster.means(cluster.on, r.id) {
+		if cluster.Matches(cluster.on, r.id) {
 			names = append(names, r.Name)
 		}
 	}
@@ -187,7 +188,7 @@ func (f *Fleet) ReleasesOf(cluster *Cluster) []string {
 }
 
 // Orphans gives the cluster objects that name a release that does not exist, sorted.
-func (f *Fleet) Orphans() []*Cluster {
+func (f *facts) Orphans() []*Cluster {
 	var orphans []*Cluster
 	for _, cluster := range f.clusters {
 		if cluster.Release != "" && len(f.ReleasesOf(cluster)) == 0 {

@@ -1,52 +1,46 @@
 package controller
 
 import (
-	"github.com/giantswarm/microerror"
+	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/internal/daemon/chain"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/jobs"
-	"github.com/release-operator/release-operator/service/controller/resource/expire"
-	"github.com/release-operator/release-operator/service/controller/resource/gates"
-	"github.com/release-operator/release-operator/service/controller/resource/launch"
-	"github.com/release-operator/release-operator/service/controller/resource/prepare"
-	"github.com/release-operator/release-operator/service/controller/resource/progress"
-	"github.com/release-operator/release-operator/service/controller/resource/record"
-	"github.com/release-operator/release-operator/service/controller/resource/services"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/service/controller/resource/batch"
 )
 
-// BatchWriter makes every write to a ReleaseBatch, and to a Release's record of its gates.
-type BatchWriter interface {
-	expire.Writer
-	record.Writer
-	progress.Writer
-	gates.Writer
+// BatchConfig describes the batch controller, the only writer of Jobs and Services. It reconciles a batch when the
+// batch or its release changes, or the Job, pod or Service of one of its runs.
+type BatchConfig struct {
+	Jobs       *jobs.Tracker
+	LiveReader *inventory.LiveReader
+	Writer     batch.Writer
+	Events     record.EventRecorder
 }
 
-// NewBatch is the only writer of Jobs and Services. A change to a batch, to
-// its release, or to the Job, pod or Service of one of its runs wakes it.
-func NewBatch(deps Dependencies) (Controller, error) {
-	report := &progress.Handler{Writer: deps.Batches, Events: deps.Events}
-	reconciler, err := chain.New(chain.Config[*jobs.Pass]{
-		Name: "batch",
-		Load: func(name string) (*jobs.Pass, chain.Mode) {
-			pass := deps.Runs.Begin(name)
-			if pass == nil {
-				report.Forget(name)
+// Build implements Config.
+func (c BatchConfig) Build() (Controller, error) {
+	status := &batch.Status{Writer: c.Writer, Events: c.Events}
+	return newController(plan.KindBatch, chain.Config[*jobs.Scope]{
+		Load: func(name string) (*jobs.Scope, chain.Mode) {
+			scope := c.Jobs.Begin(name)
+			if scope == nil {
+				status.Forget(name)
 				return nil, chain.Skip
 			}
-			pass.Due = report.Due(pass)
-			return pass, chain.ModeOf(pass.Batch())
+			scope.Due = status.Due(scope)
+			return scope, chain.ModeOf(scope.Batch())
 		},
-		Handlers: []chain.Handler[*jobs.Pass]{
-			expire.Handler{Writer: deps.Batches},
-			prepare.Handler{},
-			record.Handler{Fresh: deps.Fresh, Writer: deps.Batches},
-			services.Handler{},
-			launch.Handler{},
-			report,
+		Handlers: []chain.Handler[*jobs.Scope]{
+			batch.Expire{Writer: c.Writer},
+			batch.CreateJobs{},
+			batch.Record{LiveReader: c.LiveReader, Writer: c.Writer},
+			batch.Services{},
+			batch.StartJobs{},
 		},
+		// A quota that refuses new Jobs must not keep the running ones from being recorded or stopped.
+		ContinueOnError: true,
+		Status:          status,
 	})
-	wakes := func(touched plan.Touched) []string { return touched.Batches }
-	return Controller{Name: "batch", Reconciler: reconciler, Wakes: wakes}, microerror.Mask(err)
 }

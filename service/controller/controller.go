@@ -6,9 +6,7 @@ import (
 	"time"
 
 	"github.com/giantswarm/microerror"
-	"github.com/giantswarm/micrologger"
 	"github.com/go-logr/logr"
-	"k8s.io/client-go/tools/record"
 	"k8s.io/client-go/util/workqueue"
 	runtimecontroller "sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -16,10 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/jobs"
 )
 
 const (
@@ -30,32 +27,28 @@ const (
 	fairShare = 16
 )
 
-// Dependencies are what the handlers read and write through.
-type Dependencies struct {
-	Logger   micrologger.Logger
-	Events   record.EventRecorder
-	Cache    *inventory.Cache
-	Fresh    *inventory.Fresh
-	Releases ReleaseWriter
-	Batches  BatchWriter
-	Runs     *jobs.Tracker
-	Backend  delivery.Backend
-	// Busy reports whether many components are changing at once.
-	Busy func() bool
+// Config is what one controller needs. Each controller has a file with its own implementation.
+type Config interface {
+	Build() (Controller, error)
 }
 
-// Controller is a resource set and what wakes it.
+// Controller is a resource set, and the kind of object that it reconciles.
 type Controller struct {
-	Name       string
+	// Kind names the controller. A change to the fleet that touches an object of this kind queues that object.
+	Kind       plan.Kind
 	Reconciler reconcile.TypedReconciler[string]
-	// Wakes picks this controller's objects from those that a change touched.
-	Wakes func(plan.Touched) []string
+}
+
+func newController[T any](kind plan.Kind, config chain.Config[T]) (Controller, error) {
+	config.Name = string(kind)
+	reconciler, err := chain.New(config)
+	return Controller{Kind: kind, Reconciler: reconciler}, microerror.Mask(err)
 }
 
 // AddTo has the manager run the controller while it leads, once settled is closed.
 func (c Controller) AddTo(mgr manager.Manager, cache *inventory.Cache, settled <-chan struct{}) error {
-	logger := mgr.GetLogger().WithValues("controller", c.Name)
-	running, err := runtimecontroller.NewTyped(c.Name, mgr, runtimecontroller.TypedOptions[string]{
+	logger := mgr.GetLogger().WithValues("controller", string(c.Kind))
+	running, err := runtimecontroller.NewTyped(string(c.Kind), mgr, runtimecontroller.TypedOptions[string]{
 		Reconciler:              c.Reconciler,
 		MaxConcurrentReconciles: workers,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, longestRetry),
@@ -74,7 +67,7 @@ func (c Controller) AddTo(mgr manager.Manager, cache *inventory.Cache, settled <
 		go func() {
 			select {
 			case <-settled:
-				cache.Subscribe(ctx, func(touched plan.Touched) { enqueue(queue, c.Wakes(touched)) })
+				cache.Subscribe(ctx, func(touched plan.Touched) { enqueue(queue, touched[c.Kind]) })
 			case <-ctx.Done():
 			}
 		}()

@@ -1,49 +1,45 @@
 package controller
 
 import (
-	"context"
-	"slices"
-
-	"github.com/giantswarm/microerror"
+	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/service/controller/resource/gates"
-	"github.com/release-operator/release-operator/service/controller/resource/protect"
-	"github.com/release-operator/release-operator/service/controller/resource/status"
+	"github.com/release-operator/release-operator/service/controller/resource/release"
 )
 
-// ReleaseWriter makes every write to a Release.
-type ReleaseWriter interface {
-	protect.Writer
-	status.Writer
+// ReleaseConfig describes the release controller, which writes Releases and never a component. It reconciles a
+// release when the release, one of its holders or one of its components changes.
+type ReleaseConfig struct {
+	Cache      *inventory.Cache
+	LiveReader *inventory.LiveReader
+	Writer     release.Writer
+	Batches    release.BatchCreator
+	Events     record.EventRecorder
+	// Busy reports whether many components are changing at once.
+	Busy func() bool
 }
 
-// NewRelease is the controller that writes Releases, and never a component.
-// A change to a release, to a holder of it or to one of its components wakes it.
-func NewRelease(deps Dependencies) (Controller, error) {
-	report := &status.Handler{Cache: deps.Cache, Writer: deps.Releases, Events: deps.Events, Busy: deps.Busy}
-	reconciler, err := chain.New(chain.Config[*v1alpha1.Release]{
-		Name: "release",
-		Load: func(name string) (release *v1alpha1.Release, _ chain.Mode) {
-			deps.Cache.Read(func(view plan.View) { release = view.Release(name) })
-			if release == nil {
-				report.Forget(name)
+// Build implements Config.
+func (c ReleaseConfig) Build() (Controller, error) {
+	finalizer := release.Finalizer{Cache: c.Cache, LiveReader: c.LiveReader, Writer: c.Writer}
+	status := &release.Status{Cache: c.Cache, Writer: c.Writer, Events: c.Events, Busy: c.Busy}
+	return newController(plan.KindRelease, chain.Config[*v1alpha1.Release]{
+		Load: func(name string) (stored *v1alpha1.Release, _ chain.Mode) {
+			c.Cache.Read(func(view plan.View) { stored = view.Release(name) })
+			if stored == nil {
+				status.Forget(name)
 				return nil, chain.Skip
 			}
-			return release, chain.ModeOf(release)
+			return stored, chain.ModeOf(stored)
 		},
 		Handlers: []chain.Handler[*v1alpha1.Release]{
-			protect.Handler{Cache: deps.Cache, Fresh: deps.Fresh, Writer: deps.Releases},
-			gates.Handler{Cache: deps.Cache, Writer: deps.Batches},
-			report,
+			finalizer,
+			release.Gates{Cache: c.Cache, Writer: c.Writer, Batches: c.Batches},
 		},
-		ClearFinalizer: func(ctx context.Context, release *v1alpha1.Release) error {
-			others := slices.DeleteFunc(slices.Clone(release.Finalizers), func(name string) bool { return name == v1alpha1.Finalizer })
-			return deps.Releases.WriteMetadata(ctx, release, others, "")
-		},
+		Status:         status,
+		ClearFinalizer: finalizer.Clear,
 	})
-	wakes := func(touched plan.Touched) []string { return touched.Releases }
-	return Controller{Name: "release", Reconciler: reconciler, Wakes: wakes}, microerror.Mask(err)
 }

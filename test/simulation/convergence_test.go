@@ -41,16 +41,16 @@ func (h *history) unblockApps() (acted bool) {
 	for _, name := range sortedKeys(h.apps) {
 		app := h.apps[name]
 		missing := func(user string) bool { return h.releases[user] == nil }
-		lost := slices.ContainsFunc(app.Marks.UsedBy, missing)
+		lost := slices.ContainsFunc(app.GCState.UsedBy, missing)
 		if lost && h.neededBy(name) != "" && !h.asked(name) && !app.Paused {
-			app.Marks.UsedBy = slices.DeleteFunc(slices.Clone(app.Marks.UsedBy), missing)
+			app.GCState.UsedBy = slices.DeleteFunc(slices.Clone(app.GCState.UsedBy), missing)
 			h.act(func() { h.storeApp(app) })
 			acted = true
 			continue
 		}
 		lost = lost && h.neededBy(name) == ""
-		if approve := !app.Marks.Approved && (app.Marks.AwaitingApproval || lost && !app.Paused); approve || app.Paused {
-			app.Paused, app.Marks.Approved = false, approve
+		if approve := !app.GCState.Approved && (app.GCState.AwaitingApproval || lost && !app.Paused); approve || app.Paused {
+			app.Paused, app.GCState.Approved = false, approve
 			h.act(func() { h.storeApp(app) })
 			acted = true
 		}
@@ -61,14 +61,14 @@ func (h *history) unblockApps() (acted bool) {
 // asked reports whether a live release wants the App as it runs.
 func (h *history) asked(app string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(h.releases)), func(r *v1alpha1.Release) bool {
-		return h.live(r) && wishes(r)[app] == h.apps[app].Source.Version
+		return h.live(r) && wishes(r)[app] == h.apps[app].Spec.Version
 	})
 }
 
 func (h *history) checkConvergence() {
 	for _, name := range sortedKeys(h.apps) {
 		if !h.asked(name) {
-			h.violate("%s runs %s, which no live release asks for; marks %+v", name, h.apps[name].Source, h.apps[name].Marks)
+			h.violate("%s runs %s, which no live release asks for; marks %+v", name, h.apps[name].Spec, h.apps[name].GCState)
 		}
 	}
 	for _, name := range sortedKeys(h.releases) {
@@ -104,7 +104,7 @@ func (h *history) checkRelease(r *v1alpha1.Release) {
 func (h *history) runs(r *v1alpha1.Release, component string) bool {
 	return slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool {
 		app := c.Name + "-" + c.Version
-		return c.Name == component && h.apps[app].Source.Version == wishes(r)[app]
+		return c.Name == component && h.apps[app].Spec.Version == wishes(r)[app]
 	})
 }
 

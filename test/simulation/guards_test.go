@@ -17,8 +17,8 @@ var removeGuards = flag.Bool("remove-guards", false, "take out each guard in tur
 type guard struct{ name, file, with, without string }
 
 const (
-	collectFile = "service/controller/resource/collect/collect.go"
-	protectFile = "service/controller/resource/protect/protect.go"
+	collectFile = "service/controller/resource/component/collect.go"
+	protectFile = "service/controller/resource/release/finalizer.go"
 )
 
 var guards = []guard{
@@ -26,24 +26,24 @@ var guards = []guard{
 	{"doubt is not unused", "internal/plan/usage.go", "if v.inDoubt() {", "if false {"},
 	{"doubt prunes no tenant", "internal/plan/tenants.go", "case holds || v.inDoubt():", "case holds:"},
 	{"component is read past the cache", collectFile, "verdict.State != plan.Due {", "false {"},
-	{"cache is asked again for a component", collectFile, "case h.Decide(component.Name).Collection.State != plan.Due:", "case false:"},
-	{"release is read past the cache", protectFile, "return unheld(fresh, release)", "return nil"},
+	{"cache is asked again for a component", collectFile, "case h.Decide(decided.Name).Collection.State != plan.Due:", "case false:"},
+	{"release is read past the cache", protectFile, "return unheld(live, release)", "return nil"},
 	{"cache is asked again for a release", protectFile, "err == nil && h.mayFinalize(release)", "err == nil"},
-	{"snapshots expire", "internal/inventory/fresh.go", "f.now().Sub(f.last.finished) > SnapshotLifetime", "false"},
+	{"snapshots expire", "internal/inventory/live.go", "f.now().Sub(f.last.finished) > SnapshotLifetime", "false"},
 	{"deleted release stays while used", "internal/plan/usage.go", "case r.forced():", "case r.DeletionTimestamp != nil:"},
 	{"grace", "internal/plan/collect.go", "case !started || v.Now.Before(verdict.DueAt):", "case false:"},
-	{"grace resets", "internal/plan/collect.go", "verdict.Marks = Marks{}", "verdict.Marks.Approved = false"},
+	{"grace resets", "internal/plan/collect.go", "verdict.GCState = component.GCState{}", "verdict.GCState.Approved = false"},
 	{"budget", "internal/plan/collect.go", "return c.Unneeded > limit &&", "return false &&"},
-	{"budget sticks", "internal/plan/collect.go", "= marks.AwaitingApproval || overBudget", "= overBudget"},
-	{"the rest are held before the approved go", "internal/plan/collect.go", "case overBudget && census.Unheld > 0:", "case false:"},
+	{"budget sticks", "internal/plan/collect.go", "= gcState.AwaitingApproval || overBudget", "= overBudget"},
+	{"the rest are held before the approved go", "internal/plan/collect.go", "case overBudget && counts.Unheld > 0:", "case false:"},
 	{"dependents go first", "internal/plan/collect.go", "case len(dependents) > 0:", "case false:"},
-	{"paused component stays", "internal/plan/collect.go", "case instance.Paused && state == \"\":\n\t\treturn Collection{State: Paused,", "case instance.Paused && state == \"\":\n\t\treturn Collection{DueAt: v.Now, State: Due,"},
-	{"paused release keeps its components", "internal/plan/need.go", "l.release.paused() ||", ""},
+	{"paused component stays", "internal/plan/collect.go", "case observed.Paused && state == \"\":\n\t\treturn Collection{State: Paused,", "case observed.Paused && state == \"\":\n\t\treturn Collection{DueAt: v.Now, State: Due,"},
+	{"paused release keeps its components", "internal/plan/need.go", "ref.release.paused() ||", ""},
 	{"upgrade hold", "internal/plan/tenants.go", "case v.Now.Before(until):", "case false:"},
 	{"upgrading cluster holds", "internal/plan/tenants.go", "HolderUpgrading}, upgrading", "HolderUpgrading}, false"},
 	{"tenants are stored", "internal/plan/tenants.go", "next[tenantOf(cluster.Ref)] = time.Time{}", "_ = cluster"},
-	{"scheduled upgrade holds", "internal/plan/usage.go", "if cluster.means(cluster.target, r.id) &&", "if false &&"},
-	{"lost release keeps its components", "internal/plan/need.go", "if !instance.Marks.Approved && v.stranded(user) {", "if false {"},
+	{"scheduled upgrade holds", "internal/plan/usage.go", "if cluster.Matches(cluster.target, r.id) &&", "if false &&"},
+	{"lost release keeps its components", "internal/plan/need.go", "if !observed.GCState.Approved && v.IsMissing(user) {", "if false {"},
 }
 
 var violationLine = regexp.MustCompile(`violation: .*\n.*`)

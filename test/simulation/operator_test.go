@@ -11,6 +11,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/service/controller"
 )
 
@@ -51,12 +52,14 @@ func (h *history) startOperator() {
 		queue: map[string]time.Time{}, undelivered: map[string][]change{}, seen: map[string]int{}, faulty: true,
 	}
 	h.operator = o
-	deps := controller.Dependencies{
-		Logger: logger, Events: &record.FakeRecorder{}, Cache: o.cache, Fresh: inventory.NewFresh(h.readPastCache, now),
-		Releases: writes{history: h}, Backend: writes{history: h}, Busy: func() bool { return o.faulty && h.chance(10) },
-	}
-	for _, c := range []controller.Controller{must(controller.NewRelease(deps)), must(controller.NewComponent(deps))} {
-		o.controllers[c.Name] = c
+	live, events, server := inventory.NewLiveReader(h.readPastCache, now), &record.FakeRecorder{}, writes{history: h}
+	busy := func() bool { return o.faulty && h.chance(10) }
+	for _, config := range []controller.Config{
+		controller.ReleaseConfig{Cache: o.cache, LiveReader: live, Events: events, Writer: server, Busy: busy},
+		controller.ComponentConfig{Cache: o.cache, LiveReader: live, Events: events, Backend: server, Logger: logger},
+	} {
+		built := must(config.Build())
+		o.controllers[string(built.Kind)] = built
 	}
 	o.cache.Subscribe(context.Background(), func(touched plan.Touched) { o.wake(touched, h.now) })
 	for _, kind := range kinds {
@@ -71,8 +74,8 @@ func health(kind, cause string) change {
 
 func (o *operator) wake(touched plan.Touched, now time.Time) {
 	for _, c := range o.controllers {
-		for _, name := range c.Wakes(touched) {
-			o.queue[c.Name+"/"+name] = now
+		for _, name := range touched[c.Kind] {
+			o.queue[string(c.Kind)+"/"+name] = now
 		}
 	}
 }
@@ -85,8 +88,8 @@ func (o *operator) observe(event change) {
 	}
 }
 
-func (o *operator) cachedApp(name string) (app plan.Instance, found bool) {
-	o.cache.Read(func(view plan.View) { app, found = view.Instance(name) })
+func (o *operator) cachedApp(name string) (app component.Observed, found bool) {
+	o.cache.Read(func(view plan.View) { app, found = view.Observed(name) })
 	return app, found
 }
 

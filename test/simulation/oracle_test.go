@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // oracle knows what must stay. It states the promises over the server's truth, and does not ask plan.
@@ -71,10 +71,10 @@ func (h *history) reviewNeeds() {
 	}
 	h.stranded = slices.DeleteFunc(h.stranded, func(need strandedNeed) bool {
 		app := h.apps[need.app]
-		return h.clusters[need.cluster].release != need.release || h.releases[need.release] != nil || app.Name == "" || app.Marks.Approved
+		return h.clusters[need.cluster].release != need.release || h.releases[need.release] != nil || app.Name == "" || app.GCState.Approved
 	})
 	for name := range h.held {
-		if !h.apps[name].Marks.Approved && h.abandoned(h.apps[name]) {
+		if !h.apps[name].GCState.Approved && h.abandoned(h.apps[name]) {
 			continue
 		}
 		delete(h.held, name)
@@ -129,13 +129,13 @@ func (h *history) neededBy(app string) string {
 }
 
 // abandoned reports whether an App is unneeded beyond any argument.
-func (h *history) abandoned(app plan.Instance) bool {
+func (h *history) abandoned(app component.Observed) bool {
 	for _, r := range h.releases {
 		if lists(r, app.Name) {
 			return false
 		}
 	}
-	return app.Name != "" && !app.Terminating && !app.Paused && len(app.Marks.UsedBy) == 0
+	return app.Name != "" && !app.Terminating && !app.Paused && len(app.GCState.UsedBy) == 0
 }
 
 func (h *history) strandedBy(r *v1alpha1.Release) (needs []strandedNeed) {
@@ -160,7 +160,7 @@ func (h *history) noteCalm() {
 }
 
 func (h *history) holdIfOverBudget() {
-	var abandoned []plan.Instance
+	var abandoned []component.Observed
 	running := 0
 	for _, app := range h.apps {
 		if !app.Terminating {
@@ -171,13 +171,13 @@ func (h *history) holdIfOverBudget() {
 		}
 	}
 	for _, app := range abandoned {
-		if len(abandoned) > policy.Limit && 2*len(abandoned) > running && !app.Marks.Approved {
+		if len(abandoned) > policy.Limit && 2*len(abandoned) > running && !app.GCState.Approved {
 			h.held[app.Name] = true
 		}
 	}
 }
 
-func (h *history) checkRemoval(app plan.Instance) {
+func (h *history) checkRemoval(app component.Observed) {
 	h.removals++
 	h.holdIfOverBudget()
 	switch release := h.neededBy(app.Name); {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // The kinds, each with a watch of its own.
@@ -31,7 +32,7 @@ type server struct {
 	version  int
 	releases map[string]*v1alpha1.Release
 	clusters map[string]cluster
-	apps     map[string]plan.Instance
+	apps     map[string]component.Observed
 	// unreadable kinds fail every list, and their watches deliver nothing.
 	unreadable map[string]bool
 }
@@ -44,7 +45,7 @@ type cluster struct {
 func newServer() server {
 	return server{
 		releases: map[string]*v1alpha1.Release{}, clusters: map[string]cluster{},
-		apps: map[string]plan.Instance{}, unreadable: map[string]bool{},
+		apps: map[string]component.Observed{}, unreadable: map[string]bool{},
 	}
 }
 
@@ -79,13 +80,13 @@ func (s *server) current(kind, name string) change {
 		case c.name != "":
 			return fleet.PutCluster(c.facts(ref))
 		case app.Name != "":
-			return fleet.PutInstance(app)
+			return fleet.PutObserved(app)
 		case kind == kindRelease:
 			return fleet.DropRelease(name)
 		case kind == kindCluster:
 			return fleet.DropCluster(ref)
 		}
-		return fleet.DropInstance(name)
+		return fleet.DropObserved(name)
 	}
 	return event
 }
@@ -156,7 +157,7 @@ func (h *history) storeCluster(c cluster) {
 	h.publish(kindCluster, c.name)
 }
 
-func (h *history) storeApp(app plan.Instance) change {
+func (h *history) storeApp(app component.Observed) change {
 	app.Object.ResourceVersion = h.nextVersion()
 	h.apps[app.Name] = app
 	return h.publish(kindApp, app.Name)

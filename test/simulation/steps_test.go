@@ -156,9 +156,9 @@ func (h *history) deleteCluster() {
 }
 
 func (h *history) approve() {
-	if app := h.apps[pickKey(h, h.apps)]; app.Marks.AwaitingApproval || app.Name != "" && h.chance(30) {
+	if app := h.apps[pickKey(h, h.apps)]; app.GCState.AwaitingApproval || app.Name != "" && h.chance(30) {
 		h.note("approve %s", app.Name)
-		app.Marks.Approved = true
+		app.GCState.Approved = true
 		h.storeApp(app)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 var errTimeout = errors.New("the write timed out")
@@ -65,55 +65,55 @@ func (w writes) WriteStatus(_ context.Context, read *v1alpha1.Release, status v1
 	})
 }
 
-func (w writes) Ensure(_ context.Context, blueprint plan.Blueprint) error {
-	if cached, found := w.operator.cachedApp(blueprint.Name); found && matches(cached, blueprint) {
+func (w writes) Ensure(_ context.Context, desired component.Desired) error {
+	if cached, found := w.operator.cachedApp(desired.Name); found && matches(cached, desired) {
 		return nil
 	}
-	app, found := w.apps[blueprint.Name]
+	app, found := w.apps[desired.Name]
 	if app.Terminating || app.Paused {
 		return errConflict
 	}
 	return w.write(func() change {
 		if !found {
-			w.note("operator creates %s", blueprint.Name)
-			object := plan.Object{Kind: kindApp, Name: blueprint.Name, UID: types.UID(w.nextVersion()), Created: w.now}
-			app = plan.Instance{Name: blueprint.Name, Manager: v1alpha1.Manager, Object: object}
+			w.note("operator creates %s", desired.Name)
+			object := component.Object{Kind: kindApp, Name: desired.Name, UID: types.UID(w.nextVersion()), Created: w.now}
+			app = component.Observed{Name: desired.Name, Manager: v1alpha1.Manager, Object: object}
 		}
-		if app.Source != blueprint.Source {
+		if app.Spec != desired.Spec {
 			app.State = v1alpha1.ComponentProgressing
 		}
-		app.Source, app.Applied = blueprint.Source, blueprint.Source.Digest()
-		app.DependsOn, app.Marks.UsedBy = blueprint.DependsOn, blueprint.UsedBy
+		app.Spec, app.Applied = desired.Spec, desired.Spec.Digest()
+		app.DependsOn, app.GCState.UsedBy = desired.DependsOn, desired.UsedBy
 		return w.storeApp(app)
 	})
 }
 
-func matches(app plan.Instance, blueprint plan.Blueprint) bool {
-	return app.Source == blueprint.Source && slices.Equal(app.DependsOn, blueprint.DependsOn) && slices.Equal(app.Marks.UsedBy, blueprint.UsedBy)
+func matches(app component.Observed, desired component.Desired) bool {
+	return app.Spec == desired.Spec && slices.Equal(app.DependsOn, desired.DependsOn) && slices.Equal(app.GCState.UsedBy, desired.UsedBy)
 }
 
-// Mark is a merge patch, as in the real back ends: it has no resource version, and leaves out what seems unchanged.
-func (w writes) Mark(_ context.Context, read plan.Instance, marks plan.Marks) error {
+// SetGCState is a merge patch, as in the real back ends: it has no resource version, and leaves out what seems unchanged.
+func (w writes) SetGCState(_ context.Context, read component.Observed, gcState component.GCState) error {
 	app, found := w.apps[read.Name]
 	if !found || app.Object.UID != read.Object.UID {
 		return errConflict
 	}
 	return w.write(func() change {
 		annotations := map[string]string{}
-		for _, changes := range []map[string]*string{plan.Marks{}.Changes(app.Marks), read.Marks.Changes(marks)} {
+		for _, changes := range []map[string]*string{component.GCState{}.Changes(app.GCState), read.GCState.Changes(gcState)} {
 			for key, value := range changes {
 				if delete(annotations, key); value != nil {
 					annotations[key] = *value
 				}
 			}
 		}
-		app.Marks = plan.ReadMarks(annotations)
+		app.GCState = component.ReadGCState(annotations)
 		w.note("operator marks %s: %v", app.Name, annotations)
 		return w.storeApp(app)
 	})
 }
 
-func (w writes) Remove(_ context.Context, read plan.Instance) error {
+func (w writes) Remove(_ context.Context, read component.Observed) error {
 	app, found := w.apps[read.Name]
 	if !found {
 		return nil
@@ -127,4 +127,9 @@ func (w writes) Remove(_ context.Context, read plan.Instance) error {
 		app.Terminating = true
 		return w.storeApp(app)
 	})
+}
+
+func (w writes) WriteGates(context.Context, *v1alpha1.Release, string) error {
+	w.violate("the operator wrote gates for a release that has none")
+	return nil
 }

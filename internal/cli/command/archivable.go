@@ -12,10 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
-	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
 
 const oneDay = 24 * time.Hour
@@ -48,8 +50,8 @@ context out of reach, no release is archivable.`,
 		if err := show(cmd, output, archive, drawArchive); err != nil {
 			return err
 		}
-		err := conclude(cmd, archive.Basis, countVerdicts(archive, plan.Archivable) > 0)
-		if countVerdicts(archive, plan.ArchiveUnknown) > 0 {
+		err := conclude(cmd, archive.Basis, countVerdicts(archive, upgrade.Archivable) > 0)
+		if countVerdicts(archive, upgrade.ArchiveUnknown) > 0 {
 			return errCouldNotTell
 		}
 		return err
@@ -57,8 +59,8 @@ context out of reach, no release is archivable.`,
 	return cmd
 }
 
-func readSites(ctx context.Context, flags *connect.Flags, contexts []string) []plan.Site {
-	sites := make([]plan.Site, len(contexts))
+func readSites(ctx context.Context, flags *connect.Flags, contexts []string) []upgrade.Site {
+	sites := make([]upgrade.Site, len(contexts))
 	var reading sync.WaitGroup
 	for i, name := range contexts {
 		reading.Go(func() {
@@ -72,18 +74,18 @@ func readSites(ctx context.Context, flags *connect.Flags, contexts []string) []p
 				fleet = plan.NewFleet(plan.DefaultPolicy())
 				fleet.SetDoubt("the cluster", err.Error())
 			}
-			sites[i] = plan.Site{Name: cmp.Or(name, "the current context"), View: fleet.At(time.Now())}
+			sites[i] = upgrade.Site{Name: cmp.Or(name, "the current context"), View: fleet.At(time.Now())}
 		})
 	}
 	reading.Wait()
 	return sites
 }
 
-func countVerdicts(archive report.Archive, verdict plan.ArchiveVerdict) int {
+func countVerdicts(archive report.Archive, verdict upgrade.ArchiveVerdict) int {
 	return len(slices.DeleteFunc(slices.Clone(archive.Releases), func(release report.Archival) bool { return release.Verdict != verdict }))
 }
 
-func drawArchive(s *printer.Screen, archive report.Archive) {
+func drawArchive(s *printer.Printer, archive report.Archive) {
 	if len(archive.Releases) == 0 {
 		s.Linef("Found no releases.")
 		return
@@ -96,7 +98,7 @@ func drawArchive(s *printer.Screen, archive report.Archive) {
 	}))
 	s.Gap()
 	s.Linef("%d archivable, %d to keep, %d unknown.",
-		countVerdicts(archive, plan.Archivable), countVerdicts(archive, plan.Keep), countVerdicts(archive, plan.ArchiveUnknown))
+		countVerdicts(archive, upgrade.Archivable), countVerdicts(archive, upgrade.Keep), countVerdicts(archive, upgrade.ArchiveUnknown))
 }
 
 // period is a duration that may start with days, which Go's cannot.
@@ -104,7 +106,7 @@ type period time.Duration
 
 var leadingDays = regexp.MustCompile(`^(\d{1,4})d(.*)$`)
 
-func (p *period) String() string { return plan.SpellDuration(time.Duration(*p)) }
+func (p *period) String() string { return message.Duration(time.Duration(*p)) }
 func (*period) Type() string     { return "duration" }
 
 func (p *period) Set(text string) error {

@@ -9,10 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/spelling"
-	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // asking is the flags of a command that asks one cluster.
@@ -56,7 +57,7 @@ func noteAssumptions(cmd *cobra.Command, target *connect.Target, view plan.View)
 	if target.Assumed != "" && len(view.Components()) > 0 {
 		policy := target.Inventory.Policy
 		note(cmd, "%s; assuming back end %s in namespace %s, grace %s, limit %d, upgrade hold %s", target.Assumed,
-			target.Delivery.Backend, target.Delivery.Namespace, plan.SpellDuration(policy.Grace), policy.Limit, plan.SpellDuration(policy.UpgradeHold))
+			target.Delivery.Backend, target.Delivery.Namespace, message.Duration(policy.Grace), policy.Limit, message.Duration(policy.UpgradeHold))
 	}
 }
 

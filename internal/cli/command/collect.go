@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
-	"github.com/release-operator/release-operator/internal/cli/printer"
-	"github.com/release-operator/release-operator/internal/cli/connect"
 )
 
 func newCollect() *cobra.Command {
@@ -38,8 +38,10 @@ after their grace and if they are still unneeded then. It exits 1 while somethin
 		}
 		collection, err := collectionOf(view, names)
 		if err == nil && *approving {
-			if err = approve(cmd, view, target, collection, len(names) > 0); err == nil {
-				collection, err = collectionOf(view, names)
+			fleet := view.Clone()
+			err = approve(cmd, fleet, target, collection, len(names) > 0)
+			if err == nil {
+				collection, err = collectionOf(fleet.At(view.Now), names)
 			}
 		}
 		if err != nil {
@@ -71,16 +73,16 @@ func collectionOf(view plan.View, names []string) (report.Collection, error) {
 	waiting := namesOf(collection.Components)
 	for _, name := range names {
 		if !slices.Contains(waiting, name) {
-			return collection, fmt.Errorf("%s is not waiting to be collected: %s", name, view.Collection(name, view.Census).Message)
+			return collection, fmt.Errorf("%s is not waiting to be collected: %s", name, view.Collection(name, view.GCCounts).Message)
 		}
 	}
 	collection.Components = slices.DeleteFunc(collection.Components, func(c report.Unneeded) bool { return !slices.Contains(names, c.Name) })
 	return collection, nil
 }
 
-// approve also records each approval in the view. What clusters may still need,
+// approve also records each approval in the fleet. What clusters may still need,
 // because their release is missing, is approved only by name.
-func approve(cmd *cobra.Command, view plan.View, target *connect.Target, collection report.Collection, byName bool) error {
+func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, collection report.Collection, byName bool) error {
 	if collection.Doubted() {
 		return errors.New("approved nothing, since what is needed cannot be told: " + collection.Doubts[0])
 	}
@@ -88,21 +90,21 @@ func approve(cmd *cobra.Command, view plan.View, target *connect.Target, collect
 		return !c.NeedsApproval && (!byName || c.State != plan.ReleaseMissing)
 	})
 	for i, component := range chosen {
-		instance, _ := view.Instance(component.Name)
+		observed, _ := fleet.Observed(component.Name)
 		ctx, cancel := context.WithTimeout(cmd.Context(), target.Timeout)
-		err := backends.Approve(ctx, target.REST, instance)
+		err := backends.Approve(ctx, target.REST, observed)
 		cancel()
 		if err != nil {
 			return fmt.Errorf("approved %d of %d, and then failed on %s: %w", i, len(chosen), component.Name, err)
 		}
-		instance.Marks.Approved = true
-		view.PutInstance(instance)
+		observed.GCState.Approved = true
+		fleet.PutObserved(observed)
 	}
 	note(cmd, "approved %s", report.Count(len(chosen), "component"))
 	return nil
 }
 
-func drawCollection(s *printer.Screen, collection report.Collection) {
+func drawCollection(s *printer.Printer, collection report.Collection) {
 	switch {
 	case len(collection.Components) == 0 && collection.Doubted():
 		return

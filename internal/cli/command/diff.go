@@ -13,9 +13,10 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/diff"
 )
 
 func newDiff() *cobra.Command {
@@ -100,7 +101,7 @@ func isPath(argument string) bool {
 		slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(argument))
 }
 
-func drawDifference(s *printer.Screen, difference report.Difference) {
+func drawDifference(s *printer.Printer, difference report.Difference) {
 	if len(difference.Changes) == 0 {
 		s.Linef("%s and %s have the same components, apps and jobs.", difference.From, difference.To)
 		return
@@ -111,7 +112,7 @@ func drawDifference(s *printer.Screen, difference report.Difference) {
 }
 
 // drawReleaseNotes puts every word of the releases' in a code span, so that none is taken for Markdown.
-func drawReleaseNotes(s *printer.Screen, difference report.Difference) {
+func drawReleaseNotes(s *printer.Printer, difference report.Difference) {
 	s.Linef("## Changes from %s to %s", printer.Code(difference.From), printer.Code(difference.To))
 	if len(difference.Changes) == 0 {
 		s.Gap()
@@ -132,15 +133,15 @@ func drawReleaseNotes(s *printer.Screen, difference report.Difference) {
 func releaseNote(change report.Change) string {
 	from, to := printer.Code(orDash(change.From)), printer.Code(orDash(change.To))
 	switch change.Kind {
-	case plan.Added:
+	case diff.Added:
 		return "added at " + to
-	case plan.Removed:
+	case diff.Removed:
 		return "removed, was " + from
-	case plan.Downgraded:
+	case diff.Downgraded:
 		return fmt.Sprintf("**downgraded** from %s to %s", from, to)
-	case plan.ValuesChanged:
+	case diff.ValuesChanged:
 		return "values changed"
-	case plan.Upgraded, plan.Changed:
+	case diff.Upgraded, diff.Changed:
 		if from == to {
 			return string(change.Kind)
 		}

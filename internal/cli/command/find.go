@@ -8,10 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/spelling"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 func newFind() *cobra.Command {
@@ -30,7 +31,7 @@ In a range, a rebuild such as 1.4.0-gs2 counts as 1.4.0. Like grep, it exits 1 i
 	output, ask := addFormat(cmd), addAsking(cmd)
 	cmd.ValidArgsFunction = ask.completeFrom(1, report.EntryNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		wanted, err := plan.ParseRange(*versions)
+		wanted, err := version.ParseRange(*versions)
 		if err != nil {
 			return fmt.Errorf("--version: %w", err)
 		}
@@ -39,7 +40,7 @@ In a range, a rebuild such as 1.4.0-gs2 counts as 1.4.0. Like grep, it exits 1 i
 			return err
 		}
 		search := report.Find(view, args[0], wanted)
-		if err := show(cmd, output, search, func(s *printer.Screen, search report.Search) { drawSearch(s, search, *versions) }); err != nil {
+		if err := show(cmd, output, search, func(s *printer.Printer, search report.Search) { drawSearch(s, search, *versions) }); err != nil {
 			return err
 		}
 		noteNearMisses(cmd, view, search)
@@ -61,7 +62,7 @@ func noteNearMisses(cmd *cobra.Command, view plan.View, search report.Search) {
 	}
 }
 
-func drawSearch(s *printer.Screen, search report.Search, versions string) {
+func drawSearch(s *printer.Printer, search report.Search, versions string) {
 	if len(search.Matches) == 0 {
 		s.Linef("No release carries %s.", strings.TrimSpace(search.Name+" "+versions))
 		return

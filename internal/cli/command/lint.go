@@ -7,8 +7,8 @@ import (
 
 	"github.com/release-operator/release-operator/internal/cli/lint"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 )
 
 func newLint() *cobra.Command {
@@ -59,7 +59,7 @@ func lintPaths(cmd *cobra.Command, paths, requestFiles []string) (lint.Result, e
 	return lint.Check(files, requests...)
 }
 
-func drawFindings(s *printer.Screen, result lint.Result) {
+func drawFindings(s *printer.Printer, result lint.Result) {
 	for _, finding := range result.Findings {
 		at := manifest.Position{File: finding.File, Line: max(finding.Line, 1)}
 		s.Line(printer.Plain.Of(at.String()+": "), word(finding.Severity), printer.Plain.Of(": "+finding.Message))

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 )
 
 const (
@@ -50,7 +50,7 @@ func (f *format) Set(text string) error {
 }
 
 // show prints an answer as data, or else has draw lay it out.
-func show[Answer any](cmd *cobra.Command, f *format, answer Answer, draw func(*printer.Screen, Answer)) error {
+func show[Answer any](cmd *cobra.Command, f *format, answer Answer, draw func(*printer.Printer, Answer)) error {
 	if f.chosen != formatJSON && f.chosen != formatYAML {
 		s := printer.New(cmd.OutOrStdout())
 		draw(s, answer)

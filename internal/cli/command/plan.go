@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/release-operator/release-operator/internal/cli/manifest"
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/plan/forecast"
 )
 
 // shownClusters bounds the table. The data formats have them all.
@@ -47,24 +47,24 @@ no files: any), for pruning a release that is held, and for a removal that would
 		if view.OldSchema() && len(edit.Releases) > 0 {
 			note(cmd, "the cluster has an old Release CRD, which drops values, jobs and the components' dependsOn")
 		}
-		forecast := report.Plan(view, edit)
-		if err := show(cmd, output, forecast, drawForecast); err != nil {
+		answer := report.Plan(view, edit)
+		if err := show(cmd, output, answer, drawForecast); err != nil {
 			return err
 		}
-		return conclude(cmd, forecast.Basis, forecast.Troubled(len(edit.Releases) > 0))
+		return conclude(cmd, answer.Basis, answer.Troubled(len(edit.Releases) > 0))
 	}
 	return cmd
 }
 
-func readEdit(cmd *cobra.Command, paths []string, prune bool) (plan.Edit, error) {
+func readEdit(cmd *cobra.Command, paths []string, prune bool) (forecast.Edit, error) {
 	switch {
 	case len(paths) == 0 && prune:
-		return plan.Edit{}, errors.New("--prune needs -f: it deletes the releases that are not in the files")
+		return forecast.Edit{}, errors.New("--prune needs -f: it deletes the releases that are not in the files")
 	case len(paths) == 0:
-		return plan.Edit{}, nil
+		return forecast.Edit{}, nil
 	}
 	files, err := readSound(cmd, manifest.Options{Build: true}, paths...)
-	return plan.Edit{Releases: files.Objects(), Prune: prune}, err
+	return forecast.Edit{Releases: files.Objects(), Prune: prune}, err
 }
 
 // readSound reads files that must be fit to apply: without problems, and with each name once.
@@ -84,36 +84,36 @@ func readSound(cmd *cobra.Command, options manifest.Options, paths ...string) (m
 	return files, files.Err()
 }
 
-func drawForecast(s *printer.Screen, forecast report.Forecast) {
-	counts := map[plan.Action]int{}
-	for _, step := range forecast.Components {
+func drawForecast(s *printer.Printer, answer report.Forecast) {
+	counts := map[forecast.Action]int{}
+	for _, step := range answer.Components {
 		counts[step.Action]++
 	}
 	stepRow := func(step report.Step) []printer.Span {
 		return append([]printer.Span{word(step.Action)}, plain(step.Name, step.Message)...)
 	}
-	s.Section("Releases", nil, rowsOf(forecast.Releases, stepRow))
-	s.Section("Components", nil, rowsOf(forecast.Components, stepRow))
-	s.Section("Conflicts", nil, rowsOf(forecast.Conflicts, func(conflict report.Conflict) []printer.Span {
+	s.Section("Releases", nil, rowsOf(answer.Releases, stepRow))
+	s.Section("Components", nil, rowsOf(answer.Components, stepRow))
+	s.Section("Conflicts", nil, rowsOf(answer.Conflicts, func(conflict report.Conflict) []printer.Span {
 		age := printer.Faint.Of("existing")
 		if conflict.New {
 			age = printer.Red.Of("new")
 		}
 		return append([]printer.Span{age}, plain(conflict.Release, conflict.Component, conflict.Reason+": "+conflict.Message)...)
 	}))
-	clusters := rowsOf(forecast.Clusters[:min(len(forecast.Clusters), shownClusters)], clusterRow)
+	clusters := rowsOf(answer.Clusters[:min(len(answer.Clusters), shownClusters)], clusterRow)
 	s.Section("Clusters touched", nil, clusters)
-	if more := len(forecast.Clusters) - len(clusters); more > 0 {
+	if more := len(answer.Clusters) - len(clusters); more > 0 {
 		s.Linef("  and %d more; -o json has them all", more)
 	}
 	s.Gap()
 	switch {
-	case forecast.Doubted():
+	case answer.Doubted():
 		s.Linef("This plan is incomplete.")
-	case len(slices.Concat(forecast.Releases, forecast.Components)) == 0:
+	case len(slices.Concat(answer.Releases, answer.Components)) == 0:
 		s.Linef("Nothing would change.")
 	default:
 		s.Linef("Components: %d to create, %d to update, %d to adopt, %d to collect.",
-			counts[plan.ActionCreate], counts[plan.ActionUpdate], counts[plan.ActionAdopt], counts[plan.ActionCollect])
+			counts[forecast.ActionCreate], counts[forecast.ActionUpdate], counts[forecast.ActionAdopt], counts[forecast.ActionCollect])
 	}
 }

@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/spelling"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
 
 func newPreflight() *cobra.Command {
@@ -42,14 +43,14 @@ it. It exits 1 if a check fails; warnings do not count.`,
 		if err != nil {
 			return err
 		}
-		upgrade := report.Preflight(view, cluster, *target)
-		if err := show(cmd, output, upgrade, drawUpgrade); err != nil {
+		answer := report.Preflight(view, cluster, *target)
+		if err := show(cmd, output, answer, drawUpgrade); err != nil {
 			return err
 		}
-		if upgrade.Outcome == plan.Undecided {
+		if answer.Outcome == upgrade.Undecided {
 			return errCouldNotTell
 		}
-		return conclude(cmd, report.Basis{}, upgrade.Outcome == plan.Fail)
+		return conclude(cmd, report.Basis{}, answer.Outcome == upgrade.Fail)
 	}
 	return cmd
 }
@@ -70,18 +71,18 @@ func clusterCalled(view plan.View, name string) (*plan.Cluster, error) {
 	return nil, errors.New("there is no cluster " + name + spelling.Suggest(name, clusterNames(view)))
 }
 
-var upgradeVerdicts = map[plan.Outcome]printer.Span{
-	plan.Pass:      printer.Green.Of("The upgrade is sound."),
-	plan.Warning:   printer.Yellow.Of("The upgrade is sound, with warnings."),
-	plan.Undecided: printer.Yellow.Of("Could not tell whether the upgrade is sound."),
-	plan.Fail:      printer.Red.Of("The upgrade is not sound."),
+var upgradeVerdicts = map[upgrade.Outcome]printer.Span{
+	upgrade.Pass:      printer.Green.Of("The upgrade is sound."),
+	upgrade.Warning:   printer.Yellow.Of("The upgrade is sound, with warnings."),
+	upgrade.Undecided: printer.Yellow.Of("Could not tell whether the upgrade is sound."),
+	upgrade.Fail:      printer.Red.Of("The upgrade is not sound."),
 }
 
-func drawUpgrade(s *printer.Screen, upgrade report.Upgrade) {
-	title := fmt.Sprintf("%s %s: %s -> %s", upgrade.Cluster.Kind, upgrade.Cluster.Path(), orDash(upgrade.Cluster.Release), upgrade.To)
-	s.Section(title, nil, rowsOf(upgrade.Checks, func(check report.Check) []printer.Span {
+func drawUpgrade(s *printer.Printer, answer report.Upgrade) {
+	title := fmt.Sprintf("%s %s: %s -> %s", answer.Cluster.Kind, answer.Cluster.Path(), orDash(answer.Cluster.Release), answer.To)
+	s.Section(title, nil, rowsOf(answer.Checks, func(check report.Check) []printer.Span {
 		return append([]printer.Span{word(check.Outcome)}, plain(check.Name, check.Message)...)
 	}))
 	s.Gap()
-	s.Line(upgradeVerdicts[upgrade.Outcome])
+	s.Line(upgradeVerdicts[answer.Outcome])
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/plan"
 )
 
 func newStatus() *cobra.Command {
@@ -45,7 +45,7 @@ It exits 1 if something needs attention.`,
 	return cmd
 }
 
-func drawFleet(s *printer.Screen, fleet report.Fleet) {
+func drawFleet(s *printer.Printer, fleet report.Fleet) {
 	if len(fleet.Releases) == 0 {
 		s.Linef("There are no releases.")
 	} else {
@@ -63,7 +63,7 @@ func clusterRow(cluster report.Cluster) []printer.Span {
 	return plain(cluster.Kind, cluster.Path(), cluster.Release)
 }
 
-func drawAttention(s *printer.Screen, items []report.Attention) {
+func drawAttention(s *printer.Printer, items []report.Attention) {
 	s.Section("Needs attention", nil, rowsOf(items, func(item report.Attention) []printer.Span {
 		return []printer.Span{printer.Plain.Of(item.Name), printer.Yellow.Of(item.Reason), printer.Plain.Of(item.Message)}
 	}))

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/plan"
 )
 
 func showRelease(cmd *cobra.Command, output *format, view plan.View, name string) error {
@@ -23,7 +23,7 @@ func showRelease(cmd *cobra.Command, output *format, view plan.View, name string
 	return conclude(cmd, release.Basis, len(release.Attention) > 0)
 }
 
-func drawRelease(s *printer.Screen, release report.Release) {
+func drawRelease(s *printer.Printer, release report.Release) {
 	facts := [][]printer.Span{
 		{printer.Plain.Of("Release:"), printer.Bold.Of(release.Name)},
 		{printer.Plain.Of("State:"), stateOf(release.Summary)},
@@ -52,7 +52,7 @@ func drawRelease(s *printer.Screen, release report.Release) {
 	}))
 }
 
-func drawComponents(s *printer.Screen, components []report.Component) {
+func drawComponents(s *printer.Printer, components []report.Component) {
 	var workloads [][]printer.Span
 	s.Section("Components", []string{"NAME", "VERSION", "STATE", "MESSAGE"}, rowsOf(components, func(c report.Component) []printer.Span {
 		for _, w := range c.Workloads {

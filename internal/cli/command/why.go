@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/spelling"
 )
 
@@ -52,7 +52,7 @@ var toneMarks = map[report.Tone]printer.Span{
 	report.ToneUnknown: printer.Yellow.Of("? "),
 }
 
-func drawExplanation(s *printer.Screen, explanation report.Explanation) {
+func drawExplanation(s *printer.Printer, explanation report.Explanation) {
 	for _, subject := range explanation.Subjects {
 		s.Gap()
 		drawNode(s, subject, "", "")
@@ -62,7 +62,7 @@ func drawExplanation(s *printer.Screen, explanation report.Explanation) {
 // isBad lets the deepest failure of a branch be the one that shows its reason.
 func isBad(node report.Node) bool { return node.Tone == report.ToneBad }
 
-func drawNode(s *printer.Screen, node report.Node, branch, indent string) {
+func drawNode(s *printer.Printer, node report.Node, branch, indent string) {
 	line := []printer.Span{printer.Faint.Of(branch), toneMarks[node.Tone]}
 	if node.Name != "" {
 		line = append(line, printer.Plain.Of(node.Kind+" "), printer.Bold.Of(node.Name), printer.Plain.Of(": "))

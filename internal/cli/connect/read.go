@@ -15,6 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const (
@@ -35,13 +36,13 @@ func (t *Target) Read(ctx context.Context, withWorkloads bool) (*plan.Fleet, err
 	ctx, cancel := context.WithTimeout(ctx, t.Timeout)
 	defer cancel()
 
-	var workloads map[string][]plan.Workload
+	var workloads map[string][]component.Workload
 	var workloadErr error
 	var reading sync.WaitGroup
 	if withWorkloads {
 		reading.Go(func() { workloads, workloadErr = workload.List(ctx, client, t.Delivery.Namespace) })
 	}
-	fleet := inventory.Glance(ctx, client, t.Inventory, backend)
+	fleet := inventory.ReadConcurrently(ctx, client, t.Inventory, backend)
 	reading.Wait()
 	if cause := fleet.Unreadable(plan.SourceReleases); cause != "" {
 		return nil, fmt.Errorf("cannot read the releases: %s", cause)
@@ -71,8 +72,8 @@ func (t *Target) CrossCheck(fleet *plan.Fleet) {
 	}
 
 	seen := slices.ContainsFunc(fleet.Components(), func(name string) bool {
-		instance, found := fleet.Instance(name)
-		return found && instance.Ours()
+		observed, found := fleet.Observed(name)
+		return found && observed.Ours()
 	})
 	if at := slices.IndexFunc(releases, recordedAsRunning); at >= 0 && !seen && fleet.DeliveryProblem() == "" {
 		fleet.SetDeliveryProblem(fmt.Sprintf("%s is recorded as running, and the %s back end finds nothing in namespace %s; %s",
@@ -81,7 +82,7 @@ func (t *Target) CrossCheck(fleet *plan.Fleet) {
 }
 
 func recordedAsRunning(release *v1alpha1.Release) bool {
-	return release.Status.Ready && len(plan.Listings(release)) > 0 ||
+	return release.Status.Ready && len(plan.ComponentRefs(release)) > 0 ||
 		slices.ContainsFunc(release.Status.Components, func(component v1alpha1.ComponentStatus) bool {
 			return component.State == v1alpha1.ComponentReady || component.State == v1alpha1.ComponentProgressing ||
 				component.Reason == v1alpha1.ReasonComponentFailed

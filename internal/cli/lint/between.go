@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/diff"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // checkNames lets two providers each have a v20.1.0, but not each an aws-34.5.0.
@@ -23,7 +26,7 @@ func (r *Result) checkNames(releases []release) {
 type claim struct {
 	release release
 	entry   plan.Entry
-	source  plan.Source
+	source  component.Spec
 }
 
 // checkConflicts reports at the newer release, once for each component.
@@ -31,14 +34,14 @@ func (r *Result) checkConflicts(releases []release) {
 	earlier := map[string][]claim{}
 	for _, file := range inVersionOrder(releases) {
 		for entry, listing := range file.listings() {
-			own := claim{file, entry, listing.Source}
-			if rival, found := rivalOf(own, earlier[listing.Object]); found {
+			own := claim{file, entry, listing.Spec}
+			if foreignOwner, found := foreignOwnerOf(own, earlier[listing.Object]); found {
 				severity := Error
-				if file.retired || rival.release.retired {
+				if file.retired || foreignOwner.release.retired {
 					severity = Warning
 				}
 				r.add(file.at(own.entry), severity, RuleConflict, "reference conflict: %s has %s in %s, but %s in %s (%s)", listing.Object,
-					peculiar(own.source, rival.source), file.Name, peculiar(rival.source, own.source), rival.release.Name, rival.release.at(rival.entry))
+					peculiar(own.source, foreignOwner.source), file.Name, peculiar(foreignOwner.source, own.source), foreignOwner.release.Name, foreignOwner.release.at(foreignOwner.entry))
 			}
 			earlier[listing.Object] = append(earlier[listing.Object], own)
 		}
@@ -46,7 +49,7 @@ func (r *Result) checkConflicts(releases []release) {
 }
 
 // peculiar says what a source has that the other has not.
-func peculiar(source, other plan.Source) string {
+func peculiar(source, other component.Spec) string {
 	var parts []string
 	if source.Version != other.Version {
 		parts = append(parts, "chart "+source.Version)
@@ -60,14 +63,14 @@ func peculiar(source, other plan.Source) string {
 	return strings.Join(parts, " and ")
 }
 
-// rivalOf prefers the nearest release that is not retired.
-func rivalOf(own claim, others []claim) (rival claim, found bool) {
+// foreignOwnerOf prefers the nearest release that is not retired.
+func foreignOwnerOf(own claim, others []claim) (foreignOwner claim, found bool) {
 	for _, other := range others {
-		if other.source != own.source && other.release.Name != own.release.Name && own.release.meets(other.release) && (!found || rival.release.retired || !other.release.retired) {
-			rival, found = other, true
+		if other.source != own.source && other.release.Name != own.release.Name && own.release.meets(other.release) && (!found || foreignOwner.release.retired || !other.release.retired) {
+			foreignOwner, found = other, true
 		}
 	}
-	return rival, found
+	return foreignOwner, found
 }
 
 func (r *Result) checkDowngrades(releases []release) {
@@ -82,8 +85,8 @@ func (r *Result) checkDowngrades(releases []release) {
 		if !found || previous.Name == file.Name {
 			continue
 		}
-		for _, change := range plan.Diff(previous.Release.Release, file.Release.Release) {
-			if change.Kind != plan.Downgraded {
+		for _, change := range diff.Releases(previous.Release.Release, file.Release.Release) {
+			if change.Kind != diff.Downgraded {
 				continue
 			}
 			entries := plan.Contents(file.Release.Release)
@@ -98,6 +101,6 @@ func (r *Result) checkDowngrades(releases []release) {
 
 func inVersionOrder(releases []release) []release {
 	return slices.SortedStableFunc(slices.Values(releases), func(a, b release) int {
-		return cmp.Or(plan.CompareVersions(a.id.Version, b.id.Version), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(version.Compare(a.id.Version, b.id.Version), cmp.Compare(a.Name, b.Name))
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 const archiveFolder = "archived"
@@ -19,7 +20,7 @@ var versionFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)
 // release is a Release and what its place says of it.
 type release struct {
 	manifest.Release
-	id plan.Identity
+	id version.Identity
 	// home is the provider's folder in <provider>/[archived/]<version>/release.yaml, and "" in
 	// any other layout. Releases with different homes go to different management clusters.
 	home string
@@ -30,7 +31,7 @@ type release struct {
 func locate(found []manifest.Release) []release {
 	releases := make([]release, len(found))
 	for i, file := range found {
-		r := release{Release: file, id: plan.Identify(file.Name), retired: file.Spec.State == v1alpha1.StateDeprecated}
+		r := release{Release: file, id: version.Identify(file.Name), retired: file.Spec.State == v1alpha1.StateDeprecated}
 		folder := folderOf(file.File)
 		versioned := versionFolder.MatchString(filepath.Base(folder))
 		if versioned {
@@ -57,10 +58,10 @@ func (r release) at(entry plan.Entry, field ...string) manifest.Position {
 }
 
 // listings pairs the deployed components with their entries, but for those that the schema has refused.
-func (r release) listings() iter.Seq2[plan.Entry, plan.Listing] {
-	return func(yield func(plan.Entry, plan.Listing) bool) {
+func (r release) listings() iter.Seq2[plan.Entry, plan.ComponentRef] {
+	return func(yield func(plan.Entry, plan.ComponentRef) bool) {
 		deployed := slices.DeleteFunc(plan.Contents(r.Release.Release), func(entry plan.Entry) bool { return !entry.Deployed })
-		for i, listing := range plan.Listings(r.Release.Release) {
+		for i, listing := range plan.ComponentRefs(r.Release.Release) {
 			if deployed[i].Name != "" && deployed[i].Version != "" && !yield(deployed[i], listing) {
 				return
 			}

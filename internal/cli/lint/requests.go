@@ -6,6 +6,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // checkRequests passes over retired releases, which can no longer be changed, and
@@ -17,7 +18,7 @@ func (r *Result) checkRequests(file manifest.Requests, releases []release) error
 		return candidate.retired || inHome && !candidate.meets(release{home: home})
 	})
 	for _, rule := range file.Rules {
-		covered, err := plan.ParseRange(rule.Releases)
+		covered, err := version.ParseRange(rule.Releases)
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", file.File, rule.Line, err)
 		}
@@ -33,20 +34,20 @@ func (r *Result) checkRequests(file manifest.Requests, releases []release) error
 }
 
 func (r *Result) checkRequest(request manifest.Request, at manifest.Position, subjects []release) error {
-	wanted, err := plan.ParseRange(request.Version)
+	wanted, err := version.ParseRange(request.Version)
 	if err != nil {
 		return err
 	}
 	for _, exception := range request.Except {
 		subjects = slices.DeleteFunc(subjects, func(subject release) bool { return subject.Name == exception.Releases })
-		excepted, err := plan.ParseRange(exception.Releases)
-		if err != nil && plan.Identify(exception.Releases).Provider == "" {
+		excepted, err := version.ParseRange(exception.Releases)
+		if err != nil && version.Identify(exception.Releases).Provider == "" {
 			return err
 		}
 		subjects = slices.DeleteFunc(subjects, func(subject release) bool { return err == nil && excepted.Holds(subject.id.Version) })
 	}
 	for _, subject := range subjects {
-		entries := plan.Carries(subject.Release.Release, request.Name, plan.Range{})
+		entries := plan.Carries(subject.Release.Release, request.Name, version.Range{})
 		if len(entries) == 0 {
 			r.add(subject.At("spec"), Error, RuleRequest, "%s lacks %s, and %s requests %s", subject.Name, request.Name, at, request.Version)
 		}

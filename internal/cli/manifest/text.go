@@ -26,7 +26,7 @@ func readText(name string, from io.Reader) ([]byte, *Problem) {
 		return raw, new(problemAt(Position{File: name}, "is larger than the limit of %d MiB", maxFileBytes>>20))
 	}
 	text := toUTF8(raw)
-	// Marks also stand in the middle of files that were joined with cat.
+	// GCState also stand in the middle of files that were joined with cat.
 	for _, change := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\n" + byteOrderMark, "\n"}} {
 		if bytes.Contains(text, []byte(change[0])) {
 			text = bytes.ReplaceAll(text, []byte(change[0]), []byte(change[1]))

@@ -34,29 +34,29 @@ type Span struct {
 // Of gives the text in that style.
 func (s Style) Of(text string) Span { return Span{text, s} }
 
-// Screen gathers output, so that it is written, or fails to be, in one piece.
-type Screen struct {
+// Printer gathers output, so that it is written, or fails to be, in one piece.
+type Printer struct {
 	out    io.Writer
 	colour bool
 	text   strings.Builder
 }
 
 // New uses colour only on a terminal, and honours NO_COLOR.
-func New(out io.Writer) *Screen {
+func New(out io.Writer) *Printer {
 	file, isFile := out.(*os.File)
 	colour := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &Screen{out: out, colour: colour}
+	return &Printer{out: out, colour: colour}
 }
 
 // Flush writes what has been gathered.
-func (s *Screen) Flush() error {
+func (s *Printer) Flush() error {
 	defer s.text.Reset()
 	_, err := io.WriteString(s.out, s.text.String())
 	return err
 }
 
 // Line prints spans and ends the line.
-func (s *Screen) Line(spans ...Span) {
+func (s *Printer) Line(spans ...Span) {
 	for _, span := range spans {
 		s.span(span)
 	}
@@ -64,19 +64,19 @@ func (s *Screen) Line(spans ...Span) {
 }
 
 // Linef prints one plain line.
-func (s *Screen) Linef(format string, args ...any) {
+func (s *Printer) Linef(format string, args ...any) {
 	s.Line(Plain.Of(fmt.Sprintf(format, args...)))
 }
 
 // Gap prints an empty line, unless nothing comes before it.
-func (s *Screen) Gap() {
+func (s *Printer) Gap() {
 	if s.text.Len() > 0 {
 		s.Line()
 	}
 }
 
 // Section prints a titled table, unless it has no rows.
-func (s *Screen) Section(title string, header []string, rows [][]Span) {
+func (s *Printer) Section(title string, header []string, rows [][]Span) {
 	if len(rows) > 0 {
 		s.Gap()
 		s.Line(Bold.Of(title))
@@ -85,11 +85,11 @@ func (s *Screen) Section(title string, header []string, rows [][]Span) {
 }
 
 // Table aligns rows under a header, which may be nil.
-func (s *Screen) Table(header []string, rows [][]Span) {
+func (s *Printer) Table(header []string, rows [][]Span) {
 	s.table("", header, rows)
 }
 
-func (s *Screen) table(indent string, header []string, rows [][]Span) {
+func (s *Printer) table(indent string, header []string, rows [][]Span) {
 	if header != nil {
 		titles := make([]Span, len(header))
 		for i, title := range header {
@@ -121,7 +121,7 @@ func width(span Span) int {
 	return utf8.RuneCountInString(Safe(span.Text))
 }
 
-func (s *Screen) span(span Span) {
+func (s *Printer) span(span Span) {
 	if s.colour && span.Style != Plain {
 		fmt.Fprintf(&s.text, "\x1b[%sm%s\x1b[0m", span.Style, Safe(span.Text))
 	} else {

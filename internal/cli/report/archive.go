@@ -3,7 +3,7 @@ package report
 import (
 	"time"
 
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
 
 // Archive says which releases may be taken out of the repository.
@@ -15,19 +15,19 @@ type Archive struct {
 
 // Archival is the verdict on one release.
 type Archival struct {
-	Name    string              `json:"name"`
-	Verdict plan.ArchiveVerdict `json:"verdict"`
-	Reason  string              `json:"reason"`
-	Message string              `json:"message"`
+	Name    string                 `json:"name"`
+	Verdict upgrade.ArchiveVerdict `json:"verdict"`
+	Reason  string                 `json:"reason"`
+	Message string                 `json:"message"`
 	// Context is the one that decided, and is "" if all agree that the release may go.
 	Context string `json:"context"`
 }
 
 // Archivable answers `archivable`.
-func Archivable(sites []plan.Site, unusedFor time.Duration) Archive {
+func Archivable(sites []upgrade.Site, unusedFor time.Duration) Archive {
 	archive := Archive{
-		Contexts: each(sites, func(site plan.Site) string { return site.Name }),
-		Releases: each(plan.Archive(sites, unusedFor), func(a plan.Archival) Archival {
+		Contexts: each(sites, func(site upgrade.Site) string { return site.Name }),
+		Releases: each(upgrade.Archive(sites, unusedFor), func(a upgrade.Archival) Archival {
 			return Archival{Name: a.Release, Verdict: a.Verdict, Reason: a.Reason, Message: a.Message, Context: a.Site}
 		}),
 		Basis: Basis{Doubts: []string{}},

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // Collection lists the components that run although no live release lists them.
@@ -29,9 +30,9 @@ type Unneeded struct {
 // Collect answers `collect`.
 func Collect(v plan.View) Collection {
 	collection := Collection{Components: []Unneeded{}, Basis: removalBasis(v)}
-	census := sync.OnceValue(v.Census)
+	counts := sync.OnceValue(v.GCCounts)
 	for _, name := range v.Components() {
-		if verdict := v.Collection(name, census); verdict.State != plan.NotRunning && verdict.State != plan.Needed {
+		if verdict := v.Collection(name, counts); verdict.State != plan.NotRunning && verdict.State != plan.Needed {
 			collection.Components = append(collection.Components, unneeded(v, name, verdict))
 		}
 	}
@@ -39,16 +40,16 @@ func Collect(v plan.View) Collection {
 }
 
 func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
-	instance, _ := v.Instance(name)
+	observed, _ := v.Observed(name)
 	waiting := Unneeded{
 		Name: name, State: verdict.State, Message: verdict.Message,
-		NeedsApproval: verdict.State == plan.AwaitingApproval, Approved: instance.Marks.Approved,
+		NeedsApproval: verdict.State == plan.AwaitingApproval, Approved: observed.GCState.Approved,
 	}
-	switch started := instance.Marks.UnneededSince.Equal(verdict.Marks.UnneededSince); {
+	switch started := observed.GCState.UnneededSince.Equal(verdict.GCState.UnneededSince); {
 	case verdict.Unneeded() && started:
-		waiting.UnneededSince, waiting.DueAt = verdict.Marks.UnneededSince.UTC(), verdict.DueAt.UTC()
+		waiting.UnneededSince, waiting.DueAt = verdict.GCState.UnneededSince.UTC(), verdict.DueAt.UTC()
 	case verdict.State == plan.InGrace:
-		waiting.Message = "no release needs it; its grace of " + plan.SpellDuration(v.Policy().Grace) + " starts when the operator sees that"
+		waiting.Message = "no release needs it; its grace of " + message.Duration(v.Policy().Grace) + " starts when the operator sees that"
 	}
 	return waiting
 }

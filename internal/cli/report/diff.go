@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/diff"
 )
 
 // Difference leads from one release to another.
@@ -20,15 +20,15 @@ type Change struct {
 	Name    string          `json:"name"`
 	From    string          `json:"from"`
 	To      string          `json:"to"`
-	Kind    plan.ChangeKind `json:"kind"`
+	Kind    diff.ChangeKind `json:"kind"`
 }
 
 // Diff answers `diff`.
 func Diff(from, to *v1alpha1.Release) Difference {
-	return Difference{From: from.Name, To: to.Name, Changes: each(plan.Diff(from, to), func(c plan.Change) Change { return Change(c) })}
+	return Difference{From: from.Name, To: to.Name, Changes: each(diff.Releases(from, to), func(c diff.Change) Change { return Change(c) })}
 }
 
 // Downgrades reports whether anything goes back.
 func (d Difference) Downgrades() bool {
-	return slices.ContainsFunc(d.Changes, func(change Change) bool { return change.Kind == plan.Downgraded })
+	return slices.ContainsFunc(d.Changes, func(change Change) bool { return change.Kind == diff.Downgraded })
 }

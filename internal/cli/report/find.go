@@ -7,6 +7,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // Search says which releases carry an app or component, and which clusters run them.
@@ -36,7 +37,7 @@ type Match struct {
 }
 
 // Find answers `find`.
-func Find(v plan.View, name string, versions plan.Range) Search {
+func Find(v plan.View, name string, versions version.Range) Search {
 	search := Search{Name: name, Matches: []Match{}, Orphans: len(plan.Distinct(v.Orphans())), Basis: usageBasis(v)}
 	var all []plan.Hold
 	for _, release := range v.Releases() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/forecast"
 )
 
 // Forecast is what the operator would do.
@@ -18,8 +19,8 @@ type Forecast struct {
 
 // Step is one thing that would happen.
 type Step struct {
-	Name   string      `json:"name"`
-	Action plan.Action `json:"action"`
+	Name   string          `json:"name"`
+	Action forecast.Action `json:"action"`
 	// Reason is set where something stands in the way.
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
@@ -35,14 +36,14 @@ type Conflict struct {
 	New bool `json:"new"`
 }
 
-// Plan answers `plan`. It spends the fleet, as plan.View.Forecast does.
-func Plan(v plan.View, edit plan.Edit) Forecast {
-	forecast := v.Forecast(edit)
-	step := func(s plan.Step) Step { return Step(s) }
+// Plan answers `plan`.
+func Plan(v plan.View, edit forecast.Edit) Forecast {
+	result := forecast.Of(v, edit)
+	step := func(s forecast.Step) Step { return Step(s) }
 	return Forecast{
-		Releases: each(forecast.Releases, step), Components: each(forecast.Components, step),
-		Conflicts: each(forecast.Faults, func(f plan.Fault) Conflict { return Conflict{f.Release, f.Object, f.Reason, f.Message, f.New} }),
-		Clusters:  each(forecast.Clusters, func(impact plan.Impact) Cluster { return clusterOf(impact.Ref, impact.Release) }),
+		Releases: each(result.Releases, step), Components: each(result.Components, step),
+		Conflicts: each(result.Faults, func(f plan.Fault) Conflict { return Conflict{f.Release, f.Object, f.Reason, f.Message, f.New} }),
+		Clusters:  each(result.Clusters, func(impact forecast.Impact) Cluster { return clusterOf(impact.Ref, impact.Release) }),
 		Basis:     removalBasis(v),
 	}
 }
@@ -52,6 +53,6 @@ func Plan(v plan.View, edit plan.Edit) Forecast {
 func (f Forecast) Troubled(onlyNewConflicts bool) bool {
 	return slices.ContainsFunc(f.Conflicts, func(conflict Conflict) bool { return conflict.New || !onlyNewConflicts }) ||
 		slices.ContainsFunc(slices.Concat(f.Releases, f.Components), func(step Step) bool {
-			return step.Reason != "" && (step.Action == plan.ActionDelete || step.Action == plan.ActionCollect)
+			return step.Reason != "" && (step.Action == forecast.ActionDelete || step.Action == forecast.ActionCollect)
 		})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // Readiness is a release's conditions in one word.
@@ -52,7 +53,7 @@ type Summary struct {
 // summarize works the status out anew. The stored one may be v4's, or stale.
 func summarize(v plan.View, release *v1alpha1.Release) (Summary, v1alpha1.ReleaseStatus) {
 	status, _ := v.Status(release.Name)
-	id := plan.Identify(release.Name)
+	id := version.Identify(release.Name)
 	summary := Summary{
 		Name: release.Name, Provider: id.Provider, Version: id.Version, State: release.Spec.State,
 		Kubernetes: plan.KubernetesVersion(release), Date: timeOf(release.Spec.Date),

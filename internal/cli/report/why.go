@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // shownOfMany is how many holders or releases a branch spells out.
@@ -47,12 +49,12 @@ func (e Explanation) Troubled() bool {
 
 type explainer struct {
 	plan.View
-	census func() plan.Census
+	counts func() plan.GCCounts
 }
 
 // Why answers `why`. A component goes by its object's name, by name@version, or by its bare name for all its versions.
 func Why(v plan.View, name string) Explanation {
-	e := explainer{View: v, census: sync.OnceValue(v.Census)}
+	e := explainer{View: v, counts: sync.OnceValue(v.GCCounts)}
 	subjects := slices.Concat(
 		each(v.ReleasesCalled(name), e.release),
 		each(e.componentsCalled(name), e.component),
@@ -65,8 +67,8 @@ func Why(v plan.View, name string) Explanation {
 }
 
 func (e explainer) componentsCalled(name string) []string {
-	if component, version, found := strings.Cut(name, "@"); found {
-		name = plan.ObjectName(component, version)
+	if chart, version, found := strings.Cut(name, "@"); found {
+		name = component.ObjectName(chart, version)
 	}
 	objects := e.Components()
 	if slices.Contains(objects, name) {
@@ -74,10 +76,10 @@ func (e explainer) componentsCalled(name string) []string {
 	}
 	var present, dormant []string
 	for _, object := range objects {
-		instance, exists := e.Instance(object)
+		observed, exists := e.Observed(object)
 		listings := e.ListedBy(object)
 		switch _, wanted := e.Winner(object); {
-		case instance.Source.Chart != name && (len(listings) == 0 || listings[0].Component.Name != name):
+		case observed.Spec.Chart != name && (len(listings) == 0 || listings[0].Component.Name != name):
 		case exists || wanted:
 			present = append(present, object)
 		default:
@@ -87,7 +89,9 @@ func (e explainer) componentsCalled(name string) []string {
 	if len(present) == 0 {
 		present = dormant
 	}
-	slices.SortStableFunc(present, func(a, b string) int { return plan.CompareVersions(plan.Identify(a).Version, plan.Identify(b).Version) })
+	slices.SortStableFunc(present, func(a, b string) int {
+		return version.Compare(version.Identify(a).Version, version.Identify(b).Version)
+	})
 	return present
 }
 
@@ -101,7 +105,7 @@ func (e explainer) absent(name string) []Node {
 			}),
 		}}
 	}
-	if matches := Find(e.View, name, plan.Range{}).Matches; len(matches) > 0 {
+	if matches := Find(e.View, name, version.Range{}).Matches; len(matches) > 0 {
 		message := "listed by " + Count(len(matches), "release") + ", but not for this operator to deploy; `find " + name + "` says who runs it"
 		return []Node{{Kind: KindComponent, Name: name, Tone: ToneInfo, Message: message}}
 	}

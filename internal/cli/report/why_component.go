@@ -5,18 +5,20 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 func (e explainer) component(object string) Node {
 	node := Node{Kind: KindComponent, Name: object, Tone: ToneInfo, Message: "does not run"}
-	instance, exists := e.Instance(object)
+	observed, exists := e.Observed(object)
 	switch {
 	case e.DeliveryProblem() != "":
 		node.Tone, node.Message = ToneUnknown, "cannot be read"
-	case exists && !instance.Ours():
-		node.Message = "runs " + instance.Source.String() + ", and is not the operator's"
+	case exists && !observed.Ours():
+		node.Message = "runs " + observed.Spec.String() + ", and is not the operator's"
 	case exists:
-		node.Message = "runs " + instance.Source.String()
+		node.Message = "runs " + observed.Spec.String()
 	}
 	for _, listing := range e.opinions(object) {
 		release, _ := Describe(e.View, listing.Release)
@@ -36,26 +38,26 @@ func (e explainer) component(object string) Node {
 }
 
 // opinions gives a listing for each different way in which the releases that want a component see it.
-func (e explainer) opinions(object string) []plan.Listing {
+func (e explainer) opinions(object string) []plan.ComponentRef {
 	type opinion struct {
-		source plan.Source
-		flaw   plan.Problem
+		source component.Spec
+		flaw   message.Problem
 	}
 	seen := map[opinion]bool{}
-	return slices.DeleteFunc(e.wanting(object), func(listing plan.Listing) bool {
-		repeated := seen[opinion{listing.Source, listing.Flaw}]
-		seen[opinion{listing.Source, listing.Flaw}] = true
+	return slices.DeleteFunc(e.wanting(object), func(listing plan.ComponentRef) bool {
+		repeated := seen[opinion{listing.Spec, listing.Flaw}]
+		seen[opinion{listing.Spec, listing.Flaw}] = true
 		return repeated
 	})
 }
 
-func (e explainer) wanting(object string) []plan.Listing {
-	return slices.DeleteFunc(e.ListedBy(object), func(listing plan.Listing) bool { return e.Standing(listing.Release) == plan.Dormant })
+func (e explainer) wanting(object string) []plan.ComponentRef {
+	return slices.DeleteFunc(e.ListedBy(object), func(listing plan.ComponentRef) bool { return e.Standing(listing.Release) == plan.Dormant })
 }
 
 // fate says why a component is kept, or when it goes.
 func (e explainer) fate(object string) Node {
-	verdict := e.Collection(object, e.census)
+	verdict := e.Collection(object, e.counts)
 	listings := e.wanting(object)
 	node := Node{Tone: ToneInfo, Reason: string(verdict.State), Message: unneeded(e.View, object, verdict).Message}
 	switch {
@@ -71,7 +73,7 @@ func (e explainer) fate(object string) Node {
 	if len(listings) == 0 {
 		listings = e.ListedBy(object)
 	}
-	node.Because = some(listings, func(listing plan.Listing) Node {
+	node.Because = some(listings, func(listing plan.ComponentRef) Node {
 		return Node{
 			Kind: KindRelease, Name: listing.Release, Tone: ToneInfo, Message: e.standing(listing.Release),
 			Because: firstHolders(e.Holders(listing.Release)),

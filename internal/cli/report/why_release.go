@@ -147,8 +147,8 @@ func chain(release Release, component Component, shown map[string]bool) Node {
 			node.Because = append(node.Because, chain(release, dependency, shown))
 		}
 	}
-	ailing := slices.DeleteFunc(slices.Clone(component.Workloads), func(w plan.Workload) bool { return w.State == v1alpha1.ComponentReady })
-	node.Because = append(node.Because, some(ailing, func(w plan.Workload) Node {
+	ailing := slices.DeleteFunc(slices.Clone(component.Workloads), func(w v1alpha1.WorkloadStatus) bool { return w.State == v1alpha1.ComponentReady })
+	node.Because = append(node.Because, some(ailing, func(w v1alpha1.WorkloadStatus) Node {
 		return Node{Kind: w.Kind, Name: path(w.Namespace, w.Name), Tone: toneOfState[w.State], Message: string(w.State) + suffix(": ", w.Message)}
 	})...)
 	return node
@@ -158,7 +158,7 @@ func chain(release Release, component Component, shown map[string]bool) Node {
 func (e explainer) leftovers(release Release) []Node {
 	var nodes []Node
 	for _, component := range release.Components {
-		if instance, found := e.Instance(component.Object); found && instance.Ours() {
+		if observed, found := e.Observed(component.Object); found && observed.Ours() {
 			fate := e.fate(component.Object)
 			fate.Kind, fate.Name, fate.Because = KindComponent, component.Object, nil
 			nodes = append(nodes, fate)

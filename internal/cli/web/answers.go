@@ -9,9 +9,10 @@ import (
 
 	"github.com/giantswarm/microerror"
 
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 var errNoRelease = errors.New("there is no release")
@@ -80,7 +81,7 @@ func diff(view plan.View, query url.Values) (report.Difference, error) {
 }
 
 func find(view plan.View, query url.Values) (report.Search, error) {
-	versions, err := plan.ParseRange(query.Get("version"))
+	versions, err := version.ParseRange(query.Get("version"))
 	if err != nil {
 		return report.Search{}, microerror.Mask(err)
 	}

@@ -20,12 +20,12 @@ func NewWatcher(server *rest.Config, settings inventory.Settings, config backend
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	backend, err := backends.New(config, backends.Dependencies{REST: server, Mirrors: client, Logger: logger})
+	backend, err := backends.New(config, backends.Dependencies{REST: server, Client: client, Logger: logger})
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
 	return inventory.NewWatcher(inventory.WatcherConfig{
-		Client: client, Settings: settings, Instances: backend.Watch,
+		Client: client, Settings: settings, Components: backend.Watch,
 		Workloads: func(ctx context.Context, observer delivery.WorkloadObserver) {
 			workload.Watch(ctx, client, config.Namespace, observer)
 		},

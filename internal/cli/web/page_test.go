@@ -8,10 +8,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const markup = `<img src=x id=injected><b>bold</b>`
@@ -50,9 +51,9 @@ func smallFleet() *inventory.Cache {
 	putReleases(cache, first,
 		newRelease("v2.0.0", "1.4.0", deployed("db", ""), deployed("api", "1.0.0-fix", "db")),
 		newRelease("v3.0.0", "1.4.0", deployed("hen", "", "egg"), deployed("egg", "", "hen", "nest")))
-	for i, listing := range plan.Listings(first) {
+	for i, listing := range plan.ComponentRefs(first) {
 		state := []v1alpha1.ComponentState{v1alpha1.ComponentReady, v1alpha1.ComponentFailed}[i]
-		cache.PutInstance(plan.Instance{Name: listing.Object, Manager: v1alpha1.Manager, Source: listing.Source, State: state, Message: markup})
+		cache.PutObserved(component.Observed{Name: listing.Object, Manager: v1alpha1.Manager, Spec: listing.Spec, State: state, Message: markup})
 	}
 	putCluster(cache, "prod", "1.0.0")
 	return cache

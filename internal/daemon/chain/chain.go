@@ -6,6 +6,7 @@ package chain
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/giantswarm/microerror"
 	"github.com/giantswarm/micrologger/loggermeta"
@@ -43,8 +44,12 @@ type Config[T any] struct {
 	Name string
 	// Load reads the named object from the cache.
 	Load func(name string) (T, Mode)
-	// Handlers run in order, until one fails or cancels the reconciliation.
+	// Handlers run in order, until one fails. One that cancels the reconciliation ends it at once.
 	Handlers []Handler[T]
+	// ContinueOnError runs the remaining handlers after one has failed.
+	ContinueOnError bool
+	// Status is optional. It runs after the handlers even if they failed, and can ask Failure what went wrong.
+	Status Handler[T]
 	// ClearFinalizer is nil for objects that have none.
 	ClearFinalizer func(ctx context.Context, object T) error
 }
@@ -57,9 +62,11 @@ type Chain[T any] struct {
 
 // New wraps each handler in operatorkit's metrics.
 func New[T any](config Config[T]) (*Chain[T], error) {
-	resources := make([]resource.Interface, len(config.Handlers))
-	for i, handler := range config.Handlers {
-		resources[i] = untyped[T]{handler}
+	var resources []resource.Interface
+	for _, handler := range append(slices.Clone(config.Handlers), config.Status) {
+		if handler != nil {
+			resources = append(resources, untyped[T]{handler})
+		}
 	}
 	resources, err := metricsresource.Wrap(resources, metricsresource.WrapConfig{})
 	if err != nil {
@@ -74,8 +81,8 @@ func (c *Chain[T]) Reconcile(ctx context.Context, name string) (reconcile.Result
 	if mode == Skip {
 		return reconcile.Result{}, nil
 	}
-	ctx, again := c.newContext(ctx, name)
-	err := c.run(ctx, object, mode)
+	ctx, state := c.newContext(ctx, name)
+	err := c.run(ctx, state, object, mode)
 	switch {
 	case apierrors.IsConflict(err):
 		// The cache was behind, which is no failure. The newer object is on its way.
@@ -83,36 +90,41 @@ func (c *Chain[T]) Reconcile(ctx context.Context, name string) (reconcile.Result
 	case err != nil:
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: again.after}, nil
+	return reconcile.Result{RequeueAfter: state.requeueAfter}, nil
 }
 
-func (c *Chain[T]) run(ctx context.Context, object T, mode Mode) error {
-	for _, handler := range c.resources {
+func (c *Chain[T]) run(ctx context.Context, state *outcome, object T, mode Mode) (failed error) {
+	for i, handler := range c.resources {
+		isStatus := i == len(c.config.Handlers)
+		if failed != nil && !c.config.ContinueOnError && !isStatus {
+			continue
+		}
 		ensure := handler.EnsureCreated
 		if mode == Delete {
 			ensure = handler.EnsureDeleted
 		}
 		if err := ensure(ctx, object); err != nil {
-			return fmt.Errorf("%s: %w", handler.Name(), err)
+			state.failure = FirstError(state.failure, err)
+			failed = FirstError(failed, fmt.Errorf("%s: %w", handler.Name(), err))
 		}
 		if reconciliationcanceledcontext.IsCanceled(ctx) {
-			return nil
+			return failed
 		}
 	}
-	if mode != Delete || c.config.ClearFinalizer == nil || finalizerskeptcontext.IsKept(ctx) {
-		return nil
+	if failed != nil || mode != Delete || c.config.ClearFinalizer == nil || finalizerskeptcontext.IsKept(ctx) {
+		return failed
 	}
 	return microerror.Mask(c.config.ClearFinalizer(ctx, object))
 }
 
 // newContext makes everything anew: operatorkit's setters need fresh channels, and loggermeta has no lock.
-func (c *Chain[T]) newContext(ctx context.Context, name string) (context.Context, *requeue) {
-	again := &requeue{}
-	ctx = context.WithValue(ctx, requeueKey{}, again)
+func (c *Chain[T]) newContext(ctx context.Context, name string) (context.Context, *outcome) {
+	state := &outcome{}
+	ctx = context.WithValue(ctx, outcomeKey{}, state)
 	ctx = finalizerskeptcontext.NewContext(ctx, make(chan struct{}))
 	ctx = reconciliationcanceledcontext.NewContext(ctx, make(chan struct{}))
 	meta := &loggermeta.LoggerMeta{KeyVals: map[string]string{"controller": c.config.Name, "object": name}}
-	return loggermeta.NewContext(ctx, meta), again
+	return loggermeta.NewContext(ctx, meta), state
 }
 
 // untyped fits a Handler to operatorkit's interface.

@@ -20,22 +20,22 @@ var waitingStates = []plan.CollectionState{
 }
 
 func (s *samples) addComponents(view plan.View) {
-	census := sync.OnceValue(view.Census)
+	counts := sync.OnceValue(view.GCCounts)
 	waiting := map[plan.CollectionState]float64{}
 	for _, name := range view.Components() {
-		instance, found := view.Instance(name)
-		if !found || !instance.Ours() {
+		observed, found := view.Observed(name)
+		if !found || !observed.Ours() {
 			continue
 		}
 		if view.DeliveryProblem() != "" {
-			instance.State = v1alpha1.ComponentUnknown
+			observed.State = v1alpha1.ComponentUnknown
 		}
-		s.add(componentStatus, 1, name, string(instance.State))
+		s.add(componentStatus, 1, name, string(observed.State))
 
-		state := view.Collection(name, census).State
+		state := view.Collection(name, counts).State
 		waiting[state]++
 		if state == plan.AwaitingApproval {
-			s.add(awaitingApproval, 1, name, plan.ApprovalCommand(instance.Object))
+			s.add(awaitingApproval, 1, name, plan.ApprovalCommand(observed.Object))
 		}
 	}
 	for _, state := range waitingStates {

@@ -13,10 +13,11 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	_ "sigs.k8s.io/controller-runtime/pkg/controller" // It registers Go metrics of its own, which must not clash.
+	_ "sigs.k8s.io/controller-runtime/pkg/controller"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 type fixedFleet struct{ *plan.Fleet }
@@ -48,10 +49,10 @@ func troubledFleet() fixedFleet {
 	f.addCluster("AWSCluster", "tenant-a", "1.0.0")
 	f.addCluster("Cluster", "tenant-b", "9.0.0")
 	f.PutBatch(&v1alpha1.ReleaseBatch{ObjectMeta: metav1.ObjectMeta{Name: "probe"}})
-	f.PutInstance(plan.Instance{Name: "api-1.0.0", Manager: v1alpha1.Manager, Source: plan.Listings(used)[0].Source, State: v1alpha1.ComponentReady})
+	f.PutObserved(component.Observed{Name: "api-1.0.0", Manager: v1alpha1.Manager, Spec: plan.ComponentRefs(used)[0].Spec, State: v1alpha1.ComponentReady})
 	for _, name := range []string{"old-1.0.0", "old-2.0.0"} {
-		object := plan.Object{APIVersion: "application.giantswarm.io/v1alpha1", Kind: "App", Namespace: "giantswarm", Name: name}
-		f.PutInstance(plan.Instance{Name: name, Object: object, Manager: v1alpha1.Manager, State: v1alpha1.ComponentFailed})
+		object := component.Object{APIVersion: "application.giantswarm.io/v1alpha1", Kind: "App", Namespace: "giantswarm", Name: name}
+		f.PutObserved(component.Observed{Name: name, Object: object, Manager: v1alpha1.Manager, State: v1alpha1.ComponentFailed})
 	}
 	return f
 }

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Backend implements delivery.Backend.
@@ -23,7 +23,7 @@ type Backend struct {
 // New makes no request. skipConfig is for installations without config-controller.
 func New(config tracked.Config, skipConfig bool) *Backend {
 	b := &Backend{namespace: config.Namespace}
-	b.Group = tracked.NewGroup(config, func(name string) (plan.Instance, bool) { return b.parts(name).instance() })
+	b.Group = tracked.NewGroup(config, func(name string) (component.Observed, bool) { return b.parts(name).observed() })
 	b.apps = tracked.Add[appBody](b.Group, appQuery, "")
 	if !skipConfig {
 		b.configs = tracked.Add[configBody](b.Group, configQuery, "")
@@ -41,7 +41,7 @@ func (b *Backend) parts(name string) parts {
 }
 
 // List implements delivery.Reader.
-func (b *Backend) List(ctx context.Context) ([]plan.Instance, error) {
+func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	apps, err := b.apps.List(ctx)
 	if err != nil {
 		return nil, err
@@ -57,50 +57,50 @@ func (b *Backend) List(ctx context.Context) ([]plan.Instance, error) {
 		return nil, err
 	}
 
-	var instances []plan.Instance
+	var components []component.Observed
 	for _, name := range sets.List(sets.KeySet(apps).Union(sets.KeySet(configs)).Union(sets.KeySet(values))) {
-		instance, _ := parts{name, apps[name], configs[name], values[name]}.instance()
-		instances = append(instances, instance)
+		observed, _ := parts{name, apps[name], configs[name], values[name]}.observed()
+		components = append(components, observed)
 	}
-	return instances, nil
+	return components, nil
 }
 
 // Remove implements delivery.Backend. The object that carries the instance goes first, as only it is guarded by the verdict.
-func (b *Backend) Remove(ctx context.Context, instance plan.Instance) error {
+func (b *Backend) Remove(ctx context.Context, observed component.Observed) error {
 	var err error
-	switch instance.Object.Kind {
+	switch observed.Object.Kind {
 	case appQuery.Kind:
-		err = b.apps.Delete(ctx, instance.Name, instance.Object)
+		err = b.apps.Delete(ctx, observed.Name, observed.Object)
 	case configQuery.Kind:
-		err = b.configs.Delete(ctx, instance.Name, instance.Object)
+		err = b.configs.Delete(ctx, observed.Name, observed.Object)
 	default:
-		err = b.values.Delete(ctx, instance.Name, instance.Object)
+		err = b.values.Delete(ctx, observed.Name, observed.Object)
 	}
 	if err != nil {
 		return err
 	}
-	if b.configs != nil && instance.Object.Kind == appQuery.Kind {
-		err = b.configs.Discard(ctx, instance.Name)
+	if b.configs != nil && observed.Object.Kind == appQuery.Kind {
+		err = b.configs.Discard(ctx, observed.Name)
 	}
-	if err == nil && instance.Object.Kind != valuesQuery.Kind {
-		err = b.values.Discard(ctx, instance.Name)
+	if err == nil && observed.Object.Kind != valuesQuery.Kind {
+		err = b.values.Discard(ctx, observed.Name)
 	}
 	if err != nil {
-		return errors.Join(err, b.handOnMarks(ctx, instance))
+		return errors.Join(err, b.passOnGCState(ctx, observed))
 	}
 	return nil
 }
 
-// handOnMarks spares what is left of a half-removed instance a second grace period and a second approval.
-func (b *Backend) handOnMarks(ctx context.Context, removed plan.Instance) error {
+// passOnGCState spares what is left of a half-removed instance a second grace period and a second approval.
+func (b *Backend) passOnGCState(ctx context.Context, removed component.Observed) error {
 	left := b.parts(removed.Name)
 	left.app = nil
 	if left.config != nil && left.config.DeletionTimestamp != nil {
 		left.config = nil
 	}
-	rest, found := left.instance()
+	rest, found := left.observed()
 	if !found || !rest.Ours() {
 		return nil
 	}
-	return b.Mark(ctx, rest, removed.Marks)
+	return b.SetGCState(ctx, rest, removed.GCState)
 }

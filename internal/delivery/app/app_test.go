@@ -19,7 +19,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const (
@@ -32,7 +32,7 @@ var (
 	appCRD, configCRD = contract.CRD("app", standin.AppCRD), contract.CRD("config", standin.ConfigCRD)
 	shared            = clustertest.Shared(clustertest.Options{CRDs: [][]byte{appCRD, configCRD}})
 
-	web = plan.Blueprint{Name: name, Source: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0"}}
+	web = component.Desired{Name: name, Spec: component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0"}}
 )
 
 func TestMain(m *testing.M) { shared.Main(m) }
@@ -72,8 +72,8 @@ func TestContract(t *testing.T) {
 			env.RunStandIns(t, standin.AppOperator, standin.ConfigController)
 			contract.Run(t, env, contract.Subject{
 				Config: backends.Config{Backend: backends.App, SkipConfig: skipConfig},
-				Source: web.Source, UpgradeVersion: "1.0.1",
-				Broken: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.FailureText,
+				Spec:   web.Spec, UpgradeVersion: "1.0.1",
+				Broken: component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.FailureText,
 				Guarded: appOf, GuardedField: []string{"spec", "version"}, Tampered: "9.9.9",
 				Plant: func(_ *testing.T, r *contract.Rig, foreign bool) {
 					labels := map[bool]string{false: `{}`, true: `{"kustomize.toolkit.fluxcd.io/name":"apps"}`}[foreign]
@@ -87,18 +87,18 @@ func TestContract(t *testing.T) {
 func TestTheAppFollowsItsConfig(t *testing.T) {
 	r := start(t, standin.AppOperator)
 	requests := r.RecordRequests(t, r.User)
-	blueprint := web
-	blueprint.UsedBy = []string{"v1.0.0"}
-	r.Want(blueprint)
-	r.Await(name, "a pending Config", func(i plan.Instance) bool {
-		return i.Object.Kind == "Config" && i.State == v1alpha1.ComponentPending && i.Source == web.Source && len(i.Marks.UsedBy) == 1
+	desired := web
+	desired.UsedBy = []string{"v1.0.0"}
+	r.Want(desired)
+	r.Await(name, "a pending Config", func(i component.Observed) bool {
+		return i.Object.Kind == "Config" && i.State == v1alpha1.ComponentPending && i.Spec == web.Spec && len(i.GCState.UsedBy) == 1
 	})
 	r.Expect(configOf(r), `{"app":`+webChart+`}`, "spec")
 	r.Expect(configOf(r), `{"giantswarm.io/managed-by":"release-operator","config-controller.giantswarm.io/version":"0.0.0"}`, "metadata", "labels")
 
 	answer(r, webChart, "first")
-	if instance := r.Deploy(blueprint); instance.Object.Kind != "App" || len(instance.Marks.UsedBy) != 1 {
-		t.Errorf("the App did not take over: %+v", instance)
+	if observed := r.Deploy(desired); observed.Object.Kind != "App" || len(observed.GCState.UsedBy) != 1 {
+		t.Errorf("the App did not take over: %+v", observed)
 	}
 	r.Expect(appOf(r), `{"catalog":"stable","name":"web","version":"1.0.0","namespace":"`+r.Config.Namespace+`","kubeConfig":{"inCluster":true},
 		"config":{"configMap":{"name":"first","namespace":"generated"},"secret":{"name":"","namespace":""}}}`, "spec")
@@ -107,12 +107,12 @@ func TestTheAppFollowsItsConfig(t *testing.T) {
 		t.Errorf("want one write for each object, got %s", writes)
 	}
 
-	blueprint.Source.Version = "1.0.1"
-	r.Want(blueprint)
-	r.Await(name, "waiting for the new configuration", func(i plan.Instance) bool { return i.Applied == blueprint.Source.Digest() })
+	desired.Spec.Version = "1.0.1"
+	r.Want(desired)
+	r.Await(name, "waiting for the new configuration", func(i component.Observed) bool { return i.Applied == desired.Spec.Digest() })
 	r.Expect(appOf(r), `"1.0.0"`, "spec", "version")
 	answer(r, strings.Replace(webChart, "1.0.0", "1.0.1", 1), "second")
-	r.Deploy(blueprint)
+	r.Deploy(desired)
 	r.Expect(appOf(r), `"second"`, "spec", "config", "configMap", "name")
 }
 
@@ -130,15 +130,15 @@ func TestWhatV4MadeKeepsItsSpec(t *testing.T) {
 	v4.Spec.KubeConfig.InCluster = true
 	v4.Spec.Config.ConfigMap = applicationv1alpha1.AppSpecConfigConfigMap{Name: "first", Namespace: "generated"}
 	clustertest.Must(t, r.Client.Create(t.Context(), v4, client.FieldOwner("release-operator")))
-	r.Await(name, "an App", func(i plan.Instance) bool { return i.Object.Kind == "App" })
+	r.Await(name, "an App", func(i component.Observed) bool { return i.Object.Kind == "App" })
 
-	instance := r.Deploy(web)
-	r.Expect(appOf(r), `"`+web.Source.Digest()+`"`, "metadata", "annotations", v1alpha1.AnnotationApplied)
+	observed := r.Deploy(web)
+	r.Expect(appOf(r), `"`+web.Spec.Digest()+`"`, "metadata", "annotations", v1alpha1.AnnotationApplied)
 	if app, config := stored(r, appOf(r)), stored(r, configOf(r)); app.GetUID() != v4.UID || app.GetGeneration() != 1 || config.GetGeneration() != 1 {
 		t.Errorf("a spec was edited:\n%v\n%v", app, config)
 	}
-	if instance.Adopted || len(r.Events()) > 0 {
-		t.Errorf("what v4 made is ours already: %+v, %v", instance, r.Events())
+	if observed.Adopted || len(r.Events()) > 0 {
+		t.Errorf("what v4 made is ours already: %+v, %v", observed, r.Events())
 	}
 
 	r.Deploy(contract.WithValues(web, someValue))
@@ -191,22 +191,22 @@ func TestAPausedConfigPausesTheComponent(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
 	r.Deploy(web)
 	r.Edit(configOf(r), `{"metadata":{"annotations":{"`+v1alpha1.AnnotationClusterAPIPaused+`":"true"}}}`)
-	r.Await(name, "paused", func(i plan.Instance) bool { return i.Paused && i.Object.Kind == "App" })
+	r.Await(name, "paused", func(i component.Observed) bool { return i.Paused && i.Object.Kind == "App" })
 }
 
 func TestAForeignConfigIsAConflictBesideOurApp(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
 	r.Deploy(web)
 	r.Edit(configOf(r), `{"metadata":{"labels":{"giantswarm.io/managed-by":"other"}}}`)
-	r.Await(name, "foreign", func(i plan.Instance) bool { return i.Manager == "other" && i.Object.Kind == "Config" })
+	r.Await(name, "foreign", func(i component.Observed) bool { return i.Manager == "other" && i.Object.Kind == "Config" })
 }
 
 func TestAnAppIsAdoptedAtOnceAndNotMoved(t *testing.T) {
 	r := start(t, standin.AppOperator)
 	r.Plant(appOf(r), `{}`, `{"catalog":"stable","name":"web","version":"0.9.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
-	r.Await(name, "seen", func(plan.Instance) bool { return true })
+	r.Await(name, "seen", func(component.Observed) bool { return true })
 	r.Want(web)
-	r.Await(name, "adopted at its old version", func(i plan.Instance) bool { return i.Ours() && i.Adopted && i.Source.Version == "0.9.0" })
+	r.Await(name, "adopted at its old version", func(i component.Observed) bool { return i.Ours() && i.Adopted && i.Spec.Version == "0.9.0" })
 	answer(r, webChart, "first")
 	r.Deploy(web)
 	r.Expect(appOf(r), `"web"`, "spec", "namespace")
@@ -214,21 +214,21 @@ func TestAnAppIsAdoptedAtOnceAndNotMoved(t *testing.T) {
 
 func TestARefusedHalfOfARemovalKeepsItsMarks(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
-	instance := r.Deploy(web)
+	observed := r.Deploy(web)
 	r.Forget(name)
-	marks := plan.Marks{UnneededSince: time.Now().Truncate(time.Second), AwaitingApproval: true, Approved: true}
-	clustertest.Must(t, r.Backend.Mark(t.Context(), instance, marks))
-	instance, _ = r.Instance(name)
+	gcState := component.GCState{UnneededSince: time.Now().Truncate(time.Second), AwaitingApproval: true, Approved: true}
+	clustertest.Must(t, r.Backend.SetGCState(t.Context(), observed, gcState))
+	observed, _ = r.Observed(name)
 
 	r.Revoke("configs", "delete")
-	clustertest.Must(t, mentions(r.Backend.Remove(t.Context(), instance), "forbidden"))
-	r.Await(name, "a marked Config", func(i plan.Instance) bool { return i.Object.Kind == "Config" && i.Marks.Equal(marks) })
+	clustertest.Must(t, mentions(r.Backend.Remove(t.Context(), observed), "forbidden"))
+	r.Await(name, "a marked Config", func(i component.Observed) bool { return i.Object.Kind == "Config" && i.GCState.Equal(gcState) })
 }
 
 func TestReadiness(t *testing.T) {
 	r := contract.Start(t, shared.Get(t), backends.Config{Backend: backends.App, SkipConfig: true})
 	r.Want(web)
-	r.Await(name, "waiting", func(i plan.Instance) bool { return i.State == v1alpha1.ComponentProgressing })
+	r.Await(name, "waiting", func(i component.Observed) bool { return i.State == v1alpha1.ComponentProgressing })
 	for _, c := range []struct {
 		status, version, reason string
 		state                   v1alpha1.ComponentState
@@ -241,7 +241,7 @@ func TestReadiness(t *testing.T) {
 		{"something-new", "1.0.0", "", v1alpha1.ComponentFailed, "something-new"},
 	} {
 		r.EditStatus(appOf(r), fmt.Sprintf(`{"status":{"appVersion":"1","version":%q,"release":{"status":%q,"reason":%q}}}`, c.version, c.status, c.reason))
-		r.Await(name, fmt.Sprint(c), func(i plan.Instance) bool { return i.State == c.state && i.Message == c.message })
+		r.Await(name, fmt.Sprint(c), func(i component.Observed) bool { return i.State == c.state && i.Message == c.message })
 	}
 }
 
@@ -254,7 +254,7 @@ func TestAMissingCRDIsNamedAndHeals(t *testing.T) {
 	clustertest.Must(t, mentions(err, "configs.core.giantswarm.io"))
 
 	clustertest.Must(t, env.InstallCRDs(t.Context(), configCRD))
-	r.Await(name, "a Config", func(i plan.Instance) bool { return i.Object.Kind == "Config" })
+	r.Await(name, "a Config", func(i component.Observed) bool { return i.Object.Kind == "Config" })
 }
 
 func mentions(err error, phrase string) error {

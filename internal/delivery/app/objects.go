@@ -1,9 +1,9 @@
 package app
 
 import (
-	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const (
@@ -61,8 +61,8 @@ type chart struct {
 	Version string `json:"version"`
 }
 
-func (c chart) source() plan.Source {
-	return plan.Source{Catalog: c.Catalog, Chart: c.Name, Version: c.Version}
+func (c chart) source() component.Spec {
+	return component.Spec{Catalog: c.Catalog, Chart: c.Name, Version: c.Version}
 }
 
 // references are written both or not at all. A blank one replaces one that is no longer generated.

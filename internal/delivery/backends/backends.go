@@ -22,9 +22,10 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/flux"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/kube"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // The names of the back ends.
@@ -46,28 +47,28 @@ type Config struct {
 // Dependencies are what a back end works with.
 type Dependencies struct {
 	REST *rest.Config
-	// Mirrors must be running for Watch, but not for List.
-	Mirrors *watch.Client
-	Logger  micrologger.Logger
-	Events  record.EventRecorder
+	// Watches must be running for Watch, but not for List.
+	Client *watch.Client
+	Logger micrologger.Logger
+	Events record.EventRecorder
 }
 
-type maker func(Config, Dependencies, *apply.Client) (delivery.Backend, error)
+type maker func(Config, Dependencies) (delivery.Backend, error)
 
 var makers = map[string]maker{
-	App: func(config Config, deps Dependencies, writes *apply.Client) (delivery.Backend, error) {
-		return app.New(trackedConfig(config, deps, writes), config.SkipConfig), nil
+	App: func(config Config, deps Dependencies) (delivery.Backend, error) {
+		return app.New(trackedConfig(config, deps), config.SkipConfig), nil
 	},
-	Flux: func(config Config, deps Dependencies, writes *apply.Client) (delivery.Backend, error) {
-		return flux.New(trackedConfig(config, deps, writes)), nil
+	Flux: func(config Config, deps Dependencies) (delivery.Backend, error) {
+		return flux.New(trackedConfig(config, deps)), nil
 	},
-	Helm: func(config Config, deps Dependencies, writes *apply.Client) (delivery.Backend, error) {
-		return helm.New(helm.Config{Config: trackedConfig(config, deps, writes), Settings: config.Helm, REST: deps.REST, Logger: deps.Logger})
+	Helm: func(config Config, deps Dependencies) (delivery.Backend, error) {
+		return helm.New(helm.Config{Config: trackedConfig(config, deps), Settings: config.Helm, REST: deps.REST, Logger: deps.Logger})
 	},
 }
 
-func trackedConfig(config Config, deps Dependencies, writes *apply.Client) tracked.Config {
-	return tracked.Config{Namespace: config.Namespace, Mirrors: deps.Mirrors, Writes: writes, Events: deps.Events}
+func trackedConfig(config Config, deps Dependencies) tracked.Config {
+	return tracked.Config{Namespace: config.Namespace, Client: deps.Client, Events: deps.Events}
 }
 
 // Names lists the back ends.
@@ -84,32 +85,28 @@ func New(config Config, deps Dependencies) (delivery.Backend, error) {
 	case config.Namespace == "":
 		return nil, fmt.Errorf("the %s back end needs a namespace", config.Backend)
 	}
-	writes, err := apply.NewClient(deps.REST)
-	if err != nil {
-		return nil, microerror.Mask(err)
-	}
-	return build(config, deps, writes)
+	return build(config, deps)
 }
 
 // NewReader is New for a caller that only looks. It needs no catalogs.
 func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
-	mirrors, err := watch.NewClient(server)
+	client, err := watch.NewClient(server)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
 	config.Helm = helm.DefaultSettings()
-	return New(config, Dependencies{REST: server, Mirrors: mirrors})
+	return New(config, Dependencies{REST: server, Client: client})
 }
 
 // Approve approves the removal of an instance of any back end, as plan.ApprovalCommand does.
-func Approve(ctx context.Context, server *rest.Config, instance plan.Instance) error {
-	writes, err := apply.NewClient(server)
+func Approve(ctx context.Context, server *rest.Config, observed component.Observed) error {
+	writes, err := kube.NewClient(server)
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	object := instance.Object
+	object := observed.Object
 	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)) // Ours are all regular.
-	_, err = apply.Syncer[struct{}]{Client: writes, Resource: resource}.Annotate(ctx,
+	_, err = apply.Applier[struct{}]{Client: writes, Resource: resource}.Annotate(ctx,
 		&metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID},
 		map[string]*string{v1alpha1.AnnotationCollect: new(v1alpha1.CollectApproved)})
 	return err

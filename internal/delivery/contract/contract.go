@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Name is the object name of the component that the contract deploys.
@@ -30,10 +30,10 @@ type Subject struct {
 	// Config has no namespace: each case gets its own.
 	Config backends.Config
 	// Source installs, and takes the value replicaCount. So does the same chart at UpgradeVersion.
-	Source         plan.Source
+	Spec           component.Spec
 	UpgradeVersion string
 	// Broken fails, with FailureText in the message.
-	Broken      plan.Source
+	Broken      component.Spec
 	FailureText string
 
 	// Guarded names an object of the deployed Name that the back end keeps from drifting.
@@ -53,7 +53,7 @@ func Run(t *testing.T, env *clustertest.Env, subject Subject) {
 		"rests, also after a restart":  Subject.rests,
 		"updates in place":             Subject.updates,
 		"reports a failure":            Subject.fails,
-		"keeps marks":                  Subject.keepsMarks,
+		"keeps marks":                  Subject.keepsGCState,
 		"corrects drift":               Subject.correctsDrift,
 		"leaves a paused object alone": Subject.pauses,
 		"adopts":                       Subject.adopts,
@@ -68,19 +68,19 @@ func Run(t *testing.T, env *clustertest.Env, subject Subject) {
 }
 
 // WithValues gives the blueprint those values, which are JSON.
-func WithValues(blueprint plan.Blueprint, values string) plan.Blueprint {
-	blueprint.Values, blueprint.Source.Values = []byte(values), plan.ValuesDigest([]byte(values))
-	return blueprint
+func WithValues(desired component.Desired, values string) component.Desired {
+	desired.Values, desired.Spec.Values = []byte(values), component.ValuesDigest([]byte(values))
+	return desired
 }
 
-func (s Subject) blueprint() plan.Blueprint {
-	return plan.Blueprint{Name: Name, Source: s.Source, DependsOn: []string{"db-1.0.0"}, UsedBy: []string{"v1.0.0"}}
+func (s Subject) desired() component.Desired {
+	return component.Desired{Name: Name, Spec: s.Spec, DependsOn: []string{"db-1.0.0"}, UsedBy: []string{"v1.0.0"}}
 }
 
 func (s Subject) deploys(t *testing.T, r *Rig) {
-	instance := r.Deploy(s.blueprint())
-	if instance.HelmRelease == "" || instance.Adopted || !slices.Equal(instance.Marks.UsedBy, []string{"v1.0.0"}) {
-		t.Errorf("deployed as %+v", instance)
+	observed := r.Deploy(s.desired())
+	if observed.HelmRelease == "" || observed.Adopted || !slices.Equal(observed.GCState.UsedBy, []string{"v1.0.0"}) {
+		t.Errorf("deployed as %+v", observed)
 	}
 	if events := r.Events(); len(events) > 0 {
 		t.Errorf("a plain creation made events: %v", events)
@@ -90,8 +90,8 @@ func (s Subject) deploys(t *testing.T, r *Rig) {
 	clustertest.Must(t, err)
 	clustertest.Eventually(t, func() error {
 		listed, err := reader.List(t.Context())
-		watched, _ := r.Instance(Name)
-		if err == nil && (len(listed) != 1 || listed[0].Object != watched.Object || listed[0].Source != watched.Source) {
+		watched, _ := r.Observed(Name)
+		if err == nil && (len(listed) != 1 || listed[0].Object != watched.Object || listed[0].Spec != watched.Spec) {
 			err = fmt.Errorf("listed %+v, but watched %+v", listed, watched)
 		}
 		return err
@@ -99,27 +99,27 @@ func (s Subject) deploys(t *testing.T, r *Rig) {
 }
 
 func (s Subject) rests(t *testing.T, r *Rig) {
-	blueprint := WithValues(s.blueprint(), `{"replicaCount":2}`)
-	r.Deploy(blueprint)
+	desired := WithValues(s.desired(), `{"replicaCount":2}`)
+	r.Deploy(desired)
 	r.Forget(Name)
 	clustertest.Eventually(t, func() error {
 		requests := r.RecordRequests(t, r.User)
-		clustertest.Must(t, r.Backend.Ensure(t.Context(), blueprint))
+		clustertest.Must(t, r.Backend.Ensure(t.Context(), desired))
 		return none(requests().BeyondUpkeep())
 	})
 
 	requests := r.RecordRequests(t, r.User)
 	r.Restart()
-	r.Deploy(blueprint)
+	r.Deploy(desired)
 	clustertest.Consistently(t, quiet, func() error { return none(requests().Writes()) })
 }
 
 func (s Subject) updates(t *testing.T, r *Rig) {
-	before := r.Deploy(s.blueprint())
-	next := s.blueprint()
-	next.Source.Version, next.DependsOn = s.UpgradeVersion, nil
-	for _, blueprint := range []plan.Blueprint{next, WithValues(next, `{"replicaCount":2}`), WithValues(next, `{"replicaCount":3}`), next} {
-		if after := r.Deploy(blueprint); after.Object.UID != before.Object.UID {
+	before := r.Deploy(s.desired())
+	next := s.desired()
+	next.Spec.Version, next.DependsOn = s.UpgradeVersion, nil
+	for _, desired := range []component.Desired{next, WithValues(next, `{"replicaCount":2}`), WithValues(next, `{"replicaCount":3}`), next} {
+		if after := r.Deploy(desired); after.Object.UID != before.Object.UID {
 			t.Fatalf("the %s was replaced", after.Object.Kind)
 		}
 	}
@@ -129,41 +129,41 @@ func (s Subject) updates(t *testing.T, r *Rig) {
 }
 
 func (s Subject) fails(t *testing.T, r *Rig) {
-	r.Want(plan.Blueprint{Name: Name, Source: s.Broken})
+	r.Want(component.Desired{Name: Name, Spec: s.Broken})
 	clustertest.Eventually(t, func() error {
-		instance, _ := r.Instance(Name)
+		observed, _ := r.Observed(Name)
 		failure := r.Failure(Name)
-		if instance.State == v1alpha1.ComponentFailed && strings.Contains(instance.Message, s.FailureText) ||
+		if observed.State == v1alpha1.ComponentFailed && strings.Contains(observed.Message, s.FailureText) ||
 			failure != nil && strings.Contains(failure.Error(), s.FailureText) {
 			return nil
 		}
-		return fmt.Errorf("no word of %q in %+v", s.FailureText, instance)
+		return fmt.Errorf("no word of %q in %+v", s.FailureText, observed)
 	})
-	r.Deploy(s.blueprint())
+	r.Deploy(s.desired())
 }
 
-func (s Subject) keepsMarks(t *testing.T, r *Rig) {
-	instance := r.Deploy(s.blueprint())
+func (s Subject) keepsGCState(t *testing.T, r *Rig) {
+	observed := r.Deploy(s.desired())
 	r.Forget(Name)
 
 	// An approval that the marker has not seen yet must survive.
-	clustertest.Must(t, backends.Approve(t.Context(), r.Env.Config(), instance))
-	marks := plan.Marks{UnneededSince: time.Now().Truncate(time.Millisecond), AwaitingApproval: true, UsedBy: []string{"v2.0.0"}}
-	clustertest.Must(t, r.Backend.Mark(t.Context(), instance, marks))
-	marks.Approved = true
+	clustertest.Must(t, backends.Approve(t.Context(), r.Env.Config(), observed))
+	gcState := component.GCState{UnneededSince: time.Now().Truncate(time.Millisecond), AwaitingApproval: true, UsedBy: []string{"v2.0.0"}}
+	clustertest.Must(t, r.Backend.SetGCState(t.Context(), observed, gcState))
+	gcState.Approved = true
 	r.Restart()
-	instance = r.Await(Name, "marked", func(i plan.Instance) bool { return i.Marks.Equal(marks) })
+	observed = r.Await(Name, "marked", func(i component.Observed) bool { return i.GCState.Equal(gcState) })
 
-	clustertest.Must(t, r.Backend.Mark(t.Context(), instance, plan.Marks{}))
-	blueprint := s.blueprint()
-	blueprint.UsedBy = nil
-	r.Deploy(blueprint)
-	r.Await(Name, "unmarked", func(i plan.Instance) bool { return i.Marks.Equal(plan.Marks{}) })
+	clustertest.Must(t, r.Backend.SetGCState(t.Context(), observed, component.GCState{}))
+	desired := s.desired()
+	desired.UsedBy = nil
+	r.Deploy(desired)
+	r.Await(Name, "unmarked", func(i component.Observed) bool { return i.GCState.Equal(component.GCState{}) })
 	clustertest.Consistently(t, quiet, func() error { return none(r.Events()) })
 }
 
 func (s Subject) correctsDrift(t *testing.T, r *Rig) {
-	r.Deploy(s.blueprint())
+	r.Deploy(s.desired())
 	_, right := s.guarded(r)
 	r.Edit(s.Guarded(r), `{"metadata":{"labels":{"team":"blue"}}}`)
 	s.tamper(r)
@@ -178,7 +178,7 @@ func (s Subject) correctsDrift(t *testing.T, r *Rig) {
 }
 
 func (s Subject) pauses(t *testing.T, r *Rig) {
-	r.Deploy(s.blueprint())
+	r.Deploy(s.desired())
 	_, right := s.guarded(r)
 	r.Edit(s.Guarded(r), `{"metadata":{"annotations":{"`+v1alpha1.AnnotationPaused+`":"true"}}}`)
 	s.tamper(r)
@@ -194,33 +194,33 @@ func (s Subject) pauses(t *testing.T, r *Rig) {
 
 func (s Subject) adopts(t *testing.T, r *Rig) {
 	s.Plant(t, r, false)
-	r.Await(Name, "unmanaged", func(i plan.Instance) bool { return i.Manager == "" && i.Source.Chart == s.Source.Chart })
+	r.Await(Name, "unmanaged", func(i component.Observed) bool { return i.Manager == "" && i.Spec.Chart == s.Spec.Chart })
 	before, _ := s.guarded(r)
-	instance := r.Deploy(s.blueprint())
-	if after, _ := s.guarded(r); !instance.Adopted || after.GetUID() != before.GetUID() {
-		t.Errorf("not adopted in place: %+v", instance)
+	observed := r.Deploy(s.desired())
+	if after, _ := s.guarded(r); !observed.Adopted || after.GetUID() != before.GetUID() {
+		t.Errorf("not adopted in place: %+v", observed)
 	}
 	awaitEvents(t, r, v1alpha1.EventAdopted, 1)
 }
 
 func (s Subject) leavesStranger(t *testing.T, r *Rig) {
 	s.Plant(t, r, true)
-	r.Await(Name, "foreign", func(i plan.Instance) bool { return i.Manager != "" && !i.Ours() })
+	r.Await(Name, "foreign", func(i component.Observed) bool { return i.Manager != "" && !i.Ours() })
 	before, _ := s.guarded(r)
 
 	// The stranger may have come after plan had decided, so the back end must look for itself.
-	_ = r.Backend.Ensure(t.Context(), s.blueprint())
+	_ = r.Backend.Ensure(t.Context(), s.desired())
 	clustertest.Consistently(t, quiet, func() error {
 		after, _ := s.guarded(r)
-		if instance, _ := r.Instance(Name); instance.Ours() || !reflect.DeepEqual(after.GetAnnotations(), before.GetAnnotations()) {
-			return fmt.Errorf("taken over: %+v", instance)
+		if observed, _ := r.Observed(Name); observed.Ours() || !reflect.DeepEqual(after.GetAnnotations(), before.GetAnnotations()) {
+			return fmt.Errorf("taken over: %+v", observed)
 		}
 		return nil
 	})
 }
 
 func (s Subject) removes(t *testing.T, r *Rig) {
-	stale := r.Deploy(WithValues(s.blueprint(), `{"replicaCount":2}`))
+	stale := r.Deploy(WithValues(s.desired(), `{"replicaCount":2}`))
 	r.Forget(Name)
 	clustertest.Must(t, backends.Approve(t.Context(), r.Env.Config(), stale))
 	if err := r.Backend.Remove(t.Context(), stale); !apierrors.IsConflict(err) {
@@ -230,20 +230,20 @@ func (s Subject) removes(t *testing.T, r *Rig) {
 		t.Fatal("a refused removal removed something")
 	}
 
-	current := r.Await(Name, "approved", func(i plan.Instance) bool { return i.Marks.Approved })
+	current := r.Await(Name, "approved", func(i component.Observed) bool { return i.GCState.Approved })
 	clustertest.Must(t, r.Backend.Remove(t.Context(), current))
 	clustertest.Eventually(t, func() error {
 		listed, err := r.Backend.List(t.Context())
 		clustertest.Must(t, err)
 		object, _ := s.guarded(r)
-		if _, watched := r.Instance(Name); watched || object != nil {
+		if _, watched := r.Observed(Name); watched || object != nil {
 			return fmt.Errorf("%s is still there", Name)
 		}
 		return none(listed)
 	})
 	clustertest.Must(t, r.Backend.Remove(t.Context(), current))
 
-	r.Deploy(s.blueprint())
+	r.Deploy(s.desired())
 	clustertest.Must(t, none(r.Events()))
 }
 

@@ -24,10 +24,10 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 var errStarting = errors.New("the back end has not said whether it can read")
@@ -44,13 +44,13 @@ type Rig struct {
 	// calls keeps the rig's calls to the back end from overlapping.
 	calls sync.Mutex
 
-	mu        sync.Mutex
-	queue     workqueue.TypedRateLimitingInterface[string]
-	wanted    map[string]plan.Blueprint
-	instances map[string]plan.Instance
-	failures  map[string]error
-	problem   error
-	events    []string
+	mu         sync.Mutex
+	queue      workqueue.TypedRateLimitingInterface[string]
+	wanted     map[string]component.Desired
+	components map[string]component.Observed
+	failures   map[string]error
+	problem    error
+	events     []string
 }
 
 // Start runs a back end until the test ends, in a new namespace unless the settings name one.
@@ -59,7 +59,7 @@ func Start(t *testing.T, env *clustertest.Env, config backends.Config) *Rig {
 	if config.Namespace == "" {
 		config.Namespace = env.Namespace(t)
 	}
-	r := &Rig{Env: env, Config: config, t: t, wanted: map[string]plan.Blueprint{}, failures: map[string]error{}}
+	r := &Rig{Env: env, Config: config, t: t, wanted: map[string]component.Desired{}, failures: map[string]error{}}
 	r.User = grant(t, env, config)
 	r.start()
 	t.Cleanup(func() { r.stop() })
@@ -73,18 +73,18 @@ func (r *Rig) Restart() {
 }
 
 func (r *Rig) start() {
-	mirrors, err := watch.NewClient(r.User.Config())
+	client, err := watch.NewClient(r.User.Config())
 	clustertest.Must(r.t, err)
 	logger, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
 	clustertest.Must(r.t, err)
-	r.Backend, err = backends.New(r.Config, backends.Dependencies{REST: r.User.Config(), Mirrors: mirrors, Logger: logger, Events: recorder{rig: r}})
+	r.Backend, err = backends.New(r.Config, backends.Dependencies{REST: r.User.Config(), Client: client, Logger: logger, Events: recorder{rig: r}})
 	clustertest.Must(r.t, err)
-	r.instances, r.problem = map[string]plan.Instance{}, errStarting
+	r.components, r.problem = map[string]component.Observed{}, errStarting
 	r.queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[string]())
 
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	running.Go(func() { mirrors.Run(ctx) })
+	running.Go(func() { client.Run(ctx) })
 	running.Go(func() { r.Backend.Watch(ctx, r) })
 	running.Go(func() { r.work(ctx) })
 	if leader, ok := r.Backend.(delivery.Leader); ok {
@@ -110,16 +110,16 @@ func (r *Rig) ensure(ctx context.Context, name string) error {
 	r.calls.Lock()
 	defer r.calls.Unlock()
 	r.mu.Lock()
-	blueprint, wanted := r.wanted[name]
-	instance, exists := r.instances[name]
+	desired, wanted := r.wanted[name]
+	observed, exists := r.components[name]
 	readable := r.problem == nil
 	r.mu.Unlock()
 
-	blueprint.Adopted = exists && (instance.Adopted || !instance.Ours())
-	if !wanted || !readable || exists && !tracked.MayWrite(instance, blueprint) {
+	desired.Adopted = exists && (observed.Adopted || !observed.Ours())
+	if !wanted || !readable || exists && !tracked.MayWrite(observed, desired) {
 		return nil
 	}
-	err := r.Backend.Ensure(ctx, blueprint)
+	err := r.Backend.Ensure(ctx, desired)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.failures[name] = err
@@ -127,11 +127,11 @@ func (r *Rig) ensure(ctx context.Context, name string) error {
 }
 
 // Want has the blueprint ensured, now and after each change of its instance.
-func (r *Rig) Want(blueprint plan.Blueprint) {
+func (r *Rig) Want(desired component.Desired) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.wanted[blueprint.Name] = blueprint
-	r.queue.Add(blueprint.Name)
+	r.wanted[desired.Name] = desired
+	r.queue.Add(desired.Name)
 }
 
 // Forget stops ensuring a component. Once it returns, the test may call the back end itself.
@@ -143,19 +143,19 @@ func (r *Rig) Forget(name string) {
 	delete(r.wanted, name)
 }
 
-// PutInstance implements delivery.Observer.
-func (r *Rig) PutInstance(instance plan.Instance) {
+// PutObserved implements delivery.Observer.
+func (r *Rig) PutObserved(observed component.Observed) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.instances[instance.Name] = instance
-	r.queue.Add(instance.Name)
+	r.components[observed.Name] = observed
+	r.queue.Add(observed.Name)
 }
 
-// DropInstance implements delivery.Observer.
-func (r *Rig) DropInstance(name string) {
+// DropObserved implements delivery.Observer.
+func (r *Rig) DropObserved(name string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	delete(r.instances, name)
+	delete(r.components, name)
 	r.queue.Add(name)
 }
 
@@ -183,34 +183,34 @@ func (r *Rig) Failure(name string) error {
 	return r.failures[name]
 }
 
-// Instance is what the observer last heard of a name.
-func (r *Rig) Instance(name string) (plan.Instance, bool) {
+// Observed is what the observer last heard of a name.
+func (r *Rig) Observed(name string) (component.Observed, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	instance, found := r.instances[name]
-	return instance, found
+	observed, found := r.components[name]
+	return observed, found
 }
 
 // Await waits until the back end can read, and the instance exists and is as described.
-func (r *Rig) Await(name, description string, is func(plan.Instance) bool) (instance plan.Instance) {
+func (r *Rig) Await(name, description string, is func(component.Observed) bool) (observed component.Observed) {
 	r.t.Helper()
 	clustertest.Eventually(r.t, func() error {
 		var found bool
-		if instance, found = r.Instance(name); !found || !is(instance) || r.Problem() != nil {
-			return fmt.Errorf("%s is not %s: %+v (failure: %v, problem: %v)", name, description, instance, r.Failure(name), r.Problem()) //nolint:errorlint // Either may be nil.
+		if observed, found = r.Observed(name); !found || !is(observed) || r.Problem() != nil {
+			return fmt.Errorf("%s is not %s: %+v (failure: %v, problem: %v)", name, description, observed, r.Failure(name), r.Problem()) //nolint:errorlint // Either may be nil.
 		}
 		return nil
 	})
-	return instance
+	return observed
 }
 
 // Deploy wants the blueprint, and waits until exactly that is ready.
-func (r *Rig) Deploy(blueprint plan.Blueprint) plan.Instance {
+func (r *Rig) Deploy(desired component.Desired) component.Observed {
 	r.t.Helper()
-	r.Want(blueprint)
-	return r.Await(blueprint.Name, "ready at "+blueprint.Source.String(), func(i plan.Instance) bool {
-		return i.Ours() && i.State == v1alpha1.ComponentReady && i.Source == blueprint.Source &&
-			i.Applied == blueprint.Source.Digest() && slices.Equal(i.DependsOn, blueprint.DependsOn)
+	r.Want(desired)
+	return r.Await(desired.Name, "ready at "+desired.Spec.String(), func(i component.Observed) bool {
+		return i.Ours() && i.State == v1alpha1.ComponentReady && i.Spec == desired.Spec &&
+			i.Applied == desired.Spec.Digest() && slices.Equal(i.DependsOn, desired.DependsOn)
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // defaultInterval is how often Flux looks at a HelmRelease that has not changed.
@@ -30,35 +30,35 @@ type Backend struct {
 // New makes no request.
 func New(config tracked.Config) *Backend {
 	b := &Backend{}
-	b.Group = tracked.NewGroup(config, func(name string) (plan.Instance, bool) {
+	b.Group = tracked.NewGroup(config, func(name string) (component.Observed, bool) {
 		if release := b.releases.Get(name); release != nil {
 			return describe(release), true
 		}
-		return plan.Instance{}, false
+		return component.Observed{}, false
 	})
 	b.releases = tracked.Add[releaseBody](b.Group, releaseQuery, "")
 	return b
 }
 
 // List implements delivery.Reader.
-func (b *Backend) List(ctx context.Context) ([]plan.Instance, error) {
+func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	releases, err := b.releases.List(ctx)
-	var instances []plan.Instance
+	var components []component.Observed
 	for _, name := range sets.List(sets.KeySet(releases)) {
-		instances = append(instances, describe(releases[name]))
+		components = append(components, describe(releases[name]))
 	}
-	return instances, err
+	return components, err
 }
 
 // Ensure implements delivery.Backend.
-func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
-	live := b.releases.Get(blueprint.Name)
-	if live != nil && !tracked.MayWrite(describe(live), blueprint) {
+func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
+	live := b.releases.Get(desired.Name)
+	if live != nil && !tracked.MayWrite(describe(live), desired) {
 		return nil
 	}
-	spec := specOf(blueprint, live)
-	release, err := b.releases.Apply(ctx, blueprint, tracked.Content{Spec: spec}, live)
-	if release == nil || describe(release).Source.Values == blueprint.Source.Values {
+	spec := specOf(desired, live)
+	release, err := b.releases.Apply(ctx, desired, tracked.Content{Spec: spec}, live)
+	if release == nil || describe(release).Spec.Values == desired.Spec.Values {
 		return err
 	}
 	// An apply leaves the values that others have added.
@@ -67,40 +67,40 @@ func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
 
 // Remove implements delivery.Backend. Flux's finalizer uninstalls the chart,
 // unless the HelmRelease is suspended, as one must be whose Helm release another still runs.
-func (b *Backend) Remove(ctx context.Context, instance plan.Instance) (err error) {
-	if b.sharesHelmRelease(instance) {
+func (b *Backend) Remove(ctx context.Context, observed component.Observed) (err error) {
+	if b.sharesHelmRelease(observed) {
 		b.sharing.Lock()
 		defer b.sharing.Unlock()
 	}
-	if b.sharesHelmRelease(instance) {
-		instance.Object, err = b.releases.Set(ctx, instance.Object, "/spec/suspend", json.RawMessage("true"))
+	if b.sharesHelmRelease(observed) {
+		observed.Object, err = b.releases.Set(ctx, observed.Object, "/spec/suspend", json.RawMessage("true"))
 		if err != nil {
 			return client.IgnoreNotFound(err)
 		}
 	}
-	return b.releases.Delete(ctx, instance.Name, instance.Object)
+	return b.releases.Delete(ctx, observed.Name, observed.Object)
 }
 
-func (b *Backend) sharesHelmRelease(instance plan.Instance) bool {
+func (b *Backend) sharesHelmRelease(observed component.Observed) bool {
 	return slices.ContainsFunc(b.releases.All(), func(other *releaseObject) bool {
-		return other.Name != instance.Name && other.DeletionTimestamp == nil && helmReleaseOf(other) == instance.HelmRelease
+		return other.Name != observed.Name && other.DeletionTimestamp == nil && helmReleaseOf(other) == observed.HelmRelease
 	})
 }
 
-func specOf(blueprint plan.Blueprint, live *releaseObject) releaseSpec {
-	spec := releaseSpec{ReleaseName: plan.HelmReleaseName(blueprint.Name), Interval: defaultInterval}
+func specOf(desired component.Desired, live *releaseObject) releaseSpec {
+	spec := releaseSpec{ReleaseName: component.HelmReleaseName(desired.Name), Interval: defaultInterval}
 	spec.Chart.Spec = chartSpec{
-		Chart:     blueprint.Source.Chart,
-		Version:   blueprint.Source.Version,
-		SourceRef: sourceRef{Kind: "HelmRepository", Name: blueprint.Source.Catalog},
+		Chart:     desired.Spec.Chart,
+		Version:   desired.Spec.Version,
+		SourceRef: sourceRef{Kind: "HelmRepository", Name: desired.Spec.Catalog},
 	}
-	if blueprint.Source.Values != "" {
-		spec.Values = json.RawMessage(blueprint.Values)
+	if desired.Spec.Values != "" {
+		spec.Values = json.RawMessage(desired.Values)
 	}
 	if live != nil && live.Body.Spec.Chart.Spec.SourceRef.Namespace != "" {
 		spec.Chart.Spec.SourceRef.Namespace = live.Namespace // An apply would leave another's, where our catalogs are not.
 	}
-	if live != nil && blueprint.Adopted {
+	if live != nil && desired.Adopted {
 		// Flux uninstalls a release whose name changes.
 		spec.ReleaseName, spec.Interval = live.Body.Spec.ReleaseName, cmp.Or(live.Body.Spec.Interval, defaultInterval)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 var (
 	shared = clustertest.Shared(clustertest.Options{CRDs: [][]byte{contract.CRD("helmrelease", standin.HelmReleaseCRD)}})
 	config = backends.Config{Backend: backends.Flux}
-	web    = plan.Blueprint{Name: name, Source: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0"}}
+	web    = component.Desired{Name: name, Spec: component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0"}}
 )
 
 func TestMain(m *testing.M) { shared.Main(m) }
@@ -43,8 +43,8 @@ func withFlux(t *testing.T) *clustertest.Env {
 
 func TestContract(t *testing.T) {
 	contract.Run(t, withFlux(t), contract.Subject{
-		Config: config, Source: web.Source, UpgradeVersion: "1.0.1",
-		Broken: plan.Source{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.HelmFailureText,
+		Config: config, Spec: web.Spec, UpgradeVersion: "1.0.1",
+		Broken: component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.HelmFailureText,
 		Guarded: releaseOf, GuardedField: []string{"spec", "chart", "spec", "version"}, Tampered: "9.9.9",
 		Plant: func(_ *testing.T, r *contract.Rig, foreign bool) {
 			labels := map[bool]string{false: `{}`, true: `{"app.kubernetes.io/managed-by":"Terraform"}`}[foreign]
@@ -55,8 +55,8 @@ func TestContract(t *testing.T) {
 
 func TestTheHelmRelease(t *testing.T) {
 	r := contract.Start(t, withFlux(t), config)
-	if instance := r.Deploy(web); instance.HelmRelease != "web-1-0-0" {
-		t.Errorf("the Helm release is %q", instance.HelmRelease)
+	if observed := r.Deploy(web); observed.HelmRelease != "web-1-0-0" {
+		t.Errorf("the Helm release is %q", observed.HelmRelease)
 	}
 	r.Expect(releaseOf(r), `"web-1-0-0"`, "spec", "releaseName")
 	r.Expect(releaseOf(r), `"web"`, "spec", "chart", "spec", "chart")
@@ -99,9 +99,9 @@ func TestValuesAreExactlyTheReleases(t *testing.T) {
 func TestAdoptionKeepsTheHelmReleaseAndItsValues(t *testing.T) {
 	r := contract.Start(t, withFlux(t), config)
 	r.Plant(releaseOf(r), `{}`, `{"interval":"1h","releaseName":"legacy","values":{"mine":1},"chart":`+webChart+`}`)
-	r.Await(name, "seen", func(plan.Instance) bool { return true })
-	if instance := r.Deploy(web); instance.HelmRelease != "legacy" {
-		t.Errorf("the Helm release is %q", instance.HelmRelease)
+	r.Await(name, "seen", func(component.Observed) bool { return true })
+	if observed := r.Deploy(web); observed.HelmRelease != "legacy" {
+		t.Errorf("the Helm release is %q", observed.HelmRelease)
 	}
 	r.Expect(releaseOf(r), `{"mine":1}`, "spec", "values")
 	r.Expect(releaseOf(r), `1`, "metadata", "generation")
@@ -115,7 +115,7 @@ func TestTheChartComesFromOurOwnNamespace(t *testing.T) {
 	r := contract.Start(t, withFlux(t), config)
 	r.Plant(releaseOf(r), `{}`, `{"interval":"1h","chart":{"spec":{"chart":"web","version":"1.0.0",
 		"sourceRef":{"kind":"HelmRepository","name":"theirs","namespace":"flux-system"}}}}`)
-	r.Await(name, "seen", func(plan.Instance) bool { return true })
+	r.Await(name, "seen", func(component.Observed) bool { return true })
 	r.Deploy(web)
 	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable","namespace":"`+r.Config.Namespace+`"}`, "spec", "chart", "spec", "sourceRef")
 }
@@ -128,12 +128,12 @@ func TestOnlyTheLastHelmReleaseOfAHelmReleaseUninstallsIt(t *testing.T) {
 		object := r.Stub("helm.toolkit.fluxcd.io/v2", "HelmRelease", each)
 		object.SetFinalizers([]string{"finalizers.fluxcd.io"})
 		r.Plant(object, `{"giantswarm.io/managed-by":"release-operator"}`, `{"interval":"1h","releaseName":"web-1-0-0","chart":`+webChart+`}`)
-		r.Await(each, "seen", func(plan.Instance) bool { return true })
+		r.Await(each, "seen", func(component.Observed) bool { return true })
 	}
 	for _, each := range names {
-		instance, _ := r.Instance(each)
-		clustertest.Must(t, r.Backend.Remove(t.Context(), instance))
-		r.Await(each, "terminating", func(i plan.Instance) bool { return i.Terminating })
+		observed, _ := r.Observed(each)
+		clustertest.Must(t, r.Backend.Remove(t.Context(), observed))
+		r.Await(each, "terminating", func(i component.Observed) bool { return i.Terminating })
 		stored := r.Object("helm.toolkit.fluxcd.io/v2", "HelmRelease", each)
 		if suspended, _, _ := unstructured.NestedBool(stored.Object, "spec", "suspend"); suspended != (each == "copy") {
 			t.Errorf("%s went with suspend %t", each, suspended)
@@ -145,7 +145,7 @@ func TestReadiness(t *testing.T) {
 	const waiting = "HelmChart 'a/b' is not ready: latest generation of object has not been reconciled"
 	r := contract.Start(t, shared.Get(t), config)
 	r.Want(web)
-	r.Await(name, "waiting", func(i plan.Instance) bool { return i.State == v1alpha1.ComponentProgressing })
+	r.Await(name, "waiting", func(i component.Observed) bool { return i.State == v1alpha1.ComponentProgressing })
 	for _, c := range []struct {
 		observed, conditionObserved int
 		status, reason, text        string
@@ -163,6 +163,6 @@ func TestReadiness(t *testing.T) {
 		r.EditStatus(releaseOf(r), fmt.Sprintf(`{"status":{"observedGeneration":%d,"conditions":[
 			{"type":"Ready","observedGeneration":%d,"status":%q,"reason":%q,"message":%q,"lastTransitionTime":"2025-01-01T00:00:00Z"}]}}`,
 			c.observed, c.conditionObserved, c.status, c.reason, c.text))
-		r.Await(name, fmt.Sprint(c), func(i plan.Instance) bool { return i.State == c.state && i.Message == c.message })
+		r.Await(name, fmt.Sprint(c), func(i component.Observed) bool { return i.State == c.state && i.Message == c.message })
 	}
 }

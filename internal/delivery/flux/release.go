@@ -10,9 +10,9 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 var releaseQuery = watch.Query{Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: "HelmRelease", Resource: "helmreleases"}
@@ -54,21 +54,21 @@ type sourceRef struct {
 	Namespace string `json:"namespace,omitempty"`
 }
 
-func describe(release *releaseObject) plan.Instance {
+func describe(release *releaseObject) component.Observed {
 	spec := release.Body.Spec
-	instance := tracked.Describe(release.Name, release)
-	instance.Source = plan.Source{Catalog: spec.Chart.Spec.SourceRef.Name, Chart: spec.Chart.Spec.Chart, Version: spec.Chart.Spec.Version}
+	observed := tracked.Describe(release.Name, release)
+	observed.Spec = component.Spec{Catalog: spec.Chart.Spec.SourceRef.Name, Chart: spec.Chart.Spec.Chart, Version: spec.Chart.Spec.Version}
 	if spec.ChartRef.Name != "" {
-		instance.Source.Chart = spec.ChartRef.Kind + " " + spec.ChartRef.Name
+		observed.Spec.Chart = spec.ChartRef.Kind + " " + spec.ChartRef.Name
 	}
 	// An adopted HelmRelease keeps the values that it came with, until a release sets some.
-	if ownValues := instance.Adopted && instance.Applied == instance.Source.Digest(); !ownValues {
-		instance.Source.Values = plan.ValuesDigest(spec.Values)
+	if ownValues := observed.Adopted && observed.Applied == observed.Spec.Digest(); !ownValues {
+		observed.Spec.Values = component.ValuesDigest(spec.Values)
 	}
 
-	instance.HelmRelease = helmReleaseOf(release)
-	instance.State, instance.Message = state(release)
-	return instance
+	observed.HelmRelease = helmReleaseOf(release)
+	observed.State, observed.Message = state(release)
+	return observed
 }
 
 func helmReleaseOf(release *releaseObject) string {

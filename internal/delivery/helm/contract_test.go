@@ -15,8 +15,8 @@ func TestContract(t *testing.T) {
 	env.RunStandIns(t, standin.Kubelet)
 	charts := folder(t, charttest.Created(t, "web", "1.0.0"), charttest.Created(t, "web", "1.0.1"))
 	contract.Run(t, env, contract.Subject{
-		Config: configFor(charts), Source: web.Source, UpgradeVersion: "1.0.1",
-		Broken: at(web, "9.9.9").Source, FailureText: `chart "web" version "9.9.9" not found`,
+		Config: configFor(charts), Spec: web.Spec, UpgradeVersion: "1.0.1",
+		Broken: at(web, "9.9.9").Spec, FailureText: `chart "web" version "9.9.9" not found`,
 		Guarded:      func(r *contract.Rig) *unstructured.Unstructured { return r.Stub("apps/v1", "Deployment", helmRelease) },
 		GuardedField: []string{"spec", "template", "spec", "serviceAccountName"}, Tampered: "default",
 		Plant: func(t *testing.T, inner *contract.Rig, foreign bool) {

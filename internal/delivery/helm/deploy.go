@@ -11,31 +11,31 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // deploy starts an install or an upgrade, if one is needed and may start. It reports whether none is needed.
-func (b *Backend) deploy(blueprint plan.Blueprint) (done bool) {
+func (b *Backend) deploy(desired component.Desired) (done bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	r, goal := b.releases[plan.HelmReleaseName(blueprint.Name)], blueprint.Source.Digest()
+	r, goal := b.releases[component.HelmReleaseName(desired.Name)], desired.Spec.Digest()
 	switch {
 	case r == nil:
-	case r.job == nil && r.runs(blueprint.Source):
+	case r.job == nil && r.runs(desired.Spec):
 		r.failure, r.retry = failure{}, retry{}
 		return true
-	case b.mayStart(r, goal) && b.mayDeploy(r, blueprint):
-		b.start(r, &job{goal: goal}, func(term, pull context.Context) (string, error) { return b.runDeploy(term, pull, r, blueprint) })
+	case b.mayStart(r, goal) && b.mayDeploy(r, desired):
+		b.start(r, &job{goal: goal}, func(term, pull context.Context) (string, error) { return b.runDeploy(term, pull, r, desired) })
 	}
 	return false
 }
 
 // mayDeploy is asked again after the pull, which may take long. The caller holds the lock.
-func (b *Backend) mayDeploy(r *release, blueprint plan.Blueprint) bool {
+func (b *Backend) mayDeploy(r *release, desired component.Desired) bool {
 	if r.record == nil || !r.exists() {
 		return false
 	}
-	if instance := r.identity(); !instance.Ours() || instance.Paused || instance.Terminating || instance.Source != blueprint.Source {
+	if observed := r.identity(); !observed.Ours() || observed.Paused || observed.Terminating || observed.Spec != desired.Spec {
 		return false
 	}
 	if last := r.history.Last(); last != nil && last.Busy() {
@@ -56,8 +56,8 @@ func (b *Backend) presumedDead(busy *history.Revision) time.Time {
 	return busy.Touched.Add(b.config.Settings.Timeout) // Somebody may be running helm right now.
 }
 
-func (b *Backend) runDeploy(term, pull context.Context, r *release, blueprint plan.Blueprint) (reason string, err error) {
-	source := blueprint.Source
+func (b *Backend) runDeploy(term, pull context.Context, r *release, desired component.Desired) (reason string, err error) {
+	source := desired.Spec
 	pulled, err := b.catalogs.Pull(pull, catalog.Reference{Catalog: source.Catalog, Chart: source.Chart, Version: source.Version})
 	if pull.Err() != nil {
 		return "", engine.ErrOutdated
@@ -67,12 +67,12 @@ func (b *Backend) runDeploy(term, pull context.Context, r *release, blueprint pl
 
 	r.repairs.mu.Lock()
 	defer r.repairs.mu.Unlock()
-	var record plan.Object
+	var record component.Object
 	var changedByHand bool
-	err = b.engine.Deploy(term, engine.Deployment{Blueprint: blueprint, Chart: pulled, Begin: func() (*history.Revision, bool) {
+	err = b.engine.Deploy(term, engine.Deployment{Desired: desired, Chart: pulled, Begin: func() (*history.Revision, bool) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		if !b.mayDeploy(r, blueprint) {
+		if !b.mayDeploy(r, desired) {
 			return nil, false
 		}
 		last := r.history.Last()

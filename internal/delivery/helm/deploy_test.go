@@ -16,7 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // refusedService is valid to Helm, and not to the API server.
@@ -42,11 +42,11 @@ func TestVersionsRunSideBySideAndShowInHelm(t *testing.T) {
 	versions := []string{"1.0.0", "2.0.0-rc.1", "3.0.0+Build"}
 	r := startWithKubelet(t, charttest.Created(t, "web", versions[0]), charttest.Created(t, "web", versions[1]), charttest.Created(t, "web", versions[2]))
 	for _, version := range versions {
-		r.Want(component("web", version))
+		r.Want(desiredOf("web", version))
 	}
 	for _, version := range versions {
-		if instance := r.Deploy(component("web", version)); !r.exists(r.Stub("v1", "Service", instance.HelmRelease)) {
-			t.Errorf("%s has no Service", instance.HelmRelease)
+		if observed := r.Deploy(desiredOf("web", version)); !r.exists(r.Stub("v1", "Service", observed.HelmRelease)) {
+			t.Errorf("%s has no Service", observed.HelmRelease)
 		}
 	}
 	if listed := strings.Fields(r.helm("list", "--short", "--selector", v1alpha1.LabelManagedBy+"="+v1alpha1.Manager)); len(listed) != 3 {
@@ -60,7 +60,7 @@ func TestVersionsRunSideBySideAndShowInHelm(t *testing.T) {
 func TestReadinessFollowsTheWorkload(t *testing.T) {
 	r := start(t, charttest.Created(t, "web", "1.0.0"))
 	r.Want(contract.WithValues(web, `{"podAnnotations":{"STANDIN_OUTCOME":"Never"}}`))
-	r.Await(name, "waiting for its Deployment", func(i plan.Instance) bool {
+	r.Await(name, "waiting for its Deployment", func(i component.Observed) bool {
 		return i.State == v1alpha1.ComponentProgressing && strings.HasPrefix(i.Message, "Deployment web-1-0-0: Available: 0/1")
 	})
 	r.expectHistory("deployed")
@@ -69,9 +69,9 @@ func TestReadinessFollowsTheWorkload(t *testing.T) {
 	r.Restart()
 	listed, err := r.Backend.List(t.Context())
 	clustertest.Must(t, err)
-	for _, instance := range append(listed, r.Await(name, "seen", func(plan.Instance) bool { return true })) {
-		if instance.State != v1alpha1.ComponentProgressing {
-			t.Errorf("read from a list, it is %+v", instance)
+	for _, observed := range append(listed, r.Await(name, "seen", func(component.Observed) bool { return true })) {
+		if observed.State != v1alpha1.ComponentProgressing {
+			t.Errorf("read from a list, it is %+v", observed)
 		}
 	}
 	r.Edit(r.Stub("apps/v1", "Deployment", helmRelease), `{"spec":{"progressDeadlineSeconds":1}}`)
@@ -198,7 +198,9 @@ func TestAHelmCommandInProgressIsGivenItsTime(t *testing.T) {
 	byHand.Version, byHand.Info.LastDeployed = 2, time.Now()
 	byHand.SetStatus(common.StatusPendingUpgrade, "Preparing upgrade")
 	clustertest.Must(t, r.storage().Create(byHand))
-	r.Await(name, "waiting", func(i plan.Instance) bool { return strings.Contains(i.Message, "pending-upgrade, by somebody else") })
+	r.Await(name, "waiting", func(i component.Observed) bool {
+		return strings.Contains(i.Message, "pending-upgrade, by somebody else")
+	})
 	r.stays("the upgrade is pending", func() bool { return r.revisions()[1].Info.Status == common.StatusPendingUpgrade })
 
 	// It is as if the command had been killed, and the time-out were nearly over. Without our labels, only that ends the wait.
@@ -226,16 +228,16 @@ func TestNeitherHooksNorAHangingServerHoldUpOthers(t *testing.T) {
 	config.Helm.Catalogs["hanging"], config.Helm.PullTimeout = charttest.Serve(t, charttest.Hanging()), time.Hour
 	r := startWith(t, config)
 	for i := range waiting {
-		r.Want(plan.Blueprint{Name: fmt.Sprintf("slow-1.0.%d", i), Source: component("slow", "1.0.0").Source})
-		r.Want(plan.Blueprint{Name: fmt.Sprintf("stuck-1.0.%d", i), Source: plan.Source{Catalog: "hanging", Chart: "web", Version: "1.0.0"}})
+		r.Want(component.Desired{Name: fmt.Sprintf("slow-1.0.%d", i), Spec: desiredOf("slow", "1.0.0").Spec})
+		r.Want(component.Desired{Name: fmt.Sprintf("stuck-1.0.%d", i), Spec: component.Spec{Catalog: "hanging", Chart: "web", Version: "1.0.0"}})
 	}
 	for i := range waiting {
 		r.Expect(r.Stub("batch/v1", "Job", fmt.Sprintf("slow-1-0-%d-hook", i)), "0", "spec", "backoffLimit")
 	}
 
 	// Nor does a component wait for the end of its own pull, once it wants another.
-	r.Want(plan.Blueprint{Name: name, Source: plan.Source{Catalog: "hanging", Chart: "web", Version: "1.0.0"}})
-	r.Await(name, "being pulled", func(i plan.Instance) bool { return i.State == v1alpha1.ComponentProgressing })
+	r.Want(component.Desired{Name: name, Spec: component.Spec{Catalog: "hanging", Chart: "web", Version: "1.0.0"}})
+	r.Await(name, "being pulled", func(i component.Observed) bool { return i.State == v1alpha1.ComponentProgressing })
 	r.Deploy(web)
 	r.remove("stuck-1.0.0")
 	r.awaitGone("stuck-1.0.0")
@@ -272,7 +274,7 @@ func TestImmutableFields(t *testing.T) {
 	r.Expect(r.Stub("v1", "Service", "web"), `"None"`, "spec", "clusterIP")
 
 	r.Want(at(web, "3.0.0"))
-	r.Await(name, "waiting for its volume", func(i plan.Instance) bool { return strings.HasPrefix(i.Message, "PersistentVolumeClaim data") })
+	r.Await(name, "waiting for its volume", func(i component.Observed) bool { return strings.HasPrefix(i.Message, "PersistentVolumeClaim data") })
 	r.Want(at(web, "4.0.0"))
 	r.awaitFailure(name, helm.ReasonUpgradeFailed, "it is not recreated as it may hold data")
 	if held := r.Object("v1", "PersistentVolumeClaim", "data"); held == nil || held.GetDeletionTimestamp() != nil {

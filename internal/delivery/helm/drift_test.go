@@ -13,7 +13,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const drift = "DriftCorrected ConfigMap"
@@ -59,7 +59,7 @@ func TestAnyKindRestsAndIsPutRight(t *testing.T) {
 	r.expectHistory("deployed")
 	clustertest.Eventually(t, func() error {
 		atRest := r.RecordRequests(t, r.User)
-		r.stays("the component is there", func() bool { _, found := r.Instance(name); return found })
+		r.stays("the component is there", func() bool { _, found := r.Observed(name); return found })
 		if made := atRest().BeyondUpkeep(); len(made) > 0 {
 			return fmt.Errorf("not at rest: %v", made)
 		}
@@ -71,7 +71,7 @@ func TestAPausedRecordStopsRepairsAndUpgrades(t *testing.T) {
 	r := start(t, plain("1.0.0"), plain("2.0.0"))
 	r.Deploy(web)
 	r.pause(r.configMap(name), true)
-	r.Await(name, "paused", func(i plan.Instance) bool { return i.Paused })
+	r.Await(name, "paused", func(i component.Observed) bool { return i.Paused })
 	r.Edit(r.configMap("settings"), `{"data":{"colour":"green"}}`)
 	clustertest.Must(t, r.Backend.Ensure(t.Context(), at(web, "2.0.0")))
 	r.stays("the fix stays", func() bool { return r.data("settings", "colour") == "green" && len(r.revisions()) == 1 })
@@ -124,9 +124,9 @@ func TestTheHelmCommandMeetsNoConflictAndIsUndone(t *testing.T) {
 	r.awaitEvents(drift)
 
 	r.pause(r.configMap(name), true)
-	r.Await(name, "paused", func(i plan.Instance) bool { return i.Paused })
+	r.Await(name, "paused", func(i component.Observed) bool { return i.Paused })
 	r.helm("upgrade", helmRelease, r.archive("2.0.0"), "--set", "colour=blue")
-	r.Await(name, "changed by hand", func(i plan.Instance) bool { return strings.Contains(i.Message, "deployed, by somebody else") })
+	r.Await(name, "changed by hand", func(i component.Observed) bool { return strings.Contains(i.Message, "deployed, by somebody else") })
 	r.pause(r.configMap(name), false)
 	r.Deploy(web)
 	r.awaitEvents(drift, drift)
@@ -136,7 +136,7 @@ func TestTheHelmCommandMeetsNoConflictAndIsUndone(t *testing.T) {
 
 	r.Forget(name)
 	r.helm("uninstall", helmRelease)
-	r.Await(name, "uninstalled", func(i plan.Instance) bool { return strings.HasPrefix(i.Message, "installing") })
+	r.Await(name, "uninstalled", func(i component.Observed) bool { return strings.HasPrefix(i.Message, "installing") })
 	r.Want(web)
 	r.awaitEvents(drift, drift, drift)
 	r.expectHistory("deployed")

@@ -7,8 +7,8 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // dashedVersion finds the version in the name of a Helm release.
@@ -21,9 +21,9 @@ type facts struct {
 	component string
 	record    *record
 	// lostRecord is the record as it was before somebody deleted it.
-	lostRecord *record
-	history    history.History
-	rivals     []*rival
+	lostRecord    *record
+	history       history.History
+	foreignOwners []*foreignOwner
 
 	// removing is true from Remove until the record is gone, however the watch lags.
 	removing bool
@@ -40,11 +40,11 @@ func (f *facts) name() string {
 		candidates = append(candidates, last.Labels[history.LabelComponent])
 	}
 	candidates = append(candidates, dashedVersion.ReplaceAllString(f.helmRelease, "$1.$2.$3"))
-	for _, claimant := range f.rivals {
+	for _, claimant := range f.foreignOwners {
 		candidates = append(candidates, claimant.Name)
 	}
 	for _, name := range candidates {
-		if name != "" && plan.HelmReleaseName(name) == f.helmRelease {
+		if name != "" && component.HelmReleaseName(name) == f.helmRelease {
 			return name
 		}
 	}
@@ -52,7 +52,7 @@ func (f *facts) name() string {
 }
 
 func (f *facts) exists() bool {
-	return (f.record != nil || f.history.Last() != nil || len(f.rivals) > 0) && f.name() != ""
+	return (f.record != nil || f.history.Last() != nil || len(f.foreignOwners) > 0) && f.name() != ""
 }
 
 func (f *facts) uninstalling() bool {
@@ -60,29 +60,29 @@ func (f *facts) uninstalling() bool {
 }
 
 // identity is the instance without its state. It is for facts that exist.
-func (f *facts) identity() plan.Instance {
-	var instance plan.Instance
+func (f *facts) identity() component.Observed {
+	var observed component.Observed
 	last := f.history.Last()
 	switch {
-	case len(f.rivals) > 0:
-		instance = plan.Instance{Object: f.rivals[0].object(), Manager: f.rivals[0].kind.manager}
+	case len(f.foreignOwners) > 0:
+		observed = component.Observed{Object: f.foreignOwners[0].object(), Manager: f.foreignOwners[0].kind.manager}
 	case last != nil && !f.speaksFor(last):
-		instance = plan.Instance{Object: secretOf(last), Manager: f.managerOf(last), Source: last.Source}
-		instance.Paused = f.record != nil && f.record.Paused
+		observed = component.Observed{Object: secretOf(last), Manager: f.managerOf(last), Spec: last.Spec}
+		observed.Paused = f.record != nil && f.record.Paused
 	case f.record != nil:
-		instance = f.record.Instance
+		observed = f.record.Observed
 	default:
-		instance = f.withoutRecord(last)
+		observed = f.withoutRecord(last)
 	}
-	instance.Name, instance.HelmRelease = f.name(), f.helmRelease
-	instance.Terminating = instance.Terminating || instance.Ours() && f.uninstalling()
-	return instance
+	observed.Name, observed.HelmRelease = f.name(), f.helmRelease
+	observed.Terminating = observed.Terminating || observed.Ours() && f.uninstalling()
+	return observed
 }
 
 // speaksFor reports whether the Helm release is ours, or is being adopted.
 func (f *facts) speaksFor(last *history.Revision) bool {
 	manager := f.managerOf(last)
-	adopting := manager == "" && f.record != nil && f.record.Adopted && f.record.Source.Chart == last.Source.Chart
+	adopting := manager == "" && f.record != nil && f.record.Adopted && f.record.Spec.Chart == last.Spec.Chart
 	return manager == v1alpha1.Manager || adopting
 }
 
@@ -99,21 +99,21 @@ func (f *facts) managerOf(last *history.Revision) string {
 }
 
 // withoutRecord stands in for a lost record. It has no UID and no clock, so it cannot be removed as it is.
-func (f *facts) withoutRecord(last *history.Revision) plan.Instance {
-	known := plan.Instance{Source: last.Source}
+func (f *facts) withoutRecord(last *history.Revision) component.Observed {
+	known := component.Observed{Spec: last.Spec}
 	known.ReadAnnotations(last.Annotations)
 	if f.lostRecord != nil {
-		known = f.lostRecord.Instance
+		known = f.lostRecord.Observed
 	}
-	return plan.Instance{
-		Object:  plan.Object{APIVersion: recordQuery.Version, Kind: recordQuery.Kind, Namespace: last.Namespace, Name: f.name()},
-		Manager: v1alpha1.Manager, Source: known.Source, Applied: known.Applied, DependsOn: known.DependsOn,
-		Marks: plan.Marks{UsedBy: known.Marks.UsedBy, AwaitingApproval: known.Marks.AwaitingApproval}, Adopted: known.Adopted,
+	return component.Observed{
+		Object:  component.Object{APIVersion: recordQuery.Version, Kind: recordQuery.Kind, Namespace: last.Namespace, Name: f.name()},
+		Manager: v1alpha1.Manager, Spec: known.Spec, Applied: known.Applied, DependsOn: known.DependsOn,
+		GCState: component.GCState{UsedBy: known.GCState.UsedBy, AwaitingApproval: known.GCState.AwaitingApproval}, Adopted: known.Adopted,
 	}
 }
 
-func secretOf(revision *history.Revision) plan.Object {
-	return plan.Object{
+func secretOf(revision *history.Revision) component.Object {
+	return component.Object{
 		APIVersion: "v1", Kind: "Secret", Namespace: revision.Namespace, Name: revision.Name,
 		UID: revision.UID, ResourceVersion: revision.ResourceVersion, Created: revision.CreationTimestamp.Time,
 	}
@@ -127,7 +127,7 @@ func (f *facts) deployed() *history.Revision {
 	return nil
 }
 
-func (f *facts) runs(source plan.Source) bool {
+func (f *facts) runs(source component.Spec) bool {
 	return f.deployed() != nil && f.deployed().Applied() == source.Digest()
 }
 

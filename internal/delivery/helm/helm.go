@@ -28,7 +28,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Config describes a Backend. One that only lists needs neither Logger nor Events.
@@ -41,14 +41,14 @@ type Config struct {
 
 // Backend implements delivery.Backend and delivery.Leader.
 type Backend struct {
-	config    Config
-	catalogs  *catalog.Set
-	engine    *engine.Engine
-	records   *records
-	revisions *watch.Mirror[*history.Revision]
-	rivals    []*watch.Mirror[*rival]
-	objects   *objects.Watcher
-	jobs      sync.WaitGroup
+	config        Config
+	catalogs      *catalog.Set
+	engine        *engine.Engine
+	records       *records
+	revisions     *watch.Cache[*history.Revision]
+	foreignOwners []*watch.Cache[*foreignOwner]
+	objects       *objects.Watcher
+	jobs          sync.WaitGroup
 
 	// mu makes looking and telling one step, so that the observer's last word is the newest.
 	mu       sync.Mutex
@@ -69,12 +69,12 @@ func New(config Config) (*Backend, error) {
 	}
 	b := &Backend{config: config, releases: map[string]*release{}, healths: map[string]error{}}
 	b.records = newRecords(config.Config)
-	b.objects = objects.NewWatcher(config.Mirrors, b.refresh)
-	b.makeMirrors()
+	b.objects = objects.NewWatcher(config.Client, b.refresh)
+	b.makeCaches()
 
 	var err error
 	b.engine, err = engine.New(engine.Config{
-		RESTConfig: config.REST, Syncer: config.Writes, Namespace: config.Namespace, Timeout: config.Settings.Timeout,
+		RESTConfig: config.REST, Client: config.Client.Kube, Namespace: config.Namespace, Timeout: config.Settings.Timeout,
 		ObserveRevision: b.revisions.Observe, ObserveObject: b.objects.Observe,
 	})
 	if err != nil {
@@ -109,13 +109,13 @@ func newCatalogs(config Config) (*catalog.Set, error) {
 }
 
 // Ensure implements delivery.Backend.
-func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
-	live := b.records.Get(blueprint.Name)
-	before, exists := b.identify(blueprint.Name)
-	if exists && !tracked.MayWrite(before, blueprint) {
+func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
+	live := b.records.Get(desired.Name)
+	before, exists := b.identify(desired.Name)
+	if exists && !tracked.MayWrite(before, desired) {
 		return nil
 	}
-	record, err := b.records.put(ctx, blueprint, live)
+	record, err := b.records.put(ctx, desired, live)
 	if record == nil {
 		return err
 	}
@@ -123,26 +123,26 @@ func (b *Backend) Ensure(ctx context.Context, blueprint plan.Blueprint) error {
 		message := "Helm release " + before.HelmRelease + " had no manager, and is now managed by " + v1alpha1.Manager
 		b.event(tracked.Identify(record), corev1.EventTypeNormal, v1alpha1.EventAdopted, message)
 	}
-	if done := b.deploy(blueprint); done {
-		err = b.records.noteFailure(ctx, blueprint.Name, failure{})
+	if done := b.deploy(desired); done {
+		err = b.records.noteFailure(ctx, desired.Name, failure{})
 	}
-	return errors.Join(err, b.repair(ctx, plan.HelmReleaseName(blueprint.Name)))
+	return errors.Join(err, b.repair(ctx, component.HelmReleaseName(desired.Name)))
 }
 
-// Mark implements delivery.Backend. It puts back a record that was lost.
-func (b *Backend) Mark(ctx context.Context, instance plan.Instance, marks plan.Marks) error {
-	if instance.Object.UID == "" && !instance.Marks.Equal(marks) {
-		record, err := b.records.put(ctx, plan.Blueprint{
-			Name: instance.Name, Source: instance.Source, DependsOn: instance.DependsOn, UsedBy: marks.UsedBy, Adopted: instance.Adopted,
+// SetGCState implements delivery.Backend. It puts back a record that was lost.
+func (b *Backend) SetGCState(ctx context.Context, observed component.Observed, gcState component.GCState) error {
+	if observed.Object.UID == "" && !observed.GCState.Equal(gcState) {
+		record, err := b.records.put(ctx, component.Desired{
+			Name: observed.Name, Spec: observed.Spec, DependsOn: observed.DependsOn, UsedBy: gcState.UsedBy, Adopted: observed.Adopted,
 		}, nil)
 		if record == nil {
 			return err
 		}
-		instance = readRecord(record).Instance
+		observed = readRecord(record).Observed
 	}
-	return b.records.group.Mark(ctx, instance, marks)
+	return b.records.group.SetGCState(ctx, observed, gcState)
 }
 
-func (b *Backend) event(object plan.Object, kind, reason, message string) {
+func (b *Backend) event(object component.Object, kind, reason, message string) {
 	b.config.Events.Event(delivery.Reference(object), kind, reason, message)
 }

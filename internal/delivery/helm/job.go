@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 const (
@@ -81,7 +81,7 @@ func (b *Backend) start(r *release, next *job, work func(term, pull context.Cont
 		reason, err := work(term, pull)
 		var failed failure
 		if err != nil && term.Err() == nil && !errors.Is(err, engine.ErrOutdated) {
-			failed = failure{next.goal, reason, plan.Truncate(err.Error(), maxFailureLength)}
+			failed = failure{next.goal, reason, message.Truncate(err.Error(), maxFailureLength)}
 			logged := errors.Join(err, b.records.noteFailure(term, component, failed))
 			b.config.Logger.LogCtx(term, "level", "warning", "message", logged.Error(), "reason", reason, "helmRelease", r.helmRelease)
 		}

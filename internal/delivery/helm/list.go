@@ -9,23 +9,23 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // List implements delivery.Reader.
-func (b *Backend) List(ctx context.Context) ([]plan.Instance, error) {
+func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	known, err := b.gather(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lookup := objects.Reader(ctx, b.config.Mirrors)
-	var instances []plan.Instance
+	lookup := objects.Reader(ctx, b.config.Client)
+	var components []component.Observed
 	for _, name := range slices.Sorted(maps.Keys(known)) {
 		if known[name].exists() {
-			instances = append(instances, known[name].instance(lookup))
+			components = append(components, known[name].observed(lookup))
 		}
 	}
-	return instances, nil
+	return components, nil
 }
 
 func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
@@ -42,11 +42,11 @@ func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
 		return nil, err
 	}
 	for name, object := range stored {
-		f := of(plan.HelmReleaseName(name))
+		f := of(component.HelmReleaseName(name))
 		f.component, f.record = name, readRecord(object)
 	}
 	query := history.Query(b.config.Namespace)
-	revisions, err := watch.List(ctx, b.config.Mirrors, query, history.Decode)
+	revisions, err := watch.List(ctx, b.config.Client, query, history.Decode)
 	if err != nil {
 		return nil, unreadable(query, err)
 	}
@@ -54,14 +54,14 @@ func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
 		f := of(revision.Owner.Release)
 		f.history = f.history.Replace(nil, revision)
 	}
-	for _, kind := range rivalKinds(b.config.Namespace) {
-		rivals, err := watch.List(ctx, b.config.Mirrors, kind.query, kind.decode)
+	for _, kind := range foreignKinds(b.config.Namespace) {
+		foreignOwners, err := watch.List(ctx, b.config.Client, kind.query, kind.decode)
 		if withoutAbsence(err) != nil {
 			return nil, unreadable(kind.query, err)
 		}
-		for _, claimant := range rivals {
+		for _, claimant := range foreignOwners {
 			for _, name := range claimant.claims(b.config.Namespace) {
-				of(name).rivals = append(of(name).rivals, claimant)
+				of(name).foreignOwners = append(of(name).foreignOwners, claimant)
 			}
 		}
 	}

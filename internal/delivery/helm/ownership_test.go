@@ -11,19 +11,19 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-func (r rig) awaitManager(manager string) plan.Instance {
+func (r rig) awaitManager(manager string) component.Observed {
 	r.t.Helper()
-	return r.Await(name, "managed by "+manager, func(i plan.Instance) bool { return i.Manager == manager })
+	return r.Await(name, "managed by "+manager, func(i component.Observed) bool { return i.Manager == manager })
 }
 
 func TestALostRecordLosesNothing(t *testing.T) {
 	r := start(t, plain("1.0.0"))
-	blueprint := contract.WithValues(web, `{"colour":"blue"}`)
-	blueprint.DependsOn, blueprint.UsedBy = []string{"db-1.0.0"}, []string{"v1.0.0"}
-	first := r.Deploy(blueprint)
+	desired := contract.WithValues(web, `{"colour":"blue"}`)
+	desired.DependsOn, desired.UsedBy = []string{"db-1.0.0"}, []string{"v1.0.0"}
+	first := r.Deploy(desired)
 	r.delete(r.configMap(name))
 	r.awaitEvents(drift)
 
@@ -31,21 +31,21 @@ func TestALostRecordLosesNothing(t *testing.T) {
 	r.Forget(name)
 	r.delete(r.configMap(name))
 	r.Restart()
-	bare := r.Await(name, "without a record", func(i plan.Instance) bool { return i.Object.UID == "" })
-	if !bare.Ours() || bare.Source != first.Source || bare.State != first.State ||
-		!slices.Equal(bare.DependsOn, first.DependsOn) || !bare.Marks.Equal(first.Marks) {
+	bare := r.Await(name, "without a record", func(i component.Observed) bool { return i.Object.UID == "" })
+	if !bare.Ours() || bare.Spec != first.Spec || bare.State != first.State ||
+		!slices.Equal(bare.DependsOn, first.DependsOn) || !bare.GCState.Equal(first.GCState) {
 		t.Errorf("it was %+v\nand is %+v", first, bare)
 	}
-	for _, instance := range []plan.Instance{first, bare} {
-		if err := r.Backend.Remove(t.Context(), instance); !apierrors.IsConflict(err) {
+	for _, observed := range []component.Observed{first, bare} {
+		if err := r.Backend.Remove(t.Context(), observed); !apierrors.IsConflict(err) {
 			t.Errorf("removing it without a record gave %v", err)
 		}
 	}
 	r.expectHistory("deployed")
 
-	marks := plan.Marks{UnneededSince: time.Now().Truncate(time.Second)}
-	clustertest.Must(t, r.Backend.Mark(t.Context(), bare, marks))
-	r.Await(name, "marked", func(i plan.Instance) bool { return i.Marks.Equal(marks) && i.Source == first.Source })
+	gcState := component.GCState{UnneededSince: time.Now().Truncate(time.Second)}
+	clustertest.Must(t, r.Backend.SetGCState(t.Context(), bare, gcState))
+	r.Await(name, "marked", func(i component.Observed) bool { return i.GCState.Equal(gcState) && i.Spec == first.Spec })
 	r.remove(name)
 	r.awaitGone(name)
 	r.expectHistory()
@@ -63,15 +63,15 @@ func TestAConfigMapOfThatNameIsLeftAlone(t *testing.T) {
 
 func TestAdoptionKeepsValuesAndTakesOverFields(t *testing.T) {
 	// The name is hashed, so nothing but the blueprint can tell whose release it is.
-	candidate := at(component("web", "2.0.0-rc.1"), "2.0.0")
+	candidate := at(desiredOf("web", "2.0.0-rc.1"), "2.0.0")
 	r := start(t, plain("1.0.0", configMap("other", "{dropped: soon, kept: ever}")), plain("2.0.0", configMap("other", "{kept: ever}")))
-	r.helm("install", plan.HelmReleaseName(candidate.Name), r.archive("1.0.0"), "--set", "colour=blue", "--server-side=false")
-	r.Await(plan.HelmReleaseName(candidate.Name), "seen", func(i plan.Instance) bool { return i.Manager == "" })
+	r.helm("install", component.HelmReleaseName(candidate.Name), r.archive("1.0.0"), "--set", "colour=blue", "--server-side=false")
+	r.Await(component.HelmReleaseName(candidate.Name), "seen", func(i component.Observed) bool { return i.Manager == "" })
 
-	if instance := r.Deploy(candidate); !instance.Adopted {
-		t.Errorf("not adopted: %+v", instance)
+	if observed := r.Deploy(candidate); !observed.Adopted {
+		t.Errorf("not adopted: %+v", observed)
 	}
-	r.awaitGone(plan.HelmReleaseName(candidate.Name))
+	r.awaitGone(component.HelmReleaseName(candidate.Name))
 	r.Expect(r.configMap("other"), `{"kept":"ever"}`, "data")
 	r.Deploy(at(candidate, "1.0.0"))
 	r.Expect(r.configMap("settings"), `{"version":"1.0.0","colour":"blue"}`, "data")
@@ -89,8 +89,8 @@ func TestAnotherChartIsNotAdopted(t *testing.T) {
 	r.Want(at(web, "9.9.9"))
 	r.awaitFailure(name, "ChartPullFailed", "not found")
 	r.helm("install", helmRelease, strings.Replace(r.archive("1.0.0"), "web-1.0.0.tgz", "other-1.0.0.tgz", 1))
-	if instance := r.awaitManager(""); instance.Source.Chart != "other" {
-		t.Errorf("it is %+v", instance)
+	if observed := r.awaitManager(""); observed.Spec.Chart != "other" {
+		t.Errorf("it is %+v", observed)
 	}
 	r.Forget(name)
 	adopting := web
@@ -100,21 +100,21 @@ func TestAnotherChartIsNotAdopted(t *testing.T) {
 }
 
 func TestWhatAnotherBackEndRunsIsLeftToIt(t *testing.T) {
-	for _, rival := range []struct{ apiVersion, kind, name, spec, manager string }{
+	for _, foreignOwner := range []struct{ apiVersion, kind, name, spec, manager string }{
 		{"application.giantswarm.io/v1alpha1", "App", name, `{"name":"web"}`, "app-operator"},
 		{"helm.toolkit.fluxcd.io/v2", "HelmRelease", name, `{"releaseName":"web-1-0-0"}`, "Flux"},
 		{"helm.toolkit.fluxcd.io/v2", "HelmRelease", "by-hand", `{"releaseName":"web-1-0-0"}`, "Flux"},
 	} {
-		t.Run(rival.kind+" "+rival.name, func(t *testing.T) {
+		t.Run(foreignOwner.kind+" "+foreignOwner.name, func(t *testing.T) {
 			r := start(t, plain("1.0.0"))
 			ours := r.Deploy(web)
-			object := r.Stub(rival.apiVersion, rival.kind, rival.name)
-			r.Plant(object, `{"giantswarm.io/managed-by":"release-operator"}`, rival.spec)
-			if instance := r.awaitManager(rival.manager); instance.Object.Kind != rival.kind {
-				t.Errorf("it is %+v", instance)
+			object := r.Stub(foreignOwner.apiVersion, foreignOwner.kind, foreignOwner.name)
+			r.Plant(object, `{"giantswarm.io/managed-by":"release-operator"}`, foreignOwner.spec)
+			if observed := r.awaitManager(foreignOwner.manager); observed.Object.Kind != foreignOwner.kind {
+				t.Errorf("it is %+v", observed)
 			}
-			if listed, err := r.Backend.List(t.Context()); err != nil || !slices.ContainsFunc(listed, func(i plan.Instance) bool {
-				return i.Name == name && i.Manager == rival.manager
+			if listed, err := r.Backend.List(t.Context()); err != nil || !slices.ContainsFunc(listed, func(i component.Observed) bool {
+				return i.Name == name && i.Manager == foreignOwner.manager
 			}) {
 				t.Errorf("listed %+v, %v", listed, err)
 			}
@@ -153,6 +153,6 @@ func TestAnUnreadableReleaseHidesNoOther(t *testing.T) {
 	broken := r.Stub("v1", "Secret", "sh.helm.release.v1.db-1-0-0.v1")
 	broken.SetLabels(map[string]string{"owner": "helm", "name": "db-1-0-0", "version": "1", "status": "deployed"})
 	clustertest.Must(t, r.Client.Create(t.Context(), broken))
-	r.Await("db-1.0.0", "not ours", func(i plan.Instance) bool { return !i.Ours() })
+	r.Await("db-1.0.0", "not ours", func(i component.Observed) bool { return !i.Ours() })
 	r.Deploy(web)
 }

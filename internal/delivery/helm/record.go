@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const (
@@ -38,7 +38,7 @@ type recordObject = apply.Object[recordBody]
 
 // record is what a component's ConfigMap says. Its instance has no state.
 type record struct {
-	plan.Instance
+	component.Observed
 	// uninstall is true if that was ordered. A record that is merely being deleted orders nothing.
 	uninstall bool
 	failure   failure
@@ -54,42 +54,42 @@ type failure struct {
 // records keeps the ConfigMaps.
 type records struct {
 	*tracked.Kind[recordBody]
-	group  *tracked.Group
-	syncer apply.Syncer[recordBody]
+	group   *tracked.Group
+	applier apply.Applier[recordBody]
 }
 
 func newRecords(config tracked.Config) *records {
 	resource := schema.GroupVersionResource{Version: recordQuery.Version, Resource: recordQuery.Resource}
-	r := &records{syncer: apply.Syncer[recordBody]{Client: config.Writes, Resource: resource}}
-	r.group = tracked.NewGroup(config, func(name string) (plan.Instance, bool) {
-		return plan.Instance{Name: name}, r.Get(name) != nil // recordObserver reads the rest.
+	r := &records{applier: apply.Applier[recordBody]{Client: config.Client.Kube, Resource: resource}}
+	r.group = tracked.NewGroup(config, func(name string) (component.Observed, bool) {
+		return component.Observed{Name: name}, r.Get(name) != nil // recordObserver reads the rest.
 	})
 	r.Kind = tracked.Add[recordBody](r.group, recordQuery, "")
 	return r
 }
 
 func readRecord(stored *recordObject) *record {
-	read, data := &record{Instance: tracked.Describe(stored.Name, stored)}, stored.Body.Data
-	read.Source = plan.Source{Catalog: data[keyCatalog], Chart: data[keyChart], Version: data[keyVersion], Values: data[keyValues]}
+	read, data := &record{Observed: tracked.Describe(stored.Name, stored)}, stored.Body.Data
+	read.Spec = component.Spec{Catalog: data[keyCatalog], Chart: data[keyChart], Version: data[keyVersion], Values: data[keyValues]}
 	read.uninstall = stored.Annotations[annotationUninstalling] == string(stored.UID)
 	_ = json.Unmarshal([]byte(stored.Annotations[annotationFailure]), &read.failure) // What cannot be read is no failure.
 	return read
 }
 
 // put gives nil if the record cannot be written now.
-func (r *records) put(ctx context.Context, blueprint plan.Blueprint, live *recordObject) (*recordObject, error) {
-	source := blueprint.Source
-	return r.Apply(ctx, blueprint, tracked.Content{
-		Labels: map[string]string{LabelHelmRelease: plan.HelmReleaseName(blueprint.Name)},
+func (r *records) put(ctx context.Context, desired component.Desired, live *recordObject) (*recordObject, error) {
+	source := desired.Spec
+	return r.Apply(ctx, desired, tracked.Content{
+		Labels: map[string]string{LabelHelmRelease: component.HelmReleaseName(desired.Name)},
 		Data:   map[string]string{keyCatalog: source.Catalog, keyChart: source.Chart, keyVersion: source.Version, keyValues: source.Values},
 	}, live)
 }
 
 // orderUninstall fails with a Conflict if the record has changed.
-func (r *records) orderUninstall(ctx context.Context, record plan.Object) error {
+func (r *records) orderUninstall(ctx context.Context, record component.Object) error {
 	pointer := "/metadata/annotations/" + strings.ReplaceAll(annotationUninstalling, "/", "~1")
 	seen := &metav1.ObjectMeta{Namespace: record.Namespace, Name: record.Name, ResourceVersion: record.ResourceVersion}
-	_, err := r.syncer.Overwrite(ctx, seen, pointer, []byte(strconv.Quote(string(record.UID))))
+	_, err := r.applier.Overwrite(ctx, seen, pointer, []byte(strconv.Quote(string(record.UID))))
 	return err
 }
 
@@ -104,7 +104,7 @@ func (r *records) noteFailure(ctx context.Context, name string, noted failure) e
 		encoded, _ := json.Marshal(noted) // Strings can always be written.
 		value = new(string(encoded))
 	}
-	if _, err := r.syncer.Annotate(ctx, stored, map[string]*string{annotationFailure: value}); !apierrors.IsNotFound(err) {
+	if _, err := r.applier.Annotate(ctx, stored, map[string]*string{annotationFailure: value}); !apierrors.IsNotFound(err) {
 		return err
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // release is what the back end keeps for one Helm release. Backend.mu guards all but repairs.
@@ -42,14 +42,14 @@ func (b *Backend) releaseOf(name string) *release {
 }
 
 // identify gives the instance of a component, and tells of it anew if it went by another name.
-func (b *Backend) identify(component string) (plan.Instance, bool) {
+func (b *Backend) identify(name string) (component.Observed, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	r := b.releases[plan.HelmReleaseName(component)]
+	r := b.releases[component.HelmReleaseName(name)]
 	if r == nil || !r.exists() {
-		return plan.Instance{}, false
+		return component.Observed{}, false
 	}
-	if r.component = component; r.told != component {
+	if r.component = name; r.told != name {
 		b.tell(r)
 	}
 	return r.identity(), true
@@ -62,15 +62,15 @@ func (b *Backend) tell(r *release) {
 		name := ""
 		if r.exists() {
 			name = r.name()
-			b.observer.PutInstance(r.instance(b.objects.Lookup))
+			b.observer.PutObserved(r.observed(b.objects.Lookup))
 		}
 		if r.told != "" && r.told != name {
-			b.observer.DropInstance(r.told)
+			b.observer.DropObserved(r.told)
 		}
 		r.told = name
 		b.resumeUninstall(r)
 	}
-	if r.record == nil && len(r.history) == 0 && len(r.rivals) == 0 && r.job == nil {
+	if r.record == nil && len(r.history) == 0 && len(r.foreignOwners) == 0 && r.job == nil {
 		delete(b.releases, r.helmRelease)
 	}
 }

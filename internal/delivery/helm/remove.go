@@ -10,32 +10,32 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Remove implements delivery.Backend. It stores the order on the record, which
 // goes last, so that the instance stays until its objects are gone and a crash forgets nothing.
-func (b *Backend) Remove(ctx context.Context, instance plan.Instance) error {
-	current, exists := b.identify(instance.Name)
-	changed := apierrors.NewConflict(corev1.Resource(recordQuery.Resource), instance.Name, errors.New("it has changed"))
+func (b *Backend) Remove(ctx context.Context, observed component.Observed) error {
+	current, exists := b.identify(observed.Name)
+	changed := apierrors.NewConflict(corev1.Resource(recordQuery.Resource), observed.Name, errors.New("it has changed"))
 	switch {
 	case !exists:
 		return nil
-	case !current.Ours() || current.Object.UID == "" || current.Object.UID != instance.Object.UID:
+	case !current.Ours() || current.Object.UID == "" || current.Object.UID != observed.Object.UID:
 		return changed
 	case current.Terminating:
 		return nil
-	case instance.Paused:
-		return fmt.Errorf("removing %s: %w", instance.Name, apply.ErrPaused)
+	case observed.Paused:
+		return fmt.Errorf("removing %s: %w", observed.Name, apply.ErrPaused)
 	}
-	if err := b.records.orderUninstall(ctx, instance.Object); apierrors.IsNotFound(err) {
+	if err := b.records.orderUninstall(ctx, observed.Object); apierrors.IsNotFound(err) {
 		return changed // The Helm release may be there still.
 	} else if err != nil {
 		return err
 	}
 	b.update(current.HelmRelease, func(r *release) {
-		r.removing = r.removing || r.record != nil && r.record.Object.UID == instance.Object.UID
+		r.removing = r.removing || r.record != nil && r.record.Object.UID == observed.Object.UID
 	})
 	return nil
 }
@@ -68,7 +68,7 @@ func (b *Backend) uninstall(ctx context.Context, r *release) error {
 	return b.engine.Uninstall(ctx, r.helmRelease)
 }
 
-func (b *Backend) deleteRecord(ctx context.Context, record plan.Object) error {
+func (b *Backend) deleteRecord(ctx context.Context, record component.Object) error {
 	latest := b.records.Get(record.Name)
 	if latest == nil || latest.UID != record.UID {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 func TestTheInstanceStaysUntilItsObjectsAreGone(t *testing.T) {
@@ -22,28 +22,28 @@ func TestTheInstanceStaysUntilItsObjectsAreGone(t *testing.T) {
 	r.Deploy(web)
 	r.Edit(r.configMap("settings"), `{"metadata":{"finalizers":["example.com/slow"]}}`)
 	r.remove(name)
-	if instance, _ := r.Instance(name); !instance.Terminating {
-		t.Errorf("Remove returned before it showed: %+v", instance)
+	if observed, _ := r.Observed(name); !observed.Terminating {
+		t.Errorf("Remove returned before it showed: %+v", observed)
 	}
 	r.awaitFailure(name, helm.ReasonUninstallFailed, "waiting for ConfigMap "+r.Config.Namespace+"/settings to go")
 
 	r.Restart()
 	r.Want(web) // Needed again, too late.
-	r.Await(name, "terminating", func(i plan.Instance) bool { return i.Terminating })
-	r.stays("it is terminating", func() bool { instance, _ := r.Instance(name); return instance.Terminating })
+	r.Await(name, "terminating", func(i component.Observed) bool { return i.Terminating })
+	r.stays("it is terminating", func() bool { observed, _ := r.Observed(name); return observed.Terminating })
 	r.Edit(r.configMap("settings"), `{"metadata":{"finalizers":null}}`)
-	r.Await(name, "installed anew", func(i plan.Instance) bool { return !i.Terminating })
+	r.Await(name, "installed anew", func(i component.Observed) bool { return !i.Terminating })
 	r.Deploy(web)
 	r.expectHistory("deployed")
 }
 
 func TestAPauseHoldsAnUninstallThatWasOrdered(t *testing.T) {
 	r := start(t, plain("1.0.0"))
-	instance := r.Deploy(web)
+	observed := r.Deploy(web)
 	r.Forget(name)
 	r.Edit(r.configMap(name), fmt.Sprintf(`{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":%q,%q:"true"}}}`,
-		instance.Object.UID, v1alpha1.AnnotationPaused))
-	r.Await(name, "terminating", func(i plan.Instance) bool { return i.Terminating })
+		observed.Object.UID, v1alpha1.AnnotationPaused))
+	r.Await(name, "terminating", func(i component.Observed) bool { return i.Terminating })
 	r.stays("it is installed", func() bool { return r.exists(r.configMap("settings")) })
 	r.pause(r.configMap(name), false)
 	r.awaitGone(name)
@@ -54,8 +54,8 @@ func TestARestoredRecordOrdersNoUninstall(t *testing.T) {
 	r.Deploy(web)
 	r.Edit(r.configMap(name), `{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":"the-uid-before-the-restore"}}}`)
 	r.stays("it runs", func() bool {
-		instance, _ := r.Instance(name)
-		return !instance.Terminating && r.exists(r.configMap("settings"))
+		observed, _ := r.Observed(name)
+		return !observed.Terminating && r.exists(r.configMap("settings"))
 	})
 }
 
@@ -117,7 +117,7 @@ func TestVersionsShareTheirCRDsAndNamespaces(t *testing.T) {
 			}
 
 			for _, step := range [][2]string{{"2.0.0", "2.0.0"}, {"1.0.0", "2.0.0"}, {"3.0.0", "3.0.0"}} {
-				r.Deploy(component("web", step[0]))
+				r.Deploy(desiredOf("web", step[0]))
 				expectSchemaOf(step[1])
 			}
 			r.awaitEvents()
@@ -132,8 +132,8 @@ func TestVersionsShareTheirCRDsAndNamespaces(t *testing.T) {
 
 			clustertest.Must(t, r.Client.Create(t.Context(), r.Stub(group+"/v1", "Widget", "a-users")))
 			for _, version := range []string{"3.0.0", "2.0.0", "1.0.0"} {
-				r.remove(plan.ObjectName("web", version))
-				r.awaitGone(plan.ObjectName("web", version))
+				r.remove(component.ObjectName("web", version))
+				r.awaitGone(component.ObjectName("web", version))
 			}
 			namespace := r.Object("v1", "Namespace", r.Config.Namespace+"-extra")
 			if r.exists(widget) || !r.exists(r.Stub(group+"/v1", "Widget", "a-users")) || namespace == nil || namespace.GetDeletionTimestamp() != nil {

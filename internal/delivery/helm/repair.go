@@ -14,8 +14,8 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // A controller that keeps changing a field of the chart's must not draw us into a tight loop.
@@ -77,7 +77,7 @@ func (b *Backend) repair(ctx context.Context, name string) error {
 }
 
 // beginRepair gives the state locked, or nil if there is nothing to repair now.
-func (b *Backend) beginRepair(name string) (*repairs, *history.Revision, plan.Object) {
+func (b *Backend) beginRepair(name string) (*repairs, *history.Revision, component.Object) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch r := b.releases[name]; {
@@ -87,5 +87,5 @@ func (b *Backend) beginRepair(name string) (*repairs, *history.Revision, plan.Ob
 	case r.repairs.mu.TryLock():
 		return r.repairs, r.deployed(), r.record.Object
 	}
-	return nil, nil, plan.Object{}
+	return nil, nil, component.Object{}
 }

@@ -22,10 +22,10 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const (
@@ -39,19 +39,19 @@ var (
 	shared = clustertest.Shared(clustertest.Options{
 		CRDs: [][]byte{standin.AppCRD, standin.HelmReleaseCRD}, Controllers: localcluster.WorkloadControllers(),
 	})
-	web = component("web", "1.0.0")
+	web = desiredOf("web", "1.0.0")
 )
 
 func TestMain(m *testing.M) { shared.Main(m) }
 
-func component(chartName, version string) plan.Blueprint {
-	return plan.Blueprint{Name: plan.ObjectName(chartName, version), Source: plan.Source{Catalog: "stable", Chart: chartName, Version: version}}
+func desiredOf(chartName, version string) component.Desired {
+	return component.Desired{Name: component.ObjectName(chartName, version), Spec: component.Spec{Catalog: "stable", Chart: chartName, Version: version}}
 }
 
 // at is the same component with another version of its chart.
-func at(blueprint plan.Blueprint, version string) plan.Blueprint {
-	blueprint.Source.Version = version
-	return blueprint
+func at(desired component.Desired, version string) component.Desired {
+	desired.Spec.Version = version
+	return desired
 }
 
 func configFor(stable string) backends.Config {
@@ -149,9 +149,9 @@ func (r rig) expectHistory(want ...string) {
 	})
 }
 
-func (r rig) awaitFailure(object, reason, text string) plan.Instance {
+func (r rig) awaitFailure(object, reason, text string) component.Observed {
 	r.t.Helper()
-	return r.Await(object, "failed with "+reason+": "+text, func(i plan.Instance) bool {
+	return r.Await(object, "failed with "+reason+": "+text, func(i component.Observed) bool {
 		return i.State == v1alpha1.ComponentFailed && i.Reason == reason && strings.Contains(i.Message, text)
 	})
 }
@@ -171,15 +171,15 @@ func (r rig) remove(object string) {
 	r.t.Helper()
 	r.Forget(object)
 	clustertest.Eventually(r.t, func() error { // A job that fails may still change the record.
-		return r.Backend.Remove(r.t.Context(), r.Await(object, "recorded", func(i plan.Instance) bool { return i.Object.UID != "" }))
+		return r.Backend.Remove(r.t.Context(), r.Await(object, "recorded", func(i component.Observed) bool { return i.Object.UID != "" }))
 	})
 }
 
 func (r rig) awaitGone(object string) {
 	r.t.Helper()
 	clustertest.Eventually(r.t, func() error {
-		if instance, found := r.Instance(object); found {
-			return fmt.Errorf("still there: %+v", instance)
+		if observed, found := r.Observed(object); found {
+			return fmt.Errorf("still there: %+v", observed)
 		}
 		return nil
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Reasons that this back end gives for a component's state.
@@ -33,38 +33,41 @@ func (f *facts) failedAction() string {
 }
 
 // instance is for facts that exist.
-func (f *facts) instance(lookup objects.Lookup) plan.Instance {
-	instance := f.identity()
-	var cause plan.Problem
-	instance.State, cause = f.state(instance, lookup)
-	instance.Reason, instance.Message = cause.Reason, cause.Message
-	return instance
+func (f *facts) observed(lookup objects.Lookup) component.Observed {
+	observed := f.identity()
+	var cause stateReason
+	observed.State, cause = f.state(observed, lookup)
+	observed.Reason, observed.Message = cause.Reason, cause.Message
+	return observed
 }
 
-func (f *facts) state(instance plan.Instance, lookup objects.Lookup) (v1alpha1.ComponentState, plan.Problem) {
-	last, digest := f.history.Last(), instance.Source.Digest()
+func (f *facts) state(observed component.Observed, lookup objects.Lookup) (v1alpha1.ComponentState, stateReason) {
+	last, digest := f.history.Last(), observed.Spec.Digest()
 	failed := f.failure
 	if f.record != nil {
 		failed = cmp.Or(failed, f.record.failure)
 	}
-	switch problem := (plan.Problem{Reason: failed.Reason, Message: failed.Message}); {
-	case !instance.Ours():
-		return v1alpha1.ComponentUnknown, plan.Problem{Message: "it is not ours"}
+	switch problem := (stateReason{Reason: failed.Reason, Message: failed.Message}); {
+	case !observed.Ours():
+		return v1alpha1.ComponentUnknown, stateReason{Message: "it is not ours"}
 	case f.uninstalling() && failed.Reason == ReasonUninstallFailed:
 		return v1alpha1.ComponentFailed, problem
 	case f.uninstalling():
-		return v1alpha1.ComponentProgressing, plan.Problem{Reason: ReasonUninstalling, Message: "uninstalling Helm release " + f.helmRelease}
-	case f.runs(instance.Source):
+		return v1alpha1.ComponentProgressing, stateReason{Reason: ReasonUninstalling, Message: "uninstalling Helm release " + f.helmRelease}
+	case f.runs(observed.Spec):
 		state, message := objects.Readiness(last.Objects, lookup)
-		return state, plan.Problem{Message: message}
-	case problem.Exists() && failed.Goal == digest: // Also during a retry, so that status does not flap.
+		return state, stateReason{Message: message}
+	case problem.Reason != "" && failed.Goal == digest: // Also during a retry, so that status does not flap.
 		return v1alpha1.ComponentFailed, problem
 	case last == nil || last.Status == common.StatusPendingInstall && last.Applied() != "":
-		return v1alpha1.ComponentProgressing, plan.Problem{Message: "installing Helm release " + f.helmRelease}
+		return v1alpha1.ComponentProgressing, stateReason{Message: "installing Helm release " + f.helmRelease}
 	case last.Status == common.StatusFailed && last.Applied() == digest:
-		return v1alpha1.ComponentFailed, plan.Problem{Reason: f.failedAction(), Message: last.Description}
-	case last.Applied() == "" && (last.Busy() || instance.Paused):
-		return v1alpha1.ComponentProgressing, plan.Problem{Message: "Helm release " + f.helmRelease + " is " + last.Status.String() + ", by somebody else"}
+		return v1alpha1.ComponentFailed, stateReason{Reason: f.failedAction(), Message: last.Description}
+	case last.Applied() == "" && (last.Busy() || observed.Paused):
+		return v1alpha1.ComponentProgressing, stateReason{Message: "Helm release " + f.helmRelease + " is " + last.Status.String() + ", by somebody else"}
 	}
-	return v1alpha1.ComponentProgressing, plan.Problem{Message: "upgrading Helm release " + f.helmRelease}
+	return v1alpha1.ComponentProgressing, stateReason{Message: "upgrading Helm release " + f.helmRelease}
 }
+
+// stateReason explains a state other than Ready.
+type stateReason struct{ Reason, Message string }

@@ -12,21 +12,21 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// objectsPatience keeps one chart's unreachable kind from holding up the start of all.
-const objectsPatience = 15 * time.Second
+// objectsTimeout keeps one chart's unreachable kind from holding up the start of all.
+const objectsTimeout = 15 * time.Second
 
-func (b *Backend) makeMirrors() {
+func (b *Backend) makeCaches() {
 	query := history.Query(b.config.Namespace)
-	b.revisions = watch.New(b.config.Mirrors, watch.Config[*history.Revision]{
+	b.revisions = watch.New(b.config.Client, watch.Config[*history.Revision]{
 		Query: query, Decode: history.Decode, OnChange: b.revisionChanged,
 		OnHealth: func(health error) { b.setHealth(query.Resource, unreadable(query, health)) },
 	})
-	for _, kind := range rivalKinds(b.config.Namespace) {
-		b.rivals = append(b.rivals, watch.New(b.config.Mirrors, watch.Config[*rival]{
-			Query: kind.query, Decode: kind.decode, OnChange: b.rivalChanged,
+	for _, kind := range foreignKinds(b.config.Namespace) {
+		b.foreignOwners = append(b.foreignOwners, watch.New(b.config.Client, watch.Config[*foreignOwner]{
+			Query: kind.query, Decode: kind.decode, OnChange: b.foreignOwnerChanged,
 			OnHealth: func(health error) { b.setHealth(kind.query.Resource, unreadable(kind.query, withoutAbsence(health))) },
 		}))
 	}
@@ -43,9 +43,9 @@ func (b *Backend) Watch(ctx context.Context, observer delivery.Observer) {
 	running.Go(func() { b.records.group.Watch(ctx, records) })
 	running.Go(func() { b.revisions.Run(ctx) })
 	settled := []<-chan struct{}{records.settled, b.revisions.Settled()}
-	for _, rivals := range b.rivals {
-		running.Go(func() { rivals.Run(ctx) })
-		settled = append(settled, rivals.Settled())
+	for _, foreignOwners := range b.foreignOwners {
+		running.Go(func() { foreignOwners.Run(ctx) })
+		settled = append(settled, foreignOwners.Settled())
 	}
 
 	// Nothing is told until all is seen, or each restart would show what is ready as progressing.
@@ -55,7 +55,7 @@ func (b *Backend) Watch(ctx context.Context, observer delivery.Observer) {
 		case <-ctx.Done():
 		}
 	}
-	settling, cancel := context.WithTimeout(ctx, objectsPatience)
+	settling, cancel := context.WithTimeout(ctx, objectsTimeout)
 	b.objects.Settle(settling)
 	cancel()
 	b.tellOfAll(func() {
@@ -101,15 +101,15 @@ func (b *Backend) revisionChanged(before, after *history.Revision) {
 	b.update(cmp.Or(after, before).Owner.Release, func(r *release) { r.history = r.history.Replace(before, after) })
 }
 
-func (b *Backend) rivalChanged(before, after *rival) {
+func (b *Backend) foreignOwnerChanged(before, after *foreignOwner) {
 	claimed := after.claims(b.config.Namespace)
 	uid := cmp.Or(before, after).UID
 	for _, name := range slices.Concat(claimed, before.claims(b.config.Namespace)) {
 		b.update(name, func(r *release) {
-			r.rivals = slices.DeleteFunc(r.rivals, func(held *rival) bool { return held.UID == uid })
+			r.foreignOwners = slices.DeleteFunc(r.foreignOwners, func(held *foreignOwner) bool { return held.UID == uid })
 			if slices.Contains(claimed, name) {
-				r.rivals = append(r.rivals, after)
-				slices.SortFunc(r.rivals, func(a, b *rival) int { return cmp.Compare(a.UID, b.UID) })
+				r.foreignOwners = append(r.foreignOwners, after)
+				slices.SortFunc(r.foreignOwners, func(a, b *foreignOwner) int { return cmp.Compare(a.UID, b.UID) })
 			}
 		})
 	}
@@ -122,19 +122,19 @@ type recordObserver struct {
 	once    sync.Once
 }
 
-func (o *recordObserver) PutInstance(changed plan.Instance) {
+func (o *recordObserver) PutObserved(changed component.Observed) {
 	stored := o.backend.records.Get(changed.Name)
 	if stored == nil {
 		return // Its deletion is told next.
 	}
-	o.backend.update(plan.HelmReleaseName(stored.Name), func(r *release) {
+	o.backend.update(component.HelmReleaseName(stored.Name), func(r *release) {
 		r.removing = r.removing && r.record != nil && r.record.Object.UID == stored.UID
 		r.component, r.record, r.lostRecord = stored.Name, readRecord(stored), nil
 	})
 }
 
-func (o *recordObserver) DropInstance(name string) {
-	o.backend.update(plan.HelmReleaseName(name), func(r *release) {
+func (o *recordObserver) DropObserved(name string) {
+	o.backend.update(component.HelmReleaseName(name), func(r *release) {
 		r.removing = r.job != nil && r.job.uninstalls
 		r.record, r.lostRecord = nil, cmp.Or(r.record, r.lostRecord)
 	})

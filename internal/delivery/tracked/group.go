@@ -13,22 +13,20 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Config says where a back end works.
 type Config struct {
 	Namespace string
-	Mirrors   *watch.Client
-	Writes    *apply.Client
+	Client    *watch.Client
 	Events    record.EventRecorder
 }
 
 // Group is the kinds of one back end.
 type Group struct {
 	config   Config
-	describe func(name string) (plan.Instance, bool)
+	describe func(name string) (component.Observed, bool)
 	kinds    []member
 
 	// mu makes looking and telling one step, so that the observer's last word is the newest.
@@ -41,11 +39,11 @@ type member interface {
 	kind() string
 	run(ctx context.Context)
 	problem() error
-	mark(ctx context.Context, object plan.Object, changes map[string]*string) error
+	mark(ctx context.Context, object component.Object, changes map[string]*string) error
 }
 
 // NewGroup takes the function that gives the instance of a name from the kinds' mirrors.
-func NewGroup(config Config, describe func(name string) (plan.Instance, bool)) *Group {
+func NewGroup(config Config, describe func(name string) (component.Observed, bool)) *Group {
 	return &Group{config: config, describe: describe}
 }
 
@@ -62,18 +60,18 @@ func (g *Group) Watch(ctx context.Context, observer delivery.Observer) {
 	running.Wait()
 }
 
-// Mark implements delivery.Backend.
-func (g *Group) Mark(ctx context.Context, instance plan.Instance, marks plan.Marks) error {
-	changes := instance.Marks.Changes(marks)
+// SetGCState implements delivery.Backend.
+func (g *Group) SetGCState(ctx context.Context, observed component.Observed, gcState component.GCState) error {
+	changes := observed.GCState.Changes(gcState)
 	if len(changes) == 0 {
 		return nil
 	}
 	for _, kind := range g.kinds {
-		if kind.kind() == instance.Object.Kind {
-			return kind.mark(ctx, instance.Object, changes)
+		if kind.kind() == observed.Object.Kind {
+			return kind.mark(ctx, observed.Object, changes)
 		}
 	}
-	return fmt.Errorf("a %s is not of this back end", instance.Object.Kind)
+	return fmt.Errorf("a %s is not of this back end", observed.Object.Kind)
 }
 
 func (g *Group) report(name string) {
@@ -82,10 +80,10 @@ func (g *Group) report(name string) {
 	if g.observer == nil {
 		return
 	}
-	if instance, found := g.describe(name); found {
-		g.observer.PutInstance(instance)
+	if observed, found := g.describe(name); found {
+		g.observer.PutObserved(observed)
 	} else {
-		g.observer.DropInstance(name)
+		g.observer.DropObserved(name)
 	}
 }
 

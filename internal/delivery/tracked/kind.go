@@ -16,24 +16,24 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // How a deletion waits for the watch to show it.
 const (
-	deletionPoll     = 2 * time.Millisecond
-	deletionPatience = 2 * time.Second
+	deletionPoll    = 2 * time.Millisecond
+	deletionTimeout = 2 * time.Second
 )
 
 // Kind is the objects of one kind, one for each component.
 type Kind[T any] struct {
-	group  *Group
-	query  watch.Query
-	suffix string
-	mirror *watch.Mirror[*apply.Object[T]]
-	syncer apply.Syncer[T]
+	group   *Group
+	query   watch.Query
+	suffix  string
+	cache   *watch.Cache[*apply.Object[T]]
+	applier apply.Applier[T]
 
 	// kept has the components whose object we have seen to and not deleted. To create one of those is to put it back.
 	kept sync.Map
@@ -43,72 +43,72 @@ type Kind[T any] struct {
 func Add[T any](group *Group, query watch.Query, suffix string) *Kind[T] {
 	query.Namespace = group.config.Namespace
 	k := &Kind[T]{group: group, query: query, suffix: suffix}
-	k.mirror = watch.New(group.config.Mirrors, watch.Config[*apply.Object[T]]{
+	k.cache = watch.New(group.config.Client, watch.Config[*apply.Object[T]]{
 		Query: query, Decode: k.decode, OnChange: k.changed, OnHealth: group.reportHealth,
 	})
-	k.syncer = apply.Syncer[T]{
-		Client:   group.config.Writes,
+	k.applier = apply.Applier[T]{
+		Client:   group.config.Client.Kube,
 		Resource: schema.GroupVersionResource{Group: query.Group, Version: query.Version, Resource: query.Resource},
-		Observe:  k.mirror.Observe,
+		Observe:  k.cache.Observe,
 	}
 	group.kinds = append(group.kinds, k)
 	return k
 }
 
 // Get gives a component's object from the mirror, or nil.
-func (k *Kind[T]) Get(component string) *apply.Object[T] {
-	object, _ := k.mirror.Get(k.query.Namespace, component+k.suffix)
+func (k *Kind[T]) Get(name string) *apply.Object[T] {
+	object, _ := k.cache.Get(k.query.Namespace, name+k.suffix)
 	return object
 }
 
 // All gives every object in the mirror, in no order.
 func (k *Kind[T]) All() []*apply.Object[T] {
-	return k.mirror.All()
+	return k.cache.All()
 }
 
 // Set changes one field, named by a JSON pointer, guarded by what the caller saw of the object. It gives the new version.
-func (k *Kind[T]) Set(ctx context.Context, object plan.Object, path string, value json.RawMessage) (plan.Object, error) {
-	written, err := k.syncer.Overwrite(ctx, metaOf(object), path, value)
+func (k *Kind[T]) Set(ctx context.Context, object component.Object, path string, value json.RawMessage) (component.Object, error) {
+	written, err := k.applier.Overwrite(ctx, metaOf(object), path, value)
 	if err != nil {
-		return plan.Object{}, err
+		return component.Object{}, err
 	}
 	return Identify(written), nil
 }
 
 // List reads the objects from the API server, by component.
 func (k *Kind[T]) List(ctx context.Context) (map[string]*apply.Object[T], error) {
-	objects, err := watch.List(ctx, k.group.config.Mirrors, k.query, k.decode)
+	objects, err := watch.List(ctx, k.group.config.Client, k.query, k.decode)
 	byComponent := make(map[string]*apply.Object[T], len(objects))
 	for _, object := range objects {
-		if component, ours := strings.CutSuffix(object.Name, k.suffix); ours {
-			byComponent[component] = object
+		if name, ours := strings.CutSuffix(object.Name, k.suffix); ours {
+			byComponent[name] = object
 		}
 	}
 	return byComponent, k.explain(err)
 }
 
 // Delete deletes an object of the component, guarded by what the caller saw of it.
-func (k *Kind[T]) Delete(ctx context.Context, component string, object plan.Object) error {
-	if err := k.syncer.Delete(ctx, metaOf(object)); err != nil {
+func (k *Kind[T]) Delete(ctx context.Context, name string, object component.Object) error {
+	if err := k.applier.Delete(ctx, metaOf(object)); err != nil {
 		return err
 	}
-	k.kept.Delete(component)
+	k.kept.Delete(name)
 	// Until the watch shows the deletion, the object would be taken for one that is still to be collected.
-	_ = wait.PollUntilContextTimeout(ctx, deletionPoll, deletionPatience, true, func(context.Context) (bool, error) {
-		held := k.Get(component)
+	_ = wait.PollUntilContextTimeout(ctx, deletionPoll, deletionTimeout, true, func(context.Context) (bool, error) {
+		held := k.Get(name)
 		return held == nil || held.UID != object.UID || held.DeletionTimestamp != nil, nil
 	})
-	k.group.report(component)
+	k.group.report(name)
 	return nil
 }
 
 // Discard deletes the component's object as the mirror has it, if it is ours and not paused.
-func (k *Kind[T]) Discard(ctx context.Context, component string) error {
-	object := k.Get(component)
+func (k *Kind[T]) Discard(ctx context.Context, name string) error {
+	object := k.Get(name)
 	if object == nil || object.DeletionTimestamp != nil || apply.ManagerOf(object) != v1alpha1.Manager || v1alpha1.Paused(object.Annotations) {
 		return nil
 	}
-	return k.Delete(ctx, component, Identify(object))
+	return k.Delete(ctx, name, Identify(object))
 }
 
 // decode names the kind, which the items of a built-in kind's list leave out.
@@ -121,26 +121,26 @@ func (k *Kind[T]) decode(raw []byte) (*apply.Object[T], error) {
 }
 
 func (k *Kind[T]) typeMeta() metav1.TypeMeta {
-	return metav1.TypeMeta{APIVersion: k.syncer.Resource.GroupVersion().String(), Kind: k.query.Kind}
+	return metav1.TypeMeta{APIVersion: k.applier.Resource.GroupVersion().String(), Kind: k.query.Kind}
 }
 
 func (k *Kind[T]) changed(before, after *apply.Object[T]) {
 	if after == nil {
 		after = before
 	}
-	if component, ours := strings.CutSuffix(after.Name, k.suffix); ours {
-		k.group.report(component)
+	if name, ours := strings.CutSuffix(after.Name, k.suffix); ours {
+		k.group.report(name)
 	}
 }
 
 func (k *Kind[T]) kind() string { return k.query.Kind }
 
-func (k *Kind[T]) run(ctx context.Context) { k.mirror.Run(ctx) }
+func (k *Kind[T]) run(ctx context.Context) { k.cache.Run(ctx) }
 
-func (k *Kind[T]) problem() error { return k.explain(k.mirror.Health()) }
+func (k *Kind[T]) problem() error { return k.explain(k.cache.Health()) }
 
 func (k *Kind[T]) explain(err error) error {
-	switch resource := k.syncer.Resource.GroupResource(); {
+	switch resource := k.applier.Resource.GroupResource(); {
 	case err == nil:
 		return nil
 	case errors.Is(err, watch.ErrNotInstalled):
@@ -150,8 +150,8 @@ func (k *Kind[T]) explain(err error) error {
 	}
 }
 
-func (k *Kind[T]) mark(ctx context.Context, object plan.Object, changes map[string]*string) error {
-	if _, err := k.syncer.Annotate(ctx, metaOf(object), changes); !apierrors.IsNotFound(err) {
+func (k *Kind[T]) mark(ctx context.Context, object component.Object, changes map[string]*string) error {
+	if _, err := k.applier.Annotate(ctx, metaOf(object), changes); !apierrors.IsNotFound(err) {
 		return err
 	}
 	return nil
@@ -161,6 +161,6 @@ func (k *Kind[T]) event(object *apply.Object[T], kind, reason, message string) {
 	k.group.config.Events.Event(delivery.Reference(Identify(object)), kind, reason, message)
 }
 
-func metaOf(object plan.Object) *metav1.ObjectMeta {
+func metaOf(object component.Object) *metav1.ObjectMeta {
 	return &metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion}
 }

@@ -7,12 +7,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // summary is all that is kept of a workload.
 type summary struct {
-	workload        plan.Workload
+	workload        component.Workload
 	resourceVersion string
 	// helmRelease is "" for a workload that is of no Helm release in our namespace.
 	helmRelease string
@@ -49,7 +49,7 @@ func summarize(raw []byte, kind, namespace string) (*summary, error) {
 		return nil, microerror.Mask(err)
 	}
 	meta := head.Metadata
-	s := &summary{workload: plan.Workload{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}, resourceVersion: meta.ResourceVersion}
+	s := &summary{workload: component.Workload{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}, resourceVersion: meta.ResourceVersion}
 	if meta.Annotations.ReleaseNamespace != namespace {
 		return s, nil
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // queries span all namespaces, as a chart may put its workloads anywhere.
@@ -24,10 +24,10 @@ var queries = []watch.Query{
 
 type watcher struct {
 	observer delivery.WorkloadObserver
-	mirrors  []*watch.Mirror[*summary]
+	client   []*watch.Cache[*summary]
 
 	mu        sync.Mutex
-	byRelease map[string]map[identity]plan.Workload
+	byRelease map[string]map[identity]component.Workload
 }
 
 type identity struct{ kind, namespace, name string }
@@ -35,9 +35,9 @@ type identity struct{ kind, namespace, name string }
 // Watch tells the observer of the workloads of that namespace's Helm releases,
 // until ctx ends. Once it has told of all, or cannot, it calls SetWorkloadProblem.
 func Watch(ctx context.Context, client *watch.Client, namespace string, observer delivery.WorkloadObserver) {
-	w := &watcher{observer: observer, byRelease: map[string]map[identity]plan.Workload{}}
+	w := &watcher{observer: observer, byRelease: map[string]map[identity]component.Workload{}}
 	for _, query := range queries {
-		w.mirrors = append(w.mirrors, watch.New(client, watch.Config[*summary]{
+		w.client = append(w.client, watch.New(client, watch.Config[*summary]{
 			Query:    query,
 			Decode:   func(raw []byte) (*summary, error) { return summarize(raw, query.Kind, namespace) },
 			OnChange: w.changed,
@@ -45,7 +45,7 @@ func Watch(ctx context.Context, client *watch.Client, namespace string, observer
 		}))
 	}
 	var running sync.WaitGroup
-	for _, m := range w.mirrors {
+	for _, m := range w.client {
 		running.Go(func() { m.Run(ctx) })
 	}
 	running.Wait()
@@ -64,7 +64,7 @@ func (w *watcher) changed(before, after *summary) {
 	}
 	if to != "" {
 		if w.byRelease[to] == nil {
-			w.byRelease[to] = map[identity]plan.Workload{}
+			w.byRelease[to] = map[identity]component.Workload{}
 		}
 		w.byRelease[to][after.identity()] = after.workload
 		w.report(to)
@@ -81,8 +81,8 @@ func (w *watcher) report(release string) {
 func (w *watcher) reportHealth(error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	healths := make([]error, len(w.mirrors))
-	for i, m := range w.mirrors {
+	healths := make([]error, len(w.client))
+	for i, m := range w.client {
 		if err := m.Health(); err != nil {
 			healths[i] = fmt.Errorf("cannot read %s: %w", queries[i].Resource, err)
 		}

@@ -19,7 +19,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/workload"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 var shared = clustertest.Shared(clustertest.Options{})
@@ -28,11 +28,11 @@ func TestMain(m *testing.M) { shared.Main(m) }
 
 type observer struct {
 	mu        sync.Mutex
-	workloads map[string][]plan.Workload
+	workloads map[string][]component.Workload
 	problem   error
 }
 
-func (o *observer) SetWorkloads(release string, workloads []plan.Workload) {
+func (o *observer) SetWorkloads(release string, workloads []component.Workload) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.workloads[release] = workloads
@@ -62,13 +62,13 @@ func (o *observer) sees(want ...string) func() error {
 	}
 }
 
-func watch(t *testing.T, config *rest.Config, namespace string) *observer {
-	mirrors, err := watch.NewClient(config)
+func follow(t *testing.T, config *rest.Config, namespace string) *observer {
+	client, err := watch.NewClient(config)
 	clustertest.Must(t, err)
-	o := &observer{workloads: map[string][]plan.Workload{}, problem: errors.New("no word yet")}
+	o := &observer{workloads: map[string][]component.Workload{}, problem: errors.New("no word yet")}
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	running.Go(func() { workload.Watch(ctx, mirrors, namespace, o) })
+	running.Go(func() { workload.Watch(ctx, client, namespace, o) })
 	t.Cleanup(func() {
 		cancel()
 		running.Wait()
@@ -101,7 +101,7 @@ func TestWorkloadsAreFollowedByHelmRelease(t *testing.T) {
 		clustertest.Must(t, env.Client.Status().Patch(t.Context(), object, merge(`{"status":`+status+`}`)))
 	}
 
-	o := watch(t, env.Config(), ours)
+	o := follow(t, env.Config(), ours)
 	clustertest.Eventually(t, o.sees("db StatefulSet store Progressing", "web DaemonSet agent Progressing", "web Deployment front Progressing"))
 
 	setStatus(store, `{"observedGeneration":1,"replicas":1,"readyReplicas":1,"currentReplicas":1,"updatedReplicas":1}`)
@@ -116,7 +116,7 @@ func TestWorkloadsAreFollowedByHelmRelease(t *testing.T) {
 func TestWorkloadsThatCannotBeReadAreAProblem(t *testing.T) {
 	nobody, err := shared.Get(t).User("nobody")
 	clustertest.Must(t, err)
-	o := watch(t, nobody.Config(), "default")
+	o := follow(t, nobody.Config(), "default")
 	clustertest.Eventually(t, func() error {
 		if err := o.sees()(); err == nil || !strings.Contains(err.Error(), "cannot read deployments") {
 			return errors.Join(errors.New("want a problem with deployments"), err)

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // ownReleases shows what the operator makes of the user's release files, with the app back end.
@@ -79,7 +79,7 @@ func (s ownReleases) load(ctx context.Context) error {
 
 // clusterOn is labelled as Giant Swarm labels a cluster on that release.
 func clusterOn(release string) *unstructured.Unstructured {
-	id := plan.Identify(release)
+	id := version.Identify(release)
 	cluster := standin.Cluster(tenantNamespace, "on-"+release, id.Version)
 	if id.Provider != "" {
 		labels := cluster.GetLabels()

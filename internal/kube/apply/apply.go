@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 // maxAttempts bounds the retries of an object that changes faster than we can read and write it.
@@ -53,9 +54,9 @@ type Result[T any] struct {
 	Drifted bool
 }
 
-// Syncer writes the objects of one resource. It holds no state, so it is cheap to make.
-type Syncer[T any] struct {
-	Client   *Client
+// Applier writes the objects of one resource. It holds no state, so it is cheap to make.
+type Applier[T any] struct {
+	Client   *kube.Client
 	Resource schema.GroupVersionResource
 	// Observe is optional. It gets the reply to each write: pass the Observe of the caller's mirror.
 	Observe func(*Object[T])
@@ -63,8 +64,8 @@ type Syncer[T any] struct {
 
 // Apply makes the object match the blueprint. live is the object as the caller
 // last saw it, or nil if it saw none; to pass one is to claim it.
-func (s Syncer[T]) Apply(ctx context.Context, blueprint Blueprint, live *Object[T]) (Result[T], error) {
-	wanted, err := blueprint.prepare()
+func (s Applier[T]) Apply(ctx context.Context, desired Desired, live *Object[T]) (Result[T], error) {
+	wanted, err := desired.prepare()
 	if err != nil {
 		return Result[T]{}, err
 	}
@@ -84,9 +85,9 @@ func (s Syncer[T]) Apply(ctx context.Context, blueprint Blueprint, live *Object[
 	}
 }
 
-func (s Syncer[T]) step(ctx context.Context, wanted manifest, live *Object[T]) (Result[T], error) {
+func (s Applier[T]) step(ctx context.Context, wanted manifest, live *Object[T]) (Result[T], error) {
 	switch {
-	case live == nil && wanted.blueprint.NoCreate:
+	case live == nil && wanted.desired.NoCreate:
 		return Result[T]{Outcome: Gone}, nil
 	case live == nil:
 		created, err := s.create(ctx, wanted)
@@ -101,8 +102,8 @@ func (s Syncer[T]) step(ctx context.Context, wanted manifest, live *Object[T]) (
 	return s.update(ctx, wanted, live)
 }
 
-func (s Syncer[T]) update(ctx context.Context, wanted manifest, live *Object[T]) (Result[T], error) {
-	sameBlueprint := live.Annotations[AnnotationBlueprint] == wanted.digest
+func (s Applier[T]) update(ctx context.Context, wanted manifest, live *Object[T]) (Result[T], error) {
+	sameDesired := live.Annotations[AnnotationDigest] == wanted.digest
 	ours := wanted.leavingReplicas(live.autoscaled)
 	updated, err := s.apply(ctx, ours, live.UID, live.ResourceVersion)
 	if apierrors.IsInvalid(err) && !onlyImmutable(err) {
@@ -113,19 +114,19 @@ func (s Syncer[T]) update(ctx context.Context, wanted manifest, live *Object[T])
 	switch {
 	case onlyImmutable(err):
 		result, err := s.recreate(ctx, wanted, live, err)
-		result.Drifted = sameBlueprint && result.Outcome == Recreated
+		result.Drifted = sameDesired && result.Outcome == Recreated
 		return result, err
 	case err != nil:
 		return Result[T]{}, err
 	case updated.ResourceVersion == live.ResourceVersion:
 		return Result[T]{Outcome: Unchanged, Object: updated}, nil
 	}
-	return Result[T]{Outcome: Updated, Object: updated, Drifted: sameBlueprint}, nil
+	return Result[T]{Outcome: Updated, Object: updated, Drifted: sameDesired}, nil
 }
 
 // Differs reports whether the object is missing or does not match the blueprint. It makes no request.
-func Differs[T any](blueprint Blueprint, live *Object[T]) (bool, error) {
-	wanted, err := blueprint.prepare()
+func Differs[T any](desired Desired, live *Object[T]) (bool, error) {
+	wanted, err := desired.prepare()
 	if err != nil {
 		return false, err
 	}
@@ -133,23 +134,23 @@ func Differs[T any](blueprint Blueprint, live *Object[T]) (bool, error) {
 }
 
 func (o *Object[T]) matches(wanted manifest) bool {
-	return o.Annotations[AnnotationBlueprint] == wanted.digest &&
-		o.applied[wanted.blueprint.FieldManager].cover(wanted.leavingReplicas(o.autoscaled).Object, o.spec)
+	return o.Annotations[AnnotationDigest] == wanted.digest &&
+		o.applied[wanted.desired.FieldManager].cover(wanted.leavingReplicas(o.autoscaled).Object, o.spec)
 }
 
 // create is an apply that cannot touch an existing object. The API server
 // checks the resource version only if there is one, and none is as old as this.
-func (s Syncer[T]) create(ctx context.Context, wanted manifest) (*Object[T], error) {
+func (s Applier[T]) create(ctx context.Context, wanted manifest) (*Object[T], error) {
 	return s.apply(ctx, wanted, "", "1")
 }
 
 // Delete removes the object if it still has that UID and resource version. If
 // not, the error is a Conflict. An object that is already gone is no error.
 // What the object owns goes after it.
-func (s Syncer[T]) Delete(ctx context.Context, object metav1.Object) error {
+func (s Applier[T]) Delete(ctx context.Context, object metav1.Object) error {
 	err := ErrPaused
 	if !v1alpha1.Paused(object.GetAnnotations()) {
-		err = s.Client.delete(ctx, s.Resource, object)
+		err = s.delete(ctx, object)
 	}
 	if err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("deleting %s %s: %w", s.Resource.GroupResource(), object.GetName(), err)

@@ -22,7 +22,7 @@ func TestOneRequestCreatesAndNoneFollows(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			f := newFixture(t, manifest)
 			var observed *object
-			f.syncer.Observe = func(written *object) { observed = written }
+			f.applier.Observe = func(written *object) { observed = written }
 			requests := f.RecordRequests(t, f.user)
 			created := f.applyTo(nil, apply.Created)
 			if made := requests(); len(made) != 1 || observed != created.Object {
@@ -71,7 +71,7 @@ func TestEditsAreUndone(t *testing.T) {
 			f.apply(apply.Created)
 			right := f.field(c.top)
 			f.edit(c.edit)
-			if differs, err := apply.Differs(f.blueprint, f.live()); !differs || err != nil {
+			if differs, err := apply.Differs(f.desired, f.live()); !differs || err != nil {
 				t.Errorf("Differs gave %t, %v", differs, err)
 			}
 			if !f.apply(apply.Updated).Drifted {
@@ -104,18 +104,18 @@ func TestAPlaceholderIsLeftToWhoeverFillsIt(t *testing.T) {
 
 func TestCarriedAnnotationsCauseNoWrite(t *testing.T) {
 	f := newFixture(t, configMap)
-	f.blueprint.Carried = map[string]string{"note": "first"}
+	f.desired.Carried = map[string]string{"note": "first"}
 	f.apply(apply.Created)
 	f.expect("first", "metadata", "annotations", "note")
-	_, err := f.syncer.Annotate(t.Context(), f.live(), map[string]*string{"note": new("second")})
+	_, err := f.applier.Annotate(t.Context(), f.live(), map[string]*string{"note": new("second")})
 	clustertest.Must(t, err)
-	f.blueprint.Carried["note"] = "third"
+	f.desired.Carried["note"] = "third"
 	f.rests()
 }
 
 func TestTheOwnerIsSetAndKept(t *testing.T) {
 	f := newFixture(t, service)
-	f.blueprint.Owner = &metav1.OwnerReference{APIVersion: "batch/v1", Kind: "Job", Name: "owner", UID: "1234", Controller: new(true)}
+	f.desired.Owner = &metav1.OwnerReference{APIVersion: "batch/v1", Kind: "Job", Name: "owner", UID: "1234", Controller: new(true)}
 	f.apply(apply.Created)
 	f.rests()
 	f.edit(`{"metadata":{"ownerReferences":null}}`)
@@ -165,9 +165,9 @@ func TestAnObjectThatWentUnseenComesBackUnlessItMustNot(t *testing.T) {
 	stale := f.apply(apply.Created).Object
 	clustertest.Must(t, f.Client.Delete(t.Context(), f.stub()))
 	f.want(configMap, `"1"`, `"3"`)
-	f.blueprint.NoCreate = true
+	f.desired.NoCreate = true
 	f.applyTo(stale, apply.Gone)
-	f.blueprint.NoCreate = false
+	f.desired.NoCreate = false
 	f.applyTo(stale, apply.Created)
 }
 
@@ -183,11 +183,11 @@ func TestAnImmutableFieldRecreates(t *testing.T) {
 			f := newFixture(t, c.manifest)
 			before := f.apply(apply.Created).Object
 			f.want(c.manifest, c.from, c.to)
-			f.blueprint.NoRecreate = true
-			if _, err := f.syncer.Apply(t.Context(), f.blueprint, before); !errors.Is(err, apply.ErrImmutable) {
+			f.desired.NoRecreate = true
+			if _, err := f.applier.Apply(t.Context(), f.desired, before); !errors.Is(err, apply.ErrImmutable) {
 				t.Fatalf("with NoRecreate: %v", err)
 			}
-			f.blueprint.NoRecreate = false
+			f.desired.NoRecreate = false
 			if f.applyTo(before, apply.Recreated).Object.UID == before.UID {
 				t.Error("it is the same object")
 			}
@@ -207,7 +207,7 @@ func TestWhatMayHoldDataIsNeverRecreated(t *testing.T) {
 			f := newFixture(t, c.manifest)
 			before := f.apply(apply.Created).Object
 			f.want(c.manifest, c.from, c.to)
-			if _, err := f.syncer.Apply(t.Context(), f.blueprint, before); !errors.Is(err, apply.ErrImmutable) || !strings.Contains(err.Error(), "data") {
+			if _, err := f.applier.Apply(t.Context(), f.desired, before); !errors.Is(err, apply.ErrImmutable) || !strings.Contains(err.Error(), "data") {
 				t.Errorf("got %v", err)
 			}
 			f.expect(before.ResourceVersion, "metadata", "resourceVersion")
@@ -225,7 +225,7 @@ func TestAnInvalidBlueprintDeletesNothing(t *testing.T) {
 			f := newFixture(t, deployment)
 			before := f.apply(apply.Created).Object
 			f.want(deployment, replacements...)
-			if _, err := f.syncer.Apply(t.Context(), f.blueprint, before); !apierrors.IsInvalid(err) {
+			if _, err := f.applier.Apply(t.Context(), f.desired, before); !apierrors.IsInvalid(err) {
 				t.Errorf("got %v", err)
 			}
 			f.expect(before.ResourceVersion, "metadata", "resourceVersion")
@@ -247,23 +247,23 @@ func TestDeleteIsGuarded(t *testing.T) {
 	f := newFixture(t, configMap)
 	first := f.apply(apply.Created).Object
 	f.edit(pause)
-	if err := f.syncer.Delete(t.Context(), first); !apierrors.IsConflict(err) {
+	if err := f.applier.Delete(t.Context(), first); !apierrors.IsConflict(err) {
 		t.Errorf("deleting a changed object gave %v", err)
 	}
-	if err := f.syncer.Delete(t.Context(), f.live()); !errors.Is(err, apply.ErrPaused) {
+	if err := f.applier.Delete(t.Context(), f.live()); !errors.Is(err, apply.ErrPaused) {
 		t.Errorf("deleting a paused object gave %v", err)
 	}
 
 	f.edit(`{"metadata":{"annotations":null}}`)
 	for _, guard := range []metav1.ObjectMeta{{}, {UID: "another", ResourceVersion: f.live().ResourceVersion}} {
 		guard.Namespace, guard.Name = f.namespace, "web"
-		if err := f.syncer.Delete(t.Context(), &guard); err == nil {
+		if err := f.applier.Delete(t.Context(), &guard); err == nil {
 			t.Errorf("deleted with UID %q", guard.UID)
 		}
 	}
 	current := f.live()
-	clustertest.Must(t, f.syncer.Delete(t.Context(), current))
-	clustertest.Must(t, f.syncer.Delete(t.Context(), current))
+	clustertest.Must(t, f.applier.Delete(t.Context(), current))
+	clustertest.Must(t, f.applier.Delete(t.Context(), current))
 	if f.live() != nil {
 		t.Error("it is still there")
 	}

@@ -19,13 +19,13 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// AnnotationBlueprint holds a digest of the blueprint that was last applied to its object.
-const AnnotationBlueprint = "release-operator.giantswarm.io/blueprint"
+// AnnotationDigest holds a digest of the blueprint that was last applied to its object.
+const AnnotationDigest = "release-operator.giantswarm.io/blueprint"
 
 var secretKind = schema.GroupKind{Kind: "Secret"}
 
-// Blueprint is what one object should be.
-type Blueprint struct {
+// Desired is what one object should be.
+type Desired struct {
 	// Object is typed or unstructured, with its apiVersion, kind, name and, if
 	// it has one, namespace. Each field in its JSON is claimed, but for status.
 	Object metav1.Object
@@ -45,13 +45,13 @@ type Blueprint struct {
 // manifest is a blueprint in the form in which it is compared and sent.
 type manifest struct {
 	unstructured.Unstructured
-	blueprint Blueprint
-	digest    string
+	desired Desired
+	digest  string
 }
 
-func (b Blueprint) prepare() (manifest, error) {
+func (b Desired) prepare() (manifest, error) {
 	b.FieldManager = cmp.Or(b.FieldManager, v1alpha1.Manager)
-	m := manifest{blueprint: b}
+	m := manifest{desired: b}
 	raw, err := json.Marshal(b.Object)
 	if err == nil {
 		err = json.Unmarshal(raw, &m.Object)
@@ -100,12 +100,12 @@ func (m manifest) leavingReplicas(autoscaled bool) manifest {
 // body is the apply request. The UID and the resource version are its preconditions.
 func (m manifest) body(uid types.UID, resourceVersion string) ([]byte, error) {
 	annotations := map[string]any{}
-	for key, value := range m.blueprint.Carried {
+	for key, value := range m.desired.Carried {
 		annotations[key] = value
 	}
 	own, _ := m.metadata()["annotations"].(map[string]any)
 	maps.Copy(annotations, own)
-	annotations[AnnotationBlueprint] = m.digest
+	annotations[AnnotationDigest] = m.digest
 
 	object, metadata := maps.Clone(m.Object), maps.Clone(m.metadata())
 	object["metadata"], metadata["annotations"], metadata["resourceVersion"] = metadata, annotations, resourceVersion

@@ -25,13 +25,13 @@ type managers struct {
 // list item, such as a port's number, makes it another's item; ours then comes
 // back beside it, and the API server refuses the two. A merge patch replaces
 // the whole list. The result is nil if that does not help.
-func (s Syncer[T]) displace(ctx context.Context, wanted manifest, live *Object[T]) (*Object[T], error) {
-	lost := live.applied[wanted.blueprint.FieldManager].lostSpec(wanted.Object)
+func (s Applier[T]) displace(ctx context.Context, wanted manifest, live *Object[T]) (*Object[T], error) {
+	lost := live.applied[wanted.desired.FieldManager].lostSpec(wanted.Object)
 	if len(lost) == 0 {
 		return nil, nil
 	}
 	patch, _ := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": live.ResourceVersion}, "spec": lost}) // It was read from JSON.
-	plain := Syncer[managers]{Client: s.Client, Resource: s.Resource}
+	plain := Applier[managers]{Client: s.Client, Resource: s.Resource}
 	patched, err := plain.write(ctx, plain.patchRequest(live, types.MergePatchType, displacer).Body(patch))
 	if apierrors.IsInvalid(err) {
 		return nil, nil

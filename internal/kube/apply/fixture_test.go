@@ -11,8 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/kube"
 	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
@@ -71,8 +72,8 @@ type fixture struct {
 	t         *testing.T
 	namespace string
 	user      localcluster.Identity
-	syncer    apply.Syncer[map[string]any]
-	blueprint apply.Blueprint
+	applier   apply.Applier[map[string]any]
+	desired   apply.Desired
 }
 
 func newFixture(t *testing.T, manifest string) *fixture {
@@ -82,9 +83,9 @@ func newFixture(t *testing.T, manifest string) *fixture {
 	var err error
 	f.user, err = f.User(f.namespace, localcluster.GroupAdmins)
 	clustertest.Must(t, err)
-	f.syncer.Client, err = apply.NewClient(f.user.Config())
+	f.applier.Client, err = kube.NewClient(f.user.Config())
 	clustertest.Must(t, err)
-	f.syncer.Resource, _ = meta.UnsafeGuessKindToResource(f.parse(manifest).GroupVersionKind())
+	f.applier.Resource, _ = meta.UnsafeGuessKindToResource(f.parse(manifest).GroupVersionKind())
 	f.want(manifest)
 	return f
 }
@@ -99,20 +100,20 @@ func (f *fixture) parse(manifest string) *unstructured.Unstructured {
 
 // want sets the blueprint: the manifest, with pairs of old and new text replaced.
 func (f *fixture) want(manifest string, replacements ...string) {
-	f.blueprint.Object = f.parse(strings.NewReplacer(replacements...).Replace(manifest))
+	f.desired.Object = f.parse(strings.NewReplacer(replacements...).Replace(manifest))
 }
 
 // live reads the object anew, as a process would that has just started.
 func (f *fixture) live() *object {
 	f.t.Helper()
-	live, err := f.syncer.Get(f.t.Context(), f.namespace, "web")
+	live, err := f.applier.Get(f.t.Context(), f.namespace, "web")
 	clustertest.Must(f.t, err)
 	return live
 }
 
 func (f *fixture) applyTo(live *object, want apply.Outcome) result {
 	f.t.Helper()
-	got, err := f.syncer.Apply(f.t.Context(), f.blueprint, live)
+	got, err := f.applier.Apply(f.t.Context(), f.desired, live)
 	clustertest.Must(f.t, err)
 	if got.Outcome != want {
 		f.t.Fatalf("the outcome is %s, want %s", got.Outcome, want)
@@ -137,7 +138,7 @@ func (f *fixture) rests() {
 }
 
 func (f *fixture) stub() *unstructured.Unstructured {
-	return f.blueprint.Object.(*unstructured.Unstructured).DeepCopy()
+	return f.desired.Object.(*unstructured.Unstructured).DeepCopy()
 }
 
 // edit applies a merge patch, or a JSON patch if it is a list.

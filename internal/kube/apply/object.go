@@ -70,7 +70,7 @@ func (o *Object[T]) readManager(entry metav1.ManagedFieldsEntry) {
 
 // Synced reports whether a syncer has ever written the object.
 func (o *Object[T]) Synced() bool {
-	return o.Annotations[AnnotationBlueprint] != ""
+	return o.Annotations[AnnotationDigest] != ""
 }
 
 // isCustom tells the groups of CRDs, which need a dot, from those of Kubernetes itself.

@@ -13,7 +13,7 @@ import (
 )
 
 // Annotate sets annotations, or removes those that are nil, unless the object has been replaced by another.
-func (s Syncer[T]) Annotate(ctx context.Context, object metav1.Object, changes map[string]*string) (*Object[T], error) {
+func (s Applier[T]) Annotate(ctx context.Context, object metav1.Object, changes map[string]*string) (*Object[T], error) {
 	var patch struct {
 		Metadata struct {
 			UID         types.UID          `json:"uid"`
@@ -27,7 +27,7 @@ func (s Syncer[T]) Annotate(ctx context.Context, object metav1.Object, changes m
 // Overwrite gives one field exactly that value, which an apply cannot do where
 // others have added to it. The path is a JSON pointer, and a nil value removes
 // the field. If the object has changed since, the error is a Conflict.
-func (s Syncer[T]) Overwrite(ctx context.Context, object metav1.Object, path string, value json.RawMessage) (*Object[T], error) {
+func (s Applier[T]) Overwrite(ctx context.Context, object metav1.Object, path string, value json.RawMessage) (*Object[T], error) {
 	type operation struct {
 		Op    string          `json:"op"`
 		Path  string          `json:"path"`
@@ -41,7 +41,7 @@ func (s Syncer[T]) Overwrite(ctx context.Context, object metav1.Object, path str
 	return s.patch(ctx, object, types.JSONPatchType, []operation{{"replace", "/metadata/resourceVersion", version}, change})
 }
 
-func (s Syncer[T]) patch(ctx context.Context, object metav1.Object, kind types.PatchType, patch any) (*Object[T], error) {
+func (s Applier[T]) patch(ctx context.Context, object metav1.Object, kind types.PatchType, patch any) (*Object[T], error) {
 	body, err := json.Marshal(patch)
 	if err != nil {
 		return nil, microerror.Mask(err)

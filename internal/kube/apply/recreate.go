@@ -49,8 +49,8 @@ func withoutValue(message string) string {
 	return quotedValue.ReplaceAllString(message, "")
 }
 
-func (s Syncer[T]) recreate(ctx context.Context, wanted manifest, live *Object[T], refusal error) (Result[T], error) {
-	if wanted.blueprint.NoRecreate || wanted.blueprint.NoCreate {
+func (s Applier[T]) recreate(ctx context.Context, wanted manifest, live *Object[T], refusal error) (Result[T], error) {
+	if wanted.desired.NoRecreate || wanted.desired.NoCreate {
 		return Result[T]{}, fmt.Errorf("%w: %w", ErrImmutable, refusal)
 	}
 	holds, err := s.holdsData(ctx, wanted.GroupVersionKind().GroupKind(), live)
@@ -68,12 +68,12 @@ func (s Syncer[T]) recreate(ctx context.Context, wanted manifest, live *Object[T
 	return Result[T]{Outcome: Recreated, Object: created}, err
 }
 
-func (s Syncer[T]) holdsData(ctx context.Context, kind schema.GroupKind, live *Object[T]) (bool, error) {
+func (s Applier[T]) holdsData(ctx context.Context, kind schema.GroupKind, live *Object[T]) (bool, error) {
 	if kind != (schema.GroupKind{Group: "apps", Kind: "StatefulSet"}) {
 		return !slices.Contains(recreatableGroups, kind.Group) || slices.Contains(dataKinds, kind.Kind), nil
 	}
 	// A StatefulSet can be told to take its volume claims with it.
-	set, err := Syncer[map[string]any]{Client: s.Client, Resource: s.Resource}.Get(ctx, live.Namespace, live.Name)
+	set, err := Applier[map[string]any]{Client: s.Client, Resource: s.Resource}.Get(ctx, live.Namespace, live.Name)
 	if set == nil {
 		return false, err
 	}

@@ -16,8 +16,8 @@ const (
 	longestRetry = 5 * time.Second
 	// steadyAfter is how long a watch must last to count as a recovery.
 	steadyAfter = 2 * time.Second
-	// definitionsPatience keeps a slow list of CRDs from blocking the start.
-	definitionsPatience = 3 * time.Second
+	// definitionsTimeout keeps a slow list of CRDs from blocking the start.
+	definitionsTimeout = 3 * time.Second
 )
 
 // ErrNotSynced is the health of a mirror that has not finished its first list.
@@ -36,9 +36,9 @@ type Config[T Object] struct {
 	BeforeList func(ctx context.Context)
 }
 
-// Mirror is a live copy of the objects that a query selects. While it fails,
+// Cache is a live copy of the objects that a query selects. While it fails,
 // it keeps what it last saw. Its objects are shared: never change one.
-type Mirror[T Object] struct {
+type Cache[T Object] struct {
 	store[T]
 	client *Client
 	config Config[T]
@@ -48,8 +48,8 @@ type Mirror[T Object] struct {
 }
 
 // New makes no request.
-func New[T Object](client *Client, config Config[T]) *Mirror[T] {
-	m := &Mirror[T]{client: client, config: config, settled: make(chan struct{})}
+func New[T Object](client *Client, config Config[T]) *Cache[T] {
+	m := &Cache[T]{client: client, config: config, settled: make(chan struct{})}
 	m.config.Decode = remembering(config.Decode)
 	m.settle = sync.OnceFunc(func() { close(m.settled) })
 	m.objects, m.onChange, m.health = map[objectKey]T{}, config.OnChange, ErrNotSynced
@@ -58,24 +58,24 @@ func New[T Object](client *Client, config Config[T]) *Mirror[T] {
 
 // Health is nil while the copy is current. Otherwise it is ErrNotSynced,
 // ErrNotInstalled, or the cause of the failure.
-func (m *Mirror[T]) Health() error {
+func (m *Cache[T]) Health() error {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	return m.health
 }
 
 // Settled is closed once the first attempt to sync has succeeded or failed.
-func (m *Mirror[T]) Settled() <-chan struct{} {
+func (m *Cache[T]) Settled() <-chan struct{} {
 	return m.settled
 }
 
 // Run keeps the copy current until ctx ends. No failure ends it.
-func (m *Mirror[T]) Run(ctx context.Context) {
+func (m *Cache[T]) Run(ctx context.Context) {
 	if !m.config.Query.BuiltIn {
 		// A CRD that came between our discovery and the first list of CRDs would go unnoticed.
 		select {
 		case <-m.client.definitions.Settled():
-		case <-time.After(definitionsPatience):
+		case <-time.After(definitionsTimeout):
 		case <-ctx.Done():
 		}
 	}
@@ -90,7 +90,7 @@ func (m *Mirror[T]) Run(ctx context.Context) {
 }
 
 // follow lists, then watches until that fails.
-func (m *Mirror[T]) follow(ctx context.Context, retry *retries) error {
+func (m *Cache[T]) follow(ctx context.Context, retry *retries) error {
 	if m.config.BeforeList != nil {
 		m.config.BeforeList(ctx)
 	}
@@ -115,9 +115,9 @@ func (m *Mirror[T]) follow(ctx context.Context, retry *retries) error {
 }
 
 // rest reports why an attempt ended, and waits until the next is worth making.
-func (m *Mirror[T]) rest(ctx context.Context, cause error, retry *retries) {
+func (m *Cache[T]) rest(ctx context.Context, cause error, retry *retries) {
 	if errors.Is(cause, ErrNotInstalled) {
-		m.replace(listing[T]{})
+		m.replace(listResult[T]{})
 		m.report(cause)
 		*retry = retries{}
 		sleep(ctx, longestRetry)
@@ -135,7 +135,7 @@ func (m *Mirror[T]) rest(ctx context.Context, cause error, retry *retries) {
 	sleep(ctx, retry.next())
 }
 
-func (m *Mirror[T]) report(health error) {
+func (m *Cache[T]) report(health error) {
 	defer m.settle()
 	m.writing.Lock()
 	defer m.writing.Unlock()

@@ -12,41 +12,30 @@ import (
 
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
+
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 // Client is a connection to one API server, shared by mirrors and one-off lists.
 type Client struct {
-	rest *rest.RESTClient
+	// Kube is the connection, which writers share.
+	Kube *kube.Client
 
 	// definitions follows the CRDs, so that mirrors learn of new ones without polling.
-	definitions *Mirror[*metav1.PartialObjectMetadata]
+	definitions *Cache[*metav1.PartialObjectMetadata]
 
 	mu        sync.Mutex
 	followers map[*follower]struct{}
 }
 
-// NewClient makes no request.
+// NewClient builds a client. It does not contact the API server.
 func NewClient(config *rest.Config) (*Client, error) {
-	scheme := runtime.NewScheme()
-	metav1.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"})
-
-	config = rest.CopyConfig(config)
-	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
-	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
-	config.QPS = -1 // The API server's priority and fairness does the limiting.
-	if config.UserAgent == "" {
-		config.UserAgent = rest.DefaultKubernetesUserAgent()
-	}
-	restClient, err := rest.UnversionedRESTClientFor(config)
+	connection, err := kube.NewClient(config)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-
-	client := &Client{rest: restClient, followers: map[*follower]struct{}{}}
+	client := &Client{Kube: connection, followers: map[*follower]struct{}{}}
 	client.definitions = New(client, Config[*metav1.PartialObjectMetadata]{
 		Query:    definitionsQuery,
 		Decode:   decodeDefinition,
@@ -55,7 +44,7 @@ func NewClient(config *rest.Config) (*Client, error) {
 	return client, nil
 }
 
-// Run follows the CRDs until ctx ends. Mirrors need it; one-off lists do not.
+// Run follows the CRDs until ctx ends. Watches need it; one-off lists do not.
 func (c *Client) Run(ctx context.Context) {
 	c.definitions.Run(ctx)
 }

@@ -12,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 // ErrNotInstalled means that the kind does not exist, so it has no objects.
@@ -29,7 +31,7 @@ func (c *Client) resolve(ctx context.Context, query Query) (endpoint, error) {
 		return endpoint{}, fmt.Errorf("discovery: %w", err)
 	}
 	for _, version := range versions {
-		resources, err := getJSON[metav1.APIResourceList](ctx, c, groupVersionPath(query.Group, version))
+		resources, err := getJSON[metav1.APIResourceList](ctx, c, kube.Path(schema.GroupVersion{Group: query.Group, Version: version}))
 		if err != nil && !apierrors.IsNotFound(err) {
 			return endpoint{}, fmt.Errorf("discovery: %w", err)
 		}
@@ -84,7 +86,7 @@ func (c *Client) explainAbsence(ctx context.Context, query Query) error {
 
 func getJSON[T any](ctx context.Context, c *Client, path string) (T, error) {
 	var reply T
-	body, err := bodyOf(c.rest.Get().AbsPath(path).Do(ctx))
+	body, err := kube.Do(ctx, c.Kube.Get().AbsPath(path))
 	if err != nil {
 		return reply, err
 	}

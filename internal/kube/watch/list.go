@@ -4,18 +4,17 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"time"
 
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 const (
 	// pageSize bounds the memory of a list: a page is held several times over while it is decoded.
 	pageSize = "250"
-	// requestTimeout bounds discovery and each page, which hang while a conversion webhook does.
-	requestTimeout = time.Minute
 )
 
 // List reads the objects once, past every cache, at whichever version is
@@ -25,7 +24,7 @@ func List[T Object](ctx context.Context, client *Client, query Query, decode Dec
 	return listed.objects, err
 }
 
-type listing[T Object] struct {
+type listResult[T Object] struct {
 	endpoint        endpoint
 	objects         []T
 	resourceVersion string
@@ -36,23 +35,21 @@ type page struct {
 	Items    []json.RawMessage `json:"items"`
 }
 
-func list[T Object](ctx context.Context, client *Client, query Query, decode Decoder[T]) (listing[T], error) {
-	discovering, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	at, err := client.resolve(discovering, query)
+func list[T Object](ctx context.Context, client *Client, query Query, decode Decoder[T]) (listResult[T], error) {
+	at, err := client.resolve(ctx, query)
 	if err != nil {
-		return listing[T]{}, err
+		return listResult[T]{}, err
 	}
-	listed := listing[T]{endpoint: at}
+	listed := listResult[T]{endpoint: at}
 	for next := ""; ; {
 		reply, err := client.readPage(ctx, at, query, next)
 		if err != nil {
-			return listing[T]{}, err
+			return listResult[T]{}, err
 		}
 		for _, raw := range reply.Items {
 			object, err := decode(raw)
 			if err != nil {
-				return listing[T]{}, fmt.Errorf("decoding a %s: %w", query.Kind, err)
+				return listResult[T]{}, fmt.Errorf("decoding a %s: %w", query.Kind, err)
 			}
 			listed.objects = append(listed.objects, object)
 		}
@@ -65,13 +62,11 @@ func list[T Object](ctx context.Context, client *Client, query Query, decode Dec
 
 // readPage names no resource version, which asks for the most recent state.
 func (c *Client) readPage(ctx context.Context, at endpoint, query Query, next string) (page, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	request := c.collection(at, query).SetHeader("Accept", query.accept("PartialObjectMetadataList")).Param("limit", pageSize)
 	if next != "" {
 		request.Param("continue", next)
 	}
-	body, err := bodyOf(request.Do(ctx))
+	body, err := kube.Do(ctx, request)
 	if err != nil {
 		return page{}, err
 	}
@@ -81,18 +76,9 @@ func (c *Client) readPage(ctx context.Context, at endpoint, query Query, next st
 }
 
 func (c *Client) collection(at endpoint, query Query) *rest.Request {
-	request := c.rest.Get().AbsPath(at.path(query.Namespace))
+	request := c.request("GET", at, query.Namespace)
 	if query.Selector != "" {
 		request.Param("labelSelector", query.Selector)
 	}
 	return request
-}
-
-// bodyOf keeps the API server's own words for a failure, which Result.Raw drops.
-func bodyOf(result rest.Result) ([]byte, error) {
-	if err := result.Error(); err != nil {
-		return nil, microerror.Mask(err)
-	}
-	body, err := result.Raw()
-	return body, microerror.Mask(err)
 }

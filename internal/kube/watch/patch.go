@@ -9,10 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 // Patch changes an object, or a subresource of it, and observes the reply.
-func (m *Mirror[T]) Patch(ctx context.Context, object Object, kind types.PatchType, patch []byte, subresource ...string) (T, error) {
+func (m *Cache[T]) Patch(ctx context.Context, object Object, kind types.PatchType, patch []byte, subresource ...string) (T, error) {
 	var none T
 	m.mu.RLock()
 	at := m.endpoint
@@ -21,14 +22,12 @@ func (m *Mirror[T]) Patch(ctx context.Context, object Object, kind types.PatchTy
 		return none, fmt.Errorf("cannot write a %s: %w", m.config.Query, ErrNotSynced)
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	body, err := bodyOf(m.client.rest.Patch(kind).
-		AbsPath(at.path(object.GetNamespace(), append([]string{object.GetName()}, subresource...)...)).
+	body, err := kube.Do(ctx, m.client.request("PATCH", at, object.GetNamespace()).
+		Name(object.GetName()).SubResource(subresource...).
+		SetHeader("Content-Type", string(kind)).
 		Param("fieldManager", v1alpha1.Manager).
 		Param("fieldValidation", "Ignore"). // Our patches have no typos, and looking for them costs the API server a second decoding.
-		Body(patch).
-		Do(ctx))
+		Body(patch))
 	if err != nil {
 		return none, err
 	}
@@ -41,7 +40,7 @@ func (m *Mirror[T]) Patch(ctx context.Context, object Object, kind types.PatchTy
 }
 
 // PatchStatus replaces an object's status. The error is a Conflict if the object has changed since it was read.
-func PatchStatus[T Object, S any](ctx context.Context, m *Mirror[T], object T, status S) (T, error) {
+func PatchStatus[T Object, S any](ctx context.Context, m *Cache[T], object T, status S) (T, error) {
 	encoded, err := json.Marshal(status)
 	if err != nil {
 		var none T

@@ -1,12 +1,11 @@
 package watch
 
 import (
-	"path"
-
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/rest"
 )
 
 // Query selects the objects of one kind.
@@ -61,19 +60,12 @@ type endpoint struct {
 	namespaced bool
 }
 
-func (e endpoint) path(namespace string, more ...string) string {
-	parts := []string{groupVersionPath(e.Group, e.Version)}
-	if e.namespaced && namespace != "" {
-		parts = append(parts, "namespaces", namespace)
+// request starts a request to the endpoint. It ignores the namespace if the kind is cluster-scoped.
+func (c *Client) request(verb string, at endpoint, namespace string) *rest.Request {
+	if !at.namespaced {
+		namespace = ""
 	}
-	return path.Join(append(append(parts, e.Resource), more...)...)
-}
-
-func groupVersionPath(group, version string) string {
-	if group == "" {
-		return path.Join("/api", version)
-	}
-	return path.Join("/apis", group, version)
+	return c.Kube.Request(verb, at.GroupVersionResource, namespace)
 }
 
 // accept is the Accept header for a reply of the given metadata-only kind.

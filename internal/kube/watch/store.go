@@ -80,7 +80,7 @@ func (s *store[T]) apply(object T, deleted bool) {
 
 // replace trusts the list over what is held, even where that looks newer:
 // resource versions go back when etcd is restored.
-func (s *store[T]) replace(listed listing[T]) {
+func (s *store[T]) replace(listed listResult[T]) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.mu.Lock()

@@ -20,9 +20,9 @@ func TestWritesAndWatchEventsInAnyOrder(t *testing.T) {
 		{"nor does the deletion of a predecessor", "12", func(s *testStore) { s.Observe(at("12")); s.apply(at("11"), true) }},
 		{"a late reply does not revive a deleted object", "", func(s *testStore) { s.apply(at("12"), true); s.Observe(at("11")) }},
 		{"a list wins after etcd is restored", "3", func(s *testStore) {
-			s.replace(listing[*metav1.ObjectMeta]{objects: []*metav1.ObjectMeta{at("3")}, resourceVersion: "3"})
+			s.replace(listResult[*metav1.ObjectMeta]{objects: []*metav1.ObjectMeta{at("3")}, resourceVersion: "3"})
 		}},
-		{"a list drops what it lacks", "", func(s *testStore) { s.replace(listing[*metav1.ObjectMeta]{resourceVersion: "20"}) }},
+		{"a list drops what it lacks", "", func(s *testStore) { s.replace(listResult[*metav1.ObjectMeta]{resourceVersion: "20"}) }},
 	} {
 		told := "9"
 		s := &testStore{objects: map[objectKey]*metav1.ObjectMeta{{name: "x"}: at("9")}, watched: "10"}

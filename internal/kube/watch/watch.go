@@ -14,6 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 // watchLifetime renews watches now and then, which is when a withdrawn permission shows.
@@ -25,9 +27,9 @@ type event struct {
 }
 
 // watch applies changes until the API server ends the stream, which is no error.
-func (m *Mirror[T]) watch(ctx context.Context, at endpoint, opened func()) error {
+func (m *Cache[T]) watch(ctx context.Context, at endpoint, opened func()) error {
 	lifetime := wait.Jitter(watchLifetime, 1)
-	ctx, cancel := context.WithTimeout(ctx, lifetime+requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, lifetime+kube.RequestTimeout)
 	defer cancel()
 	stream, err := m.client.collection(at, m.config.Query).
 		SetHeader("Accept", m.config.Query.accept("PartialObjectMetadata")).
@@ -55,7 +57,7 @@ func (m *Mirror[T]) watch(ctx context.Context, at endpoint, opened func()) error
 	}
 }
 
-func (m *Mirror[T]) handle(change event) error {
+func (m *Cache[T]) handle(change event) error {
 	switch change.Type {
 	case watch.Error:
 		failure := &apierrors.StatusError{}

@@ -34,18 +34,18 @@ var helmManagers = []ssa.FieldManager{
 	{Name: fieldManager, OperationType: metav1.ManagedFieldsOperationUpdate},
 }
 
-func (r *run) syncerFor(info *resource.Info, shared bool) apply.Syncer[objects.Health] {
+func (r *run) applierFor(info *resource.Info, shared bool) apply.Applier[objects.Health] {
 	object := manifest.Object{
 		ID:      manifest.ID{GroupKind: kindOf(info), Namespace: cmp.Or(info.Namespace, r.owner.Namespace), Name: info.Name},
 		Version: info.Mapping.GroupVersionKind.Version, Shared: shared,
 	}
 	observe := func(written *objects.Live) { r.config.ObserveObject(object, written) }
-	return apply.Syncer[objects.Health]{Client: r.config.Syncer, Resource: info.Mapping.Resource, Observe: observe}
+	return apply.Applier[objects.Health]{Client: r.config.Client, Resource: info.Mapping.Resource, Observe: observe}
 }
 
 // read gives the object as it is stored, or nil.
 func (r *run) read(info *resource.Info) (*objects.Live, error) {
-	live, err := r.syncerFor(info, false).Get(r.ctx, info.Namespace, info.Name)
+	live, err := r.applierFor(info, false).Get(r.ctx, info.Namespace, info.Name)
 	if err != nil {
 		return nil, fmt.Errorf("could not get information about %s: %w", describe(info), err)
 	}
@@ -73,15 +73,15 @@ func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (appli
 		case live == nil:
 		case shared && !r.owner.Provides(live):
 			return applied{Outcome: apply.Unchanged, Object: live}, nil
-		case !shared && r.owner.Rival(live) != "":
-			err = fmt.Errorf("%s belongs to Helm release %s", describe(info), r.owner.Rival(live))
+		case !shared && r.owner.ForeignOwner(live) != "":
+			err = fmt.Errorf("%s belongs to Helm release %s", describe(info), r.owner.ForeignOwner(live))
 		case r.inherited && r.owner.Owns(live) && !v1alpha1.Paused(live.Annotations):
 			live, err = r.inheritFields(info)
 		}
 		if err != nil {
 			return applied{}, err
 		}
-		result, err := r.syncerFor(info, shared).Apply(r.ctx, apply.Blueprint{Object: contentOf(info), FieldManager: fieldManager}, live)
+		result, err := r.applierFor(info, shared).Apply(r.ctx, apply.Desired{Object: contentOf(info), FieldManager: fieldManager}, live)
 		if err != nil || result.Outcome != apply.Found {
 			return result, microerror.Mask(err)
 		}

@@ -33,7 +33,7 @@ func (r *run) removable(info *resource.Info) (*objects.Live, error) {
 		return nil, nil
 	}
 	live, err := r.read(info)
-	if live == nil || keepPolicy(live) || r.owner.Rival(live) != "" {
+	if live == nil || keepPolicy(live) || r.owner.ForeignOwner(live) != "" {
 		return nil, err
 	}
 	return live, nil

@@ -21,7 +21,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 const maxHistory = 5
@@ -39,8 +39,8 @@ func IsUnloadable(err error) bool {
 
 // Deployment is an install or an upgrade, whichever the history calls for.
 type Deployment struct {
-	Blueprint plan.Blueprint
-	Chart     catalog.Package
+	Desired component.Desired
+	Chart   catalog.Package
 	// Begin is called when there is room for the action. It gives the last
 	// revision as the caller knows it, or nil, and whether to go on. If that
 	// revision is busy, to go on is to say that its action has died.
@@ -58,18 +58,18 @@ func parseValues(raw []byte) (map[string]any, error) {
 }
 
 // keepsValues is true of an adopted release until a Release gives it values of its own.
-func keepsValues(blueprint plan.Blueprint, last *history.Revision) bool {
-	return blueprint.Adopted && blueprint.Source.Values == "" && last != nil && (last.Applied() == "" || last.Source.Values == "")
+func keepsValues(desired component.Desired, last *history.Revision) bool {
+	return desired.Adopted && desired.Spec.Values == "" && last != nil && (last.Applied() == "" || last.Spec.Values == "")
 }
 
 // Deploy returns when Helm has applied the chart and run its hooks. It waits for no rollout.
 func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
-	return e.inSlot(ctx, plan.HelmReleaseName(deployment.Blueprint.Name), func(r *run) error {
+	return e.inSlot(ctx, component.HelmReleaseName(deployment.Desired.Name), func(r *run) error {
 		last, proceed := deployment.Begin()
 		if !proceed {
 			return ErrOutdated
 		}
-		values, err := parseValues(deployment.Blueprint.Values)
+		values, err := parseValues(deployment.Desired.Values)
 		if err != nil {
 			return err
 		}
@@ -81,13 +81,13 @@ func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 		if err != nil {
 			return err
 		}
-		if keepsValues(deployment.Blueprint, last) {
+		if keepsValues(deployment.Desired, last) {
 			values = lastInstalled(before).Config
 		}
 		if err := r.prepare(deployment, loaded, values); err != nil {
 			return err
 		}
-		return cmp.Or(r.installOrUpgrade(deployment.Blueprint, loaded, values, before), r.tidy(before))
+		return cmp.Or(r.installOrUpgrade(deployment.Desired, loaded, values, before), r.tidy(before))
 	})
 }
 
@@ -155,11 +155,11 @@ func checkInstallable(loaded *chart.Chart) error {
 
 // installOrUpgrade gives Helm no context, on whose end it would return and leave
 // the action running. The run's own requests end with the context instead.
-func (r *run) installOrUpgrade(blueprint plan.Blueprint, loaded *chart.Chart, values map[string]any, before []*release.Release) error {
-	labels := map[string]string{v1alpha1.LabelManagedBy: v1alpha1.Manager, history.LabelComponent: blueprint.Name}
-	r.store.annotations = blueprint.Annotations()
-	r.store.annotations[history.AnnotationCatalog] = blueprint.Source.Catalog
-	r.store.annotations[history.AnnotationVersion] = blueprint.Source.Version
+func (r *run) installOrUpgrade(desired component.Desired, loaded *chart.Chart, values map[string]any, before []*release.Release) error {
+	labels := map[string]string{v1alpha1.LabelManagedBy: v1alpha1.Manager, history.LabelComponent: desired.Name}
+	r.store.annotations = desired.Annotations()
+	r.store.annotations[history.AnnotationCatalog] = desired.Spec.Catalog
+	r.store.annotations[history.AnnotationVersion] = desired.Spec.Version
 	maps.DeleteFunc(r.store.annotations, func(_, value string) bool { return value == "" })
 
 	// A first install that failed is installed again, so that its install hooks run.

@@ -16,7 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
-	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // Config describes an Engine. The callbacks get the reply to each write.
 type Config struct {
 	RESTConfig *rest.Config
-	Syncer     *apply.Client
+	Client     *kube.Client
 	Namespace  string
 	// Timeout bounds each wait: for a hook, or for objects to go.
 	Timeout         time.Duration

@@ -20,7 +20,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // maxUnpacked is far above any real release, which must fit a Secret when packed.
@@ -77,14 +77,14 @@ func (r *Revision) fill(stored storedRelease) (err error) {
 	if stored.Info.Deleted.After(r.Touched) {
 		r.Touched = stored.Info.Deleted
 	}
-	r.Source = plan.Source{
+	r.Spec = component.Spec{
 		Catalog: r.Annotations[AnnotationCatalog],
 		Chart:   r.Owner.Chart,
 		Version: cmp.Or(r.Annotations[AnnotationVersion], r.Owner.Version),
 	}
 	// An adopted release keeps the values that it came with, which are no part of its source.
-	if r.Applied() != r.Source.Digest() {
-		r.Source.Values = plan.ValuesDigest(stored.Config)
+	if r.Applied() != r.Spec.Digest() {
+		r.Spec.Values = component.ValuesDigest(stored.Config)
 	}
 	switch {
 	case r.Applied() == "":

@@ -12,7 +12,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/kube/watch"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // LabelComponent names the record of a Helm release of ours.
@@ -39,7 +39,7 @@ type Revision struct {
 	Description string
 	// Touched is when the last action on it began.
 	Touched time.Time
-	Source  plan.Source
+	Spec    component.Spec
 	// Flux is the namespace and name of the HelmRelease that made the revision, if one did.
 	Flux [2]string
 	// Objects are read only for a deployed revision that we made.

@@ -44,8 +44,8 @@ func (o Owner) Owns(object metav1.Object) bool {
 	return annotations[annotationReleaseName] == o.Release && annotations[annotationReleaseNamespace] == o.Namespace
 }
 
-// Rival names another Helm release that owns the object, or is "".
-func (o Owner) Rival(object metav1.Object) string {
+// ForeignOwner names another Helm release that owns the object, or is "".
+func (o Owner) ForeignOwner(object metav1.Object) string {
 	annotations := object.GetAnnotations()
 	if o.Owns(object) || annotations[annotationReleaseName] == "" {
 		return ""

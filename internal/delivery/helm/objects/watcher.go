@@ -22,8 +22,8 @@ type Watcher struct {
 }
 
 type kind struct {
-	mirror *watch.Mirror[*Live]
-	stop   context.CancelFunc
+	cache *watch.Cache[*Live]
+	stop  context.CancelFunc
 	// names holds, for each Helm release, the names of its objects.
 	names map[string][]string
 }
@@ -58,13 +58,13 @@ func (w *Watcher) Follow(ctx context.Context, release string, objects []manifest
 func (w *Watcher) start(ctx context.Context, query watch.Query) *kind {
 	ctx, stop := context.WithCancel(ctx)
 	followed := &kind{stop: stop, names: map[string][]string{}}
-	followed.mirror = watch.New(w.client, watch.Config[*Live]{
+	followed.cache = watch.New(w.client, watch.Config[*Live]{
 		Query:    query,
 		Decode:   decoderFor(query),
 		OnChange: func(before, after *Live) { w.notify(followed, cmp.Or(after, before).Name) },
 		OnHealth: func(error) { w.notify(followed, "") },
 	})
-	w.running.Go(func() { followed.mirror.Run(ctx) })
+	w.running.Go(func() { followed.cache.Run(ctx) })
 	return followed
 }
 
@@ -89,14 +89,14 @@ func (w *Watcher) Lookup(object manifest.Object) (*Live, error) {
 	if followed == nil {
 		return nil, watch.ErrNotSynced
 	}
-	return find(object, followed.mirror.Health(), followed.mirror.Get)
+	return find(object, followed.cache.Health(), followed.cache.Get)
 }
 
 // Observe takes in the reply to a write, so that the object before it is not taken for ready.
 func (w *Watcher) Observe(object manifest.Object, written *Live) {
 	// The watch would never tell of the end of an object that it does not select, such as a hook.
 	if followed := w.kindOf(object); followed != nil && (object.Shared || manifest.Selected(written)) {
-		followed.mirror.Observe(written)
+		followed.cache.Observe(written)
 	}
 }
 
@@ -113,7 +113,7 @@ func (w *Watcher) Settle(ctx context.Context) {
 	w.mu.Unlock()
 	for _, followed := range kinds {
 		select {
-		case <-followed.mirror.Settled():
+		case <-followed.cache.Settled():
 		case <-ctx.Done():
 		}
 	}

@@ -1,0 +1,32 @@
+package tracked
+
+import (
+	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// Describe gives what the metadata of a component's object says of its instance.
+func Describe[T any](name string, object *apply.Object[T]) component.Observed {
+	observed := component.Observed{
+		Name:        name,
+		Object:      Identify(object),
+		Manager:     apply.ManagerOf(object),
+		Terminating: object.DeletionTimestamp != nil,
+	}
+	observed.ReadAnnotations(object.Annotations)
+	return observed
+}
+
+// Identify names this version of the object.
+func Identify[T any](object *apply.Object[T]) component.Object {
+	return component.Object{
+		APIVersion: object.APIVersion, Kind: object.Kind, Namespace: object.Namespace, Name: object.Name,
+		UID: object.UID, ResourceVersion: object.ResourceVersion, Created: object.CreationTimestamp.Time,
+	}
+}
+
+// MayWrite repeats plan's checks of an instance, which may have changed since plan made the blueprint.
+func MayWrite(observed component.Observed, desired component.Desired) bool {
+	adoptable := observed.Manager == "" && desired.Adopted && observed.Spec.Chart == desired.Spec.Chart
+	return !observed.Paused && !observed.Terminating && (observed.Ours() || adoptable)
+}

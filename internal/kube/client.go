@@ -1,0 +1,54 @@
+// Package kube is the operator's one connection to the API server. Package watch reads through it, and package apply
+// writes through it.
+//
+// It exchanges raw JSON, where client-go's typed and dynamic clients would decode every object in full. Each caller
+// decodes only the fields that it keeps.
+package kube
+
+import (
+	"context"
+	"path"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+)
+
+// RequestTimeout bounds every request but a watch. Requests hang for as long as a conversion webhook does.
+const RequestTimeout = time.Minute
+
+// Client sends requests for any resource. It is safe for concurrent use.
+type Client struct{ *rest.RESTClient }
+
+// NewClient builds a client. It does not contact the API server.
+func NewClient(config *rest.Config) (*Client, error) {
+	config = dynamic.ConfigFor(config)
+	config.QPS = -1 // The API server's priority and fairness does the limiting.
+	client, err := rest.UnversionedRESTClientFor(config)
+	return &Client{client}, microerror.Mask(err)
+}
+
+// Request starts a request for a resource. The namespace is "" for all namespaces or a cluster-scoped resource.
+func (c *Client) Request(verb string, resource schema.GroupVersionResource, namespace string) *rest.Request {
+	request := c.Verb(verb).AbsPath(Path(resource.GroupVersion()))
+	return request.NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource)
+}
+
+// Path returns the URL path of an API group's version.
+func Path(api schema.GroupVersion) string {
+	if api.Group == "" {
+		return path.Join("/api", api.Version)
+	}
+	return path.Join("/apis", api.Group, api.Version)
+}
+
+// Do sends the request and returns the body of the reply. An error has the API server's own words.
+func Do(ctx context.Context, request *rest.Request) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
+	defer cancel()
+	result := request.Do(ctx)
+	body, _ := result.Raw() // Its error lacks the message that Error decodes.
+	return body, microerror.Mask(result.Error())
+}

@@ -1,0 +1,198 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/hash"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+const (
+	// restoreTimeout is how long a restored batch waits for its Jobs to be restored too.
+	restoreTimeout = 30 * time.Second
+	// podTimeout is how long a Job may be without a pod before status says so.
+	podTimeout = 30 * time.Second
+	// pullTimeout ends a run that has no timeout and cannot pull its image.
+	pullTimeout = 10 * time.Minute
+)
+
+// pullFailures are the kubelet's reasons for an image that it cannot get.
+var pullFailures = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable"}
+
+// Unconfirmed gives the runs that look lost, or failed without a cause. The
+// cache may only be behind, so their objects must be read past it first.
+func (s *Schedule) Unconfirmed() []int {
+	return s.where(func(run runRecord, objects *RunObjects) bool {
+		lost := run.missing(objects) && !s.Now.Before(s.restoredBy())
+		unexplained := !run.State.finished() && objects.jobIs(v1alpha1.PhaseFailed) && objects.lastPod().Phase != v1alpha1.PhaseFailed
+		return (lost || unexplained) && !objects.Confirmed
+	})
+}
+
+// restoredBy is when the wait for restored Jobs ends, or the zero time.
+func (s *Schedule) restoredBy() time.Time {
+	if s.batch.ID == hash.Digest(string(s.batch.UID)) {
+		return time.Time{}
+	}
+	return s.batch.CreationTimestamp.Add(restoreTimeout)
+}
+
+// NextRecord gives the record annotation that the batch should have, or "" to
+// leave it. Unless due is true, the outcomes of a large batch wait for a write that is needed anyway.
+func (s *Schedule) NextRecord(due bool) string {
+	switch b := s.batch; {
+	case b.record == nil:
+		if record := s.begin(); record != nil {
+			return record.encode()
+		}
+		return ""
+	case b.repaired:
+		return b.record.encode()
+	case b.Finished() || s.blind:
+		return ""
+	}
+
+	changes, urgent, open := s.changes()
+	if open > 0 && (len(changes) == 0 || !urgent && !due && len(s.batch.record.Runs) > recordSteps) {
+		return ""
+	}
+	next := *s.batch.record
+	next.Runs = slices.Clone(next.Runs)
+	for i, run := range changes {
+		run.cause.Message = message.Truncate(run.cause.Message, MaxRunMessage)
+		next.Runs[i] = run
+	}
+	if open == 0 {
+		next.Ended = unixOf(s.Now)
+	}
+	return next.encode()
+}
+
+// changes gives the runs that have moved on, whether work waits for one of them, and how many stay unfinished.
+func (s *Schedule) changes() (changes map[int]runRecord, urgent bool, open int) {
+	changes = map[int]runRecord{}
+	for _, i := range s.upcoming() {
+		if refusal := s.refusal(i); refusal != "" && s.Objects(i).Job == nil {
+			changes[i] = s.fail(runRecord{}, v1alpha1.ReasonInvalidRun, refusal)
+		}
+	}
+	urgent = len(changes) > 0
+	for i, run := range s.batch.record.Runs {
+		if _, refused := changes[i]; refused || run.State.finished() {
+			continue
+		}
+		next := s.advance(i, run)
+		if next != run {
+			changes[i] = next
+			urgent = urgent || run.State == runWaiting || next.cause.Reason == v1alpha1.ReasonStopped
+		}
+		if !next.State.finished() {
+			open++
+		}
+	}
+	return changes, urgent, open
+}
+
+// advance gives what has become of an unfinished run.
+func (s *Schedule) advance(index int, run runRecord) runRecord {
+	objects := s.Objects(index)
+	job := objects.Job
+	switch {
+	case objects.jobIs(v1alpha1.PhaseSucceeded):
+		return runRecord{State: runSucceeded, Began: unixOf(job.Began), Ended: cmp.Or(unixOf(job.Ended), unixOf(s.Now))}
+	case objects.jobIs(v1alpha1.PhaseFailed):
+		return s.failure(run, objects)
+	case s.stopped(index) && job != nil:
+		return s.fail(runRecord{Began: unixOf(job.Began)}, v1alpha1.ReasonStopped, "the run was stopped")
+	case s.stopped(index):
+		return s.fail(run, v1alpha1.ReasonStopped, "the run was stopped")
+	case run.missing(objects) && objects.Confirmed:
+		return s.fail(run, v1alpha1.ReasonOutcomeLost, "its Job is gone and its outcome is not known; it is not run again")
+	case run.State != runWaiting && objects.jobIs(v1alpha1.PhaseRunning):
+		return s.watch(run, objects)
+	case run.State != runWaiting:
+		return run
+	case objects.jobIs(v1alpha1.PhaseWaiting) && !job.Leaving:
+		return runRecord{State: runIssued, Job: jobToken(job)}
+	case objects.jobIs(v1alpha1.PhaseRunning) || len(objects.Pods) > 0:
+		return runRecord{State: runIssued} // The record is from an older backup than the Job.
+	}
+	return run
+}
+
+func (s *Schedule) fail(run runRecord, reason, text string) runRecord {
+	return runRecord{State: runFailed, Began: run.Began, Ended: unixOf(s.Now), cause: message.Problem{Reason: reason, Message: text}}
+}
+
+// failure explains a failed Job. A deadline removes the pod, so what held that up is taken from the record.
+func (s *Schedule) failure(run runRecord, objects *RunObjects) runRecord {
+	job, pod := objects.Job, objects.lastPod()
+	failed := runRecord{State: runFailed, Began: unixOf(job.Began), Ended: cmp.Or(unixOf(job.Ended), unixOf(s.Now))}
+	switch timedOut := job.Failure.Reason == v1alpha1.ReasonDeadlineExceeded; {
+	case timedOut && run.cause.Reason == v1alpha1.ReasonImagePullFailed:
+		failed.cause = run.cause
+	case timedOut:
+		failed.cause = message.Problem{Reason: v1alpha1.ReasonDeadlineExceeded, Message: message.WithDetail("the run did not end within its timeout", run.cause.Message)}
+	case pod.ExitCode != 0:
+		failed.ExitCode = pod.ExitCode
+		failed.cause = message.Problem{Reason: v1alpha1.ReasonNonZeroExit, Message: message.WithDetail(fmt.Sprintf("exit code %d", pod.ExitCode), pod.Cause.Reason)}
+	case pod.Cause.Exists():
+		failed.cause = message.Problem{Reason: v1alpha1.ReasonJobFailed, Message: message.WithDetail(pod.Cause.Reason, pod.Cause.Message)}
+	default:
+		failed.cause = message.Problem{Reason: v1alpha1.ReasonJobFailed, Message: message.WithDetail("the Job failed, and its pod is gone", job.Failure.Message)}
+	}
+	return failed
+}
+
+// watch notes what holds a started run up. A note stays while its reason does, for the kubelet's words keep changing.
+func (s *Schedule) watch(run runRecord, objects *RunObjects) runRecord {
+	note := run.cause
+	switch pod := objects.lastPod(); {
+	case pod.Phase == v1alpha1.PhaseRunning:
+		note = message.Problem{}
+	case pod.Phase == v1alpha1.PhaseWaiting && slices.Contains(pullFailures, pod.Cause.Reason):
+		note = message.Problem{Reason: v1alpha1.ReasonImagePullFailed, Message: message.WithDetail("the image cannot be pulled", pod.Cause.Message)}
+	case pod.Phase == v1alpha1.PhaseWaiting && pod.Cause.Exists():
+		note = message.Problem{Reason: v1alpha1.ReasonPodPending, Message: message.WithDetail(pod.Cause.Reason, pod.Cause.Message)}
+	}
+	if at := startDeadline(objects); !at.IsZero() && !s.Now.Before(at) {
+		if len(objects.Pods) > 0 {
+			return s.fail(runRecord{Began: unixOf(objects.Job.Began)}, note.Reason, note.Message)
+		}
+		note = cmp.Or(note, message.Problem{Reason: v1alpha1.ReasonPodPending, Message: "the Job has no pod; kubectl describe job says why"})
+	}
+	if note.Reason != run.cause.Reason {
+		run.cause = note
+	}
+	return run
+}
+
+// startDeadline is when a running Job has been without a pod, or without its image, for too long. It is zero if it has both.
+func startDeadline(objects *RunObjects) time.Time {
+	switch job, pod := objects.Job, objects.lastPod(); {
+	case len(objects.Pods) == 0 && !job.Began.IsZero():
+		return job.Began.Add(podTimeout)
+	case !job.HasDeadline && pod.Phase == v1alpha1.PhaseWaiting && slices.Contains(pullFailures, pod.Cause.Reason):
+		return pod.Created.Add(pullTimeout)
+	}
+	return time.Time{}
+}
+
+// NextChange is when the record changes although no object does, or the zero time.
+func (s *Schedule) NextChange() time.Time {
+	var next time.Time
+	for _, i := range s.where(func(run runRecord, _ *RunObjects) bool { return run.State == runIssued }) {
+		at := s.restoredBy()
+		if objects := s.Objects(i); objects.jobIs(v1alpha1.PhaseRunning) {
+			at = startDeadline(objects)
+		}
+		if at.After(s.Now) && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+	}
+	return next
+}

@@ -1,0 +1,114 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// Unreported reports whether status lacks news that must not wait for the batch's Pace.
+func (s *Schedule) Unreported() bool {
+	b := s.batch
+	return b.Status.ObservedGeneration != b.Generation || b.record != nil && b.Status.StartTime == nil || b.Finished() && !b.Status.Phase.Finished()
+}
+
+// Reported reports whether status has said all that it ever will.
+func (s *Schedule) Reported() bool {
+	return s.batch.Finished() && !s.Unreported()
+}
+
+// Status gives the status that the batch should have. It shows an outcome only once that is
+// in the record, so none is ever taken back. failure is that of a request for the batch, or "".
+func (s *Schedule) Status(failure string) v1alpha1.ReleaseBatchStatus {
+	b := s.batch
+	status := v1alpha1.ReleaseBatchStatus{ObservedGeneration: b.Generation, Phase: b.Phase()}
+	if b.record != nil {
+		status.StartTime, status.CompletionTime = b.record.Began.api(), b.record.Ended.api()
+	}
+	for i, run := range b.runs() {
+		status.Runs = append(status.Runs, s.runStatus(i, run))
+		count(&status.RunCounts, status.Runs[i].Phase)
+	}
+	cause := s.explain(status, failure)
+	status.Reason, status.Message = cause.Reason, message.Truncate(cause.Message, message.MaxLength)
+	status.Conditions = s.conditions(status)
+	return status
+}
+
+func (s *Schedule) runStatus(index int, run runRecord) v1alpha1.RunStatus {
+	status := v1alpha1.RunStatus{
+		Name: s.batch.runName(index), Phase: run.State.phase(), Reason: run.cause.Reason, Message: run.cause.Message,
+		ExitCode: run.ExitCode, StartTime: run.Began.api(), CompletionTime: run.Ended.api(),
+	}
+	switch objects := s.Objects(index); {
+	case run.held(objects):
+		status.Phase = v1alpha1.PhaseWaiting
+	case run.State == runIssued && objects.Job != nil:
+		status.StartTime = unixOf(objects.Job.Began).api()
+	}
+	if run.State == runIssued || run.Began != 0 {
+		status.Object = s.ObjectName(index)
+	}
+	return status
+}
+
+func (s *Schedule) explain(status v1alpha1.ReleaseBatchStatus, failure string) message.Problem {
+	troubled := slices.DeleteFunc(slices.Clone(status.Runs), func(run v1alpha1.RunStatus) bool {
+		return run.Reason == "" || run.Phase.Finished() != status.Phase.Finished()
+	})
+	named := message.FirstFew(troubled, "; ", func(run v1alpha1.RunStatus) string { return run.Name + ": " + cmp.Or(run.Message, run.Reason) })
+	switch {
+	case status.Phase == v1alpha1.PhaseFailed:
+		return cmp.Or(s.batch.record.Fault, message.Problem{Reason: v1alpha1.ReasonRunsFailed, Message: fmt.Sprintf("%d of %d runs failed: %s", status.Failed, status.Total, named)})
+	case status.Phase == v1alpha1.PhaseSucceeded && status.Total == 0:
+		return message.Problem{Reason: v1alpha1.ReasonNoClusters, Message: "no cluster on the release matches"}
+	case status.Phase == v1alpha1.PhaseSucceeded:
+		return message.Problem{Reason: v1alpha1.ReasonRunsSucceeded, Message: fmt.Sprintf("%d of %d runs succeeded", status.Succeeded, status.Total)}
+	case s.blocker.Exists() && (status.Running == 0 || status.Waiting > 0 || s.blind):
+		return s.blocker
+	case failure != "":
+		return message.Problem{Reason: v1alpha1.ReasonRequestFailed, Message: failure}
+	case len(troubled) > 0:
+		return message.Problem{Reason: troubled[0].Reason, Message: named}
+	case s.parallelism() == 0 && status.Waiting > 0:
+		return message.Problem{Reason: v1alpha1.ReasonSuspended, Message: "parallelism is 0"}
+	}
+	return message.Problem{Reason: v1alpha1.ReasonRunsInProgress, Message: fmt.Sprintf("%d of %d runs have ended", status.Succeeded+status.Failed, status.Total)}
+}
+
+func (s *Schedule) conditions(status v1alpha1.ReleaseBatchStatus) []metav1.Condition {
+	var conditions []metav1.Condition
+	add := func(kind string, holds bool) {
+		next := metav1.Condition{Type: kind, Status: metav1.ConditionFalse, Reason: status.Reason, Message: status.Message}
+		if holds {
+			next.Status = metav1.ConditionTrue
+		}
+		next.ObservedGeneration, next.LastTransitionTime = status.ObservedGeneration, *unixOf(s.Now).api()
+		if stored := meta.FindStatusCondition(s.batch.Status.Conditions, kind); stored != nil && stored.Status == next.Status {
+			next.LastTransitionTime = stored.LastTransitionTime
+		}
+		conditions = append(conditions, next)
+	}
+	add(v1alpha1.ConditionFinished, status.Phase.Finished())
+	add(v1alpha1.ConditionComplete, status.Phase == v1alpha1.PhaseSucceeded)
+	add(v1alpha1.ConditionFailed, status.Phase == v1alpha1.PhaseFailed)
+	if status.Phase == v1alpha1.PhaseFailed {
+		add(v1alpha1.ConditionStalled, true)
+	} else if !status.Phase.Finished() {
+		add(v1alpha1.ConditionReconciling, true)
+	}
+	return conditions
+}
+
+// Transition gives the event that lies between two statuses of a batch, if there is one.
+func Transition(before, after v1alpha1.ReleaseBatchStatus) (message.Event, bool) {
+	routine := []string{v1alpha1.ReasonRunsInProgress, v1alpha1.ReasonGatePending, v1alpha1.ReasonSuspended}
+	return message.Event{Warning: after.Phase != v1alpha1.PhaseSucceeded, Reason: after.Reason, Message: after.Message},
+		after.Reason != before.Reason && !slices.Contains(routine, after.Reason)
+}

@@ -1,0 +1,63 @@
+package plan
+
+import (
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// orphanTimeout is how long a gate's batch outlives its Release, so that one made again does not run the gate again.
+const orphanTimeout = 7 * 24 * time.Hour
+
+// Expiry is the verdict on deleting a batch.
+type Expiry struct {
+	// At is when the batch goes, or zero if it stays.
+	At time.Time
+	// UnneededSince is the value that the annotation of that name should have, "" for none.
+	UnneededSince string
+}
+
+// BatchExpiry decides when the named batch is deleted.
+func (v View) BatchExpiry(name string) Expiry {
+	b := v.batches[name]
+	if b == nil {
+		return Expiry{}
+	}
+	kept := Expiry{UnneededSince: b.Annotations[v1alpha1.AnnotationUnneededSince]}
+	switch r := v.releases[b.Spec.Release]; {
+	case !b.isGate():
+		kept.At = b.ExpiresAt()
+		return kept
+	case v.doubts[SourceReleases] != "" || r != nil && (r.paused() || v.jobsHidden(r) != ""):
+		return kept
+	case r != nil:
+		return Expiry{At: v.gateExpiry(r, b)}
+	}
+	since := component.ReadGCState(b.Annotations).UnneededSince
+	// A clock older than its object came from a backup.
+	if since.IsZero() || since.Before(b.CreationTimestamp.Time) {
+		since = later(v.Now, b.CreationTimestamp.Time).Truncate(time.Second)
+	}
+	return Expiry{At: since.Add(orphanTimeout), UnneededSince: since.UTC().Format(time.RFC3339)}
+}
+
+// gateExpiry keeps a gate's batch for as long as it is at work, or knows what its release has not stored.
+func (v View) gateExpiry(r *release, b *storedBatch) time.Time {
+	entry, current := r.gates.stored(b.attempt.Definition), r.gates.defines(b.attempt.Definition)
+	var obsolete bool
+	switch {
+	case entry.Batch == b.ID && entry.Outcome != "" && current:
+		return b.ExpiresAt()
+	case entry.Batch == b.ID:
+		obsolete = entry.Outcome != ""
+	case entry.Number > b.attempt.Number || entry.Number == b.attempt.Number && entry.Batch != "":
+		obsolete = b.Finished() || b.NotStarted()
+	default:
+		obsolete = !current && b.NotStarted()
+	}
+	if obsolete {
+		return v.Now
+	}
+	return time.Time{}
+}

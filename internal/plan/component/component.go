@@ -1,0 +1,109 @@
+package component
+
+import (
+	"bytes"
+	"encoding/json"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/hash"
+)
+
+// Source is what releases that share a component must agree on.
+type Spec struct {
+	Catalog string
+	Chart   string
+	// Version is the chart's: the component's reference, or else its version.
+	Version string
+	// Values is the ValuesDigest of the chart's values.
+	Values string
+}
+
+// Digest is the value of the applied annotation.
+func (s Spec) Digest() string {
+	return hash.Digest(s.Catalog, s.Chart, s.Version, s.Values)
+}
+
+// String describes the source in a message.
+func (s Spec) String() string {
+	text := s.Chart + " " + s.Version + " from " + s.Catalog
+	if s.Values != "" {
+		text += " with values " + s.Values
+	}
+	return text
+}
+
+// ValuesDigest identifies values, given as JSON, whatever their key order and
+// spacing. It is "" for none.
+func ValuesDigest(values []byte) string {
+	var parsed map[string]any // Chart values have no schema.
+	decoder := json.NewDecoder(bytes.NewReader(values))
+	decoder.UseNumber() // Large integers differ where their floats do not.
+	if err := decoder.Decode(&parsed); err != nil && len(values) > 0 {
+		return hash.Digest(string(values))
+	}
+	if len(parsed) == 0 {
+		return ""
+	}
+	canonical, _ := json.Marshal(parsed) // What was parsed from JSON can be written as JSON.
+	return hash.Digest(string(canonical))
+}
+
+// Desired is what should run for one component.
+type Desired struct {
+	// Name is the ObjectName of the component.
+	Name string
+	Spec Spec
+	// Values is JSON, or empty if Source.Values is.
+	Values []byte
+	// DependsOn are the sorted names of the instances that must outlive this one.
+	DependsOn []string
+	// UsedBy is the mark of that name, so that a new object has it from its first write.
+	UsedBy []string
+	// Adopted is true if the object is, or once was, somebody's unmanaged one.
+	Adopted bool
+}
+
+// Observed is what exists for one object name, whichever back end runs it.
+type Observed struct {
+	Name string
+
+	// Object is the one that carries the marks and that users annotate: the App, say.
+	Object Object
+	// Manager is v1alpha1.Manager, another manager's name, or "" if the object names none.
+	Manager string
+	// HelmRelease names the Helm release whose workloads are this instance's.
+	HelmRelease string
+
+	// Source is what the object asks for now, drift included.
+	Spec Spec
+	// Applied is the Digest of the source that we last applied, or "".
+	Applied   string
+	DependsOn []string
+	GCState   GCState
+
+	Adopted, Paused, Terminating bool
+
+	// State is how far Source has been rolled out.
+	State v1alpha1.ComponentState
+	// Reason and Message explain a state other than Ready. Reason is optional.
+	Reason, Message string
+}
+
+// Ours reports whether the operator manages the instance.
+func (i Observed) Ours() bool {
+	return i.Manager == v1alpha1.Manager
+}
+
+// Object identifies one version of a stored object.
+type Object struct {
+	APIVersion, Kind, Namespace, Name string
+	UID                               types.UID
+	ResourceVersion                   string
+	Created                           time.Time
+}
+
+// Workload is a Deployment, StatefulSet or DaemonSet of a Helm release.
+type Workload = v1alpha1.WorkloadStatus

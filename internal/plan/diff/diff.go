@@ -1,0 +1,146 @@
+// Package diff compares the contents of two releases.
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
+)
+
+// ChangeKind says how an entry differs between two releases.
+type ChangeKind string
+
+// The kinds of change. Changed is for versions that have no order, and for jobs.
+const (
+	Added            ChangeKind = "added"
+	Removed          ChangeKind = "removed"
+	Upgraded         ChangeKind = "upgraded"
+	Downgraded       ChangeKind = "downgraded"
+	Changed          ChangeKind = "changed"
+	CatalogChanged   ChangeKind = "catalog"
+	ReferenceChanged ChangeKind = "reference"
+	DeployChanged    ChangeKind = "deploy"
+	ValuesChanged    ChangeKind = "values"
+	DependsOnChanged ChangeKind = "dependsOn"
+)
+
+// Change is one difference. From and To are versions, or else whatever Kind names.
+type Change struct {
+	Section, Name, From, To string
+	Kind                    ChangeKind
+}
+
+// String describes the change in a message.
+func (c Change) String() string {
+	switch c.Kind {
+	case Added, Removed:
+		return fmt.Sprintf("%s %s%s %s", c.Name, c.From, c.To, c.Kind)
+	case Upgraded, Downgraded, Changed:
+		return fmt.Sprintf("%s %s -> %s", c.Name, c.From, c.To)
+	default:
+		return fmt.Sprintf("%s %s %s -> %s", c.Name, c.Kind, cmp.Or(c.From, "none"), cmp.Or(c.To, "none"))
+	}
+}
+
+type entryKey struct{ section, name string }
+
+// Releases gives the changes that lead from one release to another, by section and name.
+func Releases(from, to *v1alpha1.Release) []Change {
+	sides := map[entryKey][2][]plan.Entry{}
+	for side, release := range []*v1alpha1.Release{from, to} {
+		for _, entry := range plan.Contents(release) {
+			key := entryKey{entry.Section, entry.Name}
+			both := sides[key]
+			both[side] = append(both[side], entry)
+			sides[key] = both
+		}
+	}
+	var changes []Change
+	for _, key := range slices.SortedFunc(maps.Keys(sides), func(a, b entryKey) int {
+		return cmp.Or(cmp.Compare(b.section, a.section), cmp.Compare(a.name, b.name)) // Components come before apps.
+	}) {
+		changes = append(changes, diffNamesakes(sides[key][0], sides[key][1])...)
+	}
+	return append(changes, diffJobs(from.Spec.Jobs, to.Spec.Jobs)...)
+}
+
+// diffNamesakes copes with a name that is listed in several versions: those that stay pair up first, and then the newest.
+func diffNamesakes(before, after []plan.Entry) []Change {
+	var changes []Change
+	before = slices.DeleteFunc(before, func(was plan.Entry) bool {
+		at := slices.IndexFunc(after, func(now plan.Entry) bool { return now.Version == was.Version })
+		if at >= 0 {
+			changes = append(changes, diffEntries(was, after[at])...)
+			after = slices.Delete(after, at, at+1)
+		}
+		return at >= 0
+	})
+	newestFirst := func(a, b plan.Entry) int { return version.Compare(b.Version, a.Version) }
+	slices.SortFunc(before, newestFirst)
+	slices.SortFunc(after, newestFirst)
+	for i := range max(len(before), len(after)) {
+		switch {
+		case i >= len(after):
+			changes = append(changes, Change{before[i].Section, before[i].Name, before[i].Version, "", Removed})
+		case i >= len(before):
+			changes = append(changes, Change{after[i].Section, after[i].Name, "", after[i].Version, Added})
+		default:
+			changes = append(changes, diffEntries(before[i], after[i])...)
+		}
+	}
+	return changes
+}
+
+func diffEntries(was, now plan.Entry) []Change {
+	var changes []Change
+	note := func(kind ChangeKind, from, to string) {
+		if from != to {
+			changes = append(changes, Change{now.Section, now.Name, from, to, kind})
+		}
+	}
+	note([]ChangeKind{Downgraded, Changed, Upgraded}[1+version.CompareSoftware(now.Version, was.Version)], was.Version, now.Version)
+	note(CatalogChanged, was.Catalog, now.Catalog)
+	if was.Chart != was.Version || now.Chart != now.Version {
+		note(ReferenceChanged, was.Chart, now.Chart)
+	}
+	note(DeployChanged, strconv.FormatBool(was.Deployed), strconv.FormatBool(now.Deployed))
+	note(ValuesChanged, was.Values, now.Values)
+	if now.Section == plan.SectionComponents {
+		note(DependsOnChanged, SortedList(was.DependsOn), SortedList(now.DependsOn))
+	}
+	return changes
+}
+
+// SortedList joins the distinct names in order, so that two lists can be compared as text.
+func SortedList(names []string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
+}
+
+func diffJobs(before, after []v1alpha1.ReleaseJob) []Change {
+	var changes []Change
+	gone := map[string]v1alpha1.ReleaseJob{}
+	for _, job := range before {
+		gone[job.Name] = job
+	}
+	for _, job := range after {
+		if was, found := gone[job.Name]; !found {
+			changes = append(changes, Change{plan.SectionJobs, job.Name, "", job.Image, Added})
+		} else if !reflect.DeepEqual(was, job) {
+			changes = append(changes, Change{plan.SectionJobs, job.Name, was.Image, job.Image, Changed})
+		}
+		delete(gone, job.Name)
+	}
+	for _, job := range gone {
+		changes = append(changes, Change{plan.SectionJobs, job.Name, job.Image, "", Removed})
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Name, b.Name) })
+	return changes
+}

@@ -1,0 +1,40 @@
+package diff
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+func TestDiff(t *testing.T) {
+	type component = v1alpha1.ReleaseSpecComponent
+	from := &v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{
+		Components: []component{
+			{Name: "api", Version: "1.0.0"}, {Name: "api", Version: "2.0.0"}, {Name: "db", Version: "1.0.0", Catalog: plan.DefaultCatalog},
+			{Name: "os", Version: "3.0.0"}, {Name: "same", Version: "1.0.0", Reference: "1.0.0"},
+		},
+		Apps: []v1alpha1.ReleaseSpecApp{{Name: "dns", Version: "1.0.0"}, {Name: "old", Version: "1.0.0"}},
+	}}
+	to := &v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{
+		Components: []component{
+			{Name: "same", Version: "1.0.0"}, {Name: "api", Version: "3.0.0"}, {Name: "api", Version: "2.0.0"},
+			{Name: "db", Version: "1.0.0", Reference: "1.0.0-patch1", ReleaseOperatorDeploy: true}, {Name: "os", Version: "2.0.0"},
+		},
+		Apps: []v1alpha1.ReleaseSpecApp{{Name: "dns", Version: "1.0.0", Catalog: "test"}},
+		Jobs: []v1alpha1.ReleaseJob{{Name: "migrate", Image: "m:1"}},
+	}}
+	want := []Change{
+		{"components", "api", "1.0.0", "3.0.0", Upgraded},
+		{"components", "db", "1.0.0", "1.0.0-patch1", ReferenceChanged},
+		{"components", "db", "false", "true", DeployChanged},
+		{"components", "os", "3.0.0", "2.0.0", Downgraded},
+		{"apps", "dns", "default", "test", CatalogChanged},
+		{"apps", "old", "1.0.0", "", Removed},
+		{"jobs", "migrate", "", "m:1", Added},
+	}
+	if got := Releases(from, to); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/version"
+)
+
+// PutObserved adds or replaces an instance.
+func (f *Fleet) PutObserved(observed component.Observed) Touched {
+	return f.replaceObserved(observed.Name, &observed)
+}
+
+// DropObserved forgets an instance.
+func (f *Fleet) DropObserved(name string) Touched {
+	return f.replaceObserved(name, nil)
+}
+
+func (f *Fleet) replaceObserved(name string, after *component.Observed) Touched {
+	touched := Touched{KindComponent: {name}}
+	before := f.observed[name]
+	if before != nil {
+		f.linkObserved(&touched, before, false)
+		delete(f.observed, name)
+	}
+	if after != nil {
+		f.linkObserved(&touched, after, true)
+		f.observed[name] = after
+	}
+	if before == nil || after == nil || !sameProgress(before, after) || f.contested(name) && !slices.Equal(before.GCState.UsedBy, after.GCState.UsedBy) {
+		f.revision++
+		f.touchListers(&touched, name)
+	}
+	if after != nil && after.GCState.AwaitingApproval && (before == nil || !before.GCState.AwaitingApproval) {
+		// The budget has just been passed, and that holds for those that went before too.
+		touched.Merge(f.WithinBudget())
+	}
+	return touched
+}
+
+// WithinBudget touches the unneeded instances that neither await approval nor have it.
+func (f *Fleet) WithinBudget() Touched {
+	return Touched{KindComponent: slices.Collect(maps.Keys(f.withinBudget))}
+}
+
+// sameProgress keeps a changed mark from waking every release that shares the instance.
+func sameProgress(a, b *component.Observed) bool {
+	return a.Spec == b.Spec && a.Applied == b.Applied && a.Manager == b.Manager && a.HelmRelease == b.HelmRelease &&
+		a.Object.Kind == b.Object.Kind && a.Adopted == b.Adopted && a.Paused == b.Paused && a.Terminating == b.Terminating &&
+		a.State == b.State && a.Reason == b.Reason && a.Message == b.Message
+}
+
+func (f *Fleet) linkObserved(touched *Touched, observed *component.Observed, linked bool) {
+	f.observedByHelmRelease.link(observed.HelmRelease, observed.Name, linked)
+	if !observed.Ours() {
+		return
+	}
+	f.observedByChart.link(chartOf(observed.Spec), observed.Name, linked)
+	for _, dependency := range observed.DependsOn {
+		f.dependents.link(dependency, observed.Name, linked)
+		touched.add(KindComponent, dependency)
+	}
+	for _, user := range observed.GCState.UsedBy {
+		f.observedByUser.link(version.Identify(user).Version, observed.Name, linked)
+		if r := f.releases[user]; r != nil && r.forced() {
+			touched.add(KindRelease, user)
+		}
+	}
+	delete(f.withinBudget, observed.Name)
+	if linked && !observed.GCState.UnneededSince.IsZero() && !observed.GCState.AwaitingApproval && !observed.GCState.Approved {
+		f.withinBudget[observed.Name] = struct{}{}
+	}
+}
+
+// SetFailure records why the last attempt to deploy a component failed, or with the zero Problem that it did not.
+func (f *Fleet) SetFailure(name string, failure message.Problem) Touched {
+	var touched Touched
+	if f.failures[name] == failure {
+		return touched
+	}
+	if f.failures[name] = failure; !failure.Exists() {
+		delete(f.failures, name)
+	}
+	for _, ref := range f.refsTo(name) {
+		touched.add(KindRelease, ref.release.Name)
+	}
+	return touched
+}
+
+// SetWorkloads replaces the workloads of a Helm release.
+func (f *Fleet) SetWorkloads(helmRelease string, workloads []component.Workload) Touched {
+	var touched Touched
+	workloads = slices.SortedFunc(slices.Values(workloads), compareWorkloads)
+	if slices.Equal(f.workloads[helmRelease], workloads) {
+		return touched
+	}
+	if f.workloads[helmRelease] = workloads; len(workloads) == 0 {
+		delete(f.workloads, helmRelease)
+	}
+	for name := range f.observedByHelmRelease[helmRelease] {
+		for _, ref := range f.refsTo(name) {
+			touched.add(KindRelease, ref.release.Name)
+		}
+	}
+	return touched
+}
+
+// SetDeliveryProblem says why instances cannot be read, or with "" that they can.
+func (f *Fleet) SetDeliveryProblem(cause string) Touched {
+	return f.setProblem(&f.deliveryProblem, cause)
+}
+
+// SetWorkloadProblem says why workloads cannot be read, or with "" that they can.
+func (f *Fleet) SetWorkloadProblem(cause string) Touched {
+	return f.setProblem(&f.workloadProblem, cause)
+}
+
+func (f *Fleet) setProblem(problem *string, cause string) Touched {
+	if *problem == cause {
+		return nil
+	}
+	*problem = cause
+	return f.Everything()
+}

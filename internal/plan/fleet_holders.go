@@ -1,0 +1,134 @@
+package plan
+
+import "slices"
+
+// PutCluster adds or replaces a cluster.
+func (f *Fleet) PutCluster(cluster *Cluster) Touched {
+	var touched Touched
+	before := f.clusters[cluster.Ref]
+	if before != nil && sameUse(before, cluster) {
+		*before = *cluster
+		return touched
+	}
+	if before != nil {
+		touched = f.linkCluster(before, false)
+		for r := range f.releasesByVersion[before.on.Version] {
+			if before.Matches(before.on, r.id) && !cluster.Matches(cluster.on, r.id) {
+				f.noteLeaver(r, tenantOf(cluster.Ref))
+			}
+		}
+	}
+	f.clusters[cluster.Ref] = cluster
+	touched.Merge(f.linkCluster(cluster, true))
+	return touched
+}
+
+// DropCluster forgets a cluster.
+func (f *Fleet) DropCluster(ref Ref) Touched {
+	cluster := f.clusters[ref]
+	if cluster == nil {
+		return nil
+	}
+	delete(f.clusters, ref)
+	touched := f.linkCluster(cluster, false)
+	f.forgetLeaver(tenantOf(ref))
+	return touched
+}
+
+// noteLeaver remembers a cluster that came and went faster than the release could record it.
+func (f *Fleet) noteLeaver(r *release, id tenantID) {
+	if _, recorded := r.tenants[id]; recorded {
+		return
+	}
+	if r.unrecorded == nil {
+		r.unrecorded = set[tenantID]{}
+	}
+	r.unrecorded[id] = struct{}{}
+	f.releasesByLeaver.link(id, r, true)
+}
+
+// forgetLeaver keeps a new cluster of a deleted one's name from passing for it.
+func (f *Fleet) forgetLeaver(id tenantID) {
+	for r := range f.releasesByLeaver[id] {
+		if r.unrecorded.has(id) && len(f.clustersByTenant[id]) == 0 {
+			delete(r.unrecorded, id)
+			f.releasesByLeaver.link(id, r, false)
+		}
+	}
+}
+
+// sameUse keeps the constant status updates of clusters from waking anything.
+func sameUse(a, b *Cluster) bool {
+	return a.Release == b.Release && a.Scheduled == b.Scheduled && a.Upgrading == b.Upgrading &&
+		slices.Equal(a.Providers, b.Providers) && slices.Equal(a.operators, b.operators)
+}
+
+func (f *Fleet) linkCluster(cluster *Cluster, linked bool) Touched {
+	var touched Touched
+	f.clustersByTenant.link(tenantOf(cluster.Ref), cluster, linked)
+	f.touchReleases(&touched, f.releasesByLeaver[tenantOf(cluster.Ref)])
+	if version := cluster.on.Version; version != "" {
+		f.clustersByVersion.link(version, cluster, linked)
+		f.touchReleases(&touched, f.releasesByVersion[version])
+		f.touchUsers(&touched, version)
+	}
+	if version := cluster.target.Version; version != "" {
+		f.clustersByTarget.link(version, cluster, linked)
+		f.touchReleases(&touched, f.releasesByVersion[version])
+		f.touchUsers(&touched, version)
+	}
+	for _, o := range cluster.operators {
+		f.clustersByOperator.link(o, cluster, linked)
+		f.touchReleases(&touched, f.releasesByOperator[o])
+	}
+	return touched
+}
+
+// PutPod adds or replaces a draining pod.
+func (f *Fleet) PutPod(pod *Pod) Touched {
+	if before := f.pods[pod.Ref]; before != nil && slices.Equal(before.operators, pod.operators) {
+		return nil
+	}
+	touched := f.DropPod(pod.Ref)
+	f.pods[pod.Ref] = pod
+	touched.Merge(f.linkPod(pod, true))
+	return touched
+}
+
+// DropPod forgets a draining pod.
+func (f *Fleet) DropPod(ref Ref) Touched {
+	pod := f.pods[ref]
+	if pod == nil {
+		return nil
+	}
+	delete(f.pods, ref)
+	return f.linkPod(pod, false)
+}
+
+func (f *Fleet) linkPod(pod *Pod, linked bool) Touched {
+	var touched Touched
+	for _, o := range pod.operators {
+		f.podsByOperator.link(o, pod, linked)
+		f.touchReleases(&touched, f.releasesByOperator[o])
+	}
+	return touched
+}
+
+func (f *Fleet) touchReleases(touched *Touched, releases set[*release]) {
+	f.revision++
+	for r := range releases {
+		f.touchRelease(touched, r)
+	}
+}
+
+// SetDoubt says why a source of releases or holders cannot be read, or with "" that it can.
+func (f *Fleet) SetDoubt(source, cause string) Touched {
+	if f.doubts[source] == cause {
+		return nil
+	}
+	f.revision++
+	if f.doubts[source] = cause; cause == "" {
+		delete(f.doubts, source)
+	}
+	return f.Everything()
+}

@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"maps"
+	"reflect"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+// PutRelease adds or replaces a Release.
+func (f *Fleet) PutRelease(object *v1alpha1.Release) Touched {
+	before := f.releases[object.Name]
+	if before != nil && sameIntent(before.Release, object) {
+		touched := Touched{KindRelease: {object.Name}}
+		if !readInFull(before.Release) && readInFull(object) {
+			f.touchValued(&touched, before)
+		}
+		before.Release = object
+		return touched
+	}
+	touched := f.DropRelease(object.Name)
+	r := newRelease(object)
+	if before != nil {
+		for id := range before.unrecorded {
+			f.noteLeaver(r, id)
+		}
+	}
+	f.releases[r.Name] = r
+	f.linkRelease(r, true)
+	f.touchRelease(&touched, r)
+	f.touchUsers(&touched, r.id.Version)
+	return touched
+}
+
+// DropRelease forgets a Release.
+func (f *Fleet) DropRelease(name string) Touched {
+	var touched Touched
+	f.revision++
+	if r := f.releases[name]; r != nil {
+		f.touchRelease(&touched, r)
+		f.touchUsers(&touched, r.id.Version)
+		f.linkRelease(r, false)
+		delete(f.releases, name)
+	}
+	return touched
+}
+
+// sameIntent compares specs and not generations, because an old CRD prunes a spec without a new generation.
+func sameIntent(a, b *v1alpha1.Release) bool {
+	return a.UID == b.UID && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
+		maps.Equal(a.Annotations, b.Annotations) && reflect.DeepEqual(a.Spec, b.Spec)
+}
+
+func (f *Fleet) linkRelease(r *release, linked bool) {
+	f.releasesByVersion.link(r.id.Version, r, linked)
+	for _, o := range r.operators {
+		f.releasesByOperator.link(o, r, linked)
+	}
+	for id, left := range r.knownTenants {
+		if !left.IsZero() || r.unrecorded.has(id) {
+			f.releasesByLeaver.link(id, r, linked)
+		}
+	}
+	for _, ref := range r.refs {
+		bySpec := f.refs[ref.Object]
+		bySpec.link(ref.Spec, ref, linked)
+		f.refs[ref.Object] = bySpec
+		if len(bySpec) == 0 {
+			delete(f.refs, ref.Object)
+		}
+		f.refsByChart.link(chartOf(ref.Spec), ref, linked)
+	}
+}
+
+// SetOldSchema says whether the installed Release CRD prunes what v4 did not know.
+func (f *Fleet) SetOldSchema(old bool) Touched {
+	if f.oldSchema == old {
+		return nil
+	}
+	f.oldSchema = old
+	return f.Everything()
+}

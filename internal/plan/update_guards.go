@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// This file keeps what runs from being changed while a wish for it may be out of sight.
+
+// mayHaveMissingRelease reports whether a release that the fleet lacks may ask for what
+// runs. A change would lock it out: when it comes, the new source holds the component.
+func (v View) mayHaveMissingRelease(observed *component.Observed, wanted component.Spec) bool {
+	return v.doubts[SourceReleases] != "" && v.replaces(observed, wanted) || v.missingReleaseConflict(observed, wanted).Exists()
+}
+
+// missingReleaseConflict names a missing release whose clusters keep the instance as it is.
+// A restore brings releases back one by one.
+func (v View) missingReleaseConflict(observed *component.Observed, wanted component.Spec) message.Problem {
+	if observed == nil || observed.Paused || observed.Terminating {
+		return message.Problem{}
+	}
+	for _, user := range observed.GCState.UsedBy {
+		if v.releases[user] == nil && v.mayStillUse(user, true) && v.replaces(observed, wanted) {
+			text := fmt.Sprintf("wants %s, but release %s, which does not exist and may still have clusters, holds it at %s; "+
+				"restore that release, or take its name out of the %s's annotation %s",
+				wanted, user, observed.Spec, observed.Object.Kind, v1alpha1.AnnotationUsedBy)
+			return message.Problem{Reason: v1alpha1.ReasonReferenceConflict, Message: text}
+		}
+	}
+	return message.Problem{}
+}
+
+// replaces reports whether to write the source would be more than to undo an edit.
+func (f *facts) replaces(observed *component.Observed, wanted component.Spec) bool {
+	switch {
+	case !observed.Ours():
+		return false
+	case observed.Applied == "" || f.oldSchema:
+		return f.visible(observed.Spec) != wanted && observed.Applied != wanted.Digest()
+	}
+	return observed.Applied != wanted.Digest()
+}
+
+// contested reports whether a release wants something else of an instance than it runs.
+func (f *facts) contested(object string) bool {
+	observed, specs := f.observed[object], f.refs[object]
+	return observed != nil && (len(specs) > 1 || len(specs) == 1 && specs[observed.Spec] == nil)
+}
+
+// valuesMayBeHidden reports whether a write could take away values that the
+// releases still have, because an old CRD prunes them from what we read.
+func (v View) valuesMayBeHidden(observed *component.Observed, wanted component.Spec) bool {
+	switch {
+	case observed.Spec.Values == "" || wanted.Values != "":
+		return false
+	case v.oldSchema:
+		return true
+	}
+	// The CRD may be unreadable, or newer than our copy of the releases.
+	for ref := range v.refs[observed.Name][wanted] {
+		if readInFull(ref.release.Release) {
+			return false
+		}
+	}
+	return observed.Ours()
+}
+
+// readInFull is true of a Release that no old CRD has pruned: its status would have lost this field too.
+func readInFull(release *v1alpha1.Release) bool {
+	return release.Status.ObservedGeneration > 0
+}

@@ -1,0 +1,112 @@
+package upgrade
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/version"
+)
+
+// ArchiveVerdict says whether a release may be taken out of the repository.
+type ArchiveVerdict string
+
+// The verdicts. One reason to keep outweighs any doubt, and one doubt any number of clusters that agree.
+const (
+	Archivable     ArchiveVerdict = "Archivable"
+	ArchiveUnknown ArchiveVerdict = "Unknown"
+	Keep           ArchiveVerdict = "Keep"
+)
+
+// Site is one management cluster. One that cannot be reached has an empty fleet, with a doubt.
+type Site struct {
+	Name string
+	View plan.View
+}
+
+// Archival is the verdict on one release.
+type Archival struct {
+	Release string
+	Verdict ArchiveVerdict
+	message.Problem
+	// Site is the one that decided, and is "" if all agree that the release may go.
+	Site string
+}
+
+// Archive decides for every release of any site whether it may be archived. The result is sorted by provider and version.
+func Archive(sites []Site, unusedFor time.Duration) []Archival {
+	releases := map[string]*v1alpha1.Release{}
+	lowestActive := make([]map[string]string, len(sites)) // For each site, by provider.
+	for i, site := range sites {
+		lowestActive[i] = map[string]string{}
+		for _, r := range slices.Backward(site.View.Releases()) {
+			releases[r.Name] = r
+			if r.Spec.State == v1alpha1.StateActive {
+				lowestActive[i][providerOf(r)] = r.Name
+			}
+		}
+	}
+	unused := message.Problem{Reason: "Unused", Message: "deprecated and unused"}
+	if unusedFor > 0 {
+		unused.Message += " for at least " + message.Duration(unusedFor)
+	}
+	order := []ArchiveVerdict{Archivable, ArchiveUnknown, Keep}
+	var verdicts []Archival
+	for _, r := range slices.SortedFunc(maps.Values(releases), func(a, b *v1alpha1.Release) int {
+		return cmp.Or(cmp.Compare(providerOf(a), providerOf(b)), plan.CompareReleases(a, b))
+	}) {
+		worst := Archival{Release: r.Name, Verdict: Archivable, Problem: unused}
+		for i, site := range sites {
+			verdict, why := archiveAt(site.View, r.Name, lowestActive[i][providerOf(r)], unusedFor)
+			if slices.Index(order, verdict) > slices.Index(order, worst.Verdict) {
+				worst = Archival{Release: r.Name, Verdict: verdict, Problem: why, Site: site.Name}
+			}
+		}
+		verdicts = append(verdicts, worst)
+	}
+	return verdicts
+}
+
+func providerOf(r *v1alpha1.Release) string { return version.Identify(r.Name).Provider }
+
+func archiveAt(v plan.View, name, lowestActive string, unusedFor time.Duration) (ArchiveVerdict, message.Problem) {
+	r, since := v.Release(name), v.RecordedUnusedSince(name)
+	switch why := reasonToKeep(v, name, lowestActive); {
+	case why.Exists():
+		return Keep, why
+	case v.Doubt() != "":
+		return ArchiveUnknown, message.Problem{Reason: v1alpha1.ReasonSourceUnreadable, Message: "cannot read " + strings.Join(v.UnreadableSources(), ", ")}
+	case r == nil || unusedFor == 0:
+		return Archivable, message.Problem{}
+	case since.IsZero():
+		return ArchiveUnknown, message.Problem{Reason: "UnusedSinceUnknown", Message: "unused now, but no operator has recorded since when"}
+	case v.Now.Sub(since) < unusedFor:
+		return Keep, message.Problem{Reason: "RecentlyUsed", Message: fmt.Sprintf("unused for only %s of %s", message.Duration(v.Now.Sub(since)), message.Duration(unusedFor))}
+	}
+	return Archivable, message.Problem{}
+}
+
+func reasonToKeep(v plan.View, name, lowestActive string) message.Problem {
+	r := v.Release(name)
+	switch {
+	case r == nil && v.Unreadable(plan.SourceReleases) == "" && v.IsMissing(name):
+		return message.Problem{Reason: "InUse", Message: "clusters name it, although the release does not exist there"}
+	case r == nil:
+		return message.Problem{}
+	case r.Spec.State != v1alpha1.StateDeprecated:
+		return message.Problem{Reason: "NotDeprecated", Message: "its state is " + string(r.Spec.State)}
+	case v.Use(name) == plan.Used:
+		return message.Problem{Reason: "InUse", Message: "held by " + message.FirstFew(v.Holders(name), ", ", plan.Hold.String)}
+	case plan.Offered(r) || v1alpha1.Paused(r.Annotations):
+		return message.Problem{Reason: "Pinned", Message: "it is paused, or annotated to run although deprecated"}
+	case lowestActive != "" && version.Compare(version.Identify(name).Version, version.Identify(lowestActive).Version) > 0:
+		return message.Problem{Reason: "UpgradePath", Message: "clusters on " + lowestActive + ", which is active and lower, may upgrade through it"}
+	}
+	return message.Problem{}
+}

@@ -1,0 +1,42 @@
+package version
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+var releaseName = regexp.MustCompile(`^(?:(.+?)-)??v?(\d+\.\d+\.\d+.*)$`)
+
+// Identity is what a release's name, or a cluster's label, says.
+type Identity struct {
+	// Provider is "aws" in aws-34.5.0, and "" in v20.1.0.
+	Provider string
+	// Version has no leading v. For a name without a version, it is the name.
+	Version string
+}
+
+// Identify splits a release's name or a cluster's release label.
+func Identify(name string) Identity {
+	if parts := releaseName.FindStringSubmatch(name); parts != nil {
+		return Identity{Provider: parts[1], Version: parts[2]}
+	}
+	return Identity{Version: strings.TrimPrefix(name, "v")}
+}
+
+// Compare orders as semver does. What is no version comes first, in text order.
+func Compare(a, b string) int {
+	left, leftErr := semver.NewVersion(a)
+	right, rightErr := semver.NewVersion(b)
+	switch {
+	case leftErr == nil && rightErr == nil:
+		return left.Compare(right)
+	case leftErr == nil:
+		return 1
+	case rightErr == nil:
+		return -1
+	}
+	return cmp.Compare(a, b)
+}

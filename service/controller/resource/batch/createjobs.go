@@ -1,0 +1,18 @@
+package batch
+
+import (
+	"context"
+
+	"github.com/release-operator/release-operator/internal/jobs"
+)
+
+// CreateJobs starts nothing, so a Job that the API server refuses has not run, and is tried again.
+type CreateJobs struct{ noCleanup }
+
+// Name labels the handler's metrics.
+func (CreateJobs) Name() string { return "prepare" }
+
+// EnsureCreated makes the Jobs.
+func (CreateJobs) EnsureCreated(ctx context.Context, scope *jobs.Scope) error {
+	return each(ctx, scope.ToPrepare(), scope.Prepare)
+}

@@ -1,0 +1,38 @@
+package batch
+
+import (
+	"context"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/reconciliationcanceledcontext"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/jobs"
+)
+
+// Expire ends the pass whenever it writes.
+type Expire struct {
+	noCleanup
+	Writer Writer
+}
+
+// Name labels the handler's metrics.
+func (Expire) Name() string { return "expire" }
+
+// EnsureCreated keeps the batch's clock, and deletes the batch when its time has come.
+func (h Expire) EnsureCreated(ctx context.Context, scope *jobs.Scope) error {
+	switch batch, verdict := scope.Batch(), scope.Expiry; {
+	case !verdict.At.IsZero() && !scope.Now.Before(verdict.At):
+		reconciliationcanceledcontext.SetCanceled(ctx)
+		return microerror.Mask(h.Writer.Delete(ctx, batch))
+	case verdict.UnneededSince != batch.Annotations[v1alpha1.AnnotationUnneededSince]:
+		reconciliationcanceledcontext.SetCanceled(ctx)
+		_, err := h.Writer.Annotate(ctx, batch, v1alpha1.AnnotationUnneededSince, verdict.UnneededSince)
+		return microerror.Mask(client.IgnoreNotFound(err))
+	default:
+		chain.RequeueAt(ctx, verdict.At, scope.Now)
+		return nil
+	}
+}

@@ -1,0 +1,22 @@
+package batch
+
+import (
+	"context"
+
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/jobs"
+)
+
+// Services looks for edits to Services only at the batch's pace, since that takes time for each.
+type Services struct{ noCleanup }
+
+// Name labels the handler's metrics.
+func (Services) Name() string { return "services" }
+
+// EnsureCreated removes Services before it makes any, in case a quota counts them.
+func (Services) EnsureCreated(ctx context.Context, scope *jobs.Scope) error {
+	return chain.FirstError(
+		each(ctx, scope.ToUnserve(), scope.Unserve),
+		each(ctx, scope.ToServe(scope.Due), scope.Serve),
+	)
+}

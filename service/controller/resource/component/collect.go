@@ -1,0 +1,86 @@
+package component
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/micrologger"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// Collect removes what the cache and the API server both find due.
+type Collect struct {
+	Cache *inventory.Cache
+	// Decide gives the cache's present verdict.
+	Decide     func(name string) plan.Component
+	LiveReader *inventory.LiveReader
+	Backend    delivery.Backend
+	Events     record.EventRecorder
+	Logger     micrologger.Logger
+}
+
+// Name labels the handler's metrics.
+func (Collect) Name() string { return "collect" }
+
+// EnsureCreated has nothing to do for a component that stays.
+func (Collect) EnsureCreated(context.Context, plan.Component) error { return nil }
+
+// EnsureDeleted waits out the grace, asks the API server, and removes.
+func (h Collect) EnsureDeleted(ctx context.Context, decided plan.Component) error {
+	if decided.Collection.WaitsForBudget {
+		h.Cache.Update((*plan.Fleet).WithinBudget)
+	}
+	if decided.Collection.State == plan.InGrace {
+		chain.RequeueAt(ctx, decided.Collection.DueAt, h.Cache.Now())
+	}
+	if decided.Collection.State != plan.Due {
+		return nil
+	}
+	err := h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error { return due(live, decided.Observed) })
+	switch {
+	case errors.Is(err, inventory.ErrBusy):
+		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
+		return nil
+	case err != nil:
+		return microerror.Mask(err)
+	case h.Decide(decided.Name).Collection.State != plan.Due:
+		// A need that came during the read is in the cache only.
+		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
+		return nil
+	}
+	return h.remove(ctx, decided.Observed)
+}
+
+func due(live inventory.Snapshot, observed component.Observed) error {
+	if verdict := live.Collection(observed.Name, live.GCCounts); verdict.State != plan.Due {
+		return fmt.Errorf("not removed, after reading past the cache: %s", verdict.Message)
+	}
+	stored, _ := live.Observed(observed.Name)
+	if stored.Object.UID != observed.Object.UID || stored.Object.ResourceVersion != observed.Object.ResourceVersion {
+		return fmt.Errorf("not removed: the %s has just changed", observed.Object.Kind)
+	}
+	return nil
+}
+
+func (h Collect) remove(ctx context.Context, observed component.Observed) error {
+	err := h.Backend.Remove(ctx, observed)
+	switch object := delivery.Reference(observed.Object); {
+	case err == nil:
+		h.Events.Event(object, corev1.EventTypeNormal, v1alpha1.EventCollected, "removed: no release needs it")
+		h.Logger.LogCtx(ctx, "level", "info", "message", "collected "+observed.Name)
+	case !apierrors.IsConflict(err):
+		h.Events.Event(object, corev1.EventTypeWarning, v1alpha1.EventCollectFailed, err.Error())
+	}
+	return microerror.Mask(err)
+}

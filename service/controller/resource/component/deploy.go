@@ -1,0 +1,48 @@
+package component
+
+import (
+	"context"
+
+	"github.com/giantswarm/microerror"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// Deploy passes a failure on to the cache, where the component's releases find it.
+type Deploy struct {
+	Cache   *inventory.Cache
+	Backend delivery.Backend
+}
+
+// Name labels the handler's metrics.
+func (Deploy) Name() string { return "deploy" }
+
+// EnsureCreated applies the blueprint, if there is one.
+func (h Deploy) EnsureCreated(ctx context.Context, decided plan.Component) error {
+	var err error
+	if decided.Desired != nil {
+		err = h.Backend.Ensure(ctx, *decided.Desired)
+	}
+	switch {
+	case err == nil:
+		h.report(decided.Name, message.Problem{})
+	case !apierrors.IsConflict(err) && ctx.Err() == nil:
+		h.report(decided.Name, message.Problem{Reason: v1alpha1.ReasonDeliveryFailed, Message: err.Error()})
+	}
+	return microerror.Mask(err)
+}
+
+// EnsureDeleted forgets a failure that no longer matters.
+func (h Deploy) EnsureDeleted(_ context.Context, decided plan.Component) error {
+	h.report(decided.Name, message.Problem{})
+	return nil
+}
+
+func (h Deploy) report(name string, failure message.Problem) {
+	h.Cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetFailure(name, failure) })
+}

@@ -1,0 +1,92 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/finalizerskeptcontext"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Finalizer writes the finalizer and the record in one request.
+type Finalizer struct {
+	Cache      *inventory.Cache
+	LiveReader *inventory.LiveReader
+	Writer     Writer
+}
+
+// Name labels the handler's metrics.
+func (Finalizer) Name() string { return "protect" }
+
+// EnsureCreated adds the finalizer and keeps the record current.
+func (h Finalizer) EnsureCreated(ctx context.Context, release *v1alpha1.Release) error {
+	finalizers := release.Finalizers
+	if !slices.Contains(finalizers, v1alpha1.Finalizer) {
+		finalizers = append(slices.Clone(finalizers), v1alpha1.Finalizer)
+	}
+	return h.write(ctx, release, finalizers)
+}
+
+// EnsureDeleted keeps the finalizer, and the record current, until the release is free to go.
+func (h Finalizer) EnsureDeleted(ctx context.Context, release *v1alpha1.Release) error {
+	free, err := h.free(ctx, release)
+	if free {
+		return nil
+	}
+	finalizerskeptcontext.SetKept(ctx)
+	return errors.Join(h.write(ctx, release, release.Finalizers), err)
+}
+
+// free reports whether the cache and the API server agree that nothing holds the release.
+func (h Finalizer) free(ctx context.Context, release *v1alpha1.Release) (bool, error) {
+	if !h.mayFinalize(release) || !slices.Contains(release.Finalizers, v1alpha1.Finalizer) {
+		return false, nil
+	}
+	if plan.Forced(release) {
+		return true, nil // No holder could change the outcome.
+	}
+	err := h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error { return unheld(live, release) })
+	if errors.Is(err, inventory.ErrBusy) {
+		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
+		return false, nil
+	}
+	// The cache is asked again, because a holder may have come during the read.
+	return err == nil && h.mayFinalize(release), microerror.Mask(err)
+}
+
+func (h Finalizer) mayFinalize(release *v1alpha1.Release) (may bool) {
+	h.Cache.Read(func(view plan.View) { may = view.MayFinalize(release.Name) })
+	return may
+}
+
+func unheld(live inventory.Snapshot, release *v1alpha1.Release) error {
+	if stored := live.Release(release.Name); stored != nil && stored.UID == release.UID && live.MayFinalize(release.Name) {
+		return nil
+	}
+	if doubt := live.Doubt(); doubt != "" {
+		return fmt.Errorf("keeping the release: %s", doubt)
+	}
+	return errors.New("keeping the release: the API server has a holder or a change that the cache has not seen yet")
+}
+
+func (h Finalizer) write(ctx context.Context, release *v1alpha1.Release, finalizers []string) error {
+	var tenants string
+	h.Cache.Read(func(view plan.View) { tenants = view.TenantRecord(release.Name) })
+	if tenants == release.Annotations[v1alpha1.AnnotationTenants] && slices.Equal(finalizers, release.Finalizers) {
+		return nil
+	}
+	return microerror.Mask(h.Writer.WriteMetadata(ctx, release, finalizers, tenants))
+}
+
+// Clear removes our finalizer and leaves those of others.
+func (h Finalizer) Clear(ctx context.Context, release *v1alpha1.Release) error {
+	isOurs := func(name string) bool { return name == v1alpha1.Finalizer }
+	return h.Writer.WriteMetadata(ctx, release, slices.DeleteFunc(slices.Clone(release.Finalizers), isOurs), "")
+}

@@ -1,0 +1,69 @@
+package release
+
+import (
+	"context"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/finalizerskeptcontext"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+const retryDelay = 5 * time.Second
+
+// Gates makes no request for a release without gates.
+type Gates struct {
+	Cache   *inventory.Cache
+	Writer  Writer
+	Batches BatchCreator
+}
+
+// Name labels the handler's metrics.
+func (Gates) Name() string { return "gates" }
+
+// EnsureCreated makes the batches that are due, and then lets them run by naming them in the record.
+func (h Gates) EnsureCreated(ctx context.Context, loaded *v1alpha1.Release) error {
+	h.createBatches(ctx, loaded.Name)
+
+	var (
+		release *v1alpha1.Release
+		record  string
+	)
+	// An earlier handler may have written the release, so it is read again.
+	h.Cache.Read(func(view plan.View) { release, record = view.Release(loaded.Name), view.GateRecord(loaded.Name) })
+	if release == nil || record == release.Annotations[v1alpha1.AnnotationGates] {
+		return nil
+	}
+	return microerror.Mask(h.Writer.WriteGates(ctx, release, record))
+}
+
+// createBatches leaves a failure for the release's status to name, which an error would keep from being written.
+func (h Gates) createBatches(ctx context.Context, release string) {
+	var (
+		batches []*v1alpha1.ReleaseBatch
+		before  string
+	)
+	h.Cache.Read(func(view plan.View) { batches, before = view.GateBatches(release), view.GateFailure(release) })
+	failure := ""
+	for _, batch := range batches {
+		if err := h.Batches.Create(ctx, batch); err != nil {
+			failure = err.Error()
+			chain.RequeueAfter(ctx, retryDelay)
+		}
+	}
+	if failure != before {
+		h.Cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetGateFailure(release, failure) })
+	}
+}
+
+// EnsureDeleted goes on for as long as the release is kept, since one that is in use is still live.
+func (h Gates) EnsureDeleted(ctx context.Context, release *v1alpha1.Release) error {
+	if !finalizerskeptcontext.IsKept(ctx) {
+		return nil
+	}
+	return h.EnsureCreated(ctx, release)
+}

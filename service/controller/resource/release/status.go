@@ -1,0 +1,95 @@
+package release
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/finalizerskeptcontext"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+)
+
+// Status writes only what differs.
+type Status struct {
+	Cache  *inventory.Cache
+	Writer Writer
+	Events record.EventRecorder
+	// Busy reports whether many components are changing at once.
+	Busy func() bool
+
+	mu sync.Mutex
+	// postponed says since when a release's write has been put off.
+	postponed map[string]time.Time
+	// unstored are the statuses that an old CRD has no room for, kept to tell transitions by.
+	unstored map[string]v1alpha1.ReleaseStatus
+}
+
+// Name labels the handler's metrics.
+func (*Status) Name() string { return "status" }
+
+// EnsureCreated brings the status up to date.
+func (h *Status) EnsureCreated(ctx context.Context, loaded *v1alpha1.Release) error {
+	var (
+		release   *v1alpha1.Release
+		status    v1alpha1.ReleaseStatus
+		changesAt time.Time
+		oldSchema bool
+	)
+	// An earlier handler may have written the release, so it is read again.
+	h.Cache.Read(func(view plan.View) {
+		release, oldSchema = view.Release(loaded.Name), view.OldSchema()
+		status, changesAt = view.Status(loaded.Name)
+	})
+	if release == nil {
+		return nil
+	}
+	chain.RequeueAt(ctx, changesAt, h.Cache.Now())
+	if oldSchema {
+		isNew := !slices.Contains(loaded.Finalizers, v1alpha1.Finalizer) && loaded.DeletionTimestamp == nil
+		return h.writeBooleans(ctx, release, status, isNew)
+	}
+	if plan.SameStatus(release.Status, status) {
+		h.Forget(release.Name)
+		return nil
+	}
+	if plan.OnlyProgress(release.Status, status) && h.postpone(ctx, release.Name) {
+		return nil
+	}
+	if err := h.Writer.WriteStatus(ctx, release, status); err != nil {
+		return microerror.Mask(err)
+	}
+	h.Forget(release.Name)
+	h.announce(release, release.Status, status)
+	return nil
+}
+
+// EnsureDeleted goes on reporting for as long as the release is kept.
+func (h *Status) EnsureDeleted(ctx context.Context, release *v1alpha1.Release) error {
+	if !finalizerskeptcontext.IsKept(ctx) {
+		return nil
+	}
+	return h.EnsureCreated(ctx, release)
+}
+
+// Forget drops what the handler remembers of a release.
+func (h *Status) Forget(name string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.postponed, name)
+	delete(h.unstored, name)
+}
+
+func (h *Status) announce(release *v1alpha1.Release, before, after v1alpha1.ReleaseStatus) {
+	reference := &corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Release", Name: release.Name, UID: release.UID}
+	for _, event := range plan.Transitions(before, after) {
+		h.Events.Event(reference, event.Type(), event.Reason, event.Message)
+	}
+}
