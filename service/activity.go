@@ -8,13 +8,13 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// The operator is busy while burstSize instances change within burstWindow.
+// The operator is busy while burstSize components change within burstWindow.
 const (
 	burstSize   = 16
 	burstWindow = 500 * time.Millisecond
 )
 
-// activity notices a burst of changes to instances.
+// activity notices a burst of changes to components.
 type activity struct {
 	mu      sync.Mutex
 	changes [burstSize]time.Time
@@ -34,7 +34,7 @@ func (a *activity) busy() bool {
 	return time.Since(a.changes[a.oldest]) < burstWindow
 }
 
-// notingObserver counts what a back end reports as activity.
+// notingObserver counts each component that a back end reports as activity.
 type notingObserver struct {
 	delivery.Observer
 	activity *activity

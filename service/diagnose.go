@@ -11,7 +11,7 @@ const oldSchemaWarning = "an older Release CRD is installed, so the operator is 
 	"and dependsOn, values and jobs are pruned (components that run with values are left as they are); " +
 	"apply the output of `release-operator crds`"
 
-// Ready is nil while the API server and every source of use can be read.
+// Ready returns nil while the API server and every source of use can be read, and the cause otherwise.
 func (s *Service) Ready() error {
 	var doubt string
 	s.Cache().Read(func(view plan.View) { doubt = view.Doubt() })
@@ -29,8 +29,12 @@ type limitation struct {
 }
 
 var limitations = []limitation{
-	{func(view plan.View) string { return prefixed("nothing is collected: ", view.Doubt()) }, "every source of use can be read again"},
-	{func(view plan.View) string { return prefixed("nothing is deployed: ", view.DeliveryProblem()) }, "components can be read again"},
+	{func(view plan.View) string {
+		return prefixed("nothing is collected: ", view.Doubt())
+	}, "every source of use can be read again"},
+	{func(view plan.View) string {
+		return prefixed("nothing is deployed: ", view.DeliveryProblem())
+	}, "components can be read again"},
 	{func(view plan.View) string {
 		if view.OldSchema() {
 			return oldSchemaWarning

@@ -18,8 +18,8 @@ const LeaseName = "release-operator"
 // leaseTimeout is half of the time to renew in, so that one hanging request does not lose the lease.
 const leaseTimeout = 5 * time.Second
 
-// leaseLocks gives locks of one identity, so that a replica that lost the lease
-// in an outage takes it back at once, and need not wait for it to expire.
+// leaseLocks returns a function that makes locks with one identity. A replica that lost the lease in an outage can then
+// take it back at once, without waiting for it to expire.
 func leaseLocks(config *rest.Config, namespace string) (func() resourcelock.Interface, error) {
 	config = rest.CopyConfig(config)
 	config.Timeout = leaseTimeout

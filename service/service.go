@@ -57,7 +57,7 @@ type Service struct {
 	newLock     func() resourcelock.Interface
 }
 
-// New makes no request, so it does not fail for anything that the cluster lacks.
+// New builds the operator's clients and controllers. It does not contact the API server.
 func New(config Config) (*Service, error) {
 	if config.Logger == nil || config.RESTConfig == nil {
 		return nil, microerror.Maskf(invalidConfigError, "%T needs a Logger and a RESTConfig", config)
@@ -133,7 +133,7 @@ func (s *Service) controllerConfigs() []controller.Config {
 	}
 }
 
-// Cache is what the operator knows. Reading it makes no request.
+// Cache returns the operator's cache. Reading it does not contact the API server.
 func (s *Service) Cache() *inventory.Cache {
 	return s.watcher.Cache
 }
@@ -171,7 +171,7 @@ func (s *Service) Run(ctx context.Context) error {
 	return nil
 }
 
-// newManager serves for one term as leader: a manager cannot be started twice.
+// newManager builds a manager for one period of leadership, because a manager cannot be started twice.
 func (s *Service) newManager() (manager.Manager, error) {
 	options := manager.Options{
 		Scheme:  runtime.NewScheme(),

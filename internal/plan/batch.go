@@ -14,7 +14,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// The sources, as Fleet.SetDoubt names them, of our own kinds.
+// The names by which Fleet.SetDoubt knows our own kinds.
 const (
 	SourceReleases = "Release.release.giantswarm.io"
 	SourceBatches  = "ReleaseBatch.release.giantswarm.io"
@@ -22,7 +22,8 @@ const (
 
 func (b *storedBatch) isGate() bool { return b.attempt.Number > 0 }
 
-// holds leaves gates out: a release must not stay live for the sake of its own gate.
+// holds reports whether the batch keeps its release in use. A gate's batch does not, or a release would stay live only
+// to run its own gate.
 func (b *storedBatch) holds() bool { return !b.isGate() && !b.Finished() }
 
 // PutBatch adds or replaces a batch.
@@ -67,7 +68,7 @@ func (f *Fleet) linkBatch(b *storedBatch, linked bool) {
 	}
 }
 
-// batchEffect is all that a batch means to a release and its components, so that its progress wakes neither.
+// batchEffect is the part of a batch that matters to its release. Other changes to a batch do not queue the release.
 type batchEffect struct {
 	release, gate string
 	phase         v1alpha1.Phase
@@ -83,7 +84,7 @@ func (b *storedBatch) effect() batchEffect {
 	return batchEffect{}
 }
 
-// SetBatchesMissing says whether the ReleaseBatch CRD is missing.
+// SetBatchesMissing sets whether the ReleaseBatch CRD is missing.
 func (f *Fleet) SetBatchesMissing(missing bool) Touched {
 	if f.batchesMissing == missing {
 		return nil
@@ -102,7 +103,7 @@ func (v View) holdsByBatch(r *release, yield func(Hold) bool) bool {
 	return true
 }
 
-// BatchSummary is what a batch's record says. A run counts as running from when it may start.
+// BatchSummary describes a batch for reports.
 type BatchSummary struct {
 	Name, Release, Job string
 	// Gate is "" unless the batch is a gate's.
@@ -111,7 +112,7 @@ type BatchSummary struct {
 	v1alpha1.RunCounts
 }
 
-// Batches gives all batches, by name.
+// Batches returns all batches, by name.
 func (f *facts) Batches() []BatchSummary {
 	summaries := make([]BatchSummary, 0, len(f.batches))
 	for _, b := range f.batches {
@@ -143,24 +144,24 @@ func (v View) Schedule(name string) *batch.Schedule {
 	return batch.NewSchedule(b.Batch, job, blocker, v.Now)
 }
 
-// jobOf gives the job that a batch may run now, or why there is none.
+// jobOf returns the job that a batch may run now, or why there is none.
 func (v View) jobOf(b *storedBatch) (*v1alpha1.ReleaseJob, message.Problem) {
 	if b.Finished() {
 		return nil, message.Problem{}
 	}
 	if v.doubts[SourceReleases] != "" || v.doubts[SourceBatches] != "" || b.NeedsClusters() && v.inDoubt() {
-		return nil, message.Problem{Reason: v1alpha1.ReasonSourceUnreadable, Message: v.Doubt()}
+		return nil, message.New(v1alpha1.ReasonSourceUnreadable, v.Doubt())
 	}
 	r := v.releases[b.Spec.Release]
 	if r == nil {
-		return nil, message.Problem{Reason: v1alpha1.ReasonReleaseNotFound, Message: fmt.Sprintf("release %s does not exist", b.Spec.Release)}
+		return nil, message.New(v1alpha1.ReasonReleaseNotFound, fmt.Sprintf("release %s does not exist", b.Spec.Release))
 	}
 	index := slices.IndexFunc(r.Spec.Jobs, func(job v1alpha1.ReleaseJob) bool { return job.Name == b.Spec.Job })
 	switch {
 	case v.jobsHidden(r) != "":
-		return nil, message.Problem{Reason: v1alpha1.ReasonJobNotFound, Message: v.jobsHidden(r)}
+		return nil, message.New(v1alpha1.ReasonJobNotFound, v.jobsHidden(r))
 	case index < 0:
-		return nil, message.Problem{Reason: v1alpha1.ReasonJobNotFound, Message: fmt.Sprintf("release %s has no job %q", r.Name, b.Spec.Job)}
+		return nil, message.New(v1alpha1.ReasonJobNotFound, fmt.Sprintf("release %s has no job %q", r.Name, b.Spec.Job))
 	case b.isGate():
 		if blocker := v.gateBlocker(r, b); blocker.Exists() {
 			return nil, blocker
@@ -173,7 +174,7 @@ func (v View) jobOf(b *storedBatch) (*v1alpha1.ReleaseJob, message.Problem) {
 // It returns a problem instead while some clusters cannot be read.
 func (v View) BatchClusters(spec v1alpha1.ReleaseBatchSpec) ([]string, message.Problem) {
 	if v.inDoubt() {
-		return nil, message.Problem{Reason: v1alpha1.ReasonSourceUnreadable, Message: v.Doubt()}
+		return nil, message.New(v1alpha1.ReasonSourceUnreadable, v.Doubt())
 	}
 	selector, err := metav1.LabelSelectorAsSelector(spec.ForEachCluster)
 	if err != nil {
@@ -187,4 +188,13 @@ func (v View) BatchClusters(spec v1alpha1.ReleaseBatchSpec) ([]string, message.P
 	}
 	slices.Sort(names)
 	return slices.Compact(names), message.Problem{} // A Cluster and its AWSCluster are one cluster.
+}
+
+// BatchesByPhase counts the batches.
+func (f *facts) BatchesByPhase() map[v1alpha1.Phase]int {
+	counts := map[v1alpha1.Phase]int{}
+	for _, batch := range f.batches {
+		counts[batch.Phase()]++
+	}
+	return counts
 }

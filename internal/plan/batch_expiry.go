@@ -7,10 +7,11 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// orphanTimeout is how long a gate's batch outlives its Release, so that one made again does not run the gate again.
+// orphanTimeout is how long a gate's batch outlives its Release, so that a recreated Release does not run the gate
+// again.
 const orphanTimeout = 7 * 24 * time.Hour
 
-// Expiry is the verdict on deleting a batch.
+// Expiry says when a batch is deleted.
 type Expiry struct {
 	// At is when the batch goes, or zero if it stays.
 	At time.Time
@@ -42,7 +43,8 @@ func (v View) BatchExpiry(name string) Expiry {
 	return Expiry{At: since.Add(orphanTimeout), UnneededSince: since.UTC().Format(time.RFC3339)}
 }
 
-// gateExpiry keeps a gate's batch for as long as it is at work, or knows what its release has not stored.
+// gateExpiry returns when a gate's batch is deleted. The batch stays while it runs, and until its outcome is stored on
+// the Release.
 func (v View) gateExpiry(r *release, b *storedBatch) time.Time {
 	entry, current := r.gates.stored(b.attempt.Definition), r.gates.defines(b.attempt.Definition)
 	var obsolete bool

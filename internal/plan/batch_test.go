@@ -101,10 +101,13 @@ func (d *batchDriver) end(index int, phase v1alpha1.Phase, pods ...batch.RunPod)
 func TestTheLargestBatchIsWrittenInFewStepsAndFitsWhenEveryRunFails(t *testing.T) {
 	d := drive(fleetOf(withJobs(probeJob())), batchOf(v1alpha1.MaxRuns))
 	for i := range v1alpha1.MaxRuns {
-		if d.objects[i].Job.Phase != v1alpha1.PhaseRunning || i+1 < v1alpha1.MaxRuns && d.objects[i+1].Job != nil && d.objects[i+1].Job.Phase != v1alpha1.PhaseWaiting {
+		if d.objects[i].Job.Phase != v1alpha1.PhaseRunning ||
+			i+1 < v1alpha1.MaxRuns && d.objects[i+1].Job != nil && d.objects[i+1].Job.Phase != v1alpha1.PhaseWaiting {
 			t.Fatalf("run %d is not the one that runs", i)
 		}
-		d.end(i, v1alpha1.PhaseFailed, batch.RunPod{Phase: v1alpha1.PhaseFailed, Cause: message.Problem{Reason: "Evicted", Message: fmt.Sprint(i, strings.Repeat("<", 999))}})
+		d.end(i, v1alpha1.PhaseFailed, batch.RunPod{
+			Phase: v1alpha1.PhaseFailed, Cause: message.New("Evicted", fmt.Sprint(i, strings.Repeat("<", 999))),
+		})
 		d.pass(false)
 	}
 	stored, err := json.Marshal(d.batch)
@@ -126,15 +129,17 @@ func TestABatchThatCannotRunFailsAtOnce(t *testing.T) {
 	damaged.Annotations = map[string]string{v1alpha1.AnnotationRecord: "{"}
 
 	for want, stored := range map[string]*v1alpha1.ReleaseBatch{
-		"TooLarge: 1001 clusters match": batchOf(0), "TooLarge: the runs take": wordy, "TooLarge: the batch's record": applied,
-		"InvalidSelector: ": invalid, "OutcomeLost: ": damaged,
+		"TooLarge: 1001 clusters match": batchOf(0), "TooLarge: the runs take": wordy,
+		"TooLarge: the batch's record": applied,
+		"InvalidSelector: ":            invalid, "OutcomeLost: ": damaged,
 	} {
 		fleet := fleetOf(withJobs(probeJob()))
 		for i := range v1alpha1.MaxRuns + 1 {
 			fleet.PutCluster(clusterOn(fmt.Sprint("c", i), "1.0.0"))
 		}
 		d := drive(fleet, stored)
-		if status := d.batch.Status; status.Phase != v1alpha1.PhaseFailed || !strings.HasPrefix(status.Reason+": "+status.Message, want) || len(d.objects) > 0 {
+		if status := d.batch.Status; status.Phase != v1alpha1.PhaseFailed ||
+			!strings.HasPrefix(status.Reason+": "+status.Message, want) || len(d.objects) > 0 {
 			t.Errorf("got %s %s: %s, want %s", status.Phase, status.Reason, status.Message, want)
 		}
 	}
@@ -144,7 +149,9 @@ func TestAClusterAndItsAWSClusterAreOneRun(t *testing.T) {
 	fleet := fleetOf(withJobs(probeJob()))
 	for _, kind := range []string{"Cluster", "AWSCluster"} {
 		ref := plan.Ref{Kind: kind, Namespace: "org", Name: "prod"}
-		fleet.PutCluster(plan.NewCluster(plan.ClusterObject{Ref: ref, Labels: map[string]string{"v": "1.0.0"}, ReleaseLabel: "v"}))
+		fleet.PutCluster(plan.NewCluster(plan.ClusterObject{
+			Ref: ref, Labels: map[string]string{"v": "1.0.0"}, ReleaseLabel: "v",
+		}))
 	}
 	if runs := drive(fleet, batchOf(0)).batch.Status.Runs; len(runs) != 1 || runs[0].Name != "org/prod" {
 		t.Errorf("got %v", runs)
@@ -154,7 +161,9 @@ func TestAClusterAndItsAWSClusterAreOneRun(t *testing.T) {
 func TestARunCannotTakeOverItsJob(t *testing.T) {
 	job := probeJob()
 	job.Command = []string{"$(TOOL)", "$(RUN_NAME)"}
-	job.Env = []v1alpha1.JobEnvVar{{Name: "TOKEN", ValueFrom: &v1alpha1.JobEnvSource{}}, {Name: "URL", Value: "https://$(HOST)"}, {Name: "LEVEL"}}
+	job.Env = []v1alpha1.JobEnvVar{
+		{Name: "TOKEN", ValueFrom: &v1alpha1.JobEnvSource{}}, {Name: "URL", Value: "https://$(HOST)"}, {Name: "LEVEL"},
+	}
 	bare := probeJob()
 	bare.ServiceAccountName = "admin"
 	setting := func(name string) v1alpha1.Run {
@@ -179,7 +188,8 @@ func TestARunCannotTakeOverItsJob(t *testing.T) {
 		stored := batchOf(1)
 		stored.Spec.Runs[0] = test.run
 		d := drive(fleetOf(withJobs(test.job)), stored)
-		if run := d.batch.Status.Runs[0]; (len(d.objects) == 0) != (test.refusal != "") || !strings.Contains(run.Message, test.refusal) {
+		if run := d.batch.Status.Runs[0]; (len(d.objects) == 0) != (test.refusal != "") ||
+			!strings.Contains(run.Message, test.refusal) {
 			t.Errorf("%v: got %+v, want %q", test.run, run, test.refusal)
 		}
 	}
@@ -187,10 +197,13 @@ func TestARunCannotTakeOverItsJob(t *testing.T) {
 
 func TestAnImageThatCannotBePulledEndsARunWithoutATimeout(t *testing.T) {
 	d := drive(fleetOf(withJobs(probeJob())), batchOf(1))
-	d.end(0, v1alpha1.PhaseRunning, batch.RunPod{Created: noon, Phase: v1alpha1.PhaseWaiting, Cause: message.Problem{Reason: "ErrImagePull"}})
+	d.end(0, v1alpha1.PhaseRunning, batch.RunPod{
+		Created: noon, Phase: v1alpha1.PhaseWaiting, Cause: message.Problem{Reason: "ErrImagePull"},
+	})
 	for _, want := range []v1alpha1.Phase{v1alpha1.PhaseRunning, v1alpha1.PhaseFailed} {
 		d.now = d.now.Add(6 * time.Minute)
-		if d.pass(true); d.batch.Status.Runs[0].Phase != want || d.batch.Status.Runs[0].Reason != v1alpha1.ReasonImagePullFailed {
+		d.pass(true)
+		if d.batch.Status.Runs[0].Phase != want || d.batch.Status.Runs[0].Reason != v1alpha1.ReasonImagePullFailed {
 			t.Errorf("at %s got %+v", d.now, d.batch.Status.Runs[0])
 		}
 	}
@@ -200,17 +213,21 @@ func TestOnlyTheEndOfABatchWakesItsRelease(t *testing.T) {
 	fleet := fleetOf(withJobs(probeJob()))
 	d := drive(fleet, batchOf(2))
 	d.end(0, v1alpha1.PhaseSucceeded)
-	if d.pass(true); len(d.touched[plan.KindRelease])+len(d.touched[plan.KindComponent]) > 0 || fleet.At(noon).Use(jobsRelease) != plan.Used {
+	d.pass(true)
+	if len(d.touched[plan.KindRelease])+len(d.touched[plan.KindComponent]) > 0 ||
+		fleet.At(noon).Use(jobsRelease) != plan.Used {
 		t.Errorf("progress woke %v", d.touched)
 	}
 	d.end(1, v1alpha1.PhaseSucceeded)
-	if d.pass(true); len(d.touched[plan.KindRelease]) == 0 {
+	d.pass(true)
+	if len(d.touched[plan.KindRelease]) == 0 {
 		t.Error("the end woke no release")
 	}
 
 	restored := d.batch.DeepCopy()
 	restored.UID, restored.Status = "second", v1alpha1.ReleaseBatchStatus{}
-	if fleet.PutBatch(restored); fleet.At(noon).Use(jobsRelease) != plan.Unused {
+	fleet.PutBatch(restored)
+	if fleet.At(noon).Use(jobsRelease) != plan.Unused {
 		t.Error("a finished batch holds its release after a restore")
 	}
 	copied := restored.DeepCopy()

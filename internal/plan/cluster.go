@@ -89,7 +89,7 @@ type ClusterObject struct {
 	InfrastructureKind string
 }
 
-// NewCluster reads the rules of use off a cluster object.
+// NewCluster extracts from a cluster object what decides which releases it holds.
 func NewCluster(object ClusterObject) *Cluster {
 	cluster := &Cluster{
 		Ref:       object.Ref,
@@ -108,7 +108,7 @@ func NewCluster(object ClusterObject) *Cluster {
 	return cluster
 }
 
-// claimedProviders keeps every claim, so that a cluster that contradicts itself holds both releases.
+// claimedProviders returns every provider that the object names. A cluster that names two holds the releases of both.
 func claimedProviders(object ClusterObject) []string {
 	claims := []string{providerOfKind[cmp.Or(object.InfrastructureKind, object.Kind)]}
 	for _, key := range []string{labelPartOf, "app"} {
@@ -120,8 +120,8 @@ func claimedProviders(object ClusterObject) []string {
 	return slices.DeleteFunc(slices.Compact(claims), func(claim string) bool { return claim == "" })
 }
 
-// means reports whether a label of this cluster can stand for the release.
-// Only a provider that is plainly another one rules it out.
+// Matches reports whether a release label on this cluster can refer to the release. The versions must be equal, and the
+// cluster must not clearly belong to another provider.
 func (c *Cluster) Matches(label, release version.Identity) bool {
 	switch {
 	case label.Version == "" || label.Version != release.Version:

@@ -12,7 +12,8 @@ import (
 
 func TestWhichReleasesALabelMeans(t *testing.T) {
 	var releases []*v1alpha1.Release
-	for _, name := range []string{"aws-1.0.0", "cloud-director-1.0.0", "aws-1.0.0-beta.1", "v2.0.0", "platform-3.0.0", "metal-3.0.0", "stable"} {
+	for _, name := range []string{"aws-1.0.0", "cloud-director-1.0.0", "aws-1.0.0-beta.1",
+		"v2.0.0", "platform-3.0.0", "metal-3.0.0", "stable"} {
 		releases = append(releases, activeRelease(name))
 	}
 	fleet := fleetOf(releases...)
@@ -72,7 +73,7 @@ func TestAStoredTenantRecordStillOpens(t *testing.T) {
 	if holders := view.Holders("v1.0.0"); len(holders) != 2 || !holders[0].Until.Equal(noon.Add(10*time.Minute)) {
 		t.Errorf("holders are %+v", holders)
 	}
-	if written := view.TenantRecord("v1.0.0"); written != stored {
+	if written := view.TenantsAnnotation("v1.0.0"); written != stored {
 		t.Errorf("it would be rewritten as %s", written)
 	}
 	if use := view.Use("v3.0.0"); use != plan.Unused {
@@ -104,7 +105,8 @@ func TestWhatIsStoredStaysBounded(t *testing.T) {
 		}
 	}
 	status, _ := fleet.At(noon).Status("v1.0.0")
-	if size := len(fleet.At(noon).TenantRecord("v1.0.0")); size > 175_000 || len(status.Usage.Holders) != 20 || status.Usage.Clusters < 29990 {
+	if size := len(fleet.At(noon).TenantsAnnotation("v1.0.0")); size > 175_000 ||
+		len(status.Usage.Holders) != 20 || status.Usage.Clusters < 29990 {
 		t.Errorf("a record of %d bytes, and %d holders named of %d", size, len(status.Usage.Holders), status.Usage.Clusters)
 	}
 }

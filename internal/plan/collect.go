@@ -11,12 +11,12 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// CollectionState says what stands between an instance and its removal.
+// CollectionState says why a component has not been removed yet.
 type CollectionState string
 
 // The states, in the order in which they are checked.
 const (
-	// NotRunning is for a name under which we run nothing.
+	// NotRunning means that we run no component of that name.
 	NotRunning           CollectionState = "NotRunning"
 	Removing             CollectionState = "Removing"
 	Needed               CollectionState = "Needed"
@@ -30,26 +30,26 @@ const (
 	Due                  CollectionState = "Due"
 )
 
-// Collection is the verdict on removing one instance.
+// Collection is the decision on removing one component.
 type Collection struct {
 	State   CollectionState
 	Message string
-	// GCState are those that the instance should have.
+	// GCState is what the component's annotations should say.
 	GCState component.GCState
-	// DueAt is when the wait ends, or ended. It is zero while the instance is protected.
+	// DueAt is when the wait ends, or ended. It is zero while the component is protected.
 	DueAt time.Time
-	// WaitsForBudget is true for an approved instance while others have yet to be marked as awaiting approval.
+	// WaitsForBudget is true for an approved component while others have yet to be annotated as awaiting approval.
 	WaitsForBudget bool
 }
 
-// GCCounts counts our instances, for the budget.
+// GCCounts counts our components, for the removal budget.
 type GCCounts struct {
 	Running, Unneeded int
 	// Unheld are the unneeded ones that neither await approval nor have it.
 	Unheld int
 }
 
-// GCCounts takes time in proportion to the fleet, so callers share one between verdicts.
+// GCCounts counts the components. It visits all of them, so callers share one result between decisions.
 func (v View) GCCounts() GCCounts {
 	var counts GCCounts
 	for _, observed := range v.observed {
@@ -72,7 +72,7 @@ func (c GCCounts) overBudget(limit int) bool {
 	return c.Unneeded > limit && 2*c.Unneeded > c.Running
 }
 
-// Collection decides on one object name. It asks for the census only if nothing needs the instance.
+// Collection decides whether the named component is removed. It only calls counts if nothing needs the component.
 func (v View) Collection(object string, counts func() GCCounts) Collection {
 	observed := v.observed[object]
 	switch {
@@ -100,7 +100,7 @@ func (v View) Collection(object string, counts func() GCCounts) Collection {
 	return verdict
 }
 
-// countDown decides on an instance that nothing needs.
+// countDown applies the budget, the grace and the removal order to a component that nothing needs.
 func (v View) countDown(observed *component.Observed, counts GCCounts) Collection {
 	gcState := observed.GCState
 	// A clock older than its object came from a backup, and says nothing of this cluster.
@@ -111,7 +111,9 @@ func (v View) countDown(observed *component.Observed, counts GCCounts) Collectio
 	overBudget := counts.overBudget(v.policy.Limit)
 	gcState.AwaitingApproval = gcState.AwaitingApproval || overBudget && !gcState.Approved
 
-	verdict := Collection{State: Due, Message: "no release needs it", GCState: gcState, DueAt: gcState.UnneededSince.Add(v.policy.Grace)}
+	verdict := Collection{
+		State: Due, Message: "no release needs it", GCState: gcState, DueAt: gcState.UnneededSince.Add(v.policy.Grace),
+	}
 	switch dependents := v.runningDependents(observed.Name); {
 	case gcState.AwaitingApproval && !gcState.Approved:
 		verdict.State = AwaitingApproval
@@ -130,7 +132,7 @@ func (v View) countDown(observed *component.Observed, counts GCCounts) Collectio
 	return verdict
 }
 
-// ApprovalCommand is the kubectl command that approves the removal of an object.
+// ApprovalCommand returns the kubectl command that approves the removal of an object.
 func ApprovalCommand(object component.Object) string {
 	resource := strings.ToLower(object.Kind)
 	if group, _, found := strings.Cut(object.APIVersion, "/"); found {
@@ -140,8 +142,8 @@ func ApprovalCommand(object component.Object) string {
 		object.Namespace, resource, object.Name, v1alpha1.AnnotationCollect, v1alpha1.CollectApproved)
 }
 
-// runningDependents leaves out those in a cycle with the object. Releases that
-// are each sound can make one between them, and it would never be collected.
+// runningDependents returns the components that must be removed before this one. It ignores those in a dependency cycle
+// with it: two valid releases can form a cycle between them, which would never be collected.
 func (v View) runningDependents(object string) []string {
 	dependencies := func(name string) []string {
 		if observed := v.observed[name]; observed != nil {
@@ -163,7 +165,8 @@ func (v View) MayFinalize(name string) bool {
 	if !r.forced() || v.deliveryProblem != "" {
 		return true
 	}
-	// Its instances must forget it first, or they would take it for lost and stay for its clusters.
+	// Wait until its name is out of each used-by annotation. Otherwise its components would take it for a missing
+	// release, and stay for its clusters.
 	return !slices.ContainsFunc(r.refs, func(ref *componentRef) bool {
 		observed := v.observed[ref.Object]
 		return observed != nil && observed.Ours() && !observed.Paused && !observed.Terminating &&

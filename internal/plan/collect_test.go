@@ -10,7 +10,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// overdue is an instance whose grace ran out long ago.
+// overdue is a component whose grace ran out long ago.
 func overdue(name, chart string, dependsOn ...string) component.Observed {
 	observed := readyComponent(name, chart)
 	observed.GCState.UnneededSince, observed.DependsOn = noon.Add(-time.Hour), dependsOn
@@ -57,7 +57,8 @@ func TestACycleBetweenReleasesIsStillCollected(t *testing.T) {
 	fleet.PutObserved(overdue("a", "a@1", "b"))
 	fleet.PutObserved(overdue("b", "b@1", "a", "c"))
 	fleet.PutObserved(overdue("c", "c@1"))
-	if a, c := collectionOf(fleet, "a").State, collectionOf(fleet, "c").State; a != plan.Due || c != plan.WaitingForDependents {
+	if a, c := collectionOf(fleet, "a").State, collectionOf(fleet, "c").State; a != plan.Due ||
+		c != plan.WaitingForDependents {
 		t.Errorf("in the cycle: %s; below it: %s", a, c)
 	}
 }
@@ -68,7 +69,8 @@ func TestDoubtLeavesTheMarksAsTheyAre(t *testing.T) {
 	fleet := fleetOf(releaseOf("v1.0.0", v1alpha1.StateDeprecated, "api@1.0.0"))
 	fleet.PutObserved(observed)
 	fleet.SetDoubt("clusters", "forbidden")
-	if verdict := collectionOf(fleet, observed.Name); verdict.State != plan.InDoubt || !verdict.GCState.Equal(observed.GCState) {
+	if verdict := collectionOf(fleet, observed.Name); verdict.State != plan.InDoubt ||
+		!verdict.GCState.Equal(observed.GCState) {
 		t.Errorf("got %+v", verdict)
 	}
 }
@@ -83,8 +85,11 @@ func TestStoredMarksStillOpen(t *testing.T) {
 		"release-operator.giantswarm.io/depends-on":        "db-1.0.0",
 		"release-operator.giantswarm.io/applied":           "f1c80c310ebda135",
 	})
-	want := component.GCState{UnneededSince: noon, AwaitingApproval: true, Approved: true, UsedBy: []string{"v1.0.0", "v2.0.0"}}
-	source := component.Spec{Catalog: "stable", Chart: "api", Version: "1.0.0", Values: component.ValuesDigest([]byte(`{"replicas":2}`))}
+	want := component.GCState{
+		UnneededSince: noon, AwaitingApproval: true, Approved: true, UsedBy: []string{"v1.0.0", "v2.0.0"},
+	}
+	source := component.Spec{Catalog: "stable", Chart: "api", Version: "1.0.0"}
+	source.Values = component.ValuesDigest([]byte(`{"replicas":2}`))
 	if !observed.GCState.Equal(want) || len(observed.DependsOn) != 1 || observed.Applied != source.Digest() {
 		t.Errorf("read %+v; the source's digest is %s", observed, source.Digest())
 	}

@@ -2,10 +2,10 @@ package plan
 
 import "github.com/release-operator/release-operator/internal/plan/component"
 
-// Component is every verdict on one object name, taken at one time.
+// Component is everything that was decided about one component at one time.
 type Component struct {
 	Name string
-	// Observed is the zero Observed if nothing exists.
+	// Observed is zero if nothing exists.
 	Observed component.Observed
 	// Desired is nil if nothing should be applied.
 	Desired    *component.Desired
@@ -22,7 +22,7 @@ func (v View) Component(name string, counts func() GCCounts) Component {
 	return decided
 }
 
-// Unneeded reports whether the instance is on its way to being collected.
+// Unneeded reports whether the component is on its way to being collected.
 func (c Collection) Unneeded() bool {
 	return !c.DueAt.IsZero()
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Bounds that keep a status small, whatever the fleet and the back ends say.
+// Limits that keep a status small, however large the fleet and however long the back end's messages.
 const (
 	maxHolders            = 20
 	maxComponents         = 200
@@ -21,7 +21,8 @@ const (
 
 // severity ranks states, the worst first.
 var severity = []v1alpha1.ComponentState{
-	v1alpha1.ComponentFailed, v1alpha1.ComponentUnknown, v1alpha1.ComponentProgressing, v1alpha1.ComponentPending, v1alpha1.ComponentReady,
+	v1alpha1.ComponentFailed, v1alpha1.ComponentUnknown, v1alpha1.ComponentProgressing,
+	v1alpha1.ComponentPending, v1alpha1.ComponentReady,
 }
 
 func compareStates(a, b v1alpha1.ComponentState) int {
@@ -29,10 +30,11 @@ func compareStates(a, b v1alpha1.ComponentState) int {
 }
 
 func compareWorkloads(a, b component.Workload) int {
-	return cmp.Or(compareStates(a.State, b.State), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(compareStates(a.State, b.State), cmp.Compare(a.Kind, b.Kind),
+		cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
-// ComponentStatuses gives the state of each component that a release deploys, with all its workloads.
+// ComponentStatuses returns the state of each component that a release deploys, with all its workloads.
 func (v View) ComponentStatuses(name string) []v1alpha1.ComponentStatus {
 	r := v.releases[name]
 	if r == nil {
@@ -59,11 +61,11 @@ func (v View) ComponentStatuses(name string) []v1alpha1.ComponentStatus {
 
 func (v View) componentState(ref *componentRef, standing Standing) (v1alpha1.ComponentState, message.Problem) {
 	if v.deliveryProblem != "" {
-		return v1alpha1.ComponentUnknown, message.Problem{Reason: v1alpha1.ReasonComponentsUnreadable, Message: v.deliveryProblem}
+		return v1alpha1.ComponentUnknown, message.New(v1alpha1.ReasonComponentsUnreadable, v.deliveryProblem)
 	}
 	observed := v.observed[ref.Object]
 	if standing == Dormant && (observed == nil || !observed.Ours() || v.visible(observed.Spec) != ref.Spec) {
-		return v1alpha1.ComponentPending, message.Problem{Reason: v1alpha1.ReasonDormant, Message: "not started: the release is dormant"}
+		return v1alpha1.ComponentPending, message.New(v1alpha1.ReasonDormant, "not started: the release is dormant")
 	}
 	if failure := cmp.Or(v.fault(ref), v.failures[ref.Object]); failure.Exists() {
 		return v1alpha1.ComponentFailed, failure
@@ -72,21 +74,22 @@ func (v View) componentState(ref *componentRef, standing Standing) (v1alpha1.Com
 	case observed == nil:
 		return v1alpha1.ComponentPending, v.whyAbsent(ref, standing)
 	case observed.Terminating:
-		return v1alpha1.ComponentPending, message.Problem{Reason: v1alpha1.ReasonComponentTerminating, Message: "waiting for the old " + observed.Object.Kind + " to go"}
+		return v1alpha1.ComponentPending,
+			message.New(v1alpha1.ReasonComponentTerminating, "waiting for the old "+observed.Object.Kind+" to go")
 	case v.visible(observed.Spec) == ref.Spec && observed.Ours():
 		return observed.State, observedProblem(observed)
 	case observed.Paused:
 		text := fmt.Sprintf("the %s is paused at %s", observed.Object.Kind, observed.Spec)
-		return v1alpha1.ComponentPending, message.Problem{Reason: v1alpha1.ReasonComponentPaused, Message: text}
+		return v1alpha1.ComponentPending, message.New(v1alpha1.ReasonComponentPaused, text)
 	}
-	return v1alpha1.ComponentProgressing, message.Problem{Reason: v1alpha1.ReasonComponentProgressing, Message: "updating to " + ref.Spec.String()}
+	return v1alpha1.ComponentProgressing, message.New(v1alpha1.ReasonComponentProgressing, "updating to "+ref.Spec.String())
 }
 
 func (v View) whyAbsent(ref *componentRef, standing Standing) message.Problem {
 	if standing == Frozen {
-		return message.Problem{Reason: v1alpha1.ReasonDormant, Message: "not started: the release is paused, or its use is unknown"}
+		return message.New(v1alpha1.ReasonDormant, "not started: the release is paused, or its use is unknown")
 	}
-	return cmp.Or(v.obstacle(ref), message.Problem{Reason: v1alpha1.ReasonComponentPending, Message: "not created yet"})
+	return cmp.Or(v.obstacle(ref), message.New(v1alpha1.ReasonComponentPending, "not created yet"))
 }
 
 var reasonOfState = map[v1alpha1.ComponentState]string{
@@ -103,8 +106,8 @@ func observedProblem(observed *component.Observed) message.Problem {
 	return message.Problem{Reason: cmp.Or(observed.Reason, reasonOfState[observed.State]), Message: observed.Message}
 }
 
-// bounded cuts statuses down to what is stored. Only a release stored under
-// v4's CRD can have too many components; the worst of those are kept.
+// bounded shortens the statuses for storing. Only a release stored under v4's CRD can have too many components, and
+// then those in the worst state are kept.
 func bounded(statuses []v1alpha1.ComponentStatus) []v1alpha1.ComponentStatus {
 	if len(statuses) > maxComponents {
 		statuses = worstFirst(statuses)[:maxComponents]

@@ -19,7 +19,8 @@ func condition(kind string, status metav1.ConditionStatus, reason, text string) 
 func (v View) inUseCondition(r *release, use Use, holds []Hold) metav1.Condition {
 	switch use {
 	case Unused:
-		return condition(v1alpha1.ConditionInUse, metav1.ConditionFalse, v1alpha1.ReasonNoHolders, "nothing holds the release")
+		return condition(v1alpha1.ConditionInUse, metav1.ConditionFalse,
+			v1alpha1.ReasonNoHolders, "nothing holds the release")
 	case Unknown:
 		return condition(v1alpha1.ConditionInUse, metav1.ConditionUnknown, v1alpha1.ReasonSourceUnreadable, v.Doubt())
 	default:
@@ -27,7 +28,8 @@ func (v View) inUseCondition(r *release, use Use, holds []Hold) metav1.Condition
 	reason, text := v1alpha1.ReasonHeld, "held by "+message.FirstFew(holds, ", ", Hold.String)
 	if r.DeletionTimestamp != nil && !r.forced() {
 		reason = v1alpha1.ReasonDeletionBlocked
-		text += fmt.Sprintf("; it is deleted once nothing holds it, or when annotated %s=true", v1alpha1.AnnotationForceDelete)
+		text += fmt.Sprintf("; it is deleted once nothing holds it, or when annotated %s=true",
+			v1alpha1.AnnotationForceDelete)
 	}
 	if v.inDoubt() {
 		text += "; there may be more holders: " + v.Doubt()
@@ -62,7 +64,8 @@ func (v View) healthyCondition(components []v1alpha1.ComponentStatus) metav1.Con
 	case countReady(components) < len(components):
 		return healthy(metav1.ConditionUnknown, v1alpha1.ReasonNotDeployed, "not every component is deployed")
 	}
-	return healthy(metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady, fmt.Sprintf("%d of %d workloads are ready", total, total))
+	return healthy(metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady,
+		fmt.Sprintf("%d of %d workloads are ready", total, total))
 }
 
 func (v View) supportedCondition(r *release) metav1.Condition {
@@ -74,7 +77,8 @@ func (v View) supportedCondition(r *release) metav1.Condition {
 	case end == nil:
 		return supported(metav1.ConditionTrue, v1alpha1.ReasonSupported, "no end of life is set")
 	case end.IsZero():
-		return supported(metav1.ConditionUnknown, v1alpha1.ReasonInvalidDate, "endOfLifeDate is not a time like 2030-01-31T00:00:00Z")
+		return supported(metav1.ConditionUnknown, v1alpha1.ReasonInvalidDate,
+			"endOfLifeDate is not a time like 2030-01-31T00:00:00Z")
 	case v.Now.Before(end.Time):
 		return supported(metav1.ConditionTrue, v1alpha1.ReasonSupported, "supported until "+end.UTC().Format(time.RFC3339))
 	}

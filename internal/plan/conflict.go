@@ -9,9 +9,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Winner gives the source that should run under an object name. What runs
-// keeps running while a release that is not dormant asks for it. Otherwise the
-// best live release decides. It is false if no release asks for anything.
+// Winner returns the spec that should run under an object name, or false if no release asks for one. What runs keeps
+// running while a release that is not dormant asks for it. Otherwise the best live release decides.
 func (v View) Winner(object string) (component.Spec, bool) {
 	specs := v.refs[object]
 	if spec, found := v.runningSpec(object); found {
@@ -35,8 +34,8 @@ func (v View) Winner(object string) (component.Spec, bool) {
 	return best.Spec, true
 }
 
-// runningSpec prefers what we applied to what the object says, so that an
-// edit by hand is drift even if some release happens to want the same.
+// runningSpec returns the spec that runs, and whether a release still asks for it. It prefers what we applied to what
+// the object says, so that an edit by hand counts as drift even if some release wants the same.
 func (v View) runningSpec(object string) (component.Spec, bool) {
 	observed := v.observed[object]
 	if observed == nil || observed.Terminating {
@@ -53,7 +52,7 @@ func (v View) runningSpec(object string) (component.Spec, bool) {
 	return running, v.askedFor(object, running)
 }
 
-// visible is the part of a running source that can be compared with a release's: an old CRD hides values.
+// visible returns the part of a running spec that can be compared with a release's. An old CRD prunes values.
 func (f *facts) visible(spec component.Spec) component.Spec {
 	if f.oldSchema {
 		spec.Values = ""
@@ -70,8 +69,8 @@ func (v View) askedFor(object string, spec component.Spec) bool {
 	return false
 }
 
-// better picks the listing with the stronger claim. One that could not start
-// the component anyway comes last, so that it holds up no other release.
+// better returns the reference that wins a conflict: that of a used release, then that of the newer one. A reference
+// that could not start the component anyway loses, so that it holds up no other release.
 func (v View) better(a, b *componentRef) *componentRef {
 	if a == nil {
 		return b
@@ -102,13 +101,14 @@ func compareBools(a, b bool) int {
 	return -1
 }
 
-// fault says why a listing cannot have its component, however long it waits.
+// fault returns why a release cannot get this component, however long it waits.
 func (v View) fault(ref *componentRef) message.Problem {
 	observed := v.observed[ref.Object]
-	return cmp.Or(ref.Flaw, ownershipConflict(observed, ref.Spec), v.missingReleaseConflict(observed, ref.Spec), v.conflict(ref))
+	return cmp.Or(ref.Flaw, ownershipConflict(observed, ref.Spec),
+		v.missingReleaseConflict(observed, ref.Spec), v.conflict(ref))
 }
 
-// conflict says what a listing wants and who holds the component, if that is somebody else.
+// conflict returns a ReferenceConflict if another release's spec runs under this reference's object name.
 func (v View) conflict(ref *componentRef) message.Problem {
 	if len(v.refs[ref.Object]) == 1 {
 		return message.Problem{}
@@ -124,7 +124,7 @@ func (v View) conflict(ref *componentRef) message.Problem {
 		}
 	}
 	text := fmt.Sprintf("wants %s, but release %s holds it at %s", ref.Spec, holder.Release, winner)
-	return message.Problem{Reason: v1alpha1.ReasonReferenceConflict, Message: text}
+	return message.New(v1alpha1.ReasonReferenceConflict, text)
 }
 
 // ownershipConflict says why an existing object may be neither changed nor adopted.
@@ -134,10 +134,11 @@ func ownershipConflict(observed *component.Observed, wanted component.Spec) mess
 		return message.Problem{}
 	case observed.Manager != "":
 		text := fmt.Sprintf("%s %s is managed by %s", observed.Object.Kind, observed.Object.Name, observed.Manager)
-		return message.Problem{Reason: v1alpha1.ReasonOwnershipConflict, Message: text}
+		return message.New(v1alpha1.ReasonOwnershipConflict, text)
 	case observed.Spec.Chart != wanted.Chart:
-		text := fmt.Sprintf("%s %s is not ours and runs another chart, %s", observed.Object.Kind, observed.Object.Name, observed.Spec.Chart)
-		return message.Problem{Reason: v1alpha1.ReasonOwnershipConflict, Message: text}
+		text := fmt.Sprintf("%s %s is not ours and runs another chart, %s", observed.Object.Kind,
+			observed.Object.Name, observed.Spec.Chart)
+		return message.New(v1alpha1.ReasonOwnershipConflict, text)
 	}
 	return message.Problem{}
 }

@@ -38,7 +38,7 @@ type Entry struct {
 	Deployed  bool
 }
 
-// Contents gives a release's components and then its apps.
+// Contents returns a release's components and then its apps.
 func Contents(release *v1alpha1.Release) []Entry {
 	entries := make([]Entry, 0, len(release.Spec.Components)+len(release.Spec.Apps))
 	for i, listed := range release.Spec.Components {
@@ -50,21 +50,22 @@ func Contents(release *v1alpha1.Release) []Entry {
 	}
 	for i, app := range release.Spec.Apps {
 		entries = append(entries, Entry{
-			Section: SectionApps, Index: i, Name: app.Name, Version: app.Version, Catalog: cmp.Or(app.Catalog, defaultAppCatalog),
-			Chart: app.Version, Upstream: app.ComponentVersion, DependsOn: app.DependsOn,
+			Section: SectionApps, Index: i, Name: app.Name, Version: app.Version,
+			Catalog: cmp.Or(app.Catalog, defaultAppCatalog),
+			Chart:   app.Version, Upstream: app.ComponentVersion, DependsOn: app.DependsOn,
 		})
 	}
 	return entries
 }
 
-// Carries gives the entries of a release that have that name and a version in the range.
+// Carries returns the entries of a release that have that name and a version in the range.
 func Carries(release *v1alpha1.Release, name string, versions version.Range) []Entry {
 	return slices.DeleteFunc(Contents(release), func(entry Entry) bool {
 		return !strings.EqualFold(entry.Name, name) || !versions.Holds(entry.Version)
 	})
 }
 
-// KubernetesVersion is "" for a release without a kubernetes component.
+// KubernetesVersion returns the version of the release's kubernetes component, or "".
 func KubernetesVersion(release *v1alpha1.Release) string {
 	for _, listed := range release.Spec.Components {
 		if listed.Name == kubernetesComponent {
@@ -74,7 +75,7 @@ func KubernetesVersion(release *v1alpha1.Release) string {
 	return ""
 }
 
-// Cycles gives the dependency cycles of a release, deployed or not, each as the
+// Cycles returns the dependency cycles of a release, deployed or not, each as the
 // entries along it with the first repeated at the end. No entry starts a second one.
 func Cycles(release *v1alpha1.Release) [][]Entry {
 	entries, dependencies := map[entryKey]Entry{}, map[entryKey][]entryKey{}
@@ -92,7 +93,8 @@ func Cycles(release *v1alpha1.Release) [][]Entry {
 			continue
 		}
 		var cycle []Entry
-		for _, key := range shortestPath(entry.key(), entry.key(), func(key entryKey) []entryKey { return dependencies[key] }) {
+		for _, key := range shortestPath(entry.key(), entry.key(),
+			func(key entryKey) []entryKey { return dependencies[key] }) {
 			cycle, named[key] = append(cycle, entries[key]), struct{}{}
 		}
 		if cycle != nil {

@@ -9,9 +9,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// resolveDependencies links a release's listings by dependsOn, and marks the
-// ones whose dependencies can never be met. A component that the release lists
-// but does not deploy is somebody else's to run, and is not waited for.
+// resolveDependencies links a release's component references by dependsOn, and flags those whose dependencies can never
+// be met. A component that the release lists but does not deploy is run by someone else, and is not waited for.
 func resolveDependencies(r *release) {
 	listed := set[string]{}
 	for _, component := range r.Spec.Components {
@@ -26,7 +25,7 @@ func resolveDependencies(r *release) {
 	}
 	for _, ref := range r.refs {
 		if cycle := shortestPath(ref, ref, func(at *componentRef) []*componentRef { return at.needs }); cycle != nil {
-			ref.Flaw = message.Problem{Reason: v1alpha1.ReasonDependencyCycle, Message: "dependency cycle: " + spellOut(cycle)}
+			ref.Flaw = message.New(v1alpha1.ReasonDependencyCycle, "dependency cycle: "+spellOut(cycle))
 		}
 	}
 }
@@ -44,7 +43,7 @@ func (ref *componentRef) link(listed set[string], deployed map[string][]*compone
 	}
 	if len(missing) > 0 {
 		text := fmt.Sprintf("depends on %s, which the release does not list", strings.Join(missing, ", "))
-		ref.Flaw = message.Problem{Reason: v1alpha1.ReasonDependencyNotFound, Message: text}
+		ref.Flaw = message.New(v1alpha1.ReasonDependencyNotFound, text)
 	}
 }
 
@@ -56,7 +55,7 @@ func spellOut(cycle []*componentRef) string {
 	return strings.Join(names, " -> ")
 }
 
-// shortestPath gives a path of at least one step, with both its ends, or nil.
+// shortestPath returns a path of at least one step, with both its ends, or nil.
 func shortestPath[T comparable](from, to T, next func(T) []T) []T {
 	cameFrom := map[T]T{}
 	for queue := []T{from}; len(queue) > 0; queue = queue[1:] {

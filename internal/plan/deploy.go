@@ -8,8 +8,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Desired gives what should be applied under an object name. It is false
-// when nothing should be, which never means that something is to be removed.
+// Desired returns what should be applied under an object name. False means that nothing should be applied, and never
+// that something should be removed.
 func (v View) Desired(object string) (component.Desired, bool) {
 	spec, found := v.Winner(object)
 	observed := v.observed[object]
@@ -22,7 +22,7 @@ func (v View) Desired(object string) (component.Desired, bool) {
 		if v.standing(ref.release) != Live {
 			continue
 		}
-		// Order and gates govern the start. They stop nothing that runs.
+		// Dependencies and gates only delay the first install. They do not block updates to what runs.
 		wanted = wanted || observed != nil || !v.obstacle(ref).Exists()
 		if spec.Values != "" {
 			desired.Values = ref.Component.Values.Raw
@@ -64,13 +64,13 @@ func (v View) obstacle(ref *componentRef) message.Problem {
 	}
 	for _, dependency := range ref.needs {
 		if !v.serves(dependency) {
-			return message.Problem{Reason: v1alpha1.ReasonDependencyNotReady, Message: "waiting for " + dependency.Object}
+			return message.New(v1alpha1.ReasonDependencyNotReady, "waiting for "+dependency.Object)
 		}
 	}
 	return message.Problem{}
 }
 
-// serves reports whether exactly what the listing asks for is up.
+// serves reports whether the referenced component is ready, with exactly the spec that the release asks for.
 func (f *facts) serves(ref *componentRef) bool {
 	observed := f.observed[ref.Object]
 	return observed != nil && observed.Ours() && !observed.Terminating &&

@@ -24,10 +24,15 @@ func TestWhoWinsAConflict(t *testing.T) {
 	}{
 		{"the newest, by version and not by text", "new", func(*plan.Fleet) {}},
 		{"a used release before a newer one", "old", func(f *plan.Fleet) { f.PutCluster(clusterOn("prod", "9.0.0")) }},
-		{"what runs before a used release", "old", func(f *plan.Fleet) { running("old", "")(f); f.PutCluster(clusterOn("prod", "10.0.0")) }},
+		{"what runs before a used release", "old", func(f *plan.Fleet) {
+			running("old", "")(f)
+			f.PutCluster(clusterOn("prod", "10.0.0"))
+		}},
 		{"what we applied before an edit by hand", "old", running("new", "old")},
 		{"not what nobody asks for", "new", running("other", "other")},
-		{"not a release that could never start it", "old", func(f *plan.Fleet) { f.PutRelease(activeRelease("v10.0.0", "api@1.0.0=new:absent")) }},
+		{"not a release that could never start it", "old", func(f *plan.Fleet) {
+			f.PutRelease(activeRelease("v10.0.0", "api@1.0.0=new:absent"))
+		}},
 		{"what runs for a release of unknown use", "old", func(f *plan.Fleet) {
 			running("old", "")(f)
 			f.PutRelease(releaseOf("v9.0.0", v1alpha1.StateDeprecated, "api@1.0.0=old"))
@@ -65,8 +70,10 @@ func TestValuesConflictOnlyIfTheyDiffer(t *testing.T) {
 }
 
 func TestDependenciesDecideWhatStarts(t *testing.T) {
-	release := activeRelease("v1.0.0", "a@1.0.0:b", "b@1.0.0:a", "lost@1.0.0:absent", "db@1.0.0:kubernetes", "api@1.0.0:db", "web@1.0.0:api")
-	release.Spec.Components = append(release.Spec.Components, v1alpha1.ReleaseSpecComponent{Name: "kubernetes", Version: "1.30.0"})
+	release := activeRelease("v1.0.0", "a@1.0.0:b", "b@1.0.0:a", "lost@1.0.0:absent",
+		"db@1.0.0:kubernetes", "api@1.0.0:db", "web@1.0.0:api")
+	release.Spec.Components = append(release.Spec.Components,
+		v1alpha1.ReleaseSpecComponent{Name: "kubernetes", Version: "1.30.0"})
 	fleet := fleetOf(release)
 	fleet.PutObserved(readyComponent("web-1.0.0", "web@1.0.0"))
 	want := map[string]struct {
@@ -82,7 +89,8 @@ func TestDependenciesDecideWhatStarts(t *testing.T) {
 	}
 	for _, status := range fleet.At(noon).ComponentStatuses("v1.0.0") {
 		_, applied := fleet.At(noon).Desired(status.Object)
-		if expected := want[status.Name]; applied != expected.applied || !strings.Contains(status.Message, expected.message) {
+		if expected := want[status.Name]; applied != expected.applied ||
+			!strings.Contains(status.Message, expected.message) {
 			t.Errorf("%s: applied %t with %q, want %+v", status.Name, applied, status.Message, expected)
 		}
 	}

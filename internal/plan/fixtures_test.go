@@ -15,7 +15,10 @@ var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
 
 // releaseOf lists components written as name@version, then =reference and :dependency,dependency if wanted.
 func releaseOf(name string, state v1alpha1.ReleaseState, components ...string) *v1alpha1.Release {
-	release := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{}}, Spec: v1alpha1.ReleaseSpec{State: state}}
+	release := &v1alpha1.Release{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{}},
+		Spec:       v1alpha1.ReleaseSpec{State: state},
+	}
 	for _, text := range components {
 		component := v1alpha1.ReleaseSpecComponent{ReleaseOperatorDeploy: true}
 		text, dependencies, depends := strings.Cut(text, ":")

@@ -1,9 +1,8 @@
-// Package plan makes every decision of the operator, the command line and the
-// page. Facts and a time go in, verdicts with reasons come out; it does no I/O.
+// Package plan makes every decision of the operator, the command line and the page. It takes facts and a time, and
+// returns decisions with their reasons. It does no I/O.
 //
-// A Fleet holds the facts, indexed so that a verdict costs what its one object
-// touches. Each change to it says which verdicts may now differ. A View gives
-// the verdicts at one time.
+// A Fleet holds the facts, indexed so that deciding on one object does not visit the others. Each change to a Fleet
+// returns the objects that must be reconciled. A View makes the decisions for one point in time.
 package plan
 
 import (
@@ -28,13 +27,13 @@ type Policy struct {
 	UpgradeHold time.Duration
 }
 
-// DefaultPolicy is the policy where no flag says otherwise.
+// DefaultPolicy returns the policy that applies when no flag is set.
 func DefaultPolicy() Policy {
 	return Policy{Grace: 10 * time.Minute, Limit: 5, UpgradeHold: 10 * time.Minute}
 }
 
-// Fleet is everything known of one management cluster. It keeps what it is
-// given, which must not change afterwards. It is safe for concurrent readers.
+// Fleet is everything known about one management cluster. It keeps the objects that it is given, so callers must not
+// change them afterwards. It is safe for concurrent readers.
 type Fleet struct{ facts }
 
 // facts is the data of a Fleet. All its methods only read, so a View can embed it.
@@ -64,9 +63,9 @@ type facts struct {
 	observed              map[string]*component.Observed
 	observedByChart       index[chartVersion, string]
 	observedByHelmRelease index[string, string]
-	dependents            index[string, string]           // instances, by the name that they depend on
-	observedByUser        index[string, string]           // instances, by the version of a release in their UsedBy
-	withinBudget          set[string]                     // instances in their grace that await no approval
+	dependents            index[string, string]           // components, by the name that they depend on
+	observedByUser        index[string, string]           // components, by the version of a release in their UsedBy
+	withinBudget          set[string]                     // components in their grace that await no approval
 	workloads             map[string][]component.Workload // by Helm release
 	failures              map[string]message.Problem      // of the last attempt to deploy, by object name
 
@@ -116,30 +115,30 @@ func (v View) Clone() *Fleet {
 	return clone
 }
 
-// View gives a fleet's verdicts at one time.
+// View makes decisions on a fleet at one point in time. It has no method that changes the fleet.
 type View struct {
 	*facts
 	Now time.Time
 }
 
-// At gives the verdicts at that time.
+// At returns a view of the fleet at that time.
 func (f *Fleet) At(now time.Time) View {
 	return View{facts: &f.facts, Now: now}
 }
 
-// Policy is the one that the fleet was made with.
+// Policy returns the policy that the fleet was made with.
 func (f *facts) Policy() Policy { return f.policy }
 
-// Revision grows with every change that can alter which instances are needed.
+// Revision grows with every change that can alter which components are needed.
 func (f *facts) Revision() uint64 { return f.revision }
 
 // OldSchema reports whether the installed Release CRD prunes what v4 did not know.
 func (f *facts) OldSchema() bool { return f.oldSchema }
 
-// DeliveryProblem says why instances cannot be read, or is "".
+// DeliveryProblem returns why components cannot be read, or "".
 func (f *facts) DeliveryProblem() string { return f.deliveryProblem }
 
-// Doubt says which sources cannot be read and why, or is "".
+// Doubt returns which sources cannot be read and why, or "".
 func (f *facts) Doubt() string {
 	var causes []string
 	for _, source := range f.UnreadableSources() {
@@ -150,7 +149,7 @@ func (f *facts) Doubt() string {
 
 func (f *facts) inDoubt() bool { return len(f.doubts) > 0 }
 
-// Release gives the named Release, or nil.
+// Release returns the named Release, or nil.
 func (f *facts) Release(name string) *v1alpha1.Release {
 	if r := f.releases[name]; r != nil {
 		return r.Release
@@ -158,7 +157,7 @@ func (f *facts) Release(name string) *v1alpha1.Release {
 	return nil
 }
 
-// Releases gives all Releases, by provider and then in version order.
+// Releases returns all Releases, by provider and then in version order.
 func (f *facts) Releases() []*v1alpha1.Release {
 	sorted := slices.SortedFunc(maps.Values(f.releases), func(a, b *release) int {
 		return cmp.Or(cmp.Compare(a.id.Provider, b.id.Provider), compareAge(a, b))
@@ -170,7 +169,7 @@ func (f *facts) Releases() []*v1alpha1.Release {
 	return objects
 }
 
-// Clusters gives all cluster objects, sorted.
+// Clusters returns all cluster objects, sorted.
 func (f *facts) Clusters() []*Cluster {
 	return sortClusters(slices.Collect(maps.Values(f.clusters)))
 }
@@ -180,7 +179,7 @@ func sortClusters(clusters []*Cluster) []*Cluster {
 	return clusters
 }
 
-// Observed gives what exists under an object name, ours or not.
+// Observed returns what exists under an object name, ours or not.
 func (f *facts) Observed(name string) (component.Observed, bool) {
 	if observed := f.observed[name]; observed != nil {
 		return *observed, true
@@ -188,7 +187,7 @@ func (f *facts) Observed(name string) (component.Observed, bool) {
 	return component.Observed{}, false
 }
 
-// Components gives the sorted object names that a release lists or that we run.
+// Components returns the sorted object names that a release lists or that we run.
 func (f *facts) Components() []string {
 	names := slices.Collect(maps.Keys(f.refs))
 	for name, observed := range f.observed {

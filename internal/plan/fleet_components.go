@@ -9,12 +9,12 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// PutObserved adds or replaces an instance.
+// PutObserved adds or replaces a component.
 func (f *Fleet) PutObserved(observed component.Observed) Touched {
 	return f.replaceObserved(observed.Name, &observed)
 }
 
-// DropObserved forgets an instance.
+// DropObserved forgets a component.
 func (f *Fleet) DropObserved(name string) Touched {
 	return f.replaceObserved(name, nil)
 }
@@ -30,26 +30,29 @@ func (f *Fleet) replaceObserved(name string, after *component.Observed) Touched 
 		f.linkObserved(&touched, after, true)
 		f.observed[name] = after
 	}
-	if before == nil || after == nil || !sameProgress(before, after) || f.contested(name) && !slices.Equal(before.GCState.UsedBy, after.GCState.UsedBy) {
+	if before == nil || after == nil || !sameProgress(before, after) ||
+		f.contested(name) && !slices.Equal(before.GCState.UsedBy, after.GCState.UsedBy) {
 		f.revision++
 		f.touchListers(&touched, name)
 	}
 	if after != nil && after.GCState.AwaitingApproval && (before == nil || !before.GCState.AwaitingApproval) {
-		// The budget has just been passed, and that holds for those that went before too.
+		// The budget has just been exceeded, so components that are already in their grace need approval too.
 		touched.Merge(f.WithinBudget())
 	}
 	return touched
 }
 
-// WithinBudget touches the unneeded instances that neither await approval nor have it.
+// WithinBudget touches the unneeded components that neither await approval nor have it.
 func (f *Fleet) WithinBudget() Touched {
 	return Touched{KindComponent: slices.Collect(maps.Keys(f.withinBudget))}
 }
 
-// sameProgress keeps a changed mark from waking every release that shares the instance.
+// sameProgress reports whether two observations look the same to a release. It ignores the GC state, so that a change
+// to it does not queue every release that shares the component.
 func sameProgress(a, b *component.Observed) bool {
 	return a.Spec == b.Spec && a.Applied == b.Applied && a.Manager == b.Manager && a.HelmRelease == b.HelmRelease &&
-		a.Object.Kind == b.Object.Kind && a.Adopted == b.Adopted && a.Paused == b.Paused && a.Terminating == b.Terminating &&
+		a.Object.Kind == b.Object.Kind && a.Adopted == b.Adopted && a.Paused == b.Paused &&
+		a.Terminating == b.Terminating &&
 		a.State == b.State && a.Reason == b.Reason && a.Message == b.Message
 }
 
@@ -70,7 +73,8 @@ func (f *Fleet) linkObserved(touched *Touched, observed *component.Observed, lin
 		}
 	}
 	delete(f.withinBudget, observed.Name)
-	if linked && !observed.GCState.UnneededSince.IsZero() && !observed.GCState.AwaitingApproval && !observed.GCState.Approved {
+	if linked && !observed.GCState.UnneededSince.IsZero() && !observed.GCState.AwaitingApproval &&
+		!observed.GCState.Approved {
 		f.withinBudget[observed.Name] = struct{}{}
 	}
 }
@@ -81,9 +85,7 @@ func (f *Fleet) SetFailure(name string, failure message.Problem) Touched {
 	if f.failures[name] == failure {
 		return touched
 	}
-	if f.failures[name] = failure; !failure.Exists() {
-		delete(f.failures, name)
-	}
+	setOrDelete(f.failures, name, failure)
 	for _, ref := range f.refsTo(name) {
 		touched.add(KindRelease, ref.release.Name)
 	}
@@ -97,7 +99,8 @@ func (f *Fleet) SetWorkloads(helmRelease string, workloads []component.Workload)
 	if slices.Equal(f.workloads[helmRelease], workloads) {
 		return touched
 	}
-	if f.workloads[helmRelease] = workloads; len(workloads) == 0 {
+	f.workloads[helmRelease] = workloads
+	if len(workloads) == 0 {
 		delete(f.workloads, helmRelease)
 	}
 	for name := range f.observedByHelmRelease[helmRelease] {
@@ -108,12 +111,12 @@ func (f *Fleet) SetWorkloads(helmRelease string, workloads []component.Workload)
 	return touched
 }
 
-// SetDeliveryProblem says why instances cannot be read, or with "" that they can.
+// SetDeliveryProblem sets why components cannot be read, or with "" that they can.
 func (f *Fleet) SetDeliveryProblem(cause string) Touched {
 	return f.setProblem(&f.deliveryProblem, cause)
 }
 
-// SetWorkloadProblem says why workloads cannot be read, or with "" that they can.
+// SetWorkloadProblem sets why workloads cannot be read, or with "" that they can.
 func (f *Fleet) SetWorkloadProblem(cause string) Touched {
 	return f.setProblem(&f.workloadProblem, cause)
 }

@@ -35,7 +35,7 @@ func (f *Fleet) DropCluster(ref Ref) Touched {
 	return touched
 }
 
-// noteLeaver remembers a cluster that came and went faster than the release could record it.
+// noteLeaver remembers a cluster that left a release before the release's tenants annotation listed it.
 func (f *Fleet) noteLeaver(r *release, id tenantID) {
 	if _, recorded := r.tenants[id]; recorded {
 		return
@@ -47,7 +47,7 @@ func (f *Fleet) noteLeaver(r *release, id tenantID) {
 	f.releasesByLeaver.link(id, r, true)
 }
 
-// forgetLeaver keeps a new cluster of a deleted one's name from passing for it.
+// forgetLeaver undoes noteLeaver for a deleted cluster, so that a new cluster with its name holds nothing.
 func (f *Fleet) forgetLeaver(id tenantID) {
 	for r := range f.releasesByLeaver[id] {
 		if r.unrecorded.has(id) && len(f.clustersByTenant[id]) == 0 {
@@ -57,7 +57,7 @@ func (f *Fleet) forgetLeaver(id tenantID) {
 	}
 }
 
-// sameUse keeps the constant status updates of clusters from waking anything.
+// sameUse reports whether two versions of a cluster hold the same releases. Most updates only change status.
 func sameUse(a, b *Cluster) bool {
 	return a.Release == b.Release && a.Scheduled == b.Scheduled && a.Upgrading == b.Upgrading &&
 		slices.Equal(a.Providers, b.Providers) && slices.Equal(a.operators, b.operators)
@@ -121,14 +121,12 @@ func (f *Fleet) touchReleases(touched *Touched, releases set[*release]) {
 	}
 }
 
-// SetDoubt says why a source of releases or holders cannot be read, or with "" that it can.
+// SetDoubt sets why a source of releases or holders cannot be read, or with "" that it can.
 func (f *Fleet) SetDoubt(source, cause string) Touched {
 	if f.doubts[source] == cause {
 		return nil
 	}
 	f.revision++
-	if f.doubts[source] = cause; cause == "" {
-		delete(f.doubts, source)
-	}
+	setOrDelete(f.doubts, source, cause)
 	return f.Everything()
 }

@@ -45,7 +45,8 @@ func (f *Fleet) DropRelease(name string) Touched {
 	return touched
 }
 
-// sameIntent compares specs and not generations, because an old CRD prunes a spec without a new generation.
+// sameIntent reports whether two versions of a Release ask for the same. It compares specs and not generations, because
+// an old CRD prunes a spec without raising the generation.
 func sameIntent(a, b *v1alpha1.Release) bool {
 	return a.UID == b.UID && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
 		maps.Equal(a.Annotations, b.Annotations) && reflect.DeepEqual(a.Spec, b.Spec)
@@ -72,7 +73,7 @@ func (f *Fleet) linkRelease(r *release, linked bool) {
 	}
 }
 
-// SetOldSchema says whether the installed Release CRD prunes what v4 did not know.
+// SetOldSchema sets whether the installed Release CRD prunes what v4 did not know.
 func (f *Fleet) SetOldSchema(old bool) Touched {
 	if f.oldSchema == old {
 		return nil

@@ -20,7 +20,7 @@ type GateStatus struct {
 	Reason, Message string
 }
 
-// Gates gives a release's gates, in the order of its spec.
+// Gates returns a release's gates, in the order of its spec.
 func (v View) Gates(name string) []GateStatus {
 	r := v.releases[name]
 	if r == nil {
@@ -33,12 +33,13 @@ func (v View) Gates(name string) []GateStatus {
 	return statuses
 }
 
-// knownGates falls back on the record under an old CRD, so that applying one does not open every gate.
+// knownGates returns the release's gates. If an old CRD hides the jobs, it takes them from the gates annotation, so
+// that applying that CRD does not open every gate.
 func (v View) knownGates(r *release) []gateEntry {
 	if len(r.gates.defined) > 0 || v.jobsHidden(r) == "" {
 		return r.gates.defined
 	}
-	return slices.DeleteFunc(slices.Clone(r.gates.record), func(entry gateEntry) bool { return !entry.current() })
+	return slices.DeleteFunc(slices.Clone(r.gates.entries), func(entry gateEntry) bool { return !entry.current() })
 }
 
 func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
@@ -55,7 +56,8 @@ func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
 	}
 	failed := func(detail string) GateStatus {
 		status.Phase, status.Reason = v1alpha1.PhaseFailed, v1alpha1.ReasonGateFailed
-		status.Message = fmt.Sprintf("%s failed: %s; to run it again, change the job or annotate the release %s with a new value",
+		status.Message = fmt.Sprintf(
+			"%s failed: %s; to run it again, change the job or annotate the release %s with a new value",
 			subject, detail, v1alpha1.AnnotationRetryGates)
 		return status
 	}
@@ -75,19 +77,20 @@ func (v View) gateStatus(r *release, defined gateEntry) GateStatus {
 	return pending(v.gateFailures[r.Name])
 }
 
-// jobsHidden says why the release's jobs cannot be seen, or is "". A write under an
-// old CRD prunes them for good, and unlike an edit makes no new generation.
+// jobsHidden returns why the release's jobs cannot be seen, or "". A write under an old CRD prunes them for good. That
+// differs from a user removing them in that the generation stays the same.
 func (f *facts) jobsHidden(r *release) string {
 	switch {
 	case f.oldSchema:
 		return "an older Release CRD is installed, which hides jobs; apply the output of `release-operator crds`"
-	case len(r.Spec.Jobs) == 0 && r.Generation == r.gates.generation && slices.ContainsFunc(r.gates.record, gateEntry.current):
+	case len(r.Spec.Jobs) == 0 && r.Generation == r.gates.generation &&
+		slices.ContainsFunc(r.gates.entries, gateEntry.current):
 		return "an older Release CRD has pruned the release's jobs; apply the Release again"
 	}
 	return ""
 }
 
-// gatesUnavailable says why no gate can be run, or is "".
+// gatesUnavailable returns why no gate can be run, or "".
 func (f *facts) gatesUnavailable(r *release) string {
 	switch hidden := f.jobsHidden(r); {
 	case hidden != "":
@@ -109,14 +112,14 @@ func (v View) gateProblem(r *release, gate v1alpha1.Gate) message.Problem {
 		}
 		status := v.gateStatus(r, defined)
 		if status.Reason == v1alpha1.ReasonGateFailed {
-			return message.Problem{Reason: status.Reason, Message: status.Message}
+			return message.New(status.Reason, status.Message)
 		}
-		pending = cmp.Or(pending, message.Problem{Reason: status.Reason, Message: status.Message})
+		pending = cmp.Or(pending, message.New(status.Reason, status.Message))
 	}
 	return pending
 }
 
-// gateDue reports whether the release has come to a gate.
+// gateDue reports whether it is time to run the release's gates of that type.
 func (v View) gateDue(r *release, gate v1alpha1.Gate) bool {
 	if v.standing(r) != Live || v.doubts[SourceReleases] != "" {
 		return false
@@ -131,13 +134,11 @@ func (v View) gateDue(r *release, gate v1alpha1.Gate) bool {
 	return countReady(components) == len(components)
 }
 
-// GateFailure is what SetGateFailure was last told.
+// GateFailure returns the cause that was last passed to SetGateFailure.
 func (f *facts) GateFailure(release string) string { return f.gateFailures[release] }
 
 // SetGateFailure records why a batch for one of a release's gates could not be made, or with "" that none failed.
 func (f *Fleet) SetGateFailure(release, cause string) Touched {
-	if f.gateFailures[release] = cause; cause == "" {
-		delete(f.gateFailures, release)
-	}
+	setOrDelete(f.gateFailures, release, cause)
 	return nil // The caller is about to write the release's status.
 }

@@ -27,7 +27,8 @@ func (a gateAttempt) String() string { return fmt.Sprintf("%s/%d", a.Definition,
 
 func (a gateAttempt) batchName(release, job string) string {
 	suffix := "-" + hash.Digest(a.String())[:8]
-	if name := release + "-" + job + suffix; len(name) <= validation.LabelValueMaxLength && len(validation.IsDNS1123Subdomain(name)) == 0 {
+	if name := release + "-" + job + suffix; len(name) <= validation.LabelValueMaxLength &&
+		len(validation.IsDNS1123Subdomain(name)) == 0 {
 		return name
 	}
 	return hash.Name(validation.LabelValueMaxLength-len(suffix), release, job) + suffix
@@ -36,20 +37,22 @@ func (a gateAttempt) batchName(release, job string) string {
 // IsGate reports whether the batch is a gate's.
 func IsGate(object *v1alpha1.ReleaseBatch) bool { return readGateAttempt(object).Number > 0 }
 
-// readGateAttempt is zero for a batch that is not just as the operator makes a gate's, such as a copy of one.
+// readGateAttempt returns the attempt that a batch runs. It returns zero unless the batch is exactly as the operator
+// creates one for a gate, so a user's copy does not count.
 func readGateAttempt(object *v1alpha1.ReleaseBatch) gateAttempt {
 	definition, number, _ := strings.Cut(object.Annotations[v1alpha1.AnnotationGateAttempt], "/")
 	attempt := gateAttempt{Definition: definition}
 	attempt.Number, _ = strconv.Atoi(number)
 	runs := object.Spec.Runs
-	if attempt.Number < 1 || len(runs) != 1 || len(runs[0].Args)+len(runs[0].Env) > 0 || object.Name != attempt.batchName(object.Spec.Release, object.Spec.Job) {
+	if attempt.Number < 1 || len(runs) != 1 || len(runs[0].Args)+len(runs[0].Env) > 0 ||
+		object.Name != attempt.batchName(object.Spec.Release, object.Spec.Job) {
 		return gateAttempt{}
 	}
 	return attempt
 }
 
-// GateBatches gives the batches that are to be made for a release's gates. Making one runs
-// nothing: it waits until the release's record names it. It has no owner, so it outlives a Release that is made again.
+// GateBatches returns the batches to create for a release's gates. A new batch runs nothing until the gates annotation
+// names it. It has no owner reference, so it survives a Release that is recreated.
 func (v View) GateBatches(name string) []*v1alpha1.ReleaseBatch {
 	r := v.releases[name]
 	if r == nil || v.gatesUnavailable(r) != "" {
@@ -81,11 +84,11 @@ func (v View) GateBatches(name string) []*v1alpha1.ReleaseBatch {
 func (v View) gateBlocker(r *release, b *storedBatch) message.Problem {
 	switch entry := r.gates.stored(b.attempt.Definition); {
 	case !r.gates.defines(b.attempt.Definition):
-		return message.Problem{Reason: v1alpha1.ReasonJobNotFound, Message: "the release no longer has this definition of the job"}
+		return message.New(v1alpha1.ReasonJobNotFound, "the release no longer has this definition of the job")
 	case v.standing(r) != Live:
-		return message.Problem{Reason: v1alpha1.ReasonGatePending, Message: "the release is " + string(v.standing(r))}
+		return message.New(v1alpha1.ReasonGatePending, "the release is "+string(v.standing(r)))
 	case entry.Batch != b.ID || entry.Outcome != "":
-		return message.Problem{Reason: v1alpha1.ReasonGatePending, Message: "the release has not let the gate start"}
+		return message.New(v1alpha1.ReasonGatePending, "the release has not let the gate start")
 	}
 	return message.Problem{}
 }

@@ -23,7 +23,7 @@ func editRelease(fleet *plan.Fleet, edit func(*v1alpha1.Release)) {
 
 func recordGates(fleet *plan.Fleet) {
 	editRelease(fleet, func(r *v1alpha1.Release) {
-		metav1.SetMetaDataAnnotation(&r.ObjectMeta, v1alpha1.AnnotationGates, fleet.At(noon).GateRecord(r.Name))
+		metav1.SetMetaDataAnnotation(&r.ObjectMeta, v1alpha1.AnnotationGates, fleet.At(noon).GatesAnnotation(r.Name))
 	})
 }
 
@@ -53,7 +53,8 @@ func TestOnlyALiveReleaseStartsItsGate(t *testing.T) {
 		batch := admitGate(admitted)
 		change(fresh)
 		change(admitted)
-		if len(fresh.At(noon).GateBatches(jobsRelease)) > 0 || len(drive(admitted, batch).objects) > 0 || admitted.At(noon).Standing(jobsRelease) == plan.Live {
+		if len(fresh.At(noon).GateBatches(jobsRelease)) > 0 || len(drive(admitted, batch).objects) > 0 ||
+			admitted.At(noon).Standing(jobsRelease) == plan.Live {
 			t.Errorf("%s: the gate starts, or keeps the release live", name)
 		}
 	}
@@ -70,7 +71,8 @@ func TestOnlyTheBatchThatTheReleaseNamesRunsItsGate(t *testing.T) {
 	again.UID = "second"
 	d := drive(fleet, again)
 	view := fleet.At(noon)
-	if len(d.objects) > 0 || view.Gates(jobsRelease)[0].Reason != v1alpha1.ReasonGateFailed || view.BatchExpiry(again.Name).At.IsZero() {
+	if len(d.objects) > 0 || view.Gates(jobsRelease)[0].Reason != v1alpha1.ReasonGateFailed ||
+		view.BatchExpiry(again.Name).At.IsZero() {
 		t.Errorf("got the objects %v and the gates %v", d.objects, view.Gates(jobsRelease))
 	}
 }
@@ -78,7 +80,7 @@ func TestOnlyTheBatchThatTheReleaseNamesRunsItsGate(t *testing.T) {
 func TestAnOldCRDOpensNoGate(t *testing.T) {
 	fleet := gatedFleet()
 	batch := admitGate(fleet)
-	record := fleet.At(noon).GateRecord(jobsRelease)
+	record := fleet.At(noon).GatesAnnotation(jobsRelease)
 	editRelease(fleet, func(r *v1alpha1.Release) { r.Spec.Jobs = nil })
 
 	// The jobs stay pruned when the current CRD is back.
@@ -86,10 +88,11 @@ func TestAnOldCRDOpensNoGate(t *testing.T) {
 		fleet.SetOldSchema(old)
 		view := fleet.At(noon)
 		_, deploys := view.Desired("api-1.0.0")
-		if status, _ := view.Status(jobsRelease); deploys || status.Reason != v1alpha1.ReasonGatePending || !strings.Contains(view.Gates(jobsRelease)[0].Message, "older Release CRD") {
+		if status, _ := view.Status(jobsRelease); deploys || status.Reason != v1alpha1.ReasonGatePending ||
+			!strings.Contains(view.Gates(jobsRelease)[0].Message, "older Release CRD") {
 			t.Errorf("deploys is %t, and the gates are %v", deploys, view.Gates(jobsRelease))
 		}
-		if view.GateRecord(jobsRelease) != record || !view.BatchExpiry(batch.Name).At.IsZero() {
+		if view.GatesAnnotation(jobsRelease) != record || !view.BatchExpiry(batch.Name).At.IsZero() {
 			t.Error("the gate is forgotten")
 		}
 	}

@@ -1,5 +1,7 @@
 package plan
 
+import "iter"
+
 type set[T comparable] map[T]struct{}
 
 func (s set[T]) has(value T) bool {
@@ -25,4 +27,32 @@ func (x *index[K, V]) link(key K, value V, linked bool) {
 	default:
 		*x = index[K, V]{key: {value: {}}}
 	}
+}
+
+// setOrDelete stores the value, or deletes the key if the value is zero.
+func setOrDelete[V comparable](values map[string]V, key string, value V) {
+	var zero V
+	if value == zero {
+		delete(values, key)
+	} else {
+		values[key] = value
+	}
+}
+
+// filter yields the values that match.
+func filter[T comparable](values set[T], match func(T) bool) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for value := range values {
+			if match(value) && !yield(value) {
+				return
+			}
+		}
+	}
+}
+
+func nonEmpty[T any](values iter.Seq[T]) bool {
+	for range values {
+		return true
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -9,11 +10,11 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// Unreadable says why a source cannot be read, or is "".
+// Unreadable returns why a source cannot be read, or "".
 func (f *facts) Unreadable(source string) string { return f.doubts[source] }
 
-// ReleasesCalled gives the sorted names of the releases that a user can mean: the
-// one of that name, or else those that the word would mean as a cluster's label.
+// ReleasesCalled returns the sorted names of the releases that a user's word refers to: the one of that name, or else
+// those that it would match as a cluster's release label.
 func (f *facts) ReleasesCalled(word string) []string {
 	if f.releases[word] != nil {
 		return []string{word}
@@ -29,7 +30,7 @@ func (f *facts) ReleasesCalled(word string) []string {
 	return names
 }
 
-// ClustersCalled gives the clusters that a name, or namespace/name, can mean.
+// ClustersCalled returns the clusters that a name, or namespace/name, matches.
 func (f *facts) ClustersCalled(word string) []*Cluster {
 	var found []*Cluster
 	for _, cluster := range f.clusters {
@@ -45,12 +46,13 @@ func (f *facts) ClustersCalled(word string) []*Cluster {
 func Distinct(objects []*Cluster) []*Cluster {
 	sorted := slices.SortedFunc(slices.Values(objects), func(a, b *Cluster) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name),
-			compareBools(b.Release != "", a.Release != ""), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"), cmp.Compare(a.Kind, b.Kind))
+			compareBools(b.Release != "", a.Release != ""), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"),
+			cmp.Compare(a.Kind, b.Kind))
 	})
 	return slices.CompactFunc(sorted, func(a, b *Cluster) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
 }
 
-// HoldsOf gives what the objects of one cluster hold, by release.
+// HoldsOf returns what the objects of one cluster hold, by release.
 func (v View) HoldsOf(cluster *Cluster) map[string]Hold {
 	held := map[string]Hold{}
 	for _, r := range v.releases {
@@ -64,7 +66,8 @@ func (v View) HoldsOf(cluster *Cluster) map[string]Hold {
 	return held
 }
 
-// RecordedUnusedSince is zero unless the release is unused now and an operator has recorded since when.
+// RecordedUnusedSince returns since when status shows the release as unused. It returns zero if the release is used
+// now.
 func (v View) RecordedUnusedSince(name string) time.Time {
 	r := v.releases[name]
 	if r == nil || v.use(r) != Unused || r.Status.InUse || r.Status.Usage == nil || r.Status.Usage.UnusedSince == nil {
@@ -77,13 +80,14 @@ func (v View) RecordedUnusedSince(name string) time.Time {
 func DistinctHolds(holds []Hold) []Hold {
 	holds = slices.DeleteFunc(slices.Clone(holds), func(hold Hold) bool { return !hold.IsCluster() })
 	slices.SortStableFunc(holds, func(a, b Hold) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"))
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name),
+			compareBools(b.Kind == "Cluster", a.Kind == "Cluster"))
 	})
 	return slices.CompactFunc(holds, func(a, b Hold) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
 }
 
-// Running gives the clusters that run an entry of a release. One that is only
-// bound for the release does not, and one that only shares its provider operator runs only that.
+// Running returns the clusters that run an entry of a release. A cluster that is only scheduled for the release runs
+// none of it, and one that only shares its provider operator runs only that.
 func (v View) Running(release string, entry Entry) []Hold {
 	return DistinctHolds(slices.DeleteFunc(v.Holders(release), func(hold Hold) bool {
 		if hold.Reason == v1alpha1.HolderOperatorVersion {
@@ -92,3 +96,11 @@ func (v View) Running(release string, entry Entry) []Hold {
 		return hold.Reason == v1alpha1.HolderScheduledUpgrade
 	}))
 }
+
+// UnreadableSources returns the sorted names of the sources that are in doubt.
+func (f *facts) UnreadableSources() []string {
+	return slices.Sorted(maps.Keys(f.doubts))
+}
+
+// WorkloadsUnreadable reports whether the workloads of components cannot be read.
+func (f *facts) WorkloadsUnreadable() bool { return f.workloadProblem != "" }

@@ -11,7 +11,7 @@ import (
 // maxUsedByBytes keeps the used-by annotation far below the limit for annotations.
 const maxUsedByBytes = 64 << 10
 
-// protection gives the first reason for which one of our instances must stay, whatever its clock says.
+// protection returns the first reason why one of our components must stay, whatever its grace clock says.
 func (v View) protection(observed *component.Observed) (CollectionState, string) {
 	if v.listed(observed.Name) {
 		return Needed, "a release lists it"
@@ -24,7 +24,8 @@ func (v View) protection(observed *component.Observed) (CollectionState, string)
 	}
 	for _, user := range observed.GCState.UsedBy {
 		if !observed.GCState.Approved && v.IsMissing(user) {
-			return ReleaseMissing, fmt.Sprintf("clusters still name release %s, which listed it and does not exist; restore the release, or approve with: %s",
+			return ReleaseMissing, fmt.Sprintf("clusters still name release %s, which listed it and does not exist; "+
+				"restore the release, or approve with: %s",
 				user, ApprovalCommand(observed.Object))
 		}
 	}
@@ -43,7 +44,7 @@ func (v View) listed(object string) bool {
 	return false
 }
 
-// standsInFor names a component whose work this instance does under another name.
+// standsInFor returns the name of a listed component that runs the same chart version as this one and is not ready.
 func (v View) standsInFor(observed *component.Observed) string {
 	first := ""
 	for ref := range v.refsByChart[chartOf(observed.Spec)] {
@@ -54,24 +55,16 @@ func (v View) standsInFor(observed *component.Observed) string {
 	return first
 }
 
-// stranded reports whether clusters are on, or bound for, a release that does not exist.
+// IsMissing reports whether clusters are on, or scheduled for, a release that does not exist.
 func (f *facts) IsMissing(name string) bool {
 	if f.releases[name] != nil {
 		return false
 	}
 	id := version.Identify(name)
-	for range f.clustersOn(id) {
-		return true
-	}
-	for cluster := range f.clustersByTarget[id.Version] {
-		if cluster.Matches(cluster.target, id) {
-			return true
-		}
-	}
-	return false
+	return nonEmpty(f.clustersOn(id)) || nonEmpty(f.clustersScheduledFor(id))
 }
 
-// usedBy gives the UsedBy mark that an object should have.
+// usedBy returns the releases that the component's used-by annotation should name.
 func (v View) usedBy(object string, needed bool) []string {
 	var users []string
 	for _, ref := range v.refsTo(object) {
@@ -102,7 +95,7 @@ func (v View) hasClusters(r *release) bool {
 	return false
 }
 
-// mayStillUse reports whether a name must stay in a UsedBy mark although no listing puts it there.
+// mayStillUse reports whether a release must stay in a used-by annotation although it is not seen to use the component.
 func (v View) mayStillUse(user string, needed bool) bool {
 	if r := v.releases[user]; r != nil {
 		return v.inDoubt() && !r.forced()

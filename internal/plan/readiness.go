@@ -9,7 +9,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// readiness is the verdict behind the Ready, Reconciling and Stalled conditions.
+// readiness is the decision behind the Ready, Reconciling and Stalled conditions.
 type readiness struct {
 	message.Problem
 	// status is "" for a release that is neither ready nor trying to be.
@@ -25,11 +25,13 @@ func (v View) readiness(r *release, components []v1alpha1.ComponentStatus) readi
 			gate = v.gateProblem(r, v1alpha1.GatePostDeploy)
 		}
 		if gate.Exists() {
-			verdict = readiness{Problem: gate, status: metav1.ConditionFalse, stalled: gate.Reason == v1alpha1.ReasonGateFailed}
+			verdict = readiness{
+				Problem: gate, status: metav1.ConditionFalse, stalled: gate.Reason == v1alpha1.ReasonGateFailed,
+			}
 		}
 	}
 	if verdict.status != metav1.ConditionTrue && !Offered(r.Release) && v.standing(r) != Live {
-		// kstatus reads any Ready but True as work in progress, and GitOps would wait for ever.
+		// Report no Ready condition. kstatus reads Ready=False as work in progress, so GitOps would wait for ever.
 		return readiness{Problem: message.Problem{Reason: v1alpha1.ReasonDormant}}
 	}
 	return verdict
@@ -39,15 +41,18 @@ func readinessOf(components []v1alpha1.ComponentStatus) readiness {
 	ready := countReady(components)
 	if ready == len(components) {
 		text := fmt.Sprintf("%d of %d components are ready", ready, ready)
-		return readiness{Problem: message.Problem{Reason: v1alpha1.ReasonComponentsReady, Message: text}, status: metav1.ConditionTrue}
+		return readiness{Problem: message.New(v1alpha1.ReasonComponentsReady, text), status: metav1.ConditionTrue}
 	}
 	unready := worstFirst(components)[:len(components)-ready]
 	worst := unready[0]
 	if worst.State == v1alpha1.ComponentUnknown {
-		return readiness{Problem: message.Problem{Reason: worst.Reason, Message: worst.Message}, status: metav1.ConditionUnknown}
+		return readiness{Problem: message.New(worst.Reason, worst.Message), status: metav1.ConditionUnknown}
 	}
 	text := message.FirstFew(unready, "; ", func(c v1alpha1.ComponentStatus) string { return c.Object + ": " + c.Message })
-	return readiness{Problem: message.Problem{Reason: worst.Reason, Message: text}, status: metav1.ConditionFalse, stalled: worst.State == v1alpha1.ComponentFailed}
+	return readiness{
+		Problem: message.New(worst.Reason, text), status: metav1.ConditionFalse,
+		stalled: worst.State == v1alpha1.ComponentFailed,
+	}
 }
 
 func (r readiness) conditions() []metav1.Condition {

@@ -14,7 +14,7 @@ import (
 // DefaultCatalog is the CRD's default for a component's catalog.
 const DefaultCatalog = "control-plane-catalog"
 
-// release is a Release with what follows from it alone worked out once.
+// release is a Release, with everything that can be derived from it alone computed once.
 type release struct {
 	*v1alpha1.Release
 	id        version.Identity
@@ -22,11 +22,11 @@ type release struct {
 	operators []operator
 	tenants   tenants
 	gates     gates
-	// unrecorded are clusters seen to leave before the release had recorded them.
+	// unrecorded are clusters that left before the tenants annotation listed them.
 	unrecorded set[tenantID]
 }
 
-// ComponentRef is one release's wish to run one component.
+// ComponentRef is a component reference: one release's request to run one component.
 type ComponentRef struct {
 	// Release is the name of the release.
 	Release   string
@@ -34,7 +34,7 @@ type ComponentRef struct {
 	// Object is the component's ObjectName.
 	Object string
 	Spec   component.Spec
-	// Flaw is a fault of the release itself that keeps it from starting the component.
+	// Flaw is a mistake in the release that keeps the component from starting, such as a dependency cycle.
 	Flaw message.Problem
 }
 
@@ -45,7 +45,7 @@ type componentRef struct {
 	neededBy []string // object names
 }
 
-// chartVersion is what two instances share if one is a duplicate of the other.
+// chartVersion is the same for two components that run the same chart version under different names.
 type chartVersion struct{ chart, version string }
 
 func chartOf(spec component.Spec) chartVersion {
@@ -53,7 +53,9 @@ func chartOf(spec component.Spec) chartVersion {
 }
 
 func newRelease(object *v1alpha1.Release) *release {
-	r := &release{Release: object, id: version.Identify(object.Name), tenants: readTenants(object), gates: readGates(object)}
+	r := &release{
+		Release: object, id: version.Identify(object.Name), tenants: readTenants(object), gates: readGates(object),
+	}
 	for _, listed := range object.Spec.Components {
 		if slices.Contains(providerOperators, listed.Name) {
 			r.operators = append(r.operators, operator{listed.Name, listed.Version})
@@ -74,7 +76,7 @@ func newComponentRef(r *release, listed v1alpha1.ReleaseSpecComponent) *componen
 		Spec:      specOf(listed),
 	}}
 	if listed.Name == "" {
-		ref.Flaw = message.Problem{Reason: v1alpha1.ReasonInvalidComponent, Message: "the component has no name"}
+		ref.Flaw = message.New(v1alpha1.ReasonInvalidComponent, "the component has no name")
 	}
 	return ref
 }
@@ -91,12 +93,12 @@ func specOf(listed v1alpha1.ReleaseSpecComponent) component.Spec {
 	return spec
 }
 
-// ComponentRefs gives the components that a Release deploys, in its order.
+// ComponentRefs returns the components that a Release deploys, in its order.
 func ComponentRefs(object *v1alpha1.Release) []ComponentRef {
 	return exportRefs(newRelease(object).refs)
 }
 
-// ListedBy gives every release's listing of an object name, the newest release first.
+// ListedBy returns every release's reference to an object name, the newest release first.
 func (f *facts) ListedBy(object string) []ComponentRef {
 	refs := f.refsTo(object)
 	slices.SortFunc(refs, func(a, b *componentRef) int { return compareAge(b.release, a.release) })
@@ -123,7 +125,8 @@ func (f *facts) refsTo(object string) []*componentRef {
 
 // CompareReleases orders releases from oldest to newest: by version, then by date, then by name.
 func CompareReleases(a, b *v1alpha1.Release) int {
-	return compareAge(&release{Release: a, id: version.Identify(a.Name)}, &release{Release: b, id: version.Identify(b.Name)})
+	return compareAge(&release{Release: a, id: version.Identify(a.Name)},
+		&release{Release: b, id: version.Identify(b.Name)})
 }
 
 func compareAge(a, b *release) int {
@@ -141,7 +144,7 @@ func (r *release) paused() bool {
 	return v1alpha1.Paused(r.Annotations)
 }
 
-// Forced reports whether a Release is to go whatever holds it.
+// Forced reports whether a Release is being deleted and is annotated to go even if it is in use.
 func Forced(object *v1alpha1.Release) bool {
 	return object.DeletionTimestamp != nil && object.Annotations[v1alpha1.AnnotationForceDelete] == "true"
 }

@@ -11,9 +11,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Status gives the status that a release should have, and the time at which
-// that changes by itself, or the zero time. Of the stored status it keeps only
-// the times at which things began.
+// Status returns the status that a release should have, and when a timer next changes it, or the zero time. From the
+// stored status it only takes timestamps.
 func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
 	r := v.releases[name]
 	if r == nil {
@@ -22,7 +21,8 @@ func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
 	components, holds, use := v.ComponentStatuses(name), v.Holders(name), v.use(r)
 	readiness := v.readiness(r, components)
 
-	conditions := append(readiness.conditions(), v.inUseCondition(r, use, holds), v.healthyCondition(components), v.supportedCondition(r))
+	conditions := append(readiness.conditions(), v.inUseCondition(r, use, holds),
+		v.healthyCondition(components), v.supportedCondition(r))
 	for i := range conditions {
 		v.stamp(&conditions[i], r)
 	}
@@ -42,7 +42,8 @@ func (v View) stamp(condition *metav1.Condition, r *release) {
 	condition.ObservedGeneration = r.Generation
 	condition.Message = message.Truncate(condition.Message, 2*message.MaxLength)
 	condition.LastTransitionTime = metav1.NewTime(v.Now.Truncate(time.Second))
-	if stored := meta.FindStatusCondition(r.Status.Conditions, condition.Type); stored != nil && stored.Status == condition.Status {
+	if stored := meta.FindStatusCondition(r.Status.Conditions, condition.Type); stored != nil &&
+		stored.Status == condition.Status {
 		condition.LastTransitionTime = stored.LastTransitionTime
 	}
 }
@@ -50,7 +51,9 @@ func (v View) stamp(condition *metav1.Condition, r *release) {
 func (v View) usage(r *release, use Use, holds []Hold) *v1alpha1.Usage {
 	usage := &v1alpha1.Usage{Clusters: int32(CountClusters(holds))} //nolint:gosec // No API server holds two billion clusters.
 	for _, hold := range holds[:min(len(holds), maxHolders)] {
-		usage.Holders = append(usage.Holders, v1alpha1.Holder{Kind: hold.Kind, Namespace: hold.Namespace, Name: hold.Name, Reason: hold.Reason})
+		usage.Holders = append(usage.Holders, v1alpha1.Holder{
+			Kind: hold.Kind, Namespace: hold.Namespace, Name: hold.Name, Reason: hold.Reason,
+		})
 	}
 	switch {
 	case len(holds) > 0:

@@ -14,7 +14,8 @@ import (
 func SameStatus(a, b v1alpha1.ReleaseStatus) bool {
 	return a.Ready == b.Ready && a.InUse == b.InUse && a.ObservedGeneration == b.ObservedGeneration &&
 		a.Reason == b.Reason && a.ComponentsReady == b.ComponentsReady && sameUsage(a.Usage, b.Usage) &&
-		slices.EqualFunc(a.Conditions, b.Conditions, sameCondition) && slices.EqualFunc(a.Components, b.Components, sameComponent)
+		slices.EqualFunc(a.Conditions, b.Conditions, sameCondition) &&
+		slices.EqualFunc(a.Components, b.Components, sameComponent)
 }
 
 func sameUsage(a, b *v1alpha1.Usage) bool {
@@ -34,8 +35,8 @@ func sameComponent(a, b v1alpha1.ComponentStatus) bool {
 		a.Reason == b.Reason && a.Message == b.Message && a.Adopted == b.Adopted && slices.Equal(a.Workloads, b.Workloads)
 }
 
-// OnlyProgress reports whether a new status says no more than that a rollout
-// is under way or has moved on. Such a write can wait while there is other work.
+// OnlyProgress reports whether a new status only says that a rollout is under way or has advanced. Such a write can
+// wait while there is other work.
 func OnlyProgress(before, after v1alpha1.ReleaseStatus) bool {
 	stalled := func(status v1alpha1.ReleaseStatus) bool {
 		return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled)

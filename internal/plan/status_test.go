@@ -50,7 +50,8 @@ func TestStatusHoldsNoTickingClock(t *testing.T) {
 	fleet := fleetOf(release)
 	release.Status, _ = fleet.At(noon).Status(release.Name)
 	later, _ := fleet.At(noon.Add(time.Hour)).Status(release.Name)
-	if !plan.SameStatus(release.Status, later) || !later.Usage.UnusedSince.Time.Equal(noon) || len(plan.Transitions(release.Status, later)) > 0 {
+	if !plan.SameStatus(release.Status, later) || !later.Usage.UnusedSince.Time.Equal(noon) ||
+		len(plan.Transitions(release.Status, later)) > 0 {
 		t.Errorf("an hour later: %+v", later)
 	}
 }
@@ -66,7 +67,9 @@ func TestTheLargestStatusFitsInEtcd(t *testing.T) {
 		fleet.PutObserved(observed)
 		var workloads []component.Workload
 		for j := range 20 {
-			workloads = append(workloads, component.Workload{Kind: "Deployment", Name: fmt.Sprint(j), State: v1alpha1.ComponentFailed, Message: noise})
+			workloads = append(workloads, component.Workload{
+				Kind: "Deployment", Name: fmt.Sprint(j), State: v1alpha1.ComponentFailed, Message: noise,
+			})
 		}
 		fleet.SetWorkloads(observed.Name, workloads)
 	}
@@ -74,7 +77,8 @@ func TestTheLargestStatusFitsInEtcd(t *testing.T) {
 	largest, _ := fleet.At(noon).Status("v1.0.0")
 	encoded, err := json.Marshal(largest)
 	var stored v1alpha1.ReleaseStatus
-	if err != nil || json.Unmarshal(encoded, &stored) != nil || len(encoded) > 400_000 || !plan.SameStatus(largest, stored) {
+	if err != nil || json.Unmarshal(encoded, &stored) != nil || len(encoded) > 400_000 ||
+		!plan.SameStatus(largest, stored) {
 		t.Errorf("%d bytes, which must also read back unchanged (%v)", len(encoded), err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// maxTenants keeps the record within two thirds of the 256 KiB that an object's annotations may take.
+// maxTenants keeps the annotation within two thirds of the 256 KiB that an object's annotations may take.
 const maxTenants = 16000
 
 // tenantID is a hash of a cluster's namespace and name, which a restore keeps.
@@ -28,9 +28,9 @@ func tenantOf(ref Ref) tenantID {
 // clusters. That shows a move even if the operator was down when it happened.
 type tenants map[tenantID]time.Time
 
-// tenantRecord is the stored form. All numbers take four bytes, big-endian.
-type tenantRecord struct {
-	// Release disowns the record of a Release that was copied under a new name.
+// storedTenants is the JSON in the tenants annotation. All numbers take four bytes, big-endian.
+type storedTenants struct {
+	// Release is the Release's name, so that an annotation copied to another Release is ignored.
 	Release string `json:"release"`
 	// On is a run of IDs.
 	On []byte `json:"on,omitempty"`
@@ -39,15 +39,16 @@ type tenantRecord struct {
 }
 
 func readTenants(object *v1alpha1.Release) tenants {
-	var record tenantRecord
-	if json.Unmarshal([]byte(object.Annotations[v1alpha1.AnnotationTenants]), &record) != nil || record.Release != object.Name {
+	var stored storedTenants
+	if json.Unmarshal([]byte(object.Annotations[v1alpha1.AnnotationTenants]), &stored) != nil ||
+		stored.Release != object.Name {
 		return nil
 	}
 	read := tenants{}
-	for rest := record.On; len(rest) >= 4; rest = rest[4:] {
+	for rest := stored.On; len(rest) >= 4; rest = rest[4:] {
 		read[tenantID(binary.BigEndian.Uint32(rest))] = time.Time{}
 	}
-	for rest := record.Left; len(rest) >= 8; rest = rest[8:] {
+	for rest := stored.Left; len(rest) >= 8; rest = rest[8:] {
 		read[tenantID(binary.BigEndian.Uint32(rest))] = time.Unix(int64(binary.BigEndian.Uint32(rest[4:])), 0)
 	}
 	return read
@@ -57,21 +58,21 @@ func (t tenants) encode(release string) string {
 	if len(t) == 0 {
 		return ""
 	}
-	record := tenantRecord{Release: release}
+	stored := storedTenants{Release: release}
 	ids := slices.Sorted(maps.Keys(t))
 	for _, id := range ids[:min(len(ids), maxTenants)] {
 		if left := t[id]; left.IsZero() {
-			record.On = binary.BigEndian.AppendUint32(record.On, uint32(id))
+			stored.On = binary.BigEndian.AppendUint32(stored.On, uint32(id))
 		} else {
-			record.Left = binary.BigEndian.AppendUint32(record.Left, uint32(id))
-			record.Left = binary.BigEndian.AppendUint32(record.Left, uint32(left.Unix())) //nolint:gosec // Lasts until 2106.
+			stored.Left = binary.BigEndian.AppendUint32(stored.Left, uint32(id))
+			stored.Left = binary.BigEndian.AppendUint32(stored.Left, uint32(left.Unix())) //nolint:gosec // Lasts until 2106.
 		}
 	}
-	encoded, _ := json.Marshal(record) // A string and bytes always encode.
+	encoded, _ := json.Marshal(stored) // A string and bytes always encode.
 	return string(encoded)
 }
 
-// knownTenants yields the recorded tenants and the unrecorded ones.
+// knownTenants yields the clusters in the tenants annotation, and those that left before it listed them.
 func (r *release) knownTenants(yield func(tenantID, time.Time) bool) {
 	for id, left := range r.tenants {
 		if !yield(id, left) {
@@ -85,8 +86,8 @@ func (r *release) knownTenants(yield func(tenantID, time.Time) bool) {
 	}
 }
 
-// TenantRecord gives the value that a release's tenants annotation should have, "" for none.
-func (v View) TenantRecord(name string) string {
+// TenantsAnnotation returns the value that a release's tenants annotation should have, or "" for none.
+func (v View) TenantsAnnotation(name string) string {
 	r := v.releases[name]
 	if r == nil {
 		return ""
@@ -106,7 +107,7 @@ func (v View) TenantRecord(name string) string {
 	return next.encode(name)
 }
 
-// leaverHold gives the hold of a tenant that has moved to another release, if it still has one.
+// leaverHold returns the hold of a cluster that has left the release, and whether it still has one.
 func (v View) leaverHold(r *release, id tenantID, left time.Time) (Hold, bool) {
 	var leaver *Cluster
 	upgrading := false
@@ -114,7 +115,8 @@ func (v View) leaverHold(r *release, id tenantID, left time.Time) (Hold, bool) {
 		if cluster.Matches(cluster.on, r.id) {
 			return Hold{}, false
 		}
-		if upgrading = upgrading || cluster.Upgrading; leaver == nil || compareRefs(cluster.Ref, leaver.Ref) < 0 {
+		upgrading = upgrading || cluster.Upgrading
+		if leaver == nil || compareRefs(cluster.Ref, leaver.Ref) < 0 {
 			leaver = cluster
 		}
 	}

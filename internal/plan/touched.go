@@ -58,7 +58,7 @@ func (f *Fleet) Everything() Touched {
 	}
 }
 
-// touchRelease is for a change in what the release asks for, or in whether it is live.
+// touchRelease queues what depends on the release's spec, or on whether it is live.
 func (f *Fleet) touchRelease(touched *Touched, r *release) {
 	touched.add(KindRelease, r.Name)
 	for _, ref := range r.refs {
@@ -73,8 +73,8 @@ func (f *Fleet) touchRelease(touched *Touched, r *release) {
 	}
 }
 
-// touchListers is for a change in how a component fares: its releases report
-// that, its dependents wait for it, and its duplicates stand in for it.
+// touchListers queues what depends on a component's state: the releases that list it, the components that wait for it,
+// and those that run its chart under another name.
 func (f *Fleet) touchListers(touched *Touched, object string) {
 	for spec, refs := range f.refs[object] {
 		touched.addKeys(KindComponent, f.observedByChart[chartOf(spec)])
@@ -85,7 +85,7 @@ func (f *Fleet) touchListers(touched *Touched, object string) {
 	}
 }
 
-// touchValued is for a release that may now take values away.
+// touchValued queues the release's components that run with values, which it may now be allowed to remove.
 func (f *Fleet) touchValued(touched *Touched, r *release) {
 	for _, ref := range r.refs {
 		if observed := f.observed[ref.Object]; observed != nil && observed.Spec.Values != "" {
@@ -94,12 +94,12 @@ func (f *Fleet) touchValued(touched *Touched, r *release) {
 	}
 }
 
-// touchUsers is for a change in what runs on a version: instances remember the releases that used them.
+// touchUsers queues the components whose used-by annotation names a release of that version.
 func (f *Fleet) touchUsers(touched *Touched, version string) {
 	for name := range f.observedByUser[version] {
 		touched.add(KindComponent, name)
 		if f.contested(name) {
-			f.touchListers(touched, name) // They report a lost release's claim.
+			f.touchListers(touched, name) // They report the conflict with the missing release.
 		}
 	}
 }

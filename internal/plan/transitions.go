@@ -13,7 +13,7 @@ import (
 // maxComponentEvents keeps a large release from using up its share of events in one go.
 const maxComponentEvents = 5
 
-// Transitions gives the events that lie between two statuses of a release.
+// Transitions returns the events for a change of a release's status.
 func Transitions(before, after v1alpha1.ReleaseStatus) []message.Event {
 	events := componentTransitions(before, after)
 	events = append(events[:min(len(events), maxComponentEvents)], readyTransition(before, after)...)
@@ -23,12 +23,16 @@ func Transitions(before, after v1alpha1.ReleaseStatus) []message.Event {
 			events = append(events, message.Event{Warning: warning, Reason: inUse.Reason, Message: inUse.Message})
 		}
 	}
-	if healthy, changed := changedCondition(before, after, v1alpha1.ConditionHealthy); changed && healthy.Reason == v1alpha1.ReasonWorkloadFailed {
+	if healthy, changed := changedCondition(before, after, v1alpha1.ConditionHealthy); changed &&
+		healthy.Reason == v1alpha1.ReasonWorkloadFailed {
 		events = append(events, message.Event{Warning: true, Reason: healthy.Reason, Message: healthy.Message})
 	}
 	if usedPastEndOfLife(after) && !usedPastEndOfLife(before) {
 		ended := meta.FindStatusCondition(after.Conditions, v1alpha1.ConditionSupported).Message
-		events = append(events, message.Event{Warning: true, Reason: v1alpha1.ReasonEndOfLife, Message: fmt.Sprintf("%s, and clusters remain: %d", ended, after.Usage.Clusters)})
+		events = append(events, message.Event{
+			Warning: true, Reason: v1alpha1.ReasonEndOfLife,
+			Message: fmt.Sprintf("%s, and clusters remain: %d", ended, after.Usage.Clusters),
+		})
 	}
 	return events
 }
@@ -41,7 +45,9 @@ func readyTransition(before, after v1alpha1.ReleaseStatus) []message.Event {
 	case changed && (ready.Status == metav1.ConditionUnknown || ready.Reason == v1alpha1.ReasonGateFailed):
 		return []message.Event{{Warning: true, Reason: ready.Reason, Message: ready.Message}}
 	case before.Ready && after.Reason == v1alpha1.ReasonDormant:
-		return []message.Event{{Reason: v1alpha1.ReasonDormant, Message: "the release is dormant, and its components no longer all run"}}
+		return []message.Event{
+			{Reason: v1alpha1.ReasonDormant, Message: "the release is dormant, and its components no longer all run"},
+		}
 	case before.Ready && !after.Ready:
 		return []message.Event{{Reason: v1alpha1.EventNotReady, Message: ready.Message}}
 	}
@@ -60,15 +66,21 @@ func componentTransitions(before, after v1alpha1.ReleaseStatus) []message.Event 
 	for _, now := range after.Components {
 		switch was := earlier[now.Object]; {
 		case now.State == v1alpha1.ComponentFailed && (was.State != now.State || was.Reason != now.Reason):
-			events = append(events, message.Event{Warning: true, Reason: now.Reason, Message: now.Object + ": " + now.Message})
-		case now.State == v1alpha1.ComponentPending && was.State == v1alpha1.ComponentReady && now.Reason != v1alpha1.ReasonComponentPaused:
-			events = append(events, message.Event{Warning: true, Reason: v1alpha1.EventComponentMissing, Message: now.Object + " was ready and is gone: " + now.Message})
+			events = append(events, message.Event{
+				Warning: true, Reason: now.Reason, Message: now.Object + ": " + now.Message,
+			})
+		case now.State == v1alpha1.ComponentPending && was.State == v1alpha1.ComponentReady &&
+			now.Reason != v1alpha1.ReasonComponentPaused:
+			events = append(events, message.Event{
+				Warning: true, Reason: v1alpha1.EventComponentMissing,
+				Message: now.Object + " was ready and is gone: " + now.Message,
+			})
 		}
 	}
 	return events
 }
 
-// changedCondition gives the new condition, and whether its status or reason differs from the old one's.
+// changedCondition returns the new condition, and whether its status or reason differs from the old one's.
 func changedCondition(before, after v1alpha1.ReleaseStatus, kind string) (metav1.Condition, bool) {
 	was, now := meta.FindStatusCondition(before.Conditions, kind), meta.FindStatusCondition(after.Conditions, kind)
 	if now == nil {
@@ -78,5 +90,6 @@ func changedCondition(before, after v1alpha1.ReleaseStatus, kind string) (metav1
 }
 
 func usedPastEndOfLife(status v1alpha1.ReleaseStatus) bool {
-	return meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSupported) && status.Usage != nil && status.Usage.Clusters > 0
+	return meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSupported) &&
+		status.Usage != nil && status.Usage.Clusters > 0
 }

@@ -8,16 +8,18 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// This file keeps what runs from being changed while a wish for it may be out of sight.
+// These guards block updates to a running component when a Release that lists it may be missing from the cache, as
+// during a restore.
 
-// mayHaveMissingRelease reports whether a release that the fleet lacks may ask for what
-// runs. A change would lock it out: when it comes, the new source holds the component.
+// mayHaveMissingRelease reports whether a Release that the fleet lacks may ask for the spec that runs. An update would
+// then be permanent, because what runs wins the conflict when that Release comes back.
 func (v View) mayHaveMissingRelease(observed *component.Observed, wanted component.Spec) bool {
-	return v.doubts[SourceReleases] != "" && v.replaces(observed, wanted) || v.missingReleaseConflict(observed, wanted).Exists()
+	return v.doubts[SourceReleases] != "" && v.replaces(observed, wanted) ||
+		v.missingReleaseConflict(observed, wanted).Exists()
 }
 
-// missingReleaseConflict names a missing release whose clusters keep the instance as it is.
-// A restore brings releases back one by one.
+// missingReleaseConflict returns a conflict if the clusters of a missing release may need the component as it is. A
+// restore brings releases back one by one.
 func (v View) missingReleaseConflict(observed *component.Observed, wanted component.Spec) message.Problem {
 	if observed == nil || observed.Paused || observed.Terminating {
 		return message.Problem{}
@@ -27,13 +29,13 @@ func (v View) missingReleaseConflict(observed *component.Observed, wanted compon
 			text := fmt.Sprintf("wants %s, but release %s, which does not exist and may still have clusters, holds it at %s; "+
 				"restore that release, or take its name out of the %s's annotation %s",
 				wanted, user, observed.Spec, observed.Object.Kind, v1alpha1.AnnotationUsedBy)
-			return message.Problem{Reason: v1alpha1.ReasonReferenceConflict, Message: text}
+			return message.New(v1alpha1.ReasonReferenceConflict, text)
 		}
 	}
 	return message.Problem{}
 }
 
-// replaces reports whether to write the source would be more than to undo an edit.
+// replaces reports whether writing the spec would change what we last applied, and not only undo drift.
 func (f *facts) replaces(observed *component.Observed, wanted component.Spec) bool {
 	switch {
 	case !observed.Ours():
@@ -44,7 +46,7 @@ func (f *facts) replaces(observed *component.Observed, wanted component.Spec) bo
 	return observed.Applied != wanted.Digest()
 }
 
-// contested reports whether a release wants something else of an instance than it runs.
+// contested reports whether some release asks for another spec than the one that runs.
 func (f *facts) contested(object string) bool {
 	observed, specs := f.observed[object], f.refs[object]
 	return observed != nil && (len(specs) > 1 || len(specs) == 1 && specs[observed.Spec] == nil)
@@ -68,7 +70,7 @@ func (v View) valuesMayBeHidden(observed *component.Observed, wanted component.S
 	return observed.Ours()
 }
 
-// readInFull is true of a Release that no old CRD has pruned: its status would have lost this field too.
+// readInFull reports whether a Release is known to be unpruned. An old CRD would have pruned this status field too.
 func readInFull(release *v1alpha1.Release) bool {
 	return release.Status.ObservedGeneration > 0
 }

@@ -28,15 +28,18 @@ func TestARestoreKeepsWhatTheClustersOfALaterReleaseRun(t *testing.T) {
 	fleet.PutObserved(appliedAt("new", "v2.0.0"))
 	fleet.PutCluster(clusterOn("prod", "2.0.0"))
 	status := fleet.At(noon).ComponentStatuses("v1.0.0")[0]
-	if writes(fleet) || status.Reason != v1alpha1.ReasonReferenceConflict || !strings.Contains(status.Message, "release v2.0.0") {
+	if writes(fleet) || status.Reason != v1alpha1.ReasonReferenceConflict ||
+		!strings.Contains(status.Message, "release v2.0.0") {
 		t.Errorf("before v2.0.0 is back: written %t, with %+v", writes(fleet), status)
 	}
 
 	touched := fleet.DropCluster(clusterOn("prod", "").Ref)
-	if !writes(fleet) || !slices.Contains(touched[plan.KindComponent], sharedObject) || !slices.Contains(touched[plan.KindRelease], "v1.0.0") {
+	if !writes(fleet) || !slices.Contains(touched[plan.KindComponent], sharedObject) ||
+		!slices.Contains(touched[plan.KindRelease], "v1.0.0") {
 		t.Errorf("once its cluster is gone: written %t, woken %+v", writes(fleet), touched)
 	}
-	if fleet.SetDoubt("clusters", "forbidden"); writes(fleet) {
+	fleet.SetDoubt("clusters", "forbidden")
+	if writes(fleet) {
 		t.Error("it is changed although the lost release may have clusters")
 	}
 }
@@ -55,10 +58,12 @@ func TestALostReleaseStopsNoRepair(t *testing.T) {
 func TestAPartOfTheReleasesChangesNothingThatRuns(t *testing.T) {
 	fleet := fleetOf(activeRelease("v1.0.0", "api@1.0.0=old"))
 	fleet.PutObserved(appliedAt("new"))
-	if fleet.SetDoubt(plan.SourceReleases, "not yet synced"); writes(fleet) {
+	fleet.SetDoubt(plan.SourceReleases, "not yet synced")
+	if writes(fleet) {
 		t.Error("it is changed before the release that holds it can be seen")
 	}
-	if fleet.SetDoubt(plan.SourceReleases, ""); !writes(fleet) {
+	fleet.SetDoubt(plan.SourceReleases, "")
+	if !writes(fleet) {
 		t.Error("it is not changed once all releases are known")
 	}
 }
@@ -69,10 +74,12 @@ func TestOnlyAReleaseReadInFullTakesValuesAway(t *testing.T) {
 	observed := readyComponent(sharedObject, "api@1.0.0")
 	observed.Spec.Values = component.ValuesDigest([]byte(`{"replicas":2}`))
 	fleet.PutObserved(observed)
-	if fleet.SetOldSchema(true); writes(fleet) {
+	fleet.SetOldSchema(true)
+	if writes(fleet) {
 		t.Error("the values go under an old CRD")
 	}
-	if fleet.SetOldSchema(false); writes(fleet) {
+	fleet.SetOldSchema(false)
+	if writes(fleet) {
 		t.Error("the values go before the release is read through the new CRD")
 	}
 

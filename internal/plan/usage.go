@@ -12,7 +12,7 @@ import (
 // Use says whether anything needs a release.
 type Use string
 
-// Unknown starts nothing and removes nothing.
+// The values of Use. While a release's use is Unknown, nothing is started or removed for it.
 const (
 	Used    Use = "used"
 	Unused  Use = "unused"
@@ -31,7 +31,7 @@ const (
 	Dormant Standing = "dormant"
 )
 
-// Hold is one object's need of a release.
+// Hold says that one object needs a release, and why.
 type Hold struct {
 	Ref
 	// Reason is one of v1alpha1's Holder reasons.
@@ -45,7 +45,7 @@ func (h Hold) IsCluster() bool {
 	return h.Reason != v1alpha1.HolderDrainingPod && h.Reason != v1alpha1.HolderUnfinishedBatch
 }
 
-// Use is Used if a readable source shows a holder, and Unused only if every source is readable.
+// Use returns Used if a readable source shows a holder, and Unused only if every source is readable.
 func (v View) Use(name string) Use {
 	if r := v.releases[name]; r != nil {
 		return v.use(r)
@@ -65,7 +65,7 @@ func (v View) use(r *release) Use {
 	return Unused
 }
 
-// Standing is Dormant for a release that does not exist.
+// Standing returns the release's standing. A release that does not exist is Dormant.
 func (v View) Standing(name string) Standing {
 	if r := v.releases[name]; r != nil {
 		return v.standing(r)
@@ -92,7 +92,7 @@ func (v View) standing(r *release) Standing {
 	}
 }
 
-// Holders gives every holder of a release once, sorted, with its most direct reason.
+// Holders returns every holder of a release once, sorted, with its most direct reason.
 func (v View) Holders(name string) []Hold {
 	r := v.releases[name]
 	if r == nil {
@@ -103,7 +103,8 @@ func (v View) Holders(name string) []Hold {
 	return slices.CompactFunc(holds, func(a, b Hold) bool { return compareRefs(a.Ref, b.Ref) == 0 })
 }
 
-// CountClusters counts objects of one namespace and name once: a Cluster and its AWSCluster are one cluster.
+// CountClusters counts the clusters among the holds. Objects with the same namespace and name count once, because a
+// Cluster and its AWSCluster are one cluster.
 func CountClusters(holds []Hold) int {
 	distinct := set[Ref]{}
 	for _, hold := range holds {
@@ -114,10 +115,11 @@ func CountClusters(holds []Hold) int {
 	return len(distinct)
 }
 
-// holds applies every rule of use, the most direct first.
+// holds yields every hold on the release, the most direct reasons first.
 func (v View) holds(r *release) iter.Seq[Hold] {
 	return func(yield func(Hold) bool) {
-		_ = v.holdsByLabel(r, yield) && v.holdsByUpgrade(r, yield) && v.holdsByOperator(r, yield) && v.holdsByBatch(r, yield)
+		_ = v.holdsByLabel(r, yield) && v.holdsByUpgrade(r, yield) &&
+			v.holdsByOperator(r, yield) && v.holdsByBatch(r, yield)
 	}
 }
 
@@ -136,8 +138,8 @@ func (v View) holdsByUpgrade(r *release, yield func(Hold) bool) bool {
 			return false
 		}
 	}
-	for cluster := range v.clustersByTarget[r.id.Version] {
-		if cluster.Matches(cluster.target, r.id) && !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderScheduledUpgrade}) {
+	for cluster := range v.clustersScheduledFor(r.id) {
+		if !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderScheduledUpgrade}) {
 			return false
 		}
 	}
@@ -161,21 +163,19 @@ func (v View) holdsByOperator(r *release, yield func(Hold) bool) bool {
 }
 
 func (f *facts) clustersOn(id version.Identity) iter.Seq[*Cluster] {
-	return func(yield func(*Cluster) bool) {
-		for cluster := range f.clustersByVersion[id.Version] {
-			if cluster.Matches(cluster.on, id) && !yield(cluster) {
-				return
-			}
-		}
-	}
+	return filter(f.clustersByVersion[id.Version], func(c *Cluster) bool { return c.Matches(c.on, id) })
 }
 
-// ClustersOn gives the cluster objects whose release label can mean the named release, sorted.
+func (f *facts) clustersScheduledFor(id version.Identity) iter.Seq[*Cluster] {
+	return filter(f.clustersByTarget[id.Version], func(c *Cluster) bool { return c.Matches(c.target, id) })
+}
+
+// ClustersOn returns the cluster objects whose release label matches the named release, sorted.
 func (f *facts) ClustersOn(name string) []*Cluster {
 	return sortClusters(slices.Collect(f.clustersOn(version.Identify(name))))
 }
 
-// ReleasesOf gives the sorted names of the releases that a cluster's label can mean.
+// ReleasesOf returns the sorted names of the releases that a cluster's label matches.
 func (f *facts) ReleasesOf(cluster *Cluster) []string {
 	var names []string
 	for r := range f.releasesByVersion[cluster.on.Version] {
@@ -187,7 +187,7 @@ func (f *facts) ReleasesOf(cluster *Cluster) []string {
 	return names
 }
 
-// Orphans gives the cluster objects that name a release that does not exist, sorted.
+// Orphans returns the cluster objects that name a release that does not exist, sorted.
 func (f *facts) Orphans() []*Cluster {
 	var orphans []*Cluster
 	for _, cluster := range f.clusters {

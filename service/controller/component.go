@@ -53,8 +53,8 @@ func (c ComponentConfig) Build() (Controller, error) {
 	})
 }
 
-// sharedCounts keeps a mass removal from counting the fleet once for each component.
-// It is taken again each second, because marks and the clock do not show in the revision.
+// sharedCounts caches the GC counts, so that a mass removal does not count the fleet once for each component. They
+// expire after a second, because the fleet's revision does not change with GC state or time.
 type sharedCounts struct {
 	mu       sync.Mutex
 	revision uint64

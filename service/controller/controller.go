@@ -23,7 +23,7 @@ const (
 	workers      = 8
 	firstRetry   = 100 * time.Millisecond
 	longestRetry = 30 * time.Second
-	// fairShare is how many objects of one change go ahead of the next change's first.
+	// fairShare is how many of the objects that one change touches are queued at each priority.
 	fairShare = 16
 )
 
@@ -52,7 +52,7 @@ func (c Controller) AddTo(mgr manager.Manager, cache *inventory.Cache, settled <
 		Reconciler:              c.Reconciler,
 		MaxConcurrentReconciles: workers,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, longestRetry),
-		SkipNameValidation:      new(true), // Each term as leader has a manager of its own.
+		SkipNameValidation:      new(true), // A replica builds a new manager each time that it becomes leader.
 		LogConstructor: func(name *string) logr.Logger {
 			if name == nil {
 				return logger
@@ -63,7 +63,8 @@ func (c Controller) AddTo(mgr manager.Manager, cache *inventory.Cache, settled <
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	return microerror.Mask(running.Watch(source.TypedFunc[string](func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[string]) error {
+	return microerror.Mask(running.Watch(source.TypedFunc[string](func(ctx context.Context,
+		queue workqueue.TypedRateLimitingInterface[string]) error {
 		go func() {
 			select {
 			case <-settled:

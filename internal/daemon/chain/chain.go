@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// Mode says which of the handlers' methods an object calls for.
+// Mode selects which method of the handlers runs for an object.
 type Mode int
 
 // The modes.
@@ -60,7 +60,7 @@ type Chain[T any] struct {
 	resources []resource.Interface
 }
 
-// New wraps each handler in operatorkit's metrics.
+// New builds a chain, and wraps each handler in operatorkit's metrics.
 func New[T any](config Config[T]) (*Chain[T], error) {
 	var resources []resource.Interface
 	for _, handler := range append(slices.Clone(config.Handlers), config.Status) {
@@ -117,7 +117,8 @@ func (c *Chain[T]) run(ctx context.Context, state *outcome, object T, mode Mode)
 	return microerror.Mask(c.config.ClearFinalizer(ctx, object))
 }
 
-// newContext makes everything anew: operatorkit's setters need fresh channels, and loggermeta has no lock.
+// newContext returns the context for one reconcile. Nothing in it is reused: operatorkit's setters close their
+// channels, and loggermeta has no lock.
 func (c *Chain[T]) newContext(ctx context.Context, name string) (context.Context, *outcome) {
 	state := &outcome{}
 	ctx = context.WithValue(ctx, outcomeKey{}, state)

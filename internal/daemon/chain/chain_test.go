@@ -57,15 +57,19 @@ func TestAResourceSet(t *testing.T) {
 		{"keeps it when asked", chain.Delete, does(finalizerskeptcontext.SetKept), "-a -b", time.Hour, nil},
 		{"keeps it when canceled", chain.Delete, does(reconciliationcanceledcontext.SetCanceled), "-a", 0, nil},
 		{"keeps it on an error", chain.Delete, func(context.Context) error { return errBroken }, "-a", 0, errBroken},
-		{"takes the earliest requeue", chain.Create, does(func(ctx context.Context) { chain.RequeueAfter(ctx, time.Minute) }), "+a +b", time.Minute, nil},
+		{"takes the earliest requeue", chain.Create, does(func(ctx context.Context) {
+			chain.RequeueAfter(ctx, time.Minute)
+		}), "+a +b", time.Minute, nil},
 		{"retries a conflict quietly", chain.Delete, func(context.Context) error {
 			return apierrors.NewConflict(schema.GroupResource{}, "x", errBroken)
 		}, "-a", 200 * time.Millisecond, nil},
 	} {
 		var calls []string
 		reconciler, err := chain.New(chain.Config[*[]string]{
-			Load:     func(string) (*[]string, chain.Mode) { return &calls, c.mode },
-			Handlers: []chain.Handler[*[]string]{step{"a", c.first}, step{"b", does(func(ctx context.Context) { chain.RequeueAfter(ctx, time.Hour) })}},
+			Load: func(string) (*[]string, chain.Mode) { return &calls, c.mode },
+			Handlers: []chain.Handler[*[]string]{step{"a", c.first}, step{"b", does(func(ctx context.Context) {
+				chain.RequeueAfter(ctx, time.Hour)
+			})}},
 			ClearFinalizer: func(context.Context, *[]string) error {
 				calls = append(calls, "clear")
 				return nil
@@ -77,6 +81,44 @@ func TestAResourceSet(t *testing.T) {
 		result, err := reconciler.Reconcile(t.Context(), "x")
 		if got := strings.Join(calls, " "); got != c.calls || result.RequeueAfter != c.requeue || !errors.Is(err, c.err) {
 			t.Errorf("%s: called %q, requeue after %s, error %v", c.why, got, result.RequeueAfter, err)
+		}
+	}
+}
+
+func TestTheStatusStepRunsAfterAFailure(t *testing.T) {
+	errBroken := errors.New("broken")
+	conflict := apierrors.NewConflict(schema.GroupResource{}, "x", errors.New("changed"))
+	for _, c := range []struct {
+		why           string
+		keepGoing     bool
+		first, second error
+		calls         string
+		failure       error
+	}{
+		{"nothing failed", false, nil, nil, "+a +b +status", nil},
+		{"an error skips the other handlers", false, errBroken, nil, "+a +status", errBroken},
+		{"unless the chain continues on errors", true, errBroken, nil, "+a +b +status", errBroken},
+		{"a conflict is no failure", false, conflict, nil, "+a +status", nil},
+		{"a conflict hides no later error", true, conflict, errBroken, "+a +b +status", errBroken},
+	} {
+		var calls []string
+		var failure error
+		reconciler, err := chain.New(chain.Config[*[]string]{
+			Load: func(string) (*[]string, chain.Mode) { return &calls, chain.Create },
+			Handlers: []chain.Handler[*[]string]{
+				step{"a", func(context.Context) error { return c.first }},
+				step{"b", func(context.Context) error { return c.second }},
+			},
+			ContinueOnError: c.keepGoing,
+			Status:          step{"status", does(func(ctx context.Context) { failure = chain.Failure(ctx) })},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = reconciler.Reconcile(t.Context(), "x")
+		got := strings.Join(calls, " ")
+		if got != c.calls || !errors.Is(failure, c.failure) || !errors.Is(err, c.failure) {
+			t.Errorf("%s: called %q, status saw %v, and the result is %v", c.why, got, failure, err)
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// ModeOf is the mode of a stored object. As in v4, a pause also holds up deletion.
+// ModeOf returns the mode for a stored object. As in v4, a pause also holds up deletion.
 func ModeOf(object metav1.Object) Mode {
 	switch {
 	case v1alpha1.Paused(object.GetAnnotations()):

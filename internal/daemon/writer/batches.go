@@ -15,15 +15,16 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Batches writes batches and the records of what has run. Each change
-// names the resource version that it was decided on.
+// Batches writes ReleaseBatches. Each change has the resource version that it was decided on as a precondition.
 type Batches struct {
 	Watcher *inventory.Watcher
 	Client  *kube.Client
 }
 
 func (w Batches) applier() apply.Applier[v1alpha1.ReleaseBatch] {
-	return apply.Applier[v1alpha1.ReleaseBatch]{Client: w.Client, Resource: v1alpha1.GroupVersion.WithResource("releasebatches")}
+	return apply.Applier[v1alpha1.ReleaseBatch]{
+		Client: w.Client, Resource: v1alpha1.GroupVersion.WithResource("releasebatches"),
+	}
 }
 
 // Create creates a gate's batch unless it exists.
@@ -45,7 +46,9 @@ func (w Batches) Delete(ctx context.Context, batch *v1alpha1.ReleaseBatch) error
 }
 
 // Annotate sets an annotation, or removes it if the value is "".
-func (w Batches) Annotate(ctx context.Context, batch *v1alpha1.ReleaseBatch, key, value string) (*v1alpha1.ReleaseBatch, error) {
+func (w Batches) Annotate(
+	ctx context.Context, batch *v1alpha1.ReleaseBatch, key, value string,
+) (*v1alpha1.ReleaseBatch, error) {
 	return patchMetadata(ctx, w.Watcher.Batches, batch, annotating(key, value))
 }
 

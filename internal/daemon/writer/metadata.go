@@ -27,8 +27,10 @@ func annotating(key, value string) metadataChange {
 	return change
 }
 
-// patchMetadata fails with a Conflict if the object has changed since it was read.
-func patchMetadata[T watch.Object](ctx context.Context, m *watch.Cache[T], object T, change metadataChange) (written T, _ error) {
+// patchMetadata applies the change. It fails with a Conflict if the object has changed since it was read.
+func patchMetadata[T watch.Object](
+	ctx context.Context, m *watch.Cache[T], object T, change metadataChange,
+) (written T, _ error) {
 	change.ResourceVersion = object.GetResourceVersion()
 	patch, err := json.Marshal(map[string]metadataChange{"metadata": change})
 	if err == nil {

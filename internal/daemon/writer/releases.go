@@ -15,8 +15,8 @@ import (
 
 var errStatusPruned = errors.New("the API server pruned the status, so the Release CRD is being replaced")
 
-// Releases patches Releases, so that a spec is never written back. Each
-// patch names the resource version that it was decided on.
+// Releases writes Releases. It only patches, so a spec is never written back, and each patch has the resource version
+// that it was decided on as a precondition.
 type Releases struct{ Watcher *inventory.Watcher }
 
 // WriteMetadata stores the finalizers and the tenants annotation in one request.

@@ -16,19 +16,22 @@ const (
 	restoreTimeout = 30 * time.Second
 	// podTimeout is how long a Job may be without a pod before status says so.
 	podTimeout = 30 * time.Second
-	// pullTimeout ends a run that has no timeout and cannot pull its image.
+	// pullTimeout is how long a run without a timeout of its own may fail to pull its image.
 	pullTimeout = 10 * time.Minute
 )
 
 // pullFailures are the kubelet's reasons for an image that it cannot get.
-var pullFailures = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable"}
+var pullFailures = []string{
+	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable",
+}
 
-// Unconfirmed gives the runs that look lost, or failed without a cause. The
-// cache may only be behind, so their objects must be read past it first.
+// Unconfirmed returns the runs whose Job seems to be gone, or to have failed without a cause. The cache may only be
+// behind, so the caller must read their objects live before they are recorded as failed.
 func (s *Schedule) Unconfirmed() []int {
 	return s.where(func(run runRecord, objects *RunObjects) bool {
 		lost := run.missing(objects) && !s.Now.Before(s.restoredBy())
-		unexplained := !run.State.finished() && objects.jobIs(v1alpha1.PhaseFailed) && objects.lastPod().Phase != v1alpha1.PhaseFailed
+		unexplained := !run.State.finished() && objects.jobIs(v1alpha1.PhaseFailed) &&
+			objects.lastPod().Phase != v1alpha1.PhaseFailed
 		return (lost || unexplained) && !objects.Confirmed
 	})
 }
@@ -41,8 +44,8 @@ func (s *Schedule) restoredBy() time.Time {
 	return s.batch.CreationTimestamp.Add(restoreTimeout)
 }
 
-// NextRecord gives the record annotation that the batch should have, or "" to
-// leave it. Unless due is true, the outcomes of a large batch wait for a write that is needed anyway.
+// NextRecord returns the record annotation that the batch should have, or "" to leave it as it is. Unless due is true,
+// the outcomes of a large batch's runs wait for a write that is needed anyway.
 func (s *Schedule) NextRecord(due bool) string {
 	switch b := s.batch; {
 	case b.record == nil:
@@ -52,7 +55,7 @@ func (s *Schedule) NextRecord(due bool) string {
 		return ""
 	case b.repaired:
 		return b.record.encode()
-	case b.Finished() || s.blind:
+	case b.Finished() || s.unreadable:
 		return ""
 	}
 
@@ -72,7 +75,8 @@ func (s *Schedule) NextRecord(due bool) string {
 	return next.encode()
 }
 
-// changes gives the runs that have moved on, whether work waits for one of them, and how many stay unfinished.
+// changes returns the runs whose record must change, whether anything waits for that write, and how many runs stay
+// unfinished.
 func (s *Schedule) changes() (changes map[int]runRecord, urgent bool, open int) {
 	changes = map[int]runRecord{}
 	for _, i := range s.upcoming() {
@@ -97,7 +101,7 @@ func (s *Schedule) changes() (changes map[int]runRecord, urgent bool, open int) 
 	return changes, urgent, open
 }
 
-// advance gives what has become of an unfinished run.
+// advance returns the next record of an unfinished run.
 func (s *Schedule) advance(index int, run runRecord) runRecord {
 	objects := s.Objects(index)
 	job := objects.Job
@@ -125,10 +129,11 @@ func (s *Schedule) advance(index int, run runRecord) runRecord {
 }
 
 func (s *Schedule) fail(run runRecord, reason, text string) runRecord {
-	return runRecord{State: runFailed, Began: run.Began, Ended: unixOf(s.Now), cause: message.Problem{Reason: reason, Message: text}}
+	return runRecord{State: runFailed, Began: run.Began, Ended: unixOf(s.Now), cause: message.New(reason, text)}
 }
 
-// failure explains a failed Job. A deadline removes the pod, so what held that up is taken from the record.
+// failure returns the record of a run whose Job has failed. A deadline deletes the pod, so in that case the cause comes
+// from what was recorded while the pod waited.
 func (s *Schedule) failure(run runRecord, objects *RunObjects) runRecord {
 	job, pod := objects.Job, objects.lastPod()
 	failed := runRecord{State: runFailed, Began: unixOf(job.Began), Ended: cmp.Or(unixOf(job.Ended), unixOf(s.Now))}
@@ -136,34 +141,39 @@ func (s *Schedule) failure(run runRecord, objects *RunObjects) runRecord {
 	case timedOut && run.cause.Reason == v1alpha1.ReasonImagePullFailed:
 		failed.cause = run.cause
 	case timedOut:
-		failed.cause = message.Problem{Reason: v1alpha1.ReasonDeadlineExceeded, Message: message.WithDetail("the run did not end within its timeout", run.cause.Message)}
+		failed.cause = message.New(v1alpha1.ReasonDeadlineExceeded,
+			message.WithDetail("the run did not end within its timeout", run.cause.Message))
 	case pod.ExitCode != 0:
 		failed.ExitCode = pod.ExitCode
-		failed.cause = message.Problem{Reason: v1alpha1.ReasonNonZeroExit, Message: message.WithDetail(fmt.Sprintf("exit code %d", pod.ExitCode), pod.Cause.Reason)}
+		failed.cause = message.New(v1alpha1.ReasonNonZeroExit,
+			message.WithDetail(fmt.Sprintf("exit code %d", pod.ExitCode), pod.Cause.Reason))
 	case pod.Cause.Exists():
-		failed.cause = message.Problem{Reason: v1alpha1.ReasonJobFailed, Message: message.WithDetail(pod.Cause.Reason, pod.Cause.Message)}
+		failed.cause = message.New(v1alpha1.ReasonJobFailed, message.WithDetail(pod.Cause.Reason, pod.Cause.Message))
 	default:
-		failed.cause = message.Problem{Reason: v1alpha1.ReasonJobFailed, Message: message.WithDetail("the Job failed, and its pod is gone", job.Failure.Message)}
+		failed.cause = message.New(v1alpha1.ReasonJobFailed,
+			message.WithDetail("the Job failed, and its pod is gone", job.Failure.Message))
 	}
 	return failed
 }
 
-// watch notes what holds a started run up. A note stays while its reason does, for the kubelet's words keep changing.
+// watch records what holds up a started run. The message is only replaced when the reason changes, because the kubelet
+// keeps rewording it.
 func (s *Schedule) watch(run runRecord, objects *RunObjects) runRecord {
 	note := run.cause
 	switch pod := objects.lastPod(); {
 	case pod.Phase == v1alpha1.PhaseRunning:
 		note = message.Problem{}
 	case pod.Phase == v1alpha1.PhaseWaiting && slices.Contains(pullFailures, pod.Cause.Reason):
-		note = message.Problem{Reason: v1alpha1.ReasonImagePullFailed, Message: message.WithDetail("the image cannot be pulled", pod.Cause.Message)}
+		note = message.New(v1alpha1.ReasonImagePullFailed,
+			message.WithDetail("the image cannot be pulled", pod.Cause.Message))
 	case pod.Phase == v1alpha1.PhaseWaiting && pod.Cause.Exists():
-		note = message.Problem{Reason: v1alpha1.ReasonPodPending, Message: message.WithDetail(pod.Cause.Reason, pod.Cause.Message)}
+		note = message.New(v1alpha1.ReasonPodPending, message.WithDetail(pod.Cause.Reason, pod.Cause.Message))
 	}
 	if at := startDeadline(objects); !at.IsZero() && !s.Now.Before(at) {
 		if len(objects.Pods) > 0 {
 			return s.fail(runRecord{Began: unixOf(objects.Job.Began)}, note.Reason, note.Message)
 		}
-		note = cmp.Or(note, message.Problem{Reason: v1alpha1.ReasonPodPending, Message: "the Job has no pod; kubectl describe job says why"})
+		note = cmp.Or(note, message.New(v1alpha1.ReasonPodPending, "the Job has no pod; kubectl describe job says why"))
 	}
 	if note.Reason != run.cause.Reason {
 		run.cause = note
@@ -171,7 +181,8 @@ func (s *Schedule) watch(run runRecord, objects *RunObjects) runRecord {
 	return run
 }
 
-// startDeadline is when a running Job has been without a pod, or without its image, for too long. It is zero if it has both.
+// startDeadline returns when a running Job has been without a pod, or without its image, for too long. It returns the
+// zero time if the Job has both.
 func startDeadline(objects *RunObjects) time.Time {
 	switch job, pod := objects.Job, objects.lastPod(); {
 	case len(objects.Pods) == 0 && !job.Began.IsZero():
@@ -182,7 +193,7 @@ func startDeadline(objects *RunObjects) time.Time {
 	return time.Time{}
 }
 
-// NextChange is when the record changes although no object does, or the zero time.
+// NextChange returns when a timeout next changes the record, or the zero time.
 func (s *Schedule) NextChange() time.Time {
 	var next time.Time
 	for _, i := range s.where(func(run runRecord, _ *RunObjects) bool { return run.State == runIssued }) {

@@ -12,32 +12,38 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Batch is a ReleaseBatch with its record read once. It never changes.
+// Batch is a ReleaseBatch with its record parsed. It is immutable.
 type Batch struct {
 	*v1alpha1.ReleaseBatch
 	// ID names the batch's objects. It comes from the first UID that the batch had.
 	ID string
 	// record is nil until the batch has begun.
 	record *batchRecord
-	// mended is true if the record knows more than its annotation does.
+	// repaired is true if the record was rebuilt or completed from status, and has to be stored again.
 	repaired bool
 }
 
+// Parse reads the record of a batch.
 func Parse(object *v1alpha1.ReleaseBatch) *Batch {
 	b := &Batch{ReleaseBatch: object, ID: hash.Digest(string(object.UID))}
-	if b.record, b.repaired = readRecord(object); b.record != nil {
+	b.record, b.repaired = readRecord(object)
+	if b.record != nil {
 		b.ID = b.record.ID
 	}
 	return b
 }
 
+// Finished reports whether every run has ended.
 func (b *Batch) Finished() bool { return b.record != nil && b.record.Ended != 0 }
 
 // NotStarted reports whether nothing of the batch can have run.
 func (b *Batch) NotStarted() bool {
-	return b.record == nil || !b.Finished() && !slices.ContainsFunc(b.record.Runs, func(run runRecord) bool { return run.State != runWaiting })
+	return b.record == nil || !b.Finished() && !slices.ContainsFunc(b.record.Runs, func(run runRecord) bool {
+		return run.State != runWaiting
+	})
 }
 
+// Phase returns the phase that the record shows.
 func (b *Batch) Phase() v1alpha1.Phase {
 	switch {
 	case b.NotStarted():
@@ -50,7 +56,7 @@ func (b *Batch) Phase() v1alpha1.Phase {
 	return v1alpha1.PhaseSucceeded
 }
 
-// runs are those of the record, or before there is one those of the spec.
+// runs returns the recorded runs, or waiting ones if the batch has not begun.
 func (b *Batch) runs() []runRecord {
 	if b.record == nil {
 		return make([]runRecord, len(b.Spec.Runs))
@@ -79,11 +85,12 @@ func count(counts *v1alpha1.RunCounts, phase v1alpha1.Phase) {
 	}
 }
 
-// Progress says why a gate's batch has failed or what holds it up, or is "".
+// Progress returns why a batch with one run has failed or what holds it up, or "".
 func (b *Batch) Progress() string {
 	var cause message.Problem
 	if b.record != nil {
-		if cause = b.record.Fault; len(b.record.Runs) > 0 {
+		cause = b.record.Fault
+		if len(b.record.Runs) > 0 {
 			cause = b.record.Runs[0].cause
 		}
 	}
@@ -96,7 +103,8 @@ func (b *Batch) Progress() string {
 	return cmp.Or(cause.Message, cause.Reason)
 }
 
-// ExpiresAt waits for status, so that kubectl wait sees the end even with a TTL of 0.
+// ExpiresAt returns when the batch's TTL ends, or the zero time. The TTL only counts once status shows the end, so that
+// kubectl wait sees it even with a TTL of 0.
 func (b *Batch) ExpiresAt() time.Time {
 	ttl := b.Spec.TTLSecondsAfterFinished
 	if ttl == nil || !b.Finished() || !b.Status.Phase.Finished() {

@@ -25,7 +25,7 @@ func (s *Schedule) SetClusters(clusters []string, problem message.Problem) {
 	s.clusters, s.blocker = clusters, problem
 }
 
-// begin gives the batch's first record, or nil if it must wait.
+// begin returns the batch's first record, or nil if it must wait.
 func (s *Schedule) begin() *batchRecord {
 	spec := s.batch.Spec
 	record := newRecord(s.batch.ReleaseBatch, unixOf(s.Now))
@@ -45,10 +45,12 @@ func (s *Schedule) begin() *batchRecord {
 	return record
 }
 
-// excess says why the batch could not be stored to its end. It is better refused than stuck halfway.
+// excess returns why the batch would outgrow its object before it ends, or "". Refusing it at the start is better than
+// leaving it stuck halfway.
 func (s *Schedule) excess(record *batchRecord) string {
 	if len(record.Runs) > v1alpha1.MaxRuns {
-		return fmt.Sprintf("%d clusters match, and a batch has at most %d runs; split it by labels", len(record.Runs), v1alpha1.MaxRuns)
+		return fmt.Sprintf("%d clusters match, and a batch has at most %d runs; split it by labels",
+			len(record.Runs), v1alpha1.MaxRuns)
 	}
 	spec, _ := json.Marshal(s.batch.Spec) // Strings and numbers always encode.
 	size := len(spec)
@@ -65,7 +67,8 @@ func (s *Schedule) excess(record *batchRecord) string {
 	}
 	if size > apivalidation.TotalAnnotationSizeLimitB {
 		return fmt.Sprintf("the batch's record and its other annotations need %d KiB, and Kubernetes allows %d; "+
-			"split the batch, or use kubectl create, since kubectl apply keeps a copy of it there", size>>10, apivalidation.TotalAnnotationSizeLimitB>>10)
+			"split the batch, or use kubectl create, since kubectl apply keeps a copy of it there",
+			size>>10, apivalidation.TotalAnnotationSizeLimitB>>10)
 	}
 	return ""
 }

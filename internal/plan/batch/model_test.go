@@ -58,7 +58,8 @@ func objectsOf(jobs map[string]batch.RunJob, name string, confirmed bool) batch.
 // reconcile does as the handlers do, on states that lag so far behind, and crashes after so many writes.
 func (m *batchModel) reconcile(batchLag, jobLag, writes int) {
 	seen := m.batches[max(0, len(m.batches)-1-batchLag)]
-	s := batch.NewSchedule(batch.Parse(seen), &v1alpha1.ReleaseJob{Name: "probe", Image: "probe:1"}, message.Problem{}, m.now)
+	s := batch.NewSchedule(batch.Parse(seen), &v1alpha1.ReleaseJob{Name: "probe", Image: "probe:1"},
+		message.Problem{}, m.now)
 	for i := range seen.Spec.Runs {
 		s.Saw(i, objectsOf(m.jobs[max(0, len(m.jobs)-1-jobLag)], s.ObjectName(i), false))
 	}
@@ -144,7 +145,8 @@ func (m *batchModel) step() {
 	case 10, 11:
 		m.finishJobs()
 	case 12:
-		m.removeJobs(rapid.SampledFrom([]v1alpha1.Phase{v1alpha1.PhaseWaiting, v1alpha1.PhaseRunning, v1alpha1.PhaseSucceeded}).Draw(m.t, "phase"))
+		m.removeJobs(rapid.SampledFrom([]v1alpha1.Phase{v1alpha1.PhaseWaiting, v1alpha1.PhaseRunning,
+			v1alpha1.PhaseSucceeded}).Draw(m.t, "phase"))
 	case 13:
 		m.restore(lag.Draw(m.t, "backup lag"))
 	case 14:
@@ -172,7 +174,10 @@ func TestNoRunStartsTwiceAndEveryBatchEnds(t *testing.T) {
 			first.Spec.Runs = append(first.Spec.Runs, v1alpha1.Run{Name: fmt.Sprint("r", i)})
 		}
 		first.Spec.Parallelism = new(rapid.Int32Range(1, 3).Draw(t, "parallelism"))
-		m := &batchModel{t: t, now: time.Unix(1e9, 0), batches: []*v1alpha1.ReleaseBatch{first}, jobs: []map[string]batch.RunJob{{}}, starts: map[int]int{}}
+		m := &batchModel{
+			t: t, now: time.Unix(1e9, 0), batches: []*v1alpha1.ReleaseBatch{first},
+			jobs: []map[string]batch.RunJob{{}}, starts: map[int]int{},
+		}
 		for range rapid.IntRange(10, 40).Draw(t, "steps") {
 			m.step()
 		}
@@ -181,7 +186,8 @@ func TestNoRunStartsTwiceAndEveryBatchEnds(t *testing.T) {
 			m.finishJobs()
 			m.reconcile(0, 0, 100)
 		}
-		if status := m.batch().Status; !status.Phase.Finished() || !m.disturbed && (status.Phase != v1alpha1.PhaseSucceeded || len(m.starts) != len(status.Runs)) {
+		if status := m.batch().Status; !status.Phase.Finished() ||
+			!m.disturbed && (status.Phase != v1alpha1.PhaseSucceeded || len(m.starts) != len(status.Runs)) {
 			t.Fatalf("got %+v after the starts %v", status, m.starts)
 		}
 	})

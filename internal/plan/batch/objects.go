@@ -11,17 +11,17 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// RunObjects is what exists of one run.
+// RunObjects are the Kubernetes objects of one run.
 type RunObjects struct {
 	Job *RunJob
 	// Pods are sorted, the oldest first.
 	Pods    []RunPod
 	Service *RunService
-	// Confirmed is true if the Job and the pods were just read past the cache.
+	// Confirmed is true if the Job and the pods come from a live read.
 	Confirmed bool
 }
 
-// RunJob is what matters of a run's Job.
+// RunJob is the part of a run's Job that decisions need.
 type RunJob struct {
 	UID, Owner types.UID
 	// Phase is Waiting for a Job that is held: suspended, and never started.
@@ -35,7 +35,7 @@ type RunJob struct {
 	HasPorts    bool
 }
 
-// RunPod is what matters of a run's pod.
+// RunPod is the part of a run's pod that decisions need.
 type RunPod struct {
 	Name    string
 	Created time.Time
@@ -46,13 +46,13 @@ type RunPod struct {
 	ExitCode int32
 }
 
-// RunService is what matters of a run's Service.
+// RunService is the part of a run's Service that decisions need.
 type RunService struct {
 	Owner   types.UID
 	Leaving bool
 }
 
-// jobToken tells a Job from another of its name. A restored Job has a new one.
+// jobToken returns a short digest of a Job's UID. It tells a restored Job from the original.
 func jobToken(job *RunJob) string {
 	return hash.Digest(string(job.UID))[:12]
 }
@@ -61,9 +61,11 @@ func (o *RunObjects) jobIs(phase v1alpha1.Phase) bool {
 	return o.Job != nil && o.Job.Phase == phase
 }
 
-// busy reports whether a container of the run may be at work.
+// busy reports whether a container of the run may be running.
 func (o *RunObjects) busy() bool {
-	return o.jobIs(v1alpha1.PhaseRunning) || slices.ContainsFunc(o.Pods, func(pod RunPod) bool { return !pod.Phase.Finished() })
+	return o.jobIs(v1alpha1.PhaseRunning) || slices.ContainsFunc(o.Pods, func(pod RunPod) bool {
+		return !pod.Phase.Finished()
+	})
 }
 
 func (o *RunObjects) lastPod() RunPod {

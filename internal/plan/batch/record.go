@@ -14,7 +14,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Bounds that keep a record within the room that annotations have.
+// Limits that keep a record within the size limit for annotations.
 const (
 	// MaxRunMessage is the longest message that is stored for one run.
 	MaxRunMessage = 256
@@ -24,7 +24,7 @@ const (
 	maxRunBytes = 72
 )
 
-// runState only ever moves forward.
+// runState is how far a run has come. It never goes back.
 type runState string
 
 const (
@@ -74,9 +74,10 @@ func (t unixTime) api() *metav1.Time {
 	return new(metav1.Unix(int64(t), 0))
 }
 
-// record_ is the truth of what has run. It is an annotation, which a backup keeps where it drops status.
+// batchRecord says which runs have started and how they ended. It is stored in an annotation, because backups keep
+// annotations and drop status.
 type batchRecord struct {
-	// Of disowns a record that was copied to another batch.
+	// Of identifies the batch, so that a record copied to another batch is ignored.
 	Of    string   `json:"of"`
 	ID    string   `json:"id"`
 	Began unixTime `json:"began"`
@@ -103,7 +104,7 @@ type runRecord struct {
 	cause message.Problem
 }
 
-// identityOf covers what cannot be changed in a batch.
+// identityOf returns a digest of the batch's immutable fields.
 func identityOf(object *v1alpha1.ReleaseBatch) string {
 	parts := []string{object.Name, object.Spec.Release, object.Spec.Job}
 	if selector := object.Spec.ForEachCluster; selector != nil {
@@ -123,9 +124,9 @@ func newRecord(object *v1alpha1.ReleaseBatch, began unixTime) *batchRecord {
 	return &batchRecord{Of: identityOf(object), ID: hash.Digest(string(object.UID)), Began: began}
 }
 
-// withFault ends a batch that has no runs.
+// withFault marks the batch as failed before any run.
 func (r *batchRecord) withFault(reason, text string) *batchRecord {
-	r.Fault, r.Ended, r.Clusters, r.Runs = message.Problem{Reason: reason, Message: message.Truncate(text, message.MaxLength)}, r.Began, nil, nil
+	r.Fault, r.Ended, r.Clusters, r.Runs = message.New(reason, message.Truncate(text, message.MaxLength)), r.Began, nil, nil
 	return r
 }
 
@@ -141,7 +142,8 @@ func (r *batchRecord) encode() string {
 	for i, run := range stored.Runs {
 		if _, known := numbers[run.cause]; !known {
 			text, _ := json.Marshal(run.cause) // Strings always encode.
-			if room -= len(text); room < 0 {
+			room -= len(text)
+			if room < 0 {
 				run.cause.Message = ""
 			}
 		}
@@ -155,18 +157,20 @@ func (r *batchRecord) encode() string {
 	return string(encoded)
 }
 
-// readRecord is nil for a batch that has not begun. It is mended if the
-// annotation was removed, damaged or set back, as kubectl replace does.
+// readRecord returns the batch's record, or nil if the batch has not begun. If the annotation was removed, damaged or
+// set back, as kubectl replace does, it repairs the record from status.
 func readRecord(object *v1alpha1.ReleaseBatch) (_ *batchRecord, repaired bool) {
 	record, damaged := decodeRecord(object)
 	switch {
 	case record != nil:
 		return record, record.catchUp(object.Status.Runs)
-	case object.Status.StartTime != nil && (object.Spec.ForEachCluster != nil || len(object.Status.Runs) == len(object.Spec.Runs)):
+	case object.Status.StartTime != nil &&
+		(object.Spec.ForEachCluster != nil || len(object.Status.Runs) == len(object.Spec.Runs)):
 		return recordFromStatus(object), true
 	case damaged || object.Status.StartTime != nil:
 		const text = "the record of the batch cannot be read, so it is not known what has run"
-		return newRecord(object, max(1, unixOf(object.CreationTimestamp.Time))).withFault(v1alpha1.ReasonOutcomeLost, text), true
+		return newRecord(object, max(1, unixOf(object.CreationTimestamp.Time))).withFault(v1alpha1.ReasonOutcomeLost,
+			text), true
 	}
 	return nil, false
 }
@@ -194,7 +198,7 @@ func decodeRecord(object *v1alpha1.ReleaseBatch) (_ *batchRecord, damaged bool) 
 	return &record, false
 }
 
-// fits reports whether the record is whole. Anyone who may edit the batch can edit it.
+// fits reports whether the record matches the batch's runs. Anyone who may edit the batch could have changed it.
 func (r *batchRecord) fits(object *v1alpha1.ReleaseBatch) bool {
 	runs := len(object.Spec.Runs)
 	switch {
@@ -207,7 +211,7 @@ func (r *batchRecord) fits(object *v1alpha1.ReleaseBatch) bool {
 	return isDigest && r.Began > 0 && len(r.Runs) == runs && runs <= v1alpha1.MaxRuns
 }
 
-// recordFromStatus takes every unfinished run as issued, because status may be behind.
+// recordFromStatus rebuilds a record. It counts every unfinished run as issued, because status may be behind.
 func recordFromStatus(object *v1alpha1.ReleaseBatch) *batchRecord {
 	status := object.Status
 	record := newRecord(object, max(1, unixOfAPI(status.StartTime)))
@@ -215,7 +219,8 @@ func recordFromStatus(object *v1alpha1.ReleaseBatch) *batchRecord {
 		return record.withFault(status.Reason, status.Message)
 	}
 	for _, run := range status.Runs {
-		if record.Runs = append(record.Runs, runRecord{State: runIssued}); object.Spec.ForEachCluster != nil {
+		record.Runs = append(record.Runs, runRecord{State: runIssued})
+		if object.Spec.ForEachCluster != nil {
 			record.Clusters = append(record.Clusters, run.Name)
 		}
 	}
@@ -224,7 +229,7 @@ func recordFromStatus(object *v1alpha1.ReleaseBatch) *batchRecord {
 	return record
 }
 
-// catchUp takes in what status knows and the record does not, and reports whether there was any.
+// catchUp adds to the record what only status knows, and reports whether that changed anything.
 func (r *batchRecord) catchUp(statuses []v1alpha1.RunStatus) (changed bool) {
 	if len(statuses) != len(r.Runs) {
 		return false
@@ -233,10 +238,12 @@ func (r *batchRecord) catchUp(statuses []v1alpha1.RunStatus) (changed bool) {
 		switch run := &r.Runs[i]; {
 		case status.Phase.Finished() && !run.State.finished():
 			*run = runRecord{
-				State: runSucceeded, Began: unixOfAPI(status.StartTime), Ended: cmp.Or(unixOfAPI(status.CompletionTime), r.Began),
-				ExitCode: status.ExitCode, cause: message.Problem{Reason: status.Reason, Message: status.Message},
+				State: runSucceeded, Began: unixOfAPI(status.StartTime),
+				Ended:    cmp.Or(unixOfAPI(status.CompletionTime), r.Began),
+				ExitCode: status.ExitCode, cause: message.New(status.Reason, status.Message),
 			}
-			if changed = true; status.Phase == v1alpha1.PhaseFailed {
+			changed = true
+			if status.Phase == v1alpha1.PhaseFailed {
 				run.State = runFailed
 			}
 		case status.Phase == v1alpha1.PhaseRunning && run.State == runWaiting:

@@ -19,11 +19,17 @@ const maxRunNameLength = 57
 // A run may not set the variables by which a loader, a shell or a common
 // runtime is told to run other code, for that would change the job's command.
 var (
-	codePrefixes  = []string{"LD_", "DYLD_", "BASH_", "PYTHON", "PERL", "RUBY", "GEM_", "NPM_CONFIG_", "GIT_", "LUA_", "DOTNET_", "CORECLR_", "OPENSSL_", "XDG_"}
+	codePrefixes = []string{
+		"LD_", "DYLD_", "BASH_", "PYTHON", "PERL", "RUBY", "GEM_", "NPM_CONFIG_", "GIT_",
+		"LUA_", "DOTNET_", "CORECLR_", "OPENSSL_", "XDG_",
+	}
 	codeVariables = []string{
-		"PATH", "HOME", "SHELL", "ENV", "IFS", "PS4", "SHELLOPTS", "BASHOPTS", "PROMPT_COMMAND", "CDPATH", "ZDOTDIR", "GCONV_PATH", "GLIBC_TUNABLES",
-		"NODE_OPTIONS", "NODE_PATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JAVA_OPTS", "JAVA_HOME", "CLASSPATH",
-		"PHPRC", "PHP_INI_SCAN_DIR", "GOFLAGS", "KUBECONFIG", "KUBECTL_EXTERNAL_DIFF", "HELM_PLUGINS", "PAGER", "EDITOR", "VISUAL",
+		"PATH", "HOME", "SHELL", "ENV", "IFS", "PS4", "SHELLOPTS", "BASHOPTS", "PROMPT_COMMAND",
+		"CDPATH", "ZDOTDIR", "GCONV_PATH", "GLIBC_TUNABLES",
+		"NODE_OPTIONS", "NODE_PATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS",
+		"JAVA_OPTS", "JAVA_HOME", "CLASSPATH",
+		"PHPRC", "PHP_INI_SCAN_DIR", "GOFLAGS", "KUBECONFIG", "KUBECTL_EXTERNAL_DIFF",
+		"HELM_PLUGINS", "PAGER", "EDITOR", "VISUAL",
 	}
 	ownVariables = []string{
 		v1alpha1.EnvReleaseName, v1alpha1.EnvBatchName, v1alpha1.EnvRunName,
@@ -31,7 +37,7 @@ var (
 	}
 )
 
-// RunIdentity is what the objects of one run are known by.
+// RunIdentity is the name, labels and annotations of one run's objects.
 type RunIdentity struct {
 	// Name is that of the run's Job and of its Service.
 	Name                string
@@ -50,7 +56,7 @@ type DesiredRun struct {
 
 // ObjectName is the name of a run's Job and of its Service.
 func (s *Schedule) ObjectName(index int) string {
-	// Both names get their share, so that a long batch name does not crowd out the run's.
+	// The batch's name is cut short, so that a long one leaves room for the run's name.
 	batch := s.batch.Name[:min(len(s.batch.Name), maxRunNameLength/2)]
 	return hash.Name(maxRunNameLength, batch, s.batch.runName(index), strconv.Itoa(index), s.batch.ID[:8])
 }
@@ -74,8 +80,8 @@ func (s *Schedule) Identity(index int) RunIdentity {
 	}
 }
 
-// blueprint puts the operator's variables first, so that the job can refer to
-// them, and the run's last, so that it cannot.
+// desired returns the Job for one run. The operator's variables come first, so that the job can refer to them. The
+// run's variables come last, so that the job cannot.
 func (s *Schedule) desired(index int) DesiredRun {
 	b, job := s.batch, *s.job
 	var env []v1alpha1.JobEnvVar
@@ -97,7 +103,8 @@ func (s *Schedule) desired(index int) DesiredRun {
 			env = append(env, variable)
 		}
 	}
-	if job.Args = slices.Clone(job.Args); b.Spec.ForEachCluster == nil {
+	job.Args = slices.Clone(job.Args)
+	if b.Spec.ForEachCluster == nil {
 		for _, arg := range b.Spec.Runs[index].Args {
 			job.Args = append(job.Args, literal(arg))
 		}
@@ -109,18 +116,20 @@ func (s *Schedule) desired(index int) DesiredRun {
 	return DesiredRun{RunIdentity: s.Identity(index), Index: index, Job: job}
 }
 
-// literal keeps the kubelet from expanding $(NAME), which could reach a Secret. It turns $$ back into $.
+// literal escapes text so that the kubelet does not expand $(NAME) in it, which could reveal a Secret.
 func literal(text string) string {
 	return strings.ReplaceAll(text, "$", "$$")
 }
 
-// refusal says why a run's own name, args or env would take over the job, or is "".
+// refusal returns why a run's name, args or env could make the job run other code, or "".
 func (s *Schedule) refusal(index int) string {
 	if s.batch.Spec.ForEachCluster != nil {
 		return ""
 	}
 	run, job := s.batch.Spec.Runs[index], s.job
-	privileged := job.ServiceAccountName != "" || slices.ContainsFunc(job.Env, func(v v1alpha1.JobEnvVar) bool { return v.ValueFrom != nil })
+	privileged := job.ServiceAccountName != "" || slices.ContainsFunc(job.Env, func(v v1alpha1.JobEnvVar) bool {
+		return v.ValueFrom != nil
+	})
 	if len(run.Args) > 0 && len(job.Command)+len(job.Args) == 0 && privileged {
 		return "the job has an account or a valueFrom but no command, so a run's args could become its command"
 	}
@@ -140,7 +149,8 @@ func forbidden(job *v1alpha1.ReleaseJob, name string) string {
 	switch {
 	case slices.Contains(ownVariables, name):
 		return "the operator sets it"
-	case slices.Contains(codeVariables, upper) || slices.ContainsFunc(codePrefixes, func(prefix string) bool { return strings.HasPrefix(upper, prefix) }):
+	case slices.Contains(codeVariables, upper) ||
+		slices.ContainsFunc(codePrefixes, func(prefix string) bool { return strings.HasPrefix(upper, prefix) }):
 		return "it can change what the container runs"
 	case slices.ContainsFunc(job.Env, func(v v1alpha1.JobEnvVar) bool { return v.Name == name && v.ValueFrom != nil }):
 		return "the job takes it from a Secret or a ConfigMap"

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// recordSteps is in about how many steps a batch of any size issues its
-	// runs. Each step rewrites the whole object, so a step for each run would be quadratic.
+	// recordSteps is roughly how many writes of the record a batch of any size needs to issue its runs. Each write
+	// stores the whole object, so one write for each run would be quadratic.
 	recordSteps = 50
-	// maxIssued bounds one step, so that a large batch soon gives its worker back.
+	// maxIssued limits the runs issued in one reconcile, so that a large batch does not occupy a worker for long.
 	maxIssued = 100
 )
 
@@ -30,8 +30,8 @@ type Schedule struct {
 	// blocker keeps further runs from starting.
 	blocker message.Problem
 	objects []*RunObjects
-	// blind is true while the objects cannot be read.
-	blind bool
+	// unreadable is true while the runs' objects cannot be read.
+	unreadable bool
 	// clusters is nil until SetClusters has been called.
 	clusters []string
 }
@@ -48,15 +48,16 @@ func (s *Schedule) Batch() *v1alpha1.ReleaseBatch { return s.batch.ReleaseBatch 
 // ID is the value of the batch-id label of the batch's objects.
 func (s *Schedule) ID() string { return s.batch.ID }
 
-// SetObjects gives the schedule the objects of its runs, by index, to keep. Any may be nil.
-// A cause other than "" says that they cannot be trusted.
+// SetObjects sets the objects of the runs, by index. Any element may be nil, and the schedule keeps the slice. A cause
+// other than "" says why they cannot be read.
 func (s *Schedule) SetObjects(objects []*RunObjects, cause string) {
-	if s.objects, s.blind = objects, cause != ""; s.blind {
-		s.blocker = message.Problem{Reason: v1alpha1.ReasonJobsUnreadable, Message: cause}
+	s.objects, s.unreadable = objects, cause != ""
+	if s.unreadable {
+		s.blocker = message.New(v1alpha1.ReasonJobsUnreadable, cause)
 	}
 }
 
-// Objects is never nil, and must not be changed.
+// Objects returns one run's objects. The result is never nil, and must not be changed.
 func (s *Schedule) Objects(index int) *RunObjects {
 	if index >= len(s.objects) || s.objects[index] == nil {
 		return &noObjects
@@ -72,10 +73,10 @@ func (s *Schedule) Saw(index int, objects RunObjects) {
 	s.objects[index] = &objects
 }
 
-// Wrote takes in the reply to a write to the batch.
+// Wrote replaces the batch with the API server's reply to a write.
 func (s *Schedule) Wrote(object *v1alpha1.ReleaseBatch) { s.batch = Parse(object) }
 
-// Pace is the least time between two reports of mere progress. It grows with the object.
+// Pace returns the shortest time between two status writes that only report progress. It is longer for large batches.
 func (s *Schedule) Pace() time.Duration {
 	return max(time.Second, time.Duration(len(s.batch.runs()))*5*time.Millisecond)
 }
@@ -92,9 +93,9 @@ func (s *Schedule) parallelism() int {
 	return int(*s.batch.Spec.Parallelism)
 }
 
-// slots gives the held runs, and how many more runs may be under way.
+// slots returns the held runs, and how many more runs may be under way.
 func (s *Schedule) slots() (held []int, free int) {
-	// Status must say that the batch has begun before anything runs: a record that is removed is mended from it.
+	// Nothing runs until status says that the batch has begun, because a removed record is rebuilt from status.
 	if b := s.batch; b.record == nil || b.Finished() || b.repaired || b.Status.StartTime == nil || s.blocker.Exists() {
 		return nil, 0
 	}
@@ -110,7 +111,7 @@ func (s *Schedule) slots() (held []int, free int) {
 	return held, max(0, free)
 }
 
-// upcoming gives the waiting runs that are to be issued now.
+// upcoming returns the waiting runs that are to be issued now.
 func (s *Schedule) upcoming() []int {
 	held, free := s.slots()
 	if free <= len(held) {
@@ -127,7 +128,7 @@ func (s *Schedule) upcoming() []int {
 	return upcoming
 }
 
-// ToPrepare gives the runs whose Jobs are to be made, suspended.
+// ToPrepare returns the runs whose Jobs are to be made, suspended.
 func (s *Schedule) ToPrepare() []DesiredRun {
 	var desiredRuns []DesiredRun
 	for _, i := range s.upcoming() {
@@ -143,7 +144,7 @@ func (s *Schedule) starting() []int {
 	return held[:min(len(held), free)]
 }
 
-// ToStart gives the runs whose Jobs are to be resumed. One with ports waits for its Service.
+// ToStart returns the runs whose Jobs are to be resumed. One with ports waits for its Service.
 func (s *Schedule) ToStart() []int {
 	return slices.DeleteFunc(s.starting(), func(i int) bool {
 		objects := s.Objects(i)
@@ -151,7 +152,7 @@ func (s *Schedule) ToStart() []int {
 	})
 }
 
-// ToServe gives the runs that need a Service: those that lack one, or with all also those that have one.
+// ToServe returns the runs whose Service is missing. With all, it also returns those that have one.
 func (s *Schedule) ToServe(all bool) []int {
 	running := s.where(func(run runRecord, objects *RunObjects) bool {
 		return run.State == runIssued && objects.jobIs(v1alpha1.PhaseRunning)
@@ -162,7 +163,7 @@ func (s *Schedule) ToServe(all bool) []int {
 	})
 }
 
-// ToUnserve gives the runs that have ended and still have a Service.
+// ToUnserve returns the runs that have ended and still have a Service.
 func (s *Schedule) ToUnserve() []int {
 	return s.where(func(run runRecord, objects *RunObjects) bool {
 		ended := run.State.finished() || objects.Job != nil && objects.Job.Phase.Finished()
@@ -170,14 +171,14 @@ func (s *Schedule) ToUnserve() []int {
 	})
 }
 
-// ToEnd gives the runs that are over by the record, but have a Job that could still work.
+// ToEnd returns the runs that the record shows as finished, but whose Job could still run.
 func (s *Schedule) ToEnd() []int {
 	return s.where(func(run runRecord, objects *RunObjects) bool {
 		return run.State.finished() && objects.Job != nil && !objects.Job.Phase.Finished() && !objects.Job.Leaving
 	})
 }
 
-// ToAdopt gives the runs whose Jobs have lost their owner, as in a restore.
+// ToAdopt returns the runs whose Jobs have lost their owner, as in a restore.
 func (s *Schedule) ToAdopt() []int {
 	return s.where(func(run runRecord, objects *RunObjects) bool {
 		job := objects.Job
@@ -186,7 +187,7 @@ func (s *Schedule) ToAdopt() []int {
 }
 
 func (s *Schedule) where(match func(runRecord, *RunObjects) bool) []int {
-	if s.batch.record == nil || s.batch.repaired || s.blind {
+	if s.batch.record == nil || s.batch.repaired || s.unreadable {
 		return nil
 	}
 	var indexes []int

@@ -12,19 +12,20 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Unreported reports whether status lacks news that must not wait for the batch's Pace.
+// Unreported reports whether status must be written now, without waiting for the batch's Pace.
 func (s *Schedule) Unreported() bool {
 	b := s.batch
-	return b.Status.ObservedGeneration != b.Generation || b.record != nil && b.Status.StartTime == nil || b.Finished() && !b.Status.Phase.Finished()
+	return b.Status.ObservedGeneration != b.Generation || b.record != nil && b.Status.StartTime == nil ||
+		b.Finished() && !b.Status.Phase.Finished()
 }
 
-// Reported reports whether status has said all that it ever will.
+// Reported reports whether the batch has ended and status says so.
 func (s *Schedule) Reported() bool {
 	return s.batch.Finished() && !s.Unreported()
 }
 
-// Status gives the status that the batch should have. It shows an outcome only once that is
-// in the record, so none is ever taken back. failure is that of a request for the batch, or "".
+// Status returns the status that the batch should have. It only shows outcomes that are in the record, so none is ever
+// taken back. failure is the error of a request in this reconcile, or "".
 func (s *Schedule) Status(failure string) v1alpha1.ReleaseBatchStatus {
 	b := s.batch
 	status := v1alpha1.ReleaseBatchStatus{ObservedGeneration: b.Generation, Phase: b.Phase()}
@@ -62,24 +63,29 @@ func (s *Schedule) explain(status v1alpha1.ReleaseBatchStatus, failure string) m
 	troubled := slices.DeleteFunc(slices.Clone(status.Runs), func(run v1alpha1.RunStatus) bool {
 		return run.Reason == "" || run.Phase.Finished() != status.Phase.Finished()
 	})
-	named := message.FirstFew(troubled, "; ", func(run v1alpha1.RunStatus) string { return run.Name + ": " + cmp.Or(run.Message, run.Reason) })
+	named := message.FirstFew(troubled, "; ", func(run v1alpha1.RunStatus) string {
+		return run.Name + ": " + cmp.Or(run.Message, run.Reason)
+	})
 	switch {
 	case status.Phase == v1alpha1.PhaseFailed:
-		return cmp.Or(s.batch.record.Fault, message.Problem{Reason: v1alpha1.ReasonRunsFailed, Message: fmt.Sprintf("%d of %d runs failed: %s", status.Failed, status.Total, named)})
+		return cmp.Or(s.batch.record.Fault, message.New(v1alpha1.ReasonRunsFailed,
+			fmt.Sprintf("%d of %d runs failed: %s", status.Failed, status.Total, named)))
 	case status.Phase == v1alpha1.PhaseSucceeded && status.Total == 0:
-		return message.Problem{Reason: v1alpha1.ReasonNoClusters, Message: "no cluster on the release matches"}
+		return message.New(v1alpha1.ReasonNoClusters, "no cluster on the release matches")
 	case status.Phase == v1alpha1.PhaseSucceeded:
-		return message.Problem{Reason: v1alpha1.ReasonRunsSucceeded, Message: fmt.Sprintf("%d of %d runs succeeded", status.Succeeded, status.Total)}
-	case s.blocker.Exists() && (status.Running == 0 || status.Waiting > 0 || s.blind):
+		return message.New(v1alpha1.ReasonRunsSucceeded,
+			fmt.Sprintf("%d of %d runs succeeded", status.Succeeded, status.Total))
+	case s.blocker.Exists() && (status.Running == 0 || status.Waiting > 0 || s.unreadable):
 		return s.blocker
 	case failure != "":
-		return message.Problem{Reason: v1alpha1.ReasonRequestFailed, Message: failure}
+		return message.New(v1alpha1.ReasonRequestFailed, failure)
 	case len(troubled) > 0:
 		return message.Problem{Reason: troubled[0].Reason, Message: named}
 	case s.parallelism() == 0 && status.Waiting > 0:
-		return message.Problem{Reason: v1alpha1.ReasonSuspended, Message: "parallelism is 0"}
+		return message.New(v1alpha1.ReasonSuspended, "parallelism is 0")
 	}
-	return message.Problem{Reason: v1alpha1.ReasonRunsInProgress, Message: fmt.Sprintf("%d of %d runs have ended", status.Succeeded+status.Failed, status.Total)}
+	return message.New(v1alpha1.ReasonRunsInProgress,
+		fmt.Sprintf("%d of %d runs have ended", status.Succeeded+status.Failed, status.Total))
 }
 
 func (s *Schedule) conditions(status v1alpha1.ReleaseBatchStatus) []metav1.Condition {
@@ -90,7 +96,8 @@ func (s *Schedule) conditions(status v1alpha1.ReleaseBatchStatus) []metav1.Condi
 			next.Status = metav1.ConditionTrue
 		}
 		next.ObservedGeneration, next.LastTransitionTime = status.ObservedGeneration, *unixOf(s.Now).api()
-		if stored := meta.FindStatusCondition(s.batch.Status.Conditions, kind); stored != nil && stored.Status == next.Status {
+		if stored := meta.FindStatusCondition(s.batch.Status.Conditions, kind); stored != nil &&
+			stored.Status == next.Status {
 			next.LastTransitionTime = stored.LastTransitionTime
 		}
 		conditions = append(conditions, next)
@@ -106,7 +113,7 @@ func (s *Schedule) conditions(status v1alpha1.ReleaseBatchStatus) []metav1.Condi
 	return conditions
 }
 
-// Transition gives the event that lies between two statuses of a batch, if there is one.
+// Transition returns the event for a change of a batch's status, and whether there is one.
 func Transition(before, after v1alpha1.ReleaseBatchStatus) (message.Event, bool) {
 	routine := []string{v1alpha1.ReasonRunsInProgress, v1alpha1.ReasonGatePending, v1alpha1.ReasonSuspended}
 	return message.Event{Warning: after.Phase != v1alpha1.PhaseSucceeded, Reason: after.Reason, Message: after.Message},

@@ -1,3 +1,5 @@
+// Package component describes a component as it should be (Desired) and as it is (Observed), and names its objects.
+// It is all that a back end knows of plan.
 package component
 
 import (
@@ -11,7 +13,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/hash"
 )
 
-// Source is what releases that share a component must agree on.
+// Spec is the chart and values of a component. Releases that share a component must agree on it.
 type Spec struct {
 	Catalog string
 	Chart   string
@@ -21,12 +23,12 @@ type Spec struct {
 	Values string
 }
 
-// Digest is the value of the applied annotation.
+// Digest identifies the spec. It is stored in the applied annotation.
 func (s Spec) Digest() string {
 	return hash.Digest(s.Catalog, s.Chart, s.Version, s.Values)
 }
 
-// String describes the source in a message.
+// String describes the spec in a message.
 func (s Spec) String() string {
 	text := s.Chart + " " + s.Version + " from " + s.Catalog
 	if s.Values != "" {
@@ -56,13 +58,13 @@ type Desired struct {
 	// Name is the ObjectName of the component.
 	Name string
 	Spec Spec
-	// Values is JSON, or empty if Source.Values is.
+	// Values is JSON, or empty if Spec.Values is.
 	Values []byte
-	// DependsOn are the sorted names of the instances that must outlive this one.
+	// DependsOn are the sorted names of the components that must outlive this one.
 	DependsOn []string
-	// UsedBy is the mark of that name, so that a new object has it from its first write.
+	// UsedBy is GCState.UsedBy, so that a new object has it from its first write.
 	UsedBy []string
-	// Adopted is true if the object is, or once was, somebody's unmanaged one.
+	// Adopted is true if the object existed without a manager before we took it over.
 	Adopted bool
 }
 
@@ -70,31 +72,31 @@ type Desired struct {
 type Observed struct {
 	Name string
 
-	// Object is the one that carries the marks and that users annotate: the App, say.
+	// Object is the one that carries the GC state and that users annotate, such as the App.
 	Object Object
 	// Manager is v1alpha1.Manager, another manager's name, or "" if the object names none.
 	Manager string
-	// HelmRelease names the Helm release whose workloads are this instance's.
+	// HelmRelease names the Helm release that holds the component's workloads.
 	HelmRelease string
 
-	// Source is what the object asks for now, drift included.
+	// Spec is what the object asks for now, drift included.
 	Spec Spec
-	// Applied is the Digest of the source that we last applied, or "".
+	// Applied is the Digest of the spec that we last applied, or "".
 	Applied   string
 	DependsOn []string
 	GCState   GCState
 
 	Adopted, Paused, Terminating bool
 
-	// State is how far Source has been rolled out.
+	// State is how far Spec has been rolled out.
 	State v1alpha1.ComponentState
 	// Reason and Message explain a state other than Ready. Reason is optional.
 	Reason, Message string
 }
 
-// Ours reports whether the operator manages the instance.
-func (i Observed) Ours() bool {
-	return i.Manager == v1alpha1.Manager
+// Ours reports whether the operator manages the component.
+func (o Observed) Ours() bool {
+	return o.Manager == v1alpha1.Manager
 }
 
 // Object identifies one version of a stored object.

@@ -8,8 +8,8 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// GCState are the state of collection. They are kept on the instance's object,
-// so that they outlive a restart and are part of a backup.
+// GCState is a component's progress towards garbage collection. It is stored in annotations on the component's object,
+// so that it outlives a restart and is part of a backup.
 type GCState struct {
 	// UnneededSince is the start of the grace period, or zero.
 	UnneededSince time.Time
@@ -22,7 +22,7 @@ type GCState struct {
 	UsedBy []string
 }
 
-// ReadGCState takes marks from annotations. A clock that cannot be read starts again.
+// ReadGCState parses the annotations. A grace clock that cannot be parsed starts again.
 func ReadGCState(annotations map[string]string) GCState {
 	since, _ := time.Parse(time.RFC3339, annotations[v1alpha1.AnnotationUnneededSince])
 	return GCState{
@@ -33,12 +33,12 @@ func ReadGCState(annotations map[string]string) GCState {
 	}
 }
 
-// Changes gives the annotations that turn m into next, as a merge patch wants
+// Changes returns the annotations that turn s into next, as a merge patch wants
 // them: nil removes one. Those that stay are left out, so that an approval
 // given in the meantime is not overwritten.
-func (m GCState) Changes(next GCState) map[string]*string {
+func (s GCState) Changes(next GCState) map[string]*string {
 	changes := map[string]*string{}
-	before := m.annotations()
+	before := s.annotations()
 	for key, value := range next.annotations() {
 		switch value {
 		case before[key]:
@@ -52,37 +52,38 @@ func (m GCState) Changes(next GCState) map[string]*string {
 }
 
 // Equal reports whether both would be stored alike.
-func (m GCState) Equal(other GCState) bool {
-	return m.UnneededSince.Equal(other.UnneededSince) && m.AwaitingApproval == other.AwaitingApproval &&
-		m.Approved == other.Approved && slices.Equal(m.UsedBy, other.UsedBy)
+func (s GCState) Equal(other GCState) bool {
+	return s.UnneededSince.Equal(other.UnneededSince) && s.AwaitingApproval == other.AwaitingApproval &&
+		s.Approved == other.Approved && slices.Equal(s.UsedBy, other.UsedBy)
 }
 
-func (m GCState) annotations() map[string]string {
+func (s GCState) annotations() map[string]string {
 	return map[string]string{
-		v1alpha1.AnnotationUnneededSince:    onlyIf(!m.UnneededSince.IsZero(), m.UnneededSince.UTC().Format(time.RFC3339Nano)),
-		v1alpha1.AnnotationAwaitingApproval: onlyIf(m.AwaitingApproval, "true"),
-		v1alpha1.AnnotationCollect:          onlyIf(m.Approved, v1alpha1.CollectApproved),
-		v1alpha1.AnnotationUsedBy:           strings.Join(m.UsedBy, ","),
+		v1alpha1.AnnotationUnneededSince: onlyIf(!s.UnneededSince.IsZero(),
+			s.UnneededSince.UTC().Format(time.RFC3339Nano)),
+		v1alpha1.AnnotationAwaitingApproval: onlyIf(s.AwaitingApproval, "true"),
+		v1alpha1.AnnotationCollect:          onlyIf(s.Approved, v1alpha1.CollectApproved),
+		v1alpha1.AnnotationUsedBy:           strings.Join(s.UsedBy, ","),
 	}
 }
 
-// Annotations are those that the blueprint's object must have. "" means that it must not have that one.
-func (b Desired) Annotations() map[string]string {
+// Annotations returns the annotations that the component's object must have. "" means that one must be absent.
+func (d Desired) Annotations() map[string]string {
 	return map[string]string{
-		v1alpha1.AnnotationApplied:   b.Spec.Digest(),
-		v1alpha1.AnnotationDependsOn: strings.Join(b.DependsOn, ","),
-		v1alpha1.AnnotationUsedBy:    strings.Join(b.UsedBy, ","),
-		v1alpha1.AnnotationAdopted:   onlyIf(b.Adopted, "true"),
+		v1alpha1.AnnotationApplied:   d.Spec.Digest(),
+		v1alpha1.AnnotationDependsOn: strings.Join(d.DependsOn, ","),
+		v1alpha1.AnnotationUsedBy:    strings.Join(d.UsedBy, ","),
+		v1alpha1.AnnotationAdopted:   onlyIf(d.Adopted, "true"),
 	}
 }
 
-// ReadAnnotations fills in everything that an instance's object says through its annotations.
-func (i *Observed) ReadAnnotations(annotations map[string]string) {
-	i.Applied = annotations[v1alpha1.AnnotationApplied]
-	i.DependsOn = splitNames(annotations[v1alpha1.AnnotationDependsOn])
-	i.Adopted = annotations[v1alpha1.AnnotationAdopted] == "true"
-	i.Paused = v1alpha1.Paused(annotations)
-	i.GCState = ReadGCState(annotations)
+// ReadAnnotations sets the fields that are stored in the annotations of the component's object.
+func (o *Observed) ReadAnnotations(annotations map[string]string) {
+	o.Applied = annotations[v1alpha1.AnnotationApplied]
+	o.DependsOn = splitNames(annotations[v1alpha1.AnnotationDependsOn])
+	o.Adopted = annotations[v1alpha1.AnnotationAdopted] == "true"
+	o.Paused = v1alpha1.Paused(annotations)
+	o.GCState = ReadGCState(annotations)
 }
 
 func splitNames(list string) []string {

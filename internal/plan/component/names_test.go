@@ -41,7 +41,8 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 		version := "1.0.0" + some("-1", ".1", "-a", "+a", "-A", "-")
 		object := component.ObjectName(name, version)
 		helm := component.HelmReleaseName(object)
-		if problems := append(validation.IsDNS1123Subdomain(object), validation.IsDNS1035Label(helm)...); len(problems) > 0 || max(len(object), len(helm)) > 53 {
+		if problems := append(validation.IsDNS1123Subdomain(object),
+			validation.IsDNS1035Label(helm)...); len(problems) > 0 || max(len(object), len(helm)) > 53 {
 			t.Fatalf("%q %q gives %q and %q: %v", name, version, object, helm, problems)
 		}
 		if other, taken := components[object]; taken && other != name+" "+version {

@@ -52,7 +52,7 @@ func (c Change) String() string {
 
 type entryKey struct{ section, name string }
 
-// Releases gives the changes that lead from one release to another, by section and name.
+// Releases returns the changes that lead from one release to another, by section and name.
 func Releases(from, to *v1alpha1.Release) []Change {
 	sides := map[entryKey][2][]plan.Entry{}
 	for side, release := range []*v1alpha1.Release{from, to} {
@@ -72,7 +72,8 @@ func Releases(from, to *v1alpha1.Release) []Change {
 	return append(changes, diffJobs(from.Spec.Jobs, to.Spec.Jobs)...)
 }
 
-// diffNamesakes copes with a name that is listed in several versions: those that stay pair up first, and then the newest.
+// diffNamesakes compares the entries of one name, which a release may list in several versions. Equal versions are
+// paired first, and the rest from the newest down.
 func diffNamesakes(before, after []plan.Entry) []Change {
 	var changes []Change
 	before = slices.DeleteFunc(before, func(was plan.Entry) bool {
@@ -106,7 +107,8 @@ func diffEntries(was, now plan.Entry) []Change {
 			changes = append(changes, Change{now.Section, now.Name, from, to, kind})
 		}
 	}
-	note([]ChangeKind{Downgraded, Changed, Upgraded}[1+version.CompareSoftware(now.Version, was.Version)], was.Version, now.Version)
+	note([]ChangeKind{Downgraded, Changed, Upgraded}[1+version.CompareSoftware(now.Version, was.Version)],
+		was.Version, now.Version)
 	note(CatalogChanged, was.Catalog, now.Catalog)
 	if was.Chart != was.Version || now.Chart != now.Version {
 		note(ReferenceChanged, was.Chart, now.Chart)

@@ -12,7 +12,8 @@ func TestDiff(t *testing.T) {
 	type component = v1alpha1.ReleaseSpecComponent
 	from := &v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{
 		Components: []component{
-			{Name: "api", Version: "1.0.0"}, {Name: "api", Version: "2.0.0"}, {Name: "db", Version: "1.0.0", Catalog: plan.DefaultCatalog},
+			{Name: "api", Version: "1.0.0"}, {Name: "api", Version: "2.0.0"},
+			{Name: "db", Version: "1.0.0", Catalog: plan.DefaultCatalog},
 			{Name: "os", Version: "3.0.0"}, {Name: "same", Version: "1.0.0", Reference: "1.0.0"},
 		},
 		Apps: []v1alpha1.ReleaseSpecApp{{Name: "dns", Version: "1.0.0"}, {Name: "old", Version: "1.0.0"}},
@@ -20,7 +21,8 @@ func TestDiff(t *testing.T) {
 	to := &v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{
 		Components: []component{
 			{Name: "same", Version: "1.0.0"}, {Name: "api", Version: "3.0.0"}, {Name: "api", Version: "2.0.0"},
-			{Name: "db", Version: "1.0.0", Reference: "1.0.0-patch1", ReleaseOperatorDeploy: true}, {Name: "os", Version: "2.0.0"},
+			{Name: "db", Version: "1.0.0", Reference: "1.0.0-patch1", ReleaseOperatorDeploy: true},
+			{Name: "os", Version: "2.0.0"},
 		},
 		Apps: []v1alpha1.ReleaseSpecApp{{Name: "dns", Version: "1.0.0", Catalog: "test"}},
 		Jobs: []v1alpha1.ReleaseJob{{Name: "migrate", Image: "m:1"}},

@@ -19,9 +19,10 @@ import (
 // annotationLastApplied is where `kubectl apply` remembers what a file said.
 const annotationLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
-// steeringAnnotations are those by which users change what the operator does with a release.
+// steeringAnnotations are the annotations by which users change what the operator does with a release.
 var steeringAnnotations = []string{
-	v1alpha1.AnnotationPaused, v1alpha1.AnnotationClusterAPIPaused, v1alpha1.AnnotationReconcileDeprecated, v1alpha1.AnnotationForceDelete,
+	v1alpha1.AnnotationPaused, v1alpha1.AnnotationClusterAPIPaused, v1alpha1.AnnotationReconcileDeprecated,
+	v1alpha1.AnnotationForceDelete,
 }
 
 // Edit is what applying some files would do to the stored releases.
@@ -64,7 +65,8 @@ func (v forecaster) prune(stored *v1alpha1.Release) Step {
 	switch use := v.Use(stored.Name); {
 	case use == plan.Used && (plan.Forced(deleted) || !slices.Contains(stored.Finalizers, v1alpha1.Finalizer)):
 		step.Reason = "DeletedInUse"
-		step.Message = "no finalizer would keep it, although it is held by " + message.FirstFew(v.Holders(stored.Name), ", ", plan.Hold.String)
+		step.Message = "no finalizer would keep it, although it is held by " +
+			message.FirstFew(v.Holders(stored.Name), ", ", plan.Hold.String)
 	case use == plan.Used:
 		step.Reason = v1alpha1.ReasonDeletionBlocked
 		step.Message = "it stays while it is held by " + message.FirstFew(v.Holders(stored.Name), ", ", plan.Hold.String)
@@ -76,13 +78,14 @@ func (v forecaster) prune(stored *v1alpha1.Release) Step {
 	return step
 }
 
-// asApplied is the object that the API server would hold after `kubectl apply`.
+// asApplied returns the object that the API server would hold after `kubectl apply`.
 func (v forecaster) asApplied(file, stored *v1alpha1.Release) *v1alpha1.Release {
 	applied := file.DeepCopy()
 	if stored != nil {
 		applied.ObjectMeta, applied.Status = *stored.ObjectMeta.DeepCopy(), stored.Status
 		var last metav1.PartialObjectMetadata
-		_ = json.Unmarshal([]byte(stored.Annotations[annotationLastApplied]), &last) // Without a record, nothing is taken away.
+		// Without that annotation, kubectl removes nothing.
+		_ = json.Unmarshal([]byte(stored.Annotations[annotationLastApplied]), &last)
 		for _, key := range steeringAnnotations {
 			if value, given := file.Annotations[key]; given {
 				metav1.SetMetaDataAnnotation(&applied.ObjectMeta, key, value)
@@ -101,7 +104,7 @@ func (v forecaster) asApplied(file, stored *v1alpha1.Release) *v1alpha1.Release 
 	return applied
 }
 
-// describeEdit is "" if nothing of the spec, and no steering annotation, differs.
+// describeEdit lists the differences in the spec and the steering annotations. It returns "" if there are none.
 func describeEdit(before, after *v1alpha1.Release) string {
 	var parts []string
 	note := func(differs bool, part string) {
@@ -122,7 +125,7 @@ func describeEdit(before, after *v1alpha1.Release) string {
 	return strings.Join(parts, "; ")
 }
 
-// appDetails is what Diff leaves out.
+// appDetails returns the fields of apps that package diff does not compare.
 func appDetails(release *v1alpha1.Release) map[string]string {
 	details := map[string]string{}
 	for _, app := range release.Spec.Apps {

@@ -20,7 +20,7 @@ import (
 // Action is what would happen to a release or a component.
 type Action string
 
-// The actions. ActionKeep is for what would go, were it not for a guard.
+// The actions. ActionKeep is for a component that no release lists, but that something else protects.
 const (
 	ActionCreate  Action = "create"
 	ActionUpdate  Action = "update"
@@ -81,7 +81,8 @@ func Of(view plan.View, edit Edit) Forecast {
 	return forecast
 }
 
-// markUnneeded applies the budget before anything is created, as the operator would: new components would dilute it.
+// markUnneeded updates each component's GC state. Like the operator, it does so before anything is created, because new
+// components would raise the budget.
 func (v forecaster) markUnneeded() {
 	counts := sync.OnceValue(v.GCCounts)
 	for _, object := range v.Components() {
@@ -95,7 +96,7 @@ func (v forecaster) markUnneeded() {
 	}
 }
 
-// deployAll goes round until no component that it has started lets another one start.
+// deployAll deploys components in rounds, until none of them lets another one start.
 func (v forecaster) deployAll() []Step {
 	var steps []Step
 	waiting := v.Components()
@@ -161,7 +162,10 @@ func (v forecaster) removals() []Step {
 			}
 			steps = append(steps, Step{Name: object, Action: ActionCollect, Message: verdict.Message})
 		case plan.AwaitingApproval:
-			steps = append(steps, Step{object, ActionCollect, string(verdict.State), "no release needs it; too many go at once, so it needs approval"})
+			steps = append(steps, Step{
+				object, ActionCollect, string(verdict.State),
+				"no release needs it; too many go at once, so it needs approval",
+			})
 		default:
 			steps = append(steps, Step{object, ActionKeep, string(verdict.State), verdict.Message})
 		}

@@ -18,8 +18,7 @@ func Digest(parts ...string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Name is a DNS-1035 label of at most limit characters that reads like
-// its parts, and differs for different parts.
+// Name returns a DNS-1035 label of at most limit characters that reads like its parts, and differs for different parts.
 func Name(limit int, parts ...string) string {
 	suffix := "-x" + Digest(parts...)[:10]
 	stem := strings.Trim(notNameCharacters.ReplaceAllString(strings.ToLower(strings.Join(parts, "-")), "-"), "-")

@@ -13,15 +13,18 @@ const namedInMessage = 3
 // MaxLength is the longest message that a status stores for one cause.
 const MaxLength = 1024
 
-// Problem is a cause, for scripts and for people. The zero Problem is none.
+// Problem is a reason for programs and a message for people. The zero value means that there is no problem.
 type Problem struct{ Reason, Message string }
+
+// New returns a problem with that reason and message.
+func New(reason, text string) Problem { return Problem{reason, text} }
 
 // Exists reports whether there is a problem.
 func (p Problem) Exists() bool {
 	return p.Reason != ""
 }
 
-// Event is a transition worth telling.
+// Event is a Kubernetes event to record.
 type Event struct {
 	Warning         bool
 	Reason, Message string
@@ -64,7 +67,7 @@ func WithDetail(text, detail string) string {
 	return text + ": " + detail
 }
 
-// Duration gives the two largest units, as in 7d or 1h30m.
+// Duration returns the two largest units, as in 7d or 1h30m.
 func Duration(duration time.Duration) string {
 	units := []struct {
 		size time.Duration

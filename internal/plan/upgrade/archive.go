@@ -17,7 +17,7 @@ import (
 // ArchiveVerdict says whether a release may be taken out of the repository.
 type ArchiveVerdict string
 
-// The verdicts. One reason to keep outweighs any doubt, and one doubt any number of clusters that agree.
+// The verdicts. Across sites, Keep outweighs Unknown, and Unknown outweighs Archivable.
 const (
 	Archivable     ArchiveVerdict = "Archivable"
 	ArchiveUnknown ArchiveVerdict = "Unknown"
@@ -35,11 +35,12 @@ type Archival struct {
 	Release string
 	Verdict ArchiveVerdict
 	message.Problem
-	// Site is the one that decided, and is "" if all agree that the release may go.
+	// Site is the site that decided, or "" if all agree that the release may go.
 	Site string
 }
 
-// Archive decides for every release of any site whether it may be archived. The result is sorted by provider and version.
+// Archive decides for every release of any site whether it may be archived. The result is sorted by provider and
+// version.
 func Archive(sites []Site, unusedFor time.Duration) []Archival {
 	releases := map[string]*v1alpha1.Release{}
 	lowestActive := make([]map[string]string, len(sites)) // For each site, by provider.
@@ -52,7 +53,7 @@ func Archive(sites []Site, unusedFor time.Duration) []Archival {
 			}
 		}
 	}
-	unused := message.Problem{Reason: "Unused", Message: "deprecated and unused"}
+	unused := message.New("Unused", "deprecated and unused")
 	if unusedFor > 0 {
 		unused.Message += " for at least " + message.Duration(unusedFor)
 	}
@@ -81,13 +82,15 @@ func archiveAt(v plan.View, name, lowestActive string, unusedFor time.Duration) 
 	case why.Exists():
 		return Keep, why
 	case v.Doubt() != "":
-		return ArchiveUnknown, message.Problem{Reason: v1alpha1.ReasonSourceUnreadable, Message: "cannot read " + strings.Join(v.UnreadableSources(), ", ")}
+		return ArchiveUnknown, message.New(v1alpha1.ReasonSourceUnreadable,
+			"cannot read "+strings.Join(v.UnreadableSources(), ", "))
 	case r == nil || unusedFor == 0:
 		return Archivable, message.Problem{}
 	case since.IsZero():
-		return ArchiveUnknown, message.Problem{Reason: "UnusedSinceUnknown", Message: "unused now, but no operator has recorded since when"}
+		return ArchiveUnknown, message.New("UnusedSinceUnknown", "unused now, but no operator has recorded since when")
 	case v.Now.Sub(since) < unusedFor:
-		return Keep, message.Problem{Reason: "RecentlyUsed", Message: fmt.Sprintf("unused for only %s of %s", message.Duration(v.Now.Sub(since)), message.Duration(unusedFor))}
+		return Keep, message.New("RecentlyUsed",
+			fmt.Sprintf("unused for only %s of %s", message.Duration(v.Now.Sub(since)), message.Duration(unusedFor)))
 	}
 	return Archivable, message.Problem{}
 }
@@ -96,17 +99,17 @@ func reasonToKeep(v plan.View, name, lowestActive string) message.Problem {
 	r := v.Release(name)
 	switch {
 	case r == nil && v.Unreadable(plan.SourceReleases) == "" && v.IsMissing(name):
-		return message.Problem{Reason: "InUse", Message: "clusters name it, although the release does not exist there"}
+		return message.New("InUse", "clusters name it, although the release does not exist there")
 	case r == nil:
 		return message.Problem{}
 	case r.Spec.State != v1alpha1.StateDeprecated:
-		return message.Problem{Reason: "NotDeprecated", Message: "its state is " + string(r.Spec.State)}
+		return message.New("NotDeprecated", "its state is "+string(r.Spec.State))
 	case v.Use(name) == plan.Used:
-		return message.Problem{Reason: "InUse", Message: "held by " + message.FirstFew(v.Holders(name), ", ", plan.Hold.String)}
+		return message.New("InUse", "held by "+message.FirstFew(v.Holders(name), ", ", plan.Hold.String))
 	case plan.Offered(r) || v1alpha1.Paused(r.Annotations):
-		return message.Problem{Reason: "Pinned", Message: "it is paused, or annotated to run although deprecated"}
+		return message.New("Pinned", "it is paused, or annotated to run although deprecated")
 	case lowestActive != "" && version.Compare(version.Identify(name).Version, version.Identify(lowestActive).Version) > 0:
-		return message.Problem{Reason: "UpgradePath", Message: "clusters on " + lowestActive + ", which is active and lower, may upgrade through it"}
+		return message.New("UpgradePath", "clusters on "+lowestActive+", which is active and lower, may upgrade through it")
 	}
 	return message.Problem{}
 }

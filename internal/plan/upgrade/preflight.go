@@ -37,14 +37,14 @@ type Check struct {
 
 // Upgrade is the verdict on moving a cluster to a release.
 type Upgrade struct {
-	// From and To are releases' names, or what was asked for where no one release answers to it.
+	// From and To are release names, or the given text where that does not match exactly one release.
 	From, To string
 	// Outcome is the worst of the checks'.
 	Outcome Outcome
 	Checks  []Check
 }
 
-// upgrade is what the checks look at. from is nil unless the cluster's label means exactly one release.
+// upgrade is what the checks look at. from is nil unless the cluster's label matches exactly one release.
 type upgrade struct {
 	plan.View
 	cluster  *plan.Cluster
@@ -72,7 +72,8 @@ func Preflight(v plan.View, cluster *plan.Cluster, target string) Upgrade {
 	add := func(name string, check func() (Outcome, string)) {
 		outcome, text := check()
 		verdict.Checks = append(verdict.Checks, Check{name, outcome, text})
-		if order := []Outcome{Pass, Warning, Undecided, Fail}; slices.Index(order, outcome) > slices.Index(order, verdict.Outcome) {
+		if order := []Outcome{Pass, Warning, Undecided, Fail}; slices.Index(order,
+			outcome) > slices.Index(order, verdict.Outcome) {
 			verdict.Outcome = outcome
 		}
 	}
@@ -115,7 +116,7 @@ func (u *upgrade) resolve(target string) (Outcome, string) {
 	return Pass, u.to.Name + " exists"
 }
 
-// fits reports whether nothing says that the release is another provider's.
+// fits reports whether the release may be for the cluster's provider.
 func (u *upgrade) fits(r *release) bool {
 	if u.from != nil && u.from.id.Provider != "" && r.id.Provider != "" {
 		return u.from.id.Provider == r.id.Provider
@@ -179,7 +180,8 @@ func (u *upgrade) direction() (Outcome, string) {
 	case u.cluster.Release == "":
 		return Undecided, "the cluster names no release"
 	case fromErr != nil || toErr != nil:
-		return Undecided, fmt.Sprintf("%s and %s are not both versions", version.Identify(u.cluster.Release).Version, u.to.id.Version)
+		return Undecided, fmt.Sprintf("%s and %s are not both versions",
+			version.Identify(u.cluster.Release).Version, u.to.id.Version)
 	case to.LessThan(from):
 		return Fail, fmt.Sprintf("%s to %s is a downgrade", from, to)
 	case to.Equal(from):
@@ -240,7 +242,9 @@ func (u *upgrade) contents() (Outcome, string) {
 	if u.from == nil {
 		return Undecided, u.whyNoOrigin()
 	}
-	downgrades := slices.DeleteFunc(diff.Releases(u.from.Release, u.to.Release), func(change diff.Change) bool { return change.Kind != diff.Downgraded })
+	downgrades := slices.DeleteFunc(diff.Releases(u.from.Release, u.to.Release), func(change diff.Change) bool {
+		return change.Kind != diff.Downgraded
+	})
 	if len(downgrades) == 0 {
 		return Pass, "no app or component goes back"
 	}

@@ -1,3 +1,4 @@
+// Package version parses release names, and orders and matches versions.
 package version
 
 import (
@@ -26,7 +27,7 @@ func Identify(name string) Identity {
 	return Identity{Version: strings.TrimPrefix(name, "v")}
 }
 
-// Compare orders as semver does. What is no version comes first, in text order.
+// Compare orders versions as semver does. Text that is not a version comes first, in alphabetical order.
 func Compare(a, b string) int {
 	left, leftErr := semver.NewVersion(a)
 	right, rightErr := semver.NewVersion(b)

@@ -22,9 +22,8 @@ func ParseRange(text string) (Range, error) {
 	return Range{text}, nil
 }
 
-// Holds counts 1.4.0-gs2 as 1.4.0; semver would leave it out of every range, and
-// the clusters that run it would go unseen. A bound with a suffix of its own
-// stands where CompareSoftware puts it.
+// Holds reports whether the version is in the range. It counts 1.4.0-gs2 as 1.4.0: semver would leave it out of every
+// range, and hide the clusters that run it. A bound with a suffix is ordered as in CompareSoftware.
 func (r Range) Holds(version string) bool {
 	if r.text == "" {
 		return true
@@ -34,7 +33,7 @@ func (r Range) Holds(version string) bool {
 		return false
 	}
 	number, suffix := fmt.Sprintf("%d.%d.%d", parsed.Major(), parsed.Minor(), parsed.Patch()), parsed.Prerelease()
-	// Semver does the checking, on stand-ins that it orders as we do the originals.
+	// The suffixes are replaced by numbers that semver orders in our way, and semver does the rest.
 	standIn := number
 	if stage, _, _ := readSuffix(suffix); stage == stagePreview {
 		standIn += "-1"
@@ -45,7 +44,8 @@ func (r Range) Holds(version string) bool {
 			return bound
 		}
 		standIn = number + "-1"
-		return fmt.Sprintf("%s-%d", number, 1+cmp.Or(compareSuffixes(boundSuffix, suffix), cmp.Compare(boundSuffix, suffix)))
+		return fmt.Sprintf("%s-%d", number,
+			1+cmp.Or(compareSuffixes(boundSuffix, suffix), cmp.Compare(boundSuffix, suffix)))
 	})
 	constraints, err := semver.NewConstraint(text)
 	if err != nil {

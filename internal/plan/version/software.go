@@ -43,7 +43,8 @@ func compareSuffixes(a, b string) int {
 	case leftStage == stageRebuild && rightStage == stageRebuild && leftWord != rightWord:
 		return 0
 	}
-	return cmp.Or(cmp.Compare(leftStage, rightStage), cmp.Compare(leftWord, rightWord), compareDotted(leftNumber, rightNumber))
+	return cmp.Or(cmp.Compare(leftStage, rightStage), cmp.Compare(leftWord, rightWord),
+		compareDotted(leftNumber, rightNumber))
 }
 
 func readSuffix(suffix string) (stage int, word, number string) {

@@ -4,7 +4,10 @@ import "testing"
 
 func TestSoftwareOrder(t *testing.T) {
 	for _, rising := range [][]string{
-		{"1.9.0", "1.10.0-alpha2", "1.10.0-beta1", "1.10.0-rc.2", "1.10.0-rc.10", "1.10.0", "1.10.0-gs9", "1.10.0-gs10", "1.10.1"},
+		{
+			"1.9.0", "1.10.0-alpha2", "1.10.0-beta1", "1.10.0-rc.2", "1.10.0-rc.10",
+			"1.10.0", "1.10.0-gs9", "1.10.0-gs10", "1.10.1",
+		},
 		{"9.3.1", "9.3.1-fix"},
 		{"14.1.0", "14.1.0-patch", "14.1.0-patch2"},
 		{"1.34.3", "1.34.3-1", "1.34.3-2", "1.34.3-10"},
@@ -19,7 +22,8 @@ func TestSoftwareOrder(t *testing.T) {
 		}
 	}
 	for _, pair := range [][2]string{
-		{"1.11.2-iptables", "1.11.2-nftables"}, {"9.3.1-fix", "9.3.1-ipam"}, {"1.0.0", "1.0.0-4f2c9ab"}, {"1.0.0-gs2", "1.0.0-1"}, {"1.0.0+a", "1.0.0+b"},
+		{"1.11.2-iptables", "1.11.2-nftables"}, {"9.3.1-fix", "9.3.1-ipam"}, {"1.0.0", "1.0.0-4f2c9ab"},
+		{"1.0.0-gs2", "1.0.0-1"}, {"1.0.0+a", "1.0.0+b"},
 	} {
 		if CompareSoftware(pair[0], pair[1]) != 0 {
 			t.Errorf("%q have no order", pair)
@@ -32,9 +36,12 @@ func TestRangeSeesRebuilds(t *testing.T) {
 		versions, version string
 		want              bool
 	}{
-		{"< 1.4", "1.3.9-gs2", true}, {"< 1.4", "1.4.0-gs2", false}, {">= 1.4.0", "1.4.0-gs2", true}, {"1.4.x", "1.4.3-2", true},
-		{"< 1.4", "1.3.0-alpha1", true}, {">= 1.4.0", "1.4.0-rc1", false}, {"1.4.0-gs2", "1.4.0-gs2", true}, {"1.4.0-gs2", "1.4.0-gs3", false},
-		{">= 1.4.0-gs9", "1.4.0-gs10", true}, {"< 1.4.0-gs2", "1.4.0", true}, {"< 1.4.0-gs10", "1.4.0-gs9", true}, {">= 1.4.0-rc2", "1.4.0", true},
+		{"< 1.4", "1.3.9-gs2", true}, {"< 1.4", "1.4.0-gs2", false},
+		{">= 1.4.0", "1.4.0-gs2", true}, {"1.4.x", "1.4.3-2", true},
+		{"< 1.4", "1.3.0-alpha1", true}, {">= 1.4.0", "1.4.0-rc1", false}, {"1.4.0-gs2", "1.4.0-gs2", true},
+		{"1.4.0-gs2", "1.4.0-gs3", false},
+		{">= 1.4.0-gs9", "1.4.0-gs10", true}, {"< 1.4.0-gs2", "1.4.0", true},
+		{"< 1.4.0-gs10", "1.4.0-gs9", true}, {">= 1.4.0-rc2", "1.4.0", true},
 	} {
 		versions, err := ParseRange(test.versions)
 		if err != nil || versions.Holds(test.version) != test.want {

@@ -6,7 +6,8 @@ import (
 	"github.com/release-operator/release-operator/internal/jobs"
 )
 
-// CreateJobs starts nothing, so a Job that the API server refuses has not run, and is tried again.
+// CreateJobs creates the Jobs of a batch's next runs, suspended. A Job that the API server refuses has not run, so it
+// can be tried again.
 type CreateJobs struct{ noCleanup }
 
 // Name labels the handler's metrics.

@@ -12,7 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/jobs"
 )
 
-// Expire ends the pass whenever it writes.
+// Expire deletes a batch whose TTL has passed, and a gate's batch that nothing needs.
 type Expire struct {
 	noCleanup
 	Writer Writer
@@ -21,7 +21,7 @@ type Expire struct {
 // Name labels the handler's metrics.
 func (Expire) Name() string { return "expire" }
 
-// EnsureCreated keeps the batch's clock, and deletes the batch when its time has come.
+// EnsureCreated stores since when the batch is unneeded, and deletes it when it is due. Any write ends the reconcile.
 func (h Expire) EnsureCreated(ctx context.Context, scope *jobs.Scope) error {
 	switch batch, verdict := scope.Batch(), scope.Expiry; {
 	case !verdict.At.IsZero() && !scope.Now.Before(verdict.At):

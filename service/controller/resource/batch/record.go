@@ -15,9 +15,10 @@ import (
 	"github.com/release-operator/release-operator/internal/jobs"
 )
 
-var errTooOld = errors.New("the snapshot is older than the pass")
+var errTooOld = errors.New("the live read is older than this reconcile")
 
-// Record writes the record, on which the handlers after it act.
+// Record writes a batch's record annotation: which runs it has, which Job each may start, and how each ended. The later
+// handlers act on it.
 type Record struct {
 	noCleanup
 	LiveReader *inventory.LiveReader

@@ -7,7 +7,8 @@ import (
 	"github.com/release-operator/release-operator/internal/jobs"
 )
 
-// Services looks for edits to Services only at the batch's pace, since that takes time for each.
+// Services returns each run with ports a Service, from just before it starts until it ends. It only checks for drift
+// when status is due, because that takes time for each Service.
 type Services struct{ noCleanup }
 
 // Name labels the handler's metrics.

@@ -7,13 +7,13 @@ import (
 	"github.com/release-operator/release-operator/internal/jobs"
 )
 
-// StartJobs is the only place where a run starts.
+// StartJobs makes a batch's Jobs follow its record. It is the only place where a run starts.
 type StartJobs struct{ noCleanup }
 
 // Name labels the handler's metrics.
 func (StartJobs) Name() string { return "launch" }
 
-// EnsureCreated ends the Jobs of runs that are over, adopts restored ones, and fills the free places.
+// EnsureCreated deletes the Jobs of runs that are over, adopts restored Jobs, and starts as many as may run.
 func (StartJobs) EnsureCreated(ctx context.Context, scope *jobs.Scope) error {
 	return chain.FirstError(
 		each(ctx, scope.ToEnd(), scope.End),

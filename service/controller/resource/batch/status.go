@@ -16,7 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/batch"
 )
 
-// Status writes only what differs.
+// Status writes a batch's status when it differs, and an event when its reason changes.
 type Status struct {
 	noCleanup
 	Writer Writer
@@ -30,12 +30,12 @@ type Status struct {
 // Name labels the handler's metrics.
 func (*Status) Name() string { return "progress" }
 
-// Due reports whether the pass is to report progress.
+// Due reports whether this reconcile should report progress.
 func (h *Status) Due(scope *jobs.Scope) bool {
 	return scope.Unreported() || !scope.Now.Before(h.nextOf(scope.Batch().Name))
 }
 
-// EnsureCreated brings the status up to date, and then gives the pass's failure, so that it is tried again.
+// EnsureCreated brings the status up to date, including the error of an earlier handler.
 func (h *Status) EnsureCreated(ctx context.Context, scope *jobs.Scope) error {
 	switch name := scope.Batch().Name; {
 	case scope.Reported():
@@ -64,7 +64,9 @@ func (h *Status) write(ctx context.Context, scope *jobs.Scope) error {
 		return microerror.Mask(err)
 	}
 	if event, happened := batch.Transition(stored.Status, status); happened {
-		reference := &corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch", Name: stored.Name, UID: stored.UID}
+		reference := &corev1.ObjectReference{
+			APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch", Name: stored.Name, UID: stored.UID,
+		}
 		h.Events.Event(reference, event.Type(), event.Reason, event.Message)
 	}
 	return nil

@@ -19,10 +19,10 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// Collect removes what the cache and the API server both find due.
+// Collect removes a component once both the cache and a live read find it due. Nothing else removes one.
 type Collect struct {
 	Cache *inventory.Cache
-	// Decide gives the cache's present verdict.
+	// Decide returns the cache's current decision.
 	Decide     func(name string) plan.Component
 	LiveReader *inventory.LiveReader
 	Backend    delivery.Backend
@@ -36,7 +36,7 @@ func (Collect) Name() string { return "collect" }
 // EnsureCreated has nothing to do for a component that stays.
 func (Collect) EnsureCreated(context.Context, plan.Component) error { return nil }
 
-// EnsureDeleted waits out the grace, asks the API server, and removes.
+// EnsureDeleted waits for the grace to end, confirms with a live read, and removes the component.
 func (h Collect) EnsureDeleted(ctx context.Context, decided plan.Component) error {
 	if decided.Collection.WaitsForBudget {
 		h.Cache.Update((*plan.Fleet).WithinBudget)
@@ -55,7 +55,7 @@ func (h Collect) EnsureDeleted(ctx context.Context, decided plan.Component) erro
 	case err != nil:
 		return microerror.Mask(err)
 	case h.Decide(decided.Name).Collection.State != plan.Due:
-		// A need that came during the read is in the cache only.
+		// A holder that appeared during the live read is only in the cache.
 		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
 		return nil
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Deploy passes a failure on to the cache, where the component's releases find it.
+// Deploy hands the desired component to the back end. It stores a failure in the cache, where the release controller
+// finds it for status.
 type Deploy struct {
 	Cache   *inventory.Cache
 	Backend delivery.Backend
@@ -22,7 +23,7 @@ type Deploy struct {
 // Name labels the handler's metrics.
 func (Deploy) Name() string { return "deploy" }
 
-// EnsureCreated applies the blueprint, if there is one.
+// EnsureCreated applies the desired component, if there is one.
 func (h Deploy) EnsureCreated(ctx context.Context, decided plan.Component) error {
 	var err error
 	if decided.Desired != nil {

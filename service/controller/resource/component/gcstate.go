@@ -13,7 +13,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// GCState writes the marks that plan has worked out.
+// GCState stores a component's GC state: its grace clock, its wait for approval, and the releases that use it.
 type GCState struct {
 	Backend delivery.Backend
 	Events  record.EventRecorder
@@ -25,7 +25,8 @@ func (GCState) Name() string { return "marks" }
 // EnsureCreated resets the clock of a component that must stay.
 func (h GCState) EnsureCreated(ctx context.Context, decided plan.Component) error {
 	if verdict := decided.Collection; verdict.State == plan.ReleaseMissing {
-		h.Events.Event(delivery.Reference(decided.Observed.Object), corev1.EventTypeWarning, v1alpha1.EventReleaseMissing, verdict.Message)
+		h.Events.Event(delivery.Reference(decided.Observed.Object), corev1.EventTypeWarning,
+			v1alpha1.EventReleaseMissing, verdict.Message)
 	}
 	return h.write(ctx, decided)
 }

@@ -15,7 +15,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Finalizer writes the finalizer and the record in one request.
+// Finalizer keeps a Release from being deleted while it is needed. It also writes the tenants annotation, on which
+// upgrade holds rest.
 type Finalizer struct {
 	Cache      *inventory.Cache
 	LiveReader *inventory.LiveReader
@@ -25,7 +26,7 @@ type Finalizer struct {
 // Name labels the handler's metrics.
 func (Finalizer) Name() string { return "protect" }
 
-// EnsureCreated adds the finalizer and keeps the record current.
+// EnsureCreated adds the finalizer and updates the tenants annotation.
 func (h Finalizer) EnsureCreated(ctx context.Context, release *v1alpha1.Release) error {
 	finalizers := release.Finalizers
 	if !slices.Contains(finalizers, v1alpha1.Finalizer) {
@@ -34,7 +35,7 @@ func (h Finalizer) EnsureCreated(ctx context.Context, release *v1alpha1.Release)
 	return h.write(ctx, release, finalizers)
 }
 
-// EnsureDeleted keeps the finalizer, and the record current, until the release is free to go.
+// EnsureDeleted keeps the finalizer, and updates the tenants annotation, until nothing holds the release.
 func (h Finalizer) EnsureDeleted(ctx context.Context, release *v1alpha1.Release) error {
 	free, err := h.free(ctx, release)
 	if free {
@@ -78,7 +79,7 @@ func unheld(live inventory.Snapshot, release *v1alpha1.Release) error {
 
 func (h Finalizer) write(ctx context.Context, release *v1alpha1.Release, finalizers []string) error {
 	var tenants string
-	h.Cache.Read(func(view plan.View) { tenants = view.TenantRecord(release.Name) })
+	h.Cache.Read(func(view plan.View) { tenants = view.TenantsAnnotation(release.Name) })
 	if tenants == release.Annotations[v1alpha1.AnnotationTenants] && slices.Equal(finalizers, release.Finalizers) {
 		return nil
 	}

@@ -15,7 +15,8 @@ import (
 
 const retryDelay = 5 * time.Second
 
-// Gates makes no request for a release without gates.
+// Gates creates the batches that run a release's gates, and stores in the gates annotation which of them may run and
+// how each ended.
 type Gates struct {
 	Cache   *inventory.Cache
 	Writer  Writer
@@ -25,23 +26,23 @@ type Gates struct {
 // Name labels the handler's metrics.
 func (Gates) Name() string { return "gates" }
 
-// EnsureCreated makes the batches that are due, and then lets them run by naming them in the record.
+// EnsureCreated creates the batches that are due, and then lets them run by naming them in the annotation.
 func (h Gates) EnsureCreated(ctx context.Context, loaded *v1alpha1.Release) error {
 	h.createBatches(ctx, loaded.Name)
 
 	var (
 		release *v1alpha1.Release
-		record  string
+		gates   string
 	)
 	// An earlier handler may have written the release, so it is read again.
-	h.Cache.Read(func(view plan.View) { release, record = view.Release(loaded.Name), view.GateRecord(loaded.Name) })
-	if release == nil || record == release.Annotations[v1alpha1.AnnotationGates] {
+	h.Cache.Read(func(view plan.View) { release, gates = view.Release(loaded.Name), view.GatesAnnotation(loaded.Name) })
+	if release == nil || gates == release.Annotations[v1alpha1.AnnotationGates] {
 		return nil
 	}
-	return microerror.Mask(h.Writer.WriteGates(ctx, release, record))
+	return microerror.Mask(h.Writer.WriteGates(ctx, release, gates))
 }
 
-// createBatches leaves a failure for the release's status to name, which an error would keep from being written.
+// createBatches creates the batches that are due. It stores a failure in the cache, for the gate's message.
 func (h Gates) createBatches(ctx context.Context, release string) {
 	var (
 		batches []*v1alpha1.ReleaseBatch

@@ -17,7 +17,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Status writes only what differs.
+// Status writes a Release's status when it differs, and an event for each transition in it.
 type Status struct {
 	Cache  *inventory.Cache
 	Writer Writer
@@ -28,7 +28,7 @@ type Status struct {
 	mu sync.Mutex
 	// postponed says since when a release's write has been put off.
 	postponed map[string]time.Time
-	// unstored are the statuses that an old CRD has no room for, kept to tell transitions by.
+	// unstored holds the full statuses that an old CRD cannot store, so that transitions still get events.
 	unstored map[string]v1alpha1.ReleaseStatus
 }
 
@@ -88,7 +88,9 @@ func (h *Status) Forget(name string) {
 }
 
 func (h *Status) announce(release *v1alpha1.Release, before, after v1alpha1.ReleaseStatus) {
-	reference := &corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Release", Name: release.Name, UID: release.UID}
+	reference := &corev1.ObjectReference{
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: "Release", Name: release.Name, UID: release.UID,
+	}
 	for _, event := range plan.Transitions(before, after) {
 		h.Events.Event(reference, event.Type(), event.Reason, event.Message)
 	}

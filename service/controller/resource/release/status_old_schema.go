@@ -8,12 +8,15 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// writeBooleans serves a CRD that prunes all but ready and inUse. A new release
-// is written even if both are false, because absent and false decode alike.
-func (h *Status) writeBooleans(ctx context.Context, release *v1alpha1.Release, status v1alpha1.ReleaseStatus, isNew bool) error {
+// writeBooleans writes the status under an old CRD, which prunes all but ready and inUse. A new release is written even
+// if both are false, because absent and false decode alike.
+func (h *Status) writeBooleans(
+	ctx context.Context, release *v1alpha1.Release, status v1alpha1.ReleaseStatus, isNew bool,
+) error {
 	changed := isNew || release.Status.Ready != status.Ready || release.Status.InUse != status.InUse
 	if changed {
-		if err := h.Writer.WriteStatus(ctx, release, v1alpha1.ReleaseStatus{Ready: status.Ready, InUse: status.InUse}); err != nil {
+		if err := h.Writer.WriteStatus(ctx, release,
+			v1alpha1.ReleaseStatus{Ready: status.Ready, InUse: status.InUse}); err != nil {
 			return microerror.Mask(err)
 		}
 	}

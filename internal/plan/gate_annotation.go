@@ -25,26 +25,26 @@ type gateEntry struct {
 	// Outcome is Succeeded, Failed or "".
 	Outcome v1alpha1.Phase `json:"outcome,omitempty"`
 	Message string         `json:"message,omitempty"`
-	// Retry is a digest of the retry annotation that this attempt has used up.
+	// Retry is a digest of the last value of the retry annotation that was acted on.
 	Retry string `json:"retry,omitempty"`
 }
 
 func (e gateEntry) current() bool { return e.Gate != "" }
 
-type gateRecord struct {
-	// Release disowns the record of a Release that was copied under a new name.
+type storedGates struct {
+	// Release is the Release's name, so that an annotation copied to another Release is ignored.
 	Release string `json:"release"`
 	// Generation tells jobs that an old CRD has pruned from jobs that a user has removed.
 	Generation int64       `json:"generation"`
 	Gates      []gateEntry `json:"gates"`
 }
 
-// gates is what a Release says of its gates.
+// gates is what a Release's spec and annotations say about its gates.
 type gates struct {
-	// defined are those of the spec, with no more than Definition, Job and Gate.
+	// defined are the gates of the spec. Only Definition, Job and Gate are set.
 	defined []gateEntry
-	record  []gateEntry
-	// generation is the release's when the record was written.
+	entries []gateEntry
+	// generation is the release's generation when the annotation was written.
 	generation int64
 	retry      string
 }
@@ -54,12 +54,16 @@ func readGates(object *v1alpha1.Release) gates {
 	for _, job := range object.Spec.Jobs {
 		if job.Gate != "" {
 			encoded, _ := json.Marshal(job) // Strings and numbers always encode.
-			read.defined = append(read.defined, gateEntry{gateAttempt: gateAttempt{Definition: hash.Digest(object.Name, string(encoded))}, Job: job.Name, Gate: job.Gate})
+			read.defined = append(read.defined, gateEntry{
+				gateAttempt: gateAttempt{Definition: hash.Digest(object.Name, string(encoded))},
+				Job:         job.Name, Gate: job.Gate,
+			})
 		}
 	}
-	var record gateRecord
-	if text := object.Annotations[v1alpha1.AnnotationGates]; text != "" && json.Unmarshal([]byte(text), &record) == nil && record.Release == object.Name {
-		read.record, read.generation = record.Gates, record.Generation
+	var stored storedGates
+	if text := object.Annotations[v1alpha1.AnnotationGates]; text != "" &&
+		json.Unmarshal([]byte(text), &stored) == nil && stored.Release == object.Name {
+		read.entries, read.generation = stored.Gates, stored.Generation
 	}
 	if retry := object.Annotations[v1alpha1.AnnotationRetryGates]; retry != "" {
 		read.retry = hash.Digest(retry)
@@ -73,16 +77,16 @@ func findGate(entries []gateEntry, definition string) int {
 
 func (g gates) defines(definition string) bool { return findGate(g.defined, definition) >= 0 }
 
-// stored is the first attempt, not yet made, for a definition that the record lacks.
+// stored returns the annotation's entry for a definition, or a first attempt if it has none.
 func (g gates) stored(definition string) gateEntry {
-	if i := findGate(g.record, definition); i >= 0 {
-		return g.record[i]
+	if i := findGate(g.entries, definition); i >= 0 {
+		return g.entries[i]
 	}
 	return gateEntry{gateAttempt: gateAttempt{definition, 1}}
 }
 
-// GateRecord gives the value that a release's gates annotation should have, "" for none.
-func (v View) GateRecord(name string) string {
+// GatesAnnotation returns the value that a release's gates annotation should have, or "" for none.
+func (v View) GatesAnnotation(name string) string {
 	r := v.releases[name]
 	if r == nil {
 		return ""
@@ -98,23 +102,24 @@ func (v View) GateRecord(name string) string {
 		}
 		entries = append(entries, entry)
 	}
-	if entries = append(entries, v.gateHistory(r)...); len(entries) == 0 {
+	entries = append(entries, v.gateHistory(r)...)
+	if len(entries) == 0 {
 		return ""
 	}
-	encoded, _ := json.Marshal(gateRecord{name, r.Generation, entries}) // Strings and numbers always encode.
+	encoded, _ := json.Marshal(storedGates{name, r.Generation, entries}) // Strings and numbers always encode.
 	return string(encoded)
 }
 
-// gateHistory gives the earlier definitions that may have run, the latest first.
+// gateHistory returns the earlier definitions that may have run, the latest first.
 func (v View) gateHistory(r *release) []gateEntry {
 	unrecorded := set[string]{}
 	for b := range v.batchesByRelease[r.Name] {
-		if b.isGate() && findGate(r.gates.record, b.attempt.Definition) < 0 {
+		if b.isGate() && findGate(r.gates.entries, b.attempt.Definition) < 0 {
 			unrecorded[b.attempt.Definition] = struct{}{}
 		}
 	}
 	definitions := slices.Sorted(maps.Keys(unrecorded))
-	for _, entry := range r.gates.record {
+	for _, entry := range r.gates.entries {
 		definitions = append(definitions, entry.Definition)
 	}
 
@@ -131,22 +136,23 @@ func (v View) gateHistory(r *release) []gateEntry {
 	return history
 }
 
-// follow brings the stored entry of a definition up to date, and gives its batch if that exists.
+// follow brings the stored entry of a definition up to date, and returns its batch if that exists.
 func (v View) follow(r *release, defined gateEntry) (gateEntry, *storedBatch) {
 	entry := r.gates.stored(defined.Definition)
 	entry.Job, entry.Gate = defined.Job, defined.Gate
 	b := v.batchOf(entry)
 	lost := entry.Batch != "" && entry.Outcome == "" && b == nil && v.gatesUnavailable(r) == ""
-	if asked := r.gates.retry != "" && r.gates.retry != entry.Retry; asked && entry.current() && (lost || entry.Outcome == v1alpha1.PhaseFailed) {
+	if asked := r.gates.retry != "" && r.gates.retry != entry.Retry; asked && entry.current() &&
+		(lost || entry.Outcome == v1alpha1.PhaseFailed) {
 		entry = gateEntry{gateAttempt: gateAttempt{entry.Definition, entry.Number + 1}, Job: entry.Job, Gate: entry.Gate}
 		b = v.batchOf(entry)
 	}
 	if entry.Outcome != "" || entry.Batch != "" && b == nil {
 		return entry, b
 	}
-	entry.Retry = r.gates.retry // A retry is of what has failed, not of what will.
+	entry.Retry = r.gates.retry // The retry annotation only applies to a gate that has already failed.
 	if b != nil && !b.NotStarted() {
-		entry.Number, entry.Batch = b.attempt.Number, b.ID // The Release may have been made again.
+		entry.Number, entry.Batch = b.attempt.Number, b.ID // The Release may have been recreated without its annotation.
 	}
 	if b != nil && b.Finished() {
 		entry.Outcome, entry.Message = b.Phase(), message.Truncate(b.Progress(), batch.MaxRunMessage)
@@ -154,14 +160,15 @@ func (v View) follow(r *release, defined gateEntry) (gateEntry, *storedBatch) {
 	return entry, b
 }
 
-// batchOf gives the batch that the entry names, or if it names none the latest that it could.
+// batchOf returns the batch that the entry names. If it names none, it returns the latest batch that could run it.
 func (f *facts) batchOf(entry gateEntry) *storedBatch {
 	var latest *storedBatch
 	for b := range f.batchesByGate[entry.Definition] {
 		switch {
 		case entry.Batch == b.ID:
 			return b
-		case entry.Batch == "" && b.attempt.Number >= entry.Number && (latest == nil || b.attempt.Number > latest.attempt.Number):
+		case entry.Batch == "" && b.attempt.Number >= entry.Number &&
+			(latest == nil || b.attempt.Number > latest.attempt.Number):
 			latest = b
 		}
 	}

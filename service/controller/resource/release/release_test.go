@@ -1,0 +1,208 @@
+package release_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/service/controller/resource/release"
+)
+
+const name = "v1.0.0"
+
+var (
+	noon       = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
+	errRefused = errors.New("refused")
+)
+
+// rig is one release in a cache, with writers that note each write and apply it to the cache.
+type rig struct {
+	cache *inventory.Cache
+	// live changes what a live read sees, which is otherwise what the cache has.
+	live   func(*plan.Fleet)
+	refuse string
+	writes []string
+	events *record.FakeRecorder
+}
+
+func newRig(edits ...func(*rig, *v1alpha1.Release)) *rig {
+	r := &rig{live: func(*plan.Fleet) {}, events: record.NewFakeRecorder(10)}
+	r.cache = inventory.NewCache(plan.DefaultPolicy(), func() time.Time { return noon })
+	stored := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{}}}
+	for _, edit := range edits {
+		edit(r, stored)
+	}
+	r.cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.PutRelease(stored) })
+	return r
+}
+
+type edits = []func(*rig, *v1alpha1.Release)
+
+func protected(_ *rig, r *v1alpha1.Release) { r.Finalizers = []string{"other", v1alpha1.Finalizer} }
+func deleted(_ *rig, r *v1alpha1.Release)   { r.DeletionTimestamp = &metav1.Time{Time: noon} }
+func forced(_ *rig, r *v1alpha1.Release)    { r.Annotations[v1alpha1.AnnotationForceDelete] = "true" }
+func used(r *rig, _ *v1alpha1.Release)      { r.cache.Update(putCluster) }
+func usedLive(r *rig, _ *v1alpha1.Release)  { r.live = func(fleet *plan.Fleet) { putCluster(fleet) } }
+
+func gated(_ *rig, r *v1alpha1.Release) {
+	r.Spec.Jobs = []v1alpha1.ReleaseJob{{Name: "migrate", Gate: v1alpha1.GatePreDeploy}}
+}
+
+func deploying(_ *rig, r *v1alpha1.Release) {
+	r.Spec.Components = []v1alpha1.ReleaseSpecComponent{{Name: "api", Version: "1.0.0", ReleaseOperatorDeploy: true}}
+}
+
+func refusing(write string) func(*rig, *v1alpha1.Release) {
+	return func(r *rig, _ *v1alpha1.Release) { r.refuse = write }
+}
+
+func putCluster(fleet *plan.Fleet) plan.Touched {
+	ref := plan.Ref{Kind: "Cluster", Name: "prod"}
+	return fleet.PutCluster(plan.NewCluster(plan.ClusterObject{
+		Ref: ref, ReleaseLabel: "v", Labels: map[string]string{"v": name},
+	}))
+}
+
+func (r *rig) stored() (stored *v1alpha1.Release) {
+	r.cache.Read(func(view plan.View) { stored = view.Release(name) })
+	return stored
+}
+
+func (r *rig) write(what string, change func(*plan.Fleet) plan.Touched) error {
+	if what == r.refuse {
+		return errRefused
+	}
+	r.writes = append(r.writes, what)
+	r.cache.Update(change)
+	return nil
+}
+
+func (r *rig) edit(what string, change func(*v1alpha1.Release)) error {
+	next := r.stored().DeepCopy()
+	change(next)
+	return r.write(what, func(fleet *plan.Fleet) plan.Touched { return fleet.PutRelease(next) })
+}
+
+func (r *rig) WriteMetadata(_ context.Context, _ *v1alpha1.Release, finalizers []string, tenants string) error {
+	return r.edit("metadata", func(next *v1alpha1.Release) {
+		next.Finalizers, next.Annotations[v1alpha1.AnnotationTenants] = finalizers, tenants
+	})
+}
+
+func (r *rig) WriteGates(_ context.Context, _ *v1alpha1.Release, gates string) error {
+	return r.edit("gates", func(next *v1alpha1.Release) { next.Annotations[v1alpha1.AnnotationGates] = gates })
+}
+
+func (r *rig) WriteStatus(_ context.Context, _ *v1alpha1.Release, status v1alpha1.ReleaseStatus) error {
+	return r.edit("status", func(next *v1alpha1.Release) { next.Status = status })
+}
+
+func (r *rig) Create(_ context.Context, batch *v1alpha1.ReleaseBatch) error {
+	return r.write("batch", func(fleet *plan.Fleet) plan.Touched { return fleet.PutBatch(batch) })
+}
+
+// run reconciles twice with one handler, so that a write that is repeated shows.
+func (r *rig) run(
+	t *testing.T, handler chain.Handler[*v1alpha1.Release], clearFinalizer func(context.Context, *v1alpha1.Release) error,
+) error {
+	reconciler, err := chain.New(chain.Config[*v1alpha1.Release]{
+		Load:           func(string) (*v1alpha1.Release, chain.Mode) { return r.stored(), chain.ModeOf(r.stored()) },
+		Handlers:       []chain.Handler[*v1alpha1.Release]{handler},
+		ClearFinalizer: clearFinalizer,
+	})
+	for i := 0; i < 2 && err == nil; i++ {
+		_, err = reconciler.Reconcile(t.Context(), name)
+	}
+	return err
+}
+
+func TestFinalizer(t *testing.T) {
+	for _, c := range []struct {
+		why                string
+		edits              edits
+		finalizers, writes int
+		tenants, fails     bool
+	}{
+		{"a new release gets the finalizer and its tenants in one write", edits{used}, 1, 1, true, false},
+		{"a protected release is not written", edits{protected}, 2, 0, false, false},
+		{"an unused release goes, and keeps other finalizers", edits{protected, deleted}, 1, 1, false, false},
+		{"a used release stays", edits{protected, deleted, used}, 2, 1, true, false},
+		{"a holder that only the live read sees keeps it", edits{protected, deleted, usedLive}, 2, 0, false, true},
+		{"force-delete overrides a holder", edits{protected, deleted, forced, usedLive}, 1, 1, false, false},
+	} {
+		r := newRig(c.edits...)
+		live := inventory.NewLiveReader(func(context.Context) (fleet *plan.Fleet) {
+			r.cache.Read(func(view plan.View) { fleet = view.Clone() })
+			r.live(fleet)
+			return fleet
+		}, r.cache.Now)
+		handler := release.Finalizer{Cache: r.cache, LiveReader: live, Writer: r}
+		err := r.run(t, handler, handler.Clear)
+		finalizers, tenants := r.stored().Finalizers, r.stored().Annotations[v1alpha1.AnnotationTenants]
+		if len(finalizers) != c.finalizers || len(r.writes) != c.writes ||
+			(tenants != "") != c.tenants || (err != nil) != c.fails {
+			t.Errorf("%s: got finalizers %q, tenants %q, writes %q and error %v", c.why, finalizers, tenants, r.writes, err)
+		}
+	}
+}
+
+func TestGates(t *testing.T) {
+	for _, c := range []struct {
+		why             string
+		edits           edits
+		writes, message string
+	}{
+		{"a release without gates costs nothing", nil, "", ""},
+		{"the batch exists before the annotation lets it run", edits{gated}, "batch gates", "ReleaseBatch v1.0.0-migrate"},
+		{"a refused batch shows in the gate's message", edits{gated, refusing("batch")}, "gates", "refused"},
+		{"a release that is going starts no gate", edits{gated, deleted}, "", "waiting"},
+	} {
+		r := newRig(c.edits...)
+		err := r.run(t, release.Gates{Cache: r.cache, Writer: r, Batches: r}, nil)
+		var gates string
+		r.cache.Read(func(view plan.View) { gates = fmt.Sprint(view.Gates(name)) })
+		if err != nil || strings.Join(r.writes, " ") != c.writes || !strings.Contains(gates, c.message) {
+			t.Errorf("%s: got writes %q, gates %s and error %v", c.why, r.writes, gates, err)
+		}
+	}
+}
+
+func TestStatus(t *testing.T) {
+	oldCRD := func(r *rig, _ *v1alpha1.Release) {
+		r.cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetOldSchema(true) })
+	}
+	for _, c := range []struct {
+		why              string
+		edits            edits
+		busy, conditions bool
+		writes, events   int
+		err              error
+	}{
+		{"a change is written and announced once", nil, false, true, 1, 1, nil},
+		{"readiness does not wait for a burst to end", nil, true, true, 1, 1, nil},
+		{"progress does", edits{deploying}, true, false, 0, 0, nil},
+		{"an old CRD gets only the booleans", edits{protected, oldCRD}, false, false, 1, 1, nil},
+		{"a refused write is not announced", edits{refusing("status")}, false, false, 0, 0, errRefused},
+	} {
+		r := newRig(c.edits...)
+		err := r.run(t, &release.Status{Cache: r.cache, Writer: r, Events: r.events, Busy: func() bool {
+			return c.busy
+		}}, nil)
+		status := r.stored().Status
+		if len(r.writes) != c.writes || len(r.events.Events) != c.events ||
+			(status.Conditions != nil) != c.conditions || !errors.Is(err, c.err) {
+			t.Errorf("%s: got %d writes, %d events, status %+v and error %v", c.why,
+				len(r.writes), len(r.events.Events), status, err)
+		}
+	}
+}
