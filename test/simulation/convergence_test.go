@@ -30,7 +30,8 @@ func (h *history) stopFaults() {
 		if round > 200 {
 			h.violate("the operator never runs out of work")
 		}
-		if h.settle(); !h.skipTo(h.now.Add(time.Hour)) && !h.unblockApps() {
+		h.settle()
+		if !h.skipTo(h.now.Add(time.Hour)) && !h.unblockApps() {
 			break
 		}
 	}
@@ -49,7 +50,8 @@ func (h *history) unblockApps() (acted bool) {
 			continue
 		}
 		lost = lost && h.neededBy(name) == ""
-		if approve := !app.GCState.Approved && (app.GCState.AwaitingApproval || lost && !app.Paused); approve || app.Paused {
+		if approve := !app.GCState.Approved && (app.GCState.AwaitingApproval || lost && !app.Paused); approve ||
+			app.Paused {
 			app.Paused, app.GCState.Approved = false, approve
 			h.act(func() { h.storeApp(app) })
 			acted = true
@@ -61,14 +63,15 @@ func (h *history) unblockApps() (acted bool) {
 // asked reports whether a live release wants the App as it runs.
 func (h *history) asked(app string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(h.releases)), func(r *v1alpha1.Release) bool {
-		return h.live(r) && wishes(r)[app] == h.apps[app].Spec.Version
+		return h.live(r) && chartVersions(r)[app] == h.apps[app].Spec.Version
 	})
 }
 
 func (h *history) checkConvergence() {
 	for _, name := range sortedKeys(h.apps) {
 		if !h.asked(name) {
-			h.violate("%s runs %s, which no live release asks for; marks %+v", name, h.apps[name].Spec, h.apps[name].GCState)
+			h.violate("%s runs %s, which no live release asks for; marks %+v", name,
+				h.apps[name].Spec, h.apps[name].GCState)
 		}
 	}
 	for _, name := range sortedKeys(h.releases) {
@@ -78,7 +81,8 @@ func (h *history) checkConvergence() {
 	// Had a change failed to wake something, looking at everything would find work.
 	before := h.operator.writes
 	h.operator.cache.Update((*plan.Fleet).Everything)
-	if h.settle(); h.operator.writes != before {
+	h.settle()
+	if h.operator.writes != before {
 		h.violate("a change did not wake what it touched")
 	}
 }
@@ -95,7 +99,8 @@ func (h *history) checkRelease(r *v1alpha1.Release) {
 			h.violate("%s needs %s %s, which does not run", r.Name, component.Name, component.Version)
 		}
 	}
-	if inUse := h.holder(r.Name) != ""; r.Status.InUse != inUse || r.Status.Ready != ready || r.Status.ObservedGeneration != r.Generation {
+	if inUse := h.holder(r.Name) != ""; r.Status.InUse != inUse || r.Status.Ready != ready ||
+		r.Status.ObservedGeneration != r.Generation {
 		h.violate("%s should have ready %t and inUse %t, but has %+v", r.Name, ready, inUse, r.Status)
 	}
 }
@@ -104,7 +109,7 @@ func (h *history) checkRelease(r *v1alpha1.Release) {
 func (h *history) runs(r *v1alpha1.Release, component string) bool {
 	return slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool {
 		app := c.Name + "-" + c.Version
-		return c.Name == component && h.apps[app].Spec.Version == wishes(r)[app]
+		return c.Name == component && h.apps[app].Spec.Version == chartVersions(r)[app]
 	})
 }
 
@@ -112,7 +117,7 @@ func (h *history) runs(r *v1alpha1.Release, component string) bool {
 func (h *history) mayStart(r *v1alpha1.Release, component v1alpha1.ReleaseSpecComponent) bool {
 	app := component.Name + "-" + component.Version
 	for _, other := range h.releases {
-		if h.live(other) && lists(other, app) && wishes(other)[app] != wishes(r)[app] {
+		if h.live(other) && lists(other, app) && chartVersions(other)[app] != chartVersions(r)[app] {
 			return false
 		}
 	}

@@ -30,7 +30,7 @@ type operator struct {
 	undelivered map[string][]change
 	// seen is the version that the cache has of each object.
 	seen map[string]int
-	// faulty is true while writes and reads past the cache may go wrong.
+	// faulty is true while writes and live reads may go wrong.
 	faulty bool
 	writes int
 }
@@ -52,7 +52,7 @@ func (h *history) startOperator() {
 		queue: map[string]time.Time{}, undelivered: map[string][]change{}, seen: map[string]int{}, faulty: true,
 	}
 	h.operator = o
-	live, events, server := inventory.NewLiveReader(h.readPastCache, now), &record.FakeRecorder{}, writes{history: h}
+	live, events, server := inventory.NewLiveReader(h.liveRead, now), &record.FakeRecorder{}, writes{history: h}
 	busy := func() bool { return o.faulty && h.chance(10) }
 	for _, config := range []controller.Config{
 		controller.ReleaseConfig{Cache: o.cache, LiveReader: live, Events: events, Writer: server, Busy: busy},

@@ -13,7 +13,7 @@ import (
 type oracle struct {
 	stays []*stay
 	// stranded are the needs of clusters whose Release was lost.
-	stranded []strandedNeed
+	missing []missingReleaseNeed
 	// neededAt is when an App was last needed while the operator had caught up.
 	neededAt map[string]time.Time
 	// held are the Apps that were part of too large a removal.
@@ -31,7 +31,7 @@ type stay struct {
 	upgrading bool
 }
 
-type strandedNeed struct{ cluster, release, app string }
+type missingReleaseNeed struct{ cluster, release, app string }
 
 func newOracle() oracle {
 	return oracle{neededAt: map[string]time.Time{}, held: map[string]bool{}}
@@ -49,7 +49,9 @@ func (h *history) noteArrival(c cluster) {
 
 func (h *history) acknowledgeStays(release *v1alpha1.Release) {
 	for _, s := range h.stays {
-		named := slices.Contains(release.Status.Usage.Holders, v1alpha1.Holder{Kind: kindCluster, Name: s.cluster, Reason: v1alpha1.HolderReleaseLabel})
+		named := slices.Contains(release.Status.Usage.Holders, v1alpha1.Holder{
+			Kind: kindCluster, Name: s.cluster, Reason: v1alpha1.HolderReleaseLabel,
+		})
 		if s.release == release.Name && named && h.operator.seen[s.cluster] >= s.arrivedAt {
 			s.acknowledged = true
 		}
@@ -69,9 +71,10 @@ func (h *history) reviewNeeds() {
 	for _, s := range h.stays {
 		s.upgrading = s.upgrading && h.clusters[s.cluster].upgrading
 	}
-	h.stranded = slices.DeleteFunc(h.stranded, func(need strandedNeed) bool {
+	h.missing = slices.DeleteFunc(h.missing, func(need missingReleaseNeed) bool {
 		app := h.apps[need.app]
-		return h.clusters[need.cluster].release != need.release || h.releases[need.release] != nil || app.Name == "" || app.GCState.Approved
+		return h.clusters[need.cluster].release != need.release || h.releases[need.release] != nil ||
+			app.Name == "" || app.GCState.Approved
 	})
 	for name := range h.held {
 		if !h.apps[name].GCState.Approved && h.abandoned(h.apps[name]) {
@@ -106,7 +109,7 @@ func (h *history) live(r *v1alpha1.Release) bool {
 }
 
 // wishes maps a release's App names to chart versions.
-func wishes(r *v1alpha1.Release) map[string]string {
+func chartVersions(r *v1alpha1.Release) map[string]string {
 	wanted := map[string]string{}
 	for _, c := range r.Spec.Components {
 		wanted[c.Name+"-"+c.Version] = cmp.Or(c.Reference, c.Version)
@@ -115,7 +118,9 @@ func wishes(r *v1alpha1.Release) map[string]string {
 }
 
 func lists(r *v1alpha1.Release, app string) bool {
-	return slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool { return c.Name+"-"+c.Version == app })
+	return slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool {
+		return c.Name+"-"+c.Version == app
+	})
 }
 
 // neededBy names a release that needs the App, or is "".
@@ -138,11 +143,11 @@ func (h *history) abandoned(app component.Observed) bool {
 	return app.Name != "" && !app.Terminating && !app.Paused && len(app.GCState.UsedBy) == 0
 }
 
-func (h *history) strandedBy(r *v1alpha1.Release) (needs []strandedNeed) {
+func (h *history) needsOf(r *v1alpha1.Release) (needs []missingReleaseNeed) {
 	for _, c := range h.clusters {
-		for app := range wishes(r) {
+		for app := range chartVersions(r) {
 			if stored := h.apps[app]; c.release == r.Name && stored.Name != "" && !stored.Paused {
-				needs = append(needs, strandedNeed{c.name, r.Name, app})
+				needs = append(needs, missingReleaseNeed{c.name, r.Name, app})
 			}
 		}
 	}
@@ -183,7 +188,7 @@ func (h *history) checkRemoval(app component.Observed) {
 	switch release := h.neededBy(app.Name); {
 	case release != "":
 		h.violate("%s was removed, but %s needs it (holder: %q)", app.Name, release, h.holder(release))
-	case slices.ContainsFunc(h.stranded, func(need strandedNeed) bool { return need.app == app.Name }):
+	case slices.ContainsFunc(h.missing, func(need missingReleaseNeed) bool { return need.app == app.Name }):
 		h.violate("%s was removed, but a cluster whose release was lost needs it", app.Name)
 	case app.Paused:
 		h.violate("%s was removed while paused", app.Name)

@@ -102,7 +102,9 @@ func (c cluster) facts(ref plan.Ref) *plan.Cluster {
 }
 
 func (s *server) listing(kind string) []change {
-	names := map[string][]string{kindRelease: sortedKeys(s.releases), kindCluster: sortedKeys(s.clusters), kindApp: sortedKeys(s.apps)}[kind]
+	names := map[string][]string{
+		kindRelease: sortedKeys(s.releases), kindCluster: sortedKeys(s.clusters), kindApp: sortedKeys(s.apps),
+	}[kind]
 	events := make([]change, len(names))
 	for i, name := range names {
 		events[i] = s.current(kind, name)
@@ -117,8 +119,8 @@ func setProblem(fleet *plan.Fleet, kind, cause string) plan.Touched {
 	return fleet.SetDoubt(kind, cause)
 }
 
-// readPastCache may have a user act as the read ends. Only the cache can know of that.
-func (h *history) readPastCache(context.Context) *plan.Fleet {
+// liveRead may have a user act as the read ends. Only the cache can know of that.
+func (h *history) liveRead(context.Context) *plan.Fleet {
 	fleet := plan.NewFleet(policy)
 	for _, kind := range kinds {
 		if h.unreadable[kind] || h.operator.faulty && h.chance(10) {
@@ -130,7 +132,7 @@ func (h *history) readPastCache(context.Context) *plan.Fleet {
 		}
 	}
 	if h.operator.faulty && len(h.unreadable) == 0 && h.chance(20) {
-		h.note("during a read past the cache:")
+		h.note("during a live read:")
 		h.createCluster()
 		h.deliverAll()
 	}

@@ -34,7 +34,8 @@ func TestHistoriesThatOnceFailed(t *testing.T) {
 
 func runHistory(t *testing.T, seed uint64) *history {
 	h := newHistory(seed)
-	if h.run(); h.violation != "" {
+	h.run()
+	if h.violation != "" {
 		t.Fatalf("violation: %s\nrepeat with -seed=%d -histories=1\n%s", h.violation, seed, strings.Join(h.trace, "\n"))
 	}
 	return h
@@ -46,7 +47,8 @@ func TestRandomHistories(t *testing.T) {
 		h := runHistory(t, seed)
 		removals, finalized, crashes = removals+h.removals, finalized+h.finalized, crashes+h.crashes
 	}
-	t.Logf("%d histories: %d components removed, %d releases finalized, %d crashes", *histories, removals, finalized, crashes)
+	t.Logf("%d histories: %d components removed, %d releases finalized, %d crashes",
+		*histories, removals, finalized, crashes)
 	if *histories >= 100 && min(removals, finalized, crashes) == 0 {
 		t.Error("the histories are too tame to show anything")
 	}
@@ -66,7 +68,10 @@ type history struct {
 }
 
 func newHistory(seed uint64) *history {
-	h := &history{random: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), server: newServer(), oracle: newOracle()}
+	h := &history{
+		random: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
+		server: newServer(), oracle: newOracle(),
+	}
 	h.startOperator()
 	return h
 }

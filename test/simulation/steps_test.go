@@ -22,8 +22,10 @@ var (
 func (h *history) step() {
 	switch roll := h.random.IntN(100); {
 	case roll < 40:
-		h.act(pick(h, h.putRelease, h.putRelease, h.deprecateRelease, h.deprecateRelease, h.deleteRelease, h.deleteRelease, h.annotateRelease,
-			h.createCluster, h.createCluster, h.moveCluster, h.moveCluster, h.annotateCluster, h.deleteCluster, h.approve, h.approve, h.pauseApp))
+		h.act(pick(h, h.putRelease, h.putRelease, h.deprecateRelease, h.deprecateRelease,
+			h.deleteRelease, h.deleteRelease, h.annotateRelease,
+			h.createCluster, h.createCluster, h.moveCluster, h.moveCluster, h.annotateCluster,
+			h.deleteCluster, h.approve, h.approve, h.pauseApp))
 	case roll < 47:
 		pick(h, h.breakSource, h.healSource, h.healSource, h.restart)()
 	case roll < 60:
@@ -39,7 +41,7 @@ func (h *history) step() {
 	}
 }
 
-// act lets the last read past the cache expire first. A change that falls
+// act lets the last live read expire first. A change that falls
 // between that read and the delete, unseen by the watch too, is the race that remains.
 func (h *history) act(action func()) {
 	h.now = h.now.Add(inventory.SnapshotLifetime + time.Second)
@@ -67,7 +69,9 @@ func (h *history) putRelease() {
 		if h.chance(25) {
 			continue
 		}
-		c := v1alpha1.ReleaseSpecComponent{Name: component, Version: pick(h, "1.0.0", "2.0.0", "3.0.0"), ReleaseOperatorDeploy: true}
+		c := v1alpha1.ReleaseSpecComponent{
+			Name: component, Version: pick(h, "1.0.0", "2.0.0", "3.0.0"), ReleaseOperatorDeploy: true,
+		}
 		if h.chance(10) {
 			c.Reference = c.Version + "-patch"
 		}
@@ -79,7 +83,9 @@ func (h *history) putRelease() {
 	}
 	h.note("put %s, %s: %q", name, spec.State, described)
 	if h.releases[name] == nil {
-		h.releases[name] = &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(h.nextVersion()), Annotations: map[string]string{}}}
+		h.releases[name] = &v1alpha1.Release{
+			ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(h.nextVersion()), Annotations: map[string]string{}},
+		}
 		h.forgetStays(name)
 	}
 	h.editRelease(name, func(release *v1alpha1.Release) { release.Spec, release.Generation = spec, release.Generation+1 })
@@ -93,7 +99,9 @@ func (h *history) editSomeRelease(what string, edit func(*v1alpha1.Release)) {
 }
 
 func (h *history) deprecateRelease() {
-	h.editSomeRelease("deprecate", func(r *v1alpha1.Release) { r.Spec.State, r.Generation = v1alpha1.StateDeprecated, r.Generation+1 })
+	h.editSomeRelease("deprecate", func(r *v1alpha1.Release) {
+		r.Spec.State, r.Generation = v1alpha1.StateDeprecated, r.Generation+1
+	})
 }
 
 func (h *history) deleteRelease() {
@@ -101,8 +109,11 @@ func (h *history) deleteRelease() {
 }
 
 func (h *history) annotateRelease() {
-	key, value := pick(h, v1alpha1.AnnotationForceDelete, v1alpha1.AnnotationReconcileDeprecated, v1alpha1.AnnotationPaused), pick(h, "true", "")
-	h.editSomeRelease(fmt.Sprintf("annotate %s=%s on", key, value), func(r *v1alpha1.Release) { r.Annotations[key] = value })
+	key, value := pick(h, v1alpha1.AnnotationForceDelete, v1alpha1.AnnotationReconcileDeprecated,
+		v1alpha1.AnnotationPaused), pick(h, "true", "")
+	h.editSomeRelease(fmt.Sprintf("annotate %s=%s on", key, value), func(r *v1alpha1.Release) {
+		r.Annotations[key] = value
+	})
 }
 
 // loseRelease takes a Release away past its finalizer, as a half-done restore does.
@@ -113,9 +124,11 @@ func (h *history) loseRelease() {
 	if name := pickKey(h, h.releases); name != "" && !v1alpha1.Paused(h.releases[name].Annotations) {
 		h.act(func() {
 			h.note("lose %s", name)
-			stranded := h.strandedBy(h.releases[name])
-			h.editRelease(name, func(r *v1alpha1.Release) { r.DeletionTimestamp, r.Finalizers = &metav1.Time{Time: h.now}, nil })
-			h.stranded = append(h.stranded, stranded...)
+			missing := h.needsOf(h.releases[name])
+			h.editRelease(name, func(r *v1alpha1.Release) {
+				r.DeletionTimestamp, r.Finalizers = &metav1.Time{Time: h.now}, nil
+			})
+			h.missing = append(h.missing, missing...)
 		})
 	}
 }
@@ -221,7 +234,8 @@ func (h *history) settle() bool {
 		if round > 5000 {
 			h.violate("the operator never comes to rest")
 		}
-		if h.deliverAll(); !h.work() && !h.rollOut() && !h.skipTo(h.now.Add(retryDelay)) {
+		h.deliverAll()
+		if !h.work() && !h.rollOut() && !h.skipTo(h.now.Add(retryDelay)) {
 			break
 		}
 	}

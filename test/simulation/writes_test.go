@@ -89,10 +89,12 @@ func (w writes) Ensure(_ context.Context, desired component.Desired) error {
 }
 
 func matches(app component.Observed, desired component.Desired) bool {
-	return app.Spec == desired.Spec && slices.Equal(app.DependsOn, desired.DependsOn) && slices.Equal(app.GCState.UsedBy, desired.UsedBy)
+	return app.Spec == desired.Spec && slices.Equal(app.DependsOn, desired.DependsOn) &&
+		slices.Equal(app.GCState.UsedBy, desired.UsedBy)
 }
 
-// SetGCState is a merge patch, as in the real back ends: it has no resource version, and leaves out what seems unchanged.
+// SetGCState is a merge patch, as in the real back ends: it has no resource version, and leaves out what seems
+// unchanged.
 func (w writes) SetGCState(_ context.Context, read component.Observed, gcState component.GCState) error {
 	app, found := w.apps[read.Name]
 	if !found || app.Object.UID != read.Object.UID {
@@ -100,9 +102,11 @@ func (w writes) SetGCState(_ context.Context, read component.Observed, gcState c
 	}
 	return w.write(func() change {
 		annotations := map[string]string{}
-		for _, changes := range []map[string]*string{component.GCState{}.Changes(app.GCState), read.GCState.Changes(gcState)} {
+		for _, changes := range []map[string]*string{component.GCState{}.Changes(app.GCState),
+			read.GCState.Changes(gcState)} {
 			for key, value := range changes {
-				if delete(annotations, key); value != nil {
+				delete(annotations, key)
+				if value != nil {
 					annotations[key] = *value
 				}
 			}
