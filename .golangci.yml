@@ -36,6 +36,7 @@ linters:
             - $gostd
             - github.com/Masterminds/semver/v3
             - github.com/release-operator/release-operator/api/
+            - github.com/release-operator/release-operator/internal/plan
             - k8s.io/apimachinery/pkg/api/
             - k8s.io/apimachinery/pkg/apis/meta/v1$
             - k8s.io/apimachinery/pkg/labels
@@ -48,22 +49,52 @@ linters:
           list-mode: lax
           deny:
             - {pkg: log, desc: plan returns reasons and its callers log them}
-            - {pkg: math/rand, desc: the same facts must give the same verdict}
+            - {pkg: math/rand, desc: the same facts must give the same decision}
             - {pkg: net, desc: inventory gathers the facts}
             - {pkg: os, desc: inventory gathers the facts}
-        handlers-stay-apart:
+        version-stands-alone:
+          files: ["**/internal/plan/version/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/release-operator/release-operator/, desc: versions depend on nothing of ours}
+        plan-leaves-know-no-fleet:
+          files: ["**/internal/plan/batch/*.go", "**/internal/plan/component/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/release-operator/release-operator/internal/plan$, desc: they take their inputs as arguments}
+        back-ends-see-only-components:
+          files: ["**/internal/delivery/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/release-operator/release-operator/internal/plan/component]
+          deny:
+            - {pkg: github.com/release-operator/release-operator/internal/plan, desc: a back end decides nothing}
+            - {pkg: github.com/release-operator/release-operator/internal/inventory, desc: a back end reports through delivery.Observer}
+        kube-knows-no-releases:
+          files: ["**/internal/kube/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/release-operator/release-operator/internal/plan, desc: kube only talks to the API server}
+            - {pkg: github.com/release-operator/release-operator/internal/inventory, desc: kube only talks to the API server}
+            - {pkg: github.com/release-operator/release-operator/internal/delivery, desc: kube only talks to the API server}
+            - {pkg: github.com/release-operator/release-operator/internal/jobs, desc: kube only talks to the API server}
+        data-flows-one-way:
+          files: ["**/internal/kube/**", "**/internal/inventory/**", "**/internal/delivery/**", "**/internal/jobs/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/release-operator/release-operator/internal/daemon/chain, desc: handlers call these packages}
+            - {pkg: github.com/release-operator/release-operator/internal/cli, desc: commands call these packages}
+            - {pkg: github.com/release-operator/release-operator/service, desc: controllers call these packages}
+        the-daemon-needs-no-cli:
+          files: ["**/internal/daemon/**", "**/service/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/release-operator/release-operator/internal/cli, desc: the command line starts the daemon}
+            - {pkg: github.com/release-operator/release-operator/internal/dev, desc: the test rig is not part of the operator}
+        controllers-stay-apart:
           files: ["**/service/controller/resource/**", "!$test"]
           list-mode: lax
           deny:
-            - pkg: github.com/release-operator/release-operator/service/controller/resource/
-              desc: handlers never import each other; only a controller's resource set orders them
-        data-flows-one-way:
-          files: ["**/internal/inventory/**", "**/internal/kube/apply/**", "**/internal/delivery/**", "**/internal/daemon/chain/**", "!$test"]
-          list-mode: lax
-          deny:
-            - {pkg: github.com/release-operator/release-operator/service, desc: the controllers call these packages}
-            - {pkg: github.com/release-operator/release-operator/internal/cli/command, desc: the commands call these packages}
-            - {pkg: github.com/release-operator/release-operator/internal/cli/web, desc: the page calls these packages}
+            - {pkg: github.com/release-operator/release-operator/service, desc: only a controller's Config puts handlers together}
         operatorkit-handlers-only:
           list-mode: lax
           deny:
