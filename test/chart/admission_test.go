@@ -12,13 +12,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 const releaseCRD = "releases.release.giantswarm.io"
 
-// policyTest has the policy and no operator, which is also how things stand while the operator is down.
+// policyTest runs against a cluster with the admission policy and no operator, as when the operator is down.
 type policyTest struct {
 	*clustertest.Env
 	t *testing.T
@@ -37,7 +37,8 @@ func (p policyTest) release(name string, holders ...v1alpha1.Holder) *v1alpha1.R
 
 func (p policyTest) setMetadata(release *v1alpha1.Release, metadata string) {
 	p.t.Helper()
-	clustertest.Must(p.t, p.Client.Patch(p.t.Context(), release, client.RawPatch(types.MergePatchType, []byte(`{"metadata":`+metadata+`}`))))
+	patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata":`+metadata+`}`))
+	clustertest.Must(p.t, p.Client.Patch(p.t.Context(), release, patch))
 }
 
 func (p policyTest) deletes(release *v1alpha1.Release) {
@@ -45,11 +46,12 @@ func (p policyTest) deletes(release *v1alpha1.Release) {
 	clustertest.Must(p.t, p.Client.Delete(p.t.Context(), release))
 }
 
-// refuses waits, because the API server takes a moment to load a policy.
+// refuses checks that a delete is refused with that message. It retries, because a policy takes a moment to load.
 func (p policyTest) refuses(release *v1alpha1.Release, message string) {
 	p.t.Helper()
 	clustertest.Eventually(p.t, func() error {
-		if err := p.Client.Delete(p.t.Context(), release, client.DryRunAll); !apierrors.IsForbidden(err) || !strings.Contains(err.Error(), message) {
+		err := p.Client.Delete(p.t.Context(), release, client.DryRunAll)
+		if !apierrors.IsForbidden(err) || !strings.Contains(err.Error(), message) {
 			return fmt.Errorf("deleting %s gave %w, want a refusal with %q", release.Name, err, message)
 		}
 		return nil
@@ -57,7 +59,8 @@ func (p policyTest) refuses(release *v1alpha1.Release, message string) {
 }
 
 func TestTheAdmissionPolicy(t *testing.T) {
-	objects := render(t, "{replicas: 2, podDisruptionBudget: {enabled: true}, dashboard: {enabled: true}}", "--namespace=giantswarm", "--kube-version=1.30.0")
+	objects := render(t, "{replicas: 2, podDisruptionBudget: {enabled: true}, dashboard: {enabled: true}}",
+		inNamespace("giantswarm"), onKubernetes(t, "1.30.0"))
 	env := clustertest.Start(t, clustertest.Options{CRDs: [][]byte{crds.All()}})
 	for _, object := range objects {
 		options := []client.CreateOption{client.FieldValidation(metav1.FieldValidationStrict)}
@@ -86,14 +89,17 @@ func TestTheAdmissionPolicy(t *testing.T) {
 	step("the most and longest holders are still refused", func(p policyTest) {
 		holders := make([]v1alpha1.Holder, 20)
 		for i := range holders {
-			holders[i] = v1alpha1.Holder{Kind: "Cluster", Namespace: strings.Repeat("n", 63), Name: strings.Repeat("c", 253), Reason: prod.Reason}
+			holders[i] = v1alpha1.Holder{
+				Kind: "Cluster", Namespace: strings.Repeat("n", 63), Name: strings.Repeat("c", 253), Reason: prod.Reason,
+			}
 		}
 		p.refuses(p.release("v1.1.0", holders...), v1alpha1.AnnotationForceDelete)
 	})
-	step("an unused release goes", func(p policyTest) { p.deletes(p.release("v2.0.0")) })
-	step("a forced one goes, and its finalizer can be removed", func(p policyTest) {
+	step("an unused release can be deleted", func(p policyTest) { p.deletes(p.release("v2.0.0")) })
+	step("a forced one can be deleted, and its finalizer can be removed", func(p policyTest) {
 		used := p.release("v3.0.0", prod)
-		p.setMetadata(used, `{"finalizers":["`+v1alpha1.Finalizer+`"],"annotations":{"`+v1alpha1.AnnotationForceDelete+`":"true"}}`)
+		p.setMetadata(used, `{"finalizers":["`+v1alpha1.Finalizer+`"],`+
+			`"annotations":{"`+v1alpha1.AnnotationForceDelete+`":"true"}}`)
 		p.deletes(used)
 		p.setMetadata(used, `{"annotations":null}`)
 		p.deletes(used)
@@ -102,7 +108,7 @@ func TestTheAdmissionPolicy(t *testing.T) {
 			p.t.Errorf("got %v, want it gone", err)
 		}
 	})
-	step("used releases do not keep the CRD from going", func(p policyTest) {
+	step("used releases do not block deleting the CRD", func(p policyTest) {
 		crd := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: releaseCRD}}
 		clustertest.Must(p.t, p.Client.Delete(p.t.Context(), crd))
 		clustertest.Eventually(p.t, func() error {
@@ -113,7 +119,7 @@ func TestTheAdmissionPolicy(t *testing.T) {
 		})
 	})
 	for _, old := range []string{"release-v4", "release-sdk"} {
-		step("it stays out of the way under "+old, func(p policyTest) {
+		step("the policy allows deletes under "+old, func(p policyTest) {
 			clustertest.Must(p.t, p.InstallCRDs(p.t.Context(), clustertest.RealCRDs(p.t, old)...))
 			p.deletes(p.release("v4.0.0", prod))
 		})

@@ -43,9 +43,11 @@ func promtool(t *testing.T, args ...string) {
 	}
 }
 
-func TestEachAlertFiresInATestAndHasAdvice(t *testing.T) {
+func TestTheAlertsPassTheirRuleTests(t *testing.T) {
 	promtool(t, "test", "rules", "testdata/alerts_test.yaml")
+}
 
+func TestEachAlertHasARuleTestAndAdvice(t *testing.T) {
 	tests, manual := read(t, "testdata/alerts_test.yaml"), read(t, "../../docs/monitoring.md")
 	shipped := only[struct {
 		Spec ruleFile `json:"spec"`

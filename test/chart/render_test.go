@@ -1,17 +1,16 @@
-// Package chart tests the Helm chart: what it renders, and what the API server makes of that.
+// Package chart tests the Helm chart: what it renders, and whether the API server accepts and enforces it.
 package chart
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"helm.sh/helm/v4/pkg/action"
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	release "helm.sh/helm/v4/pkg/release/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -23,18 +22,38 @@ const chartDir = "../../helm/release-operator"
 
 type rendered []unstructured.Unstructured
 
-// tryRender runs helm template, which needs no cluster.
-func tryRender(t *testing.T, values string, args ...string) (rendered, error) {
-	cmd := exec.Command(clustertest.Tool(t, "helm"), append([]string{"template", "any-name", chartDir, "--namespace=operators", "--values=-"}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(values), &stderr
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+filepath.Join(t.TempDir(), "none"))
-	output, err := cmd.Output()
+// option stands for a flag of `helm template`.
+type option func(*action.Install)
+
+func inNamespace(namespace string) option {
+	return func(install *action.Install) { install.Namespace = namespace }
+}
+
+func onKubernetes(t *testing.T, version string) option {
+	parsed, err := common.ParseKubeVersion(version)
+	clustertest.Must(t, err)
+	return func(install *action.Install) { install.KubeVersion = parsed }
+}
+
+// tryRender does what `helm template` does, and needs no cluster.
+func tryRender(t *testing.T, values string, options ...option) (rendered, error) {
+	chart, err := loader.Load(chartDir)
+	clustertest.Must(t, err)
+	parsed, err := loader.LoadValues(strings.NewReader(values))
+	clustertest.Must(t, err)
+	install := action.NewInstall(action.NewConfiguration())
+	install.ReleaseName, install.Namespace, install.DryRunStrategy = "any-name", "operators", action.DryRunClient
+	// Inside a test binary, Helm would assume Kubernetes 1.20.
+	onKubernetes(t, "v1.37.0")(install)
+	for _, apply := range options {
+		apply(install)
+	}
+	result, err := install.RunWithContext(t.Context(), chart, parsed)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, &stderr)
+		return nil, err
 	}
 	var objects rendered
-	for decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(output)); ; {
+	for decoder := yaml.NewYAMLToJSONDecoder(strings.NewReader(result.(*release.Release).Manifest)); ; {
 		var object unstructured.Unstructured
 		if err := decoder.Decode(&object); errors.Is(err, io.EOF) {
 			return objects, nil
@@ -45,9 +64,9 @@ func tryRender(t *testing.T, values string, args ...string) (rendered, error) {
 	}
 }
 
-func render(t *testing.T, values string, args ...string) rendered {
+func render(t *testing.T, values string, options ...option) rendered {
 	t.Helper()
-	objects, err := tryRender(t, values, args...)
+	objects, err := tryRender(t, values, options...)
 	clustertest.Must(t, err)
 	return objects
 }

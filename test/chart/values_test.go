@@ -23,12 +23,14 @@ import (
 const helmBackend = `
 rbac: {charts: {clusterRole: admin}}
 service:
-  delivery: {backend: helm, catalogs: {Stable: 'https://charts.example.com'}, credentials: logins, timeout: 1m, pullTimeout: 1m, sizeLimit: 30000000, cacheSize: 8Mi}`
+  delivery: {backend: helm, catalogs: {Stable: 'https://charts.example.com'}, credentials: logins,
+    timeout: 1m, pullTimeout: 1m, sizeLimit: 30000000, cacheSize: 8Mi}`
 
 // optionsOf reads the rendered config file as the operator would.
 func optionsOf(t *testing.T, objects rendered) flag.Options {
 	path := filepath.Join(t.TempDir(), "config.yml")
-	clustertest.Must(t, os.WriteFile(path, []byte(only[corev1.ConfigMap](t, objects, "ConfigMap").Data["config.yml"]), 0o600))
+	config := only[corev1.ConfigMap](t, objects, "ConfigMap").Data["config.yml"]
+	clustertest.Must(t, os.WriteFile(path, []byte(config), 0o600))
 	options, err := flag.ReadFile(path)
 	clustertest.Must(t, err)
 	if len(options.Warnings) > 0 {
@@ -78,13 +80,17 @@ func expectCover(t *testing.T, complaint string, wider, narrower access.Rules) {
 
 func TestChartsGetTheirRoleInOneNamespaceUnlessAsked(t *testing.T) {
 	bindsAdmin := func(objects rendered, kind string) bool {
-		return slices.ContainsFunc(all[rbacv1.RoleBinding](t, objects, kind), func(b rbacv1.RoleBinding) bool { return b.RoleRef.Name == "admin" })
+		return slices.ContainsFunc(all[rbacv1.RoleBinding](t, objects, kind), func(b rbacv1.RoleBinding) bool {
+			return b.RoleRef.Name == "admin"
+		})
 	}
-	narrow, wide := render(t, helmBackend), render(t, helmBackend, "--set=rbac.charts.clusterWide=true")
-	if !bindsAdmin(narrow, "RoleBinding") || bindsAdmin(narrow, "ClusterRoleBinding") || !bindsAdmin(wide, "ClusterRoleBinding") {
+	narrow := render(t, helmBackend)
+	wide := render(t, strings.Replace(helmBackend, "clusterRole: admin", "clusterRole: admin, clusterWide: true", 1))
+	if !bindsAdmin(narrow, "RoleBinding") || bindsAdmin(narrow, "ClusterRoleBinding") ||
+		!bindsAdmin(wide, "ClusterRoleBinding") {
 		t.Error("rbac.charts.clusterWide does not choose the kind of binding")
 	}
-	if bindsAdmin(render(t, helmBackend, "--set=service.delivery.backend=app"), "RoleBinding") {
+	if bindsAdmin(render(t, strings.Replace(helmBackend, "backend: helm", "backend: app", 1)), "RoleBinding") {
 		t.Error("the app back end got the charts' role")
 	}
 }
@@ -102,10 +108,13 @@ global: {podSecurityStandards: {enforced: false}}
 clusterID: added-by-an-app-platform`)
 	deployment := only[appsv1.Deployment](t, objects, "Deployment")
 	pod := deployment.Spec.Template.Spec
-	got := fmt.Sprintln(deployment.Name, metav1.FormatLabelSelector(deployment.Spec.Selector), pod.Containers[0].Image,
-		*pod.SecurityContext.RunAsUser, *pod.SecurityContext.RunAsGroup, *pod.SecurityContext.FSGroup, *pod.Containers[0].SecurityContext.Privileged,
-		only[corev1.Service](t, objects, "Service").Spec.Ports[0].Port, pod.Containers[0].Ports[0].ContainerPort, optionsOf(t, objects).Server.Address.Port())
-	if want := "release-operator app=release-operator registry.example.com/team/operator:7 1000680000 2000 3000 false 9000 9000 9000\n"; got != want {
+	container, security := pod.Containers[0], pod.SecurityContext
+	got := fmt.Sprintln(deployment.Name, metav1.FormatLabelSelector(deployment.Spec.Selector), container.Image,
+		*security.RunAsUser, *security.RunAsGroup, *security.FSGroup, *container.SecurityContext.Privileged,
+		only[corev1.Service](t, objects, "Service").Spec.Ports[0].Port, container.Ports[0].ContainerPort,
+		optionsOf(t, objects).Server.Address.Port())
+	want := "release-operator app=release-operator registry.example.com/team/operator:7 1000680000 2000 3000 false 9000 9000 9000\n"
+	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 }
@@ -126,7 +135,8 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 
 func TestAnOlderKubernetesGetsNoAdmissionPolicy(t *testing.T) {
 	for version, want := range map[string]int{"v1.29.9": 0, "v1.30.0-eks-1": 1} {
-		if got := all[metav1.PartialObjectMetadata](t, render(t, "", "--kube-version="+version), "ValidatingAdmissionPolicy"); len(got) != want {
+		objects := render(t, "", onKubernetes(t, version))
+		if got := all[metav1.PartialObjectMetadata](t, objects, "ValidatingAdmissionPolicy"); len(got) != want {
 			t.Errorf("%s: got %d policies, want %d", version, len(got), want)
 		}
 	}

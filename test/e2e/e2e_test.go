@@ -1,24 +1,24 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
 	"testing"
 
+	application "github.com/giantswarm/apiextensions-application/api/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
-const (
-	names = "--output=jsonpath={.items[*].metadata.name}"
-	// inTime suits a first pull of the jobs' image.
-	inTime = "--timeout=3m"
-)
+var releaseNames = []string{"v1.0.0", "v2.0.0"}
 
 // Each step builds on the one before, so the first failure ends the run.
 func TestTheLifeOfARelease(t *testing.T) {
@@ -36,7 +36,7 @@ func TestTheLifeOfARelease(t *testing.T) {
 		{"unused releases go with their components", cleansUp},
 		{"nothing was forbidden", lackedNoPermission},
 	} {
-		if !t.Run(step.name, func(t *testing.T) { step.run(suite{s.target, t}) }) {
+		if !t.Run(step.name, func(t *testing.T) { step.run(suite{s.target, s.client, t}) }) {
 			return
 		}
 	}
@@ -49,73 +49,89 @@ func isReady(s suite) {
 }
 
 func isRestricted(s suite) {
-	pod := corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: metav1.ObjectMeta{Name: "probe"}}
-	template := s.kubectl("get", "deployment", operatorName, "--output=jsonpath={.spec.template.spec}")
-	clustertest.Must(s.t, json.Unmarshal([]byte(template), &pod.Spec))
+	var deployment appsv1.Deployment
+	s.must(s.client.Get(s.t.Context(), key(operatorName), &deployment))
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "probe"}}
+	pod.Spec = deployment.Spec.Template.Spec
 	if !*pod.Spec.Containers[0].SecurityContext.ReadOnlyRootFilesystem {
 		s.t.Error("the root file system is writable")
 	}
-	// From here on the jobs' pods are held to the same standard.
-	s.kubectl("label", "--overwrite", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted")
-	lax := pod.DeepCopy()
-	lax.Spec.Containers[0].SecurityContext = nil
-	clustertest.Eventually(s.t, func() error {
-		if err := s.create(lax, "--dry-run=server"); err == nil || !strings.Contains(err.Error(), "violates PodSecurity") {
+	// From here on the jobs' pods must meet the same standard.
+	label := `{"metadata":{"labels":{"pod-security.kubernetes.io/enforce":"restricted"}}}`
+	labelled := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
+	s.must(s.client.Patch(s.t.Context(), labelled, client.RawPatch(types.MergePatchType, []byte(label))))
+	s.eventually(func() error {
+		lax := pod.DeepCopy()
+		lax.Spec.Containers[0].SecurityContext = nil
+		err := s.client.Create(s.t.Context(), lax, client.DryRunAll)
+		if err == nil || !strings.Contains(err.Error(), "violates PodSecurity") {
 			return fmt.Errorf("the standard is not enforced yet: %w", err)
 		}
 		return nil
 	})
-	clustertest.Must(s.t, s.create(pod, "--dry-run=server"))
-}
-
-func (s suite) create(object any, args ...string) error {
-	manifest, err := json.Marshal(object)
-	if err == nil {
-		_, err = s.try(manifest, append([]string{"create", "--filename=-"}, args...)...)
-	}
-	return err
+	s.must(s.client.Create(s.t.Context(), pod, client.DryRunAll))
 }
 
 func deploys(s suite) {
-	clustertest.Must(s.t, s.create(standin.Cluster(namespace, "prod", "1.0.0")))
-	s.kubectl("apply", "--filename=testdata/releases.yaml")
-	s.kubectl("wait", "--for=condition=Ready", "release/v1.0.0", "release/v2.0.0", inTime)
-	s.waitFor("api-1.0.0 api-2.0.0 store-1.0.0", "get", "apps", names)
+	s.create(standin.Cluster(namespace, "prod", "1.0.0"))
+	s.create(s.readFile("testdata/releases.yaml")...)
+	for _, name := range releaseNames {
+		var release v1alpha1.Release
+		s.waitFor(name, &release, func() bool { return meta.IsStatusConditionTrue(release.Status.Conditions, "Ready") })
+	}
+	s.eventually(func() error { return s.exactly(appKind, "api-1.0.0", "api-2.0.0", "store-1.0.0") })
 	s.serves("/metrics", `release_operator_release_status{inUse="true",name="v1.0.0",ready="true",state="deprecated"} 1`)
 	s.serves("/metrics", "operatorkit_controller_operation_total")
-	s.waitFor("Ready", "get", "events", "--namespace=default", "--field-selector=involvedObject.name=v1.0.0,reason=Ready", "--output=jsonpath={.items[0].reason}")
+	s.eventually(func() error {
+		var events corev1.EventList
+		ready := client.MatchingFields{"involvedObject.name": "v1.0.0", "reason": "Ready"}
+		err := s.client.List(s.t.Context(), &events, client.InNamespace(metav1.NamespaceDefault), ready)
+		if err == nil && len(events.Items) == 0 {
+			return fmt.Errorf("no event matches %v", ready)
+		}
+		return err
+	})
 }
 
 func refusesDeletion(s suite) {
-	if _, err := s.try(nil, "delete", "release", "v1.0.0", "--wait=false"); err == nil || !strings.Contains(err.Error(), "in use by Cluster giantswarm/prod") {
+	err := s.client.Delete(s.t.Context(), &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: "v1.0.0"}})
+	if err == nil || !strings.Contains(err.Error(), "in use by Cluster giantswarm/prod") {
 		s.t.Errorf("got %v, want a refusal that names the cluster", err)
 	}
 }
 
 func runsABatch(s suite) {
-	s.kubectl("apply", "--filename=testdata/batch.yaml")
-	s.kubectl("wait", "--for=jsonpath={.status.phase}=Succeeded", "releasebatch/probe", inTime)
-	s.kubectl("delete", "releasebatch/probe", inTime)
+	s.create(s.readFile("testdata/batch.yaml")...)
+	var batch v1alpha1.ReleaseBatch
+	s.waitFor("probe", &batch, func() bool { return batch.Status.Phase == "Succeeded" })
+	s.remove(&batch)
 }
 
 func upgrades(s suite) {
-	const uid = "--output=jsonpath={.metadata.uid}"
-	shared := s.kubectl("get", "app", "store-1.0.0", uid)
-	s.kubectl("label", "--overwrite", "clusters.cluster.x-k8s.io", "prod", "release.giantswarm.io/version=2.0.0")
-	s.waitFor("api-2.0.0 store-1.0.0", "get", "apps", names)
-	s.waitFor(shared, "get", "app", "store-1.0.0", uid)
+	var before, after application.App
+	s.must(s.client.Get(s.t.Context(), key("store-1.0.0"), &before))
+	s.must(s.client.Patch(s.t.Context(), standin.Cluster(namespace, "prod", "2.0.0"), client.Merge))
+	s.eventually(func() error { return s.exactly(appKind, "api-2.0.0", "store-1.0.0") })
+	s.must(s.client.Get(s.t.Context(), key("store-1.0.0"), &after))
+	if before.UID != after.UID {
+		s.t.Error("the shared App was replaced")
+	}
 }
 
 func cleansUp(s suite) {
-	s.kubectl("delete", "clusters.cluster.x-k8s.io", "prod")
-	s.waitFor("false false", "get", "releases", "--output=jsonpath={.items[*].status.inUse}")
-	s.kubectl("delete", "--filename=testdata/releases.yaml", inTime)
-	s.waitFor("", "get", "apps,configs.core.giantswarm.io", names)
+	s.remove(standin.Cluster(namespace, "prod", "2.0.0"))
+	for _, name := range releaseNames {
+		var release v1alpha1.Release
+		s.waitFor(name, &release, func() bool { return !release.Status.InUse })
+	}
+	s.remove(s.readFile("testdata/releases.yaml")...)
+	s.eventually(func() error { return s.exactly(appKind) })
+	s.eventually(func() error { return s.exactly(configKind) })
 }
 
 func lackedNoPermission(s suite) {
 	log, err := s.log(s.t.Context())
-	clustertest.Must(s.t, err)
+	s.must(err)
 	if !strings.Contains(string(log), `"message":"starting"`) {
 		s.t.Fatalf("this is not the operator's log: %.500s", log)
 	}

@@ -3,34 +3,61 @@ package e2e
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"os/exec"
-	"path"
+	"io"
+	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-logr/logr"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+)
+
+const (
+	// timeout leaves time for a first pull of the jobs' image.
+	timeout      = 3 * time.Minute
+	pollInterval = 100 * time.Millisecond
+)
+
+var (
+	releaseKind = schema.GroupKind{Group: "release.giantswarm.io", Kind: "Release"}
+	appKind     = schema.GroupKind{Group: "application.giantswarm.io", Kind: "App"}
+	configKind  = schema.GroupKind{Group: "core.giantswarm.io", Kind: "Config"}
 )
 
 var standInCRDs = [][]byte{standin.AppCRD, standin.ConfigCRD, standin.ClusterCRD}
 
-// suite works through kubectl, as a user would.
+// suite acts on the target through the Kubernetes API only, as a user would.
 type suite struct {
 	target
-	t *testing.T
+	client client.Client
+	t      *testing.T
 }
 
 func newSuite(t *testing.T) suite {
 	log.SetLogger(logr.Discard())
-	s := suite{findTarget(t), t}
+	target := findTarget(t)
+	admin, err := localcluster.NewClient(target.config)
+	clustertest.Must(t, err)
+	s := suite{target, admin, t}
 	// The stand-ins would answer for real Apps, and the suite deletes every Release.
-	if found := s.kubectl("get", "releases", "--output=name"); found != "" {
-		t.Fatalf("the suite is for a throwaway cluster, and this one has Releases:\n%s", found)
+	if err := s.exactly(releaseKind); err != nil {
+		t.Fatalf("the suite is for a throwaway cluster without Releases: %v", err)
 	}
 	for _, crd := range standInCRDs {
 		s.installStandInCRD(crd)
@@ -50,49 +77,109 @@ func newSuite(t *testing.T) suite {
 	return s
 }
 
-// installStandInCRD never replaces a CRD, and refuses a cluster that has objects of that kind.
-func (s suite) installStandInCRD(crd []byte) {
-	if _, err := s.try(crd, "create", "--filename=-"); err != nil && !strings.Contains(err.Error(), "AlreadyExists") {
-		s.t.Fatal(err)
-	}
-	name, err := s.try(crd, "get", "--filename=-", "--output=name")
-	clustertest.Must(s.t, err)
-	s.waitFor("", "get", path.Base(name), "--all-namespaces", "--output=name")
+// installStandInCRD creates a CRD unless it exists, and fails on a cluster that has objects of that kind.
+func (s suite) installStandInCRD(manifest []byte) {
+	var crd apiextensionsv1.CustomResourceDefinition
+	s.must(yaml.Unmarshal(manifest, &crd))
+	s.must(client.IgnoreAlreadyExists(s.client.Create(s.t.Context(), &crd)))
+	s.eventually(func() error { return s.exactly(schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}) })
 }
 
-func (s suite) try(stdin []byte, args ...string) (string, error) {
-	cmd := exec.Command(clustertest.Tool(s.t, "kubectl"),
-		append([]string{"--kubeconfig=" + s.kubeconfig, "--cache-dir=", "--namespace=" + namespace}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
-	output, err := cmd.Output()
+func key(name string) client.ObjectKey { return client.ObjectKey{Namespace: namespace, Name: name} }
+
+func (s suite) must(err error) {
+	s.t.Helper()
+	clustertest.Must(s.t, err)
+}
+
+// eventually is clustertest.Eventually with the longer timeout that a real cluster needs.
+func (s suite) eventually(check func() error) {
+	s.t.Helper()
+	var last error
+	err := wait.PollUntilContextTimeout(s.t.Context(), pollInterval, timeout, true, func(context.Context) (bool, error) {
+		last = check()
+		return last == nil, nil
+	})
+	s.must(errors.Join(err, last))
+}
+
+// exactly returns an error unless the objects of that kind, in all namespaces, have exactly those sorted names.
+func (s suite) exactly(kind schema.GroupKind, want ...string) error {
+	mapping, err := s.client.RESTMapper().RESTMapping(kind)
 	if err != nil {
-		return "", fmt.Errorf("kubectl %s: %w: %s", strings.Join(args, " "), err, &stderr)
+		return err
 	}
-	return strings.TrimSpace(string(output)), nil
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(mapping.GroupVersionKind)
+	if err := s.client.List(s.t.Context(), &list); err != nil {
+		return err
+	}
+	var got []string
+	for _, object := range list.Items {
+		got = append(got, object.GetName())
+	}
+	if !slices.Equal(got, want) {
+		return fmt.Errorf("%s: got %q, want %q", kind.Kind, strings.Join(got, " "), strings.Join(want, " "))
+	}
+	return nil
 }
 
-func (s suite) kubectl(args ...string) string {
-	s.t.Helper()
-	output, err := s.try(nil, args...)
-	clustertest.Must(s.t, err)
-	return output
+// readFile returns the objects in a YAML file.
+func (s suite) readFile(path string) []client.Object {
+	text, err := os.ReadFile(path)
+	s.must(err)
+	var objects []client.Object
+	for decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text)); ; {
+		object := &unstructured.Unstructured{}
+		err := decoder.Decode(object)
+		if errors.Is(err, io.EOF) {
+			return objects
+		}
+		s.must(err)
+		objects = append(objects, object)
+	}
 }
 
-func (s suite) waitFor(want string, args ...string) {
+// create refuses unknown fields, as kubectl does.
+func (s suite) create(objects ...client.Object) {
 	s.t.Helper()
-	clustertest.Eventually(s.t, func() error {
-		got, err := s.try(nil, args...)
-		if err == nil && got != want {
-			return fmt.Errorf("kubectl %s gives %q, want %q", strings.Join(args, " "), got, want)
+	for _, object := range objects {
+		s.must(s.client.Create(s.t.Context(), object, client.FieldValidation("Strict")))
+	}
+}
+
+// remove deletes the objects and waits until they are gone.
+func (s suite) remove(objects ...client.Object) {
+	s.t.Helper()
+	for _, object := range objects {
+		s.must(s.client.Delete(s.t.Context(), object))
+	}
+	for _, object := range objects {
+		s.eventually(func() error {
+			if err := s.client.Get(s.t.Context(), client.ObjectKeyFromObject(object), object); !apierrors.IsNotFound(err) {
+				return fmt.Errorf("%s is still there: %w", object.GetName(), err)
+			}
+			return nil
+		})
+	}
+}
+
+// waitFor reads the named object into object until reached returns true.
+func (s suite) waitFor(name string, object client.Object, reached func() bool) {
+	s.t.Helper()
+	s.eventually(func() error {
+		err := s.client.Get(s.t.Context(), key(name), object)
+		if err == nil && !reached() {
+			return fmt.Errorf("%s is still %+v", name, object)
 		}
 		return err
 	})
 }
 
+// serves waits until the operator's answer on that path contains want.
 func (s suite) serves(path, want string) {
 	s.t.Helper()
-	clustertest.Eventually(s.t, func() error {
+	s.eventually(func() error {
 		body, err := s.get(s.t.Context(), path)
 		if err == nil && !bytes.Contains(body, []byte(want)) {
 			return fmt.Errorf("%s lacks %q: %.500s", path, want, body)

@@ -1,8 +1,8 @@
-// Package e2e tries an installation of the chart from the outside.
+// Package e2e tests an installation of the chart from the outside.
 //
 // With RELEASE_OPERATOR_E2E_KUBECONFIG it runs against that cluster, where the
 // chart must be installed in namespace giantswarm with values.yaml from this
-// folder. Without, it installs the chart on a local control plane.
+// folder. Otherwise it installs the chart on a local control plane.
 package e2e
 
 import (
@@ -16,17 +16,22 @@ import (
 	"testing"
 	"time"
 
+	"helm.sh/helm/v4/pkg/action"
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/kube"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/process"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 const (
@@ -37,9 +42,8 @@ const (
 
 // target is a cluster on which the chart is installed.
 type target struct {
-	kubeconfig string
-	config     *rest.Config
-	// get asks the operator's HTTP server, and log gives what it has logged.
+	config *rest.Config
+	// get requests a path from the operator's HTTP server, and log returns the operator's log.
 	get func(ctx context.Context, path string) ([]byte, error)
 	log func(ctx context.Context) ([]byte, error)
 }
@@ -58,27 +62,35 @@ func givenTarget(t *testing.T, kubeconfig string) target {
 	clustertest.Must(t, err)
 	core, err := corev1client.NewForConfig(config)
 	clustertest.Must(t, err)
-	kubectl := clustertest.Tool(t, "kubectl")
 	return target{
-		kubeconfig: kubeconfig, config: config,
+		config: config,
 		get: func(ctx context.Context, path string) ([]byte, error) {
 			return core.Services(namespace).ProxyGet("http", operatorName, "http", path, nil).DoRaw(ctx)
 		},
 		log: func(ctx context.Context) ([]byte, error) {
-			return exec.CommandContext(ctx, kubectl, "--kubeconfig="+kubeconfig, "--namespace="+namespace, "logs", "deployment/"+operatorName).Output()
+			pods, err := core.Pods(namespace).List(ctx, metav1.ListOptions{LabelSelector: "app=" + operatorName})
+			if err != nil {
+				return nil, err
+			}
+			var logs []byte
+			for _, pod := range pods.Items {
+				log, err := core.Pods(namespace).GetLogs(pod.Name, &corev1.PodLogOptions{}).DoRaw(ctx)
+				if err != nil {
+					return nil, err
+				}
+				logs = append(logs, log...)
+			}
+			return logs, nil
 		},
 	}
 }
 
 func localTarget(t *testing.T) target {
-	helm := clustertest.Tool(t, "helm")
-	env := clustertest.Start(t, clustertest.Options{CRDs: standInCRDs, Controllers: localcluster.WorkloadControllers()})
+	env := clustertest.Start(t, clustertest.Options{
+		CRDs: standInCRDs, Controllers: localcluster.WorkloadControllers(),
+	})
 	env.RunStandIns(t, standin.Kubelet)
-	install := exec.Command(helm, "install", operatorName, "../../helm/release-operator", "--namespace="+namespace, "--create-namespace", "--values=values.yaml")
-	install.Env = env.Admin().Environ()
-	if output, err := install.CombinedOutput(); err != nil {
-		t.Fatalf("helm install: %v\n%s", err, output)
-	}
+	installChart(t, env.Admin().Kubeconfig)
 
 	address, err := localcluster.FreeAddress()
 	clustertest.Must(t, err)
@@ -95,21 +107,40 @@ func localTarget(t *testing.T) target {
 		}
 	})
 	return target{
-		kubeconfig: env.Admin().Kubeconfig, config: env.Config(),
-		get: func(ctx context.Context, path string) ([]byte, error) { return fetch(ctx, url+path) },
-		log: func(context.Context) ([]byte, error) { return os.ReadFile(logPath) },
+		config: env.Config(),
+		get:    func(ctx context.Context, path string) ([]byte, error) { return fetch(ctx, url+path) },
+		log:    func(context.Context) ([]byte, error) { return os.ReadFile(logPath) },
 	}
 }
 
-// containerCommand does the kubelet's part: the Deployment's arguments, its ConfigMap as files, and its ServiceAccount.
+// installChart does what `helm install --create-namespace --values values.yaml` does.
+func installChart(t *testing.T, kubeconfig string) {
+	chart, err := loader.Load("../../helm/release-operator")
+	clustertest.Must(t, err)
+	values, err := common.ReadValuesFile("values.yaml")
+	clustertest.Must(t, err)
+	flags := genericclioptions.NewConfigFlags(false)
+	flags.KubeConfig, flags.Namespace, flags.CacheDir = &kubeconfig, new(namespace), new(t.TempDir())
+	config := action.NewConfiguration()
+	clustertest.Must(t, config.Init(flags, namespace, "secret"))
+
+	install := action.NewInstall(config)
+	install.ReleaseName, install.Namespace, install.CreateNamespace = operatorName, namespace, true
+	install.WaitStrategy, install.Timeout = kube.HookOnlyStrategy, clustertest.Deadline
+	_, err = install.RunWithContext(t.Context(), chart, values)
+	clustertest.Must(t, err)
+}
+
+// containerCommand returns a command that runs the operator as the kubelet would: with the Deployment's arguments,
+// its ConfigMap as files, and its ServiceAccount.
 func containerCommand(t *testing.T, env *clustertest.Env) *exec.Cmd {
 	var deployment appsv1.Deployment
-	clustertest.Must(t, env.Client.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: operatorName}, &deployment))
+	clustertest.Must(t, env.Client.Get(t.Context(), key(operatorName), &deployment))
 	pod := deployment.Spec.Template.Spec
 	container, mount := pod.Containers[0], t.TempDir()
 
 	var config corev1.ConfigMap
-	clustertest.Must(t, env.Client.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: pod.Volumes[0].ConfigMap.Name}, &config))
+	clustertest.Must(t, env.Client.Get(t.Context(), key(pod.Volumes[0].ConfigMap.Name), &config))
 	for name, text := range config.Data {
 		clustertest.Must(t, os.WriteFile(filepath.Join(mount, name), []byte(text), 0o600))
 	}

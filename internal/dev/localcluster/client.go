@@ -6,19 +6,20 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// Client returns an uncached client that knows Kubernetes' own kinds, CRDs, Apps and ours.
-func (i Identity) Client() (client.WithWatch, error) {
+// NewClient returns an uncached client that knows Kubernetes' own kinds, CRDs, Apps and ours.
+func NewClient(config *rest.Config) (client.WithWatch, error) {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(
 		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, applicationv1alpha1.AddToScheme, v1alpha1.AddToScheme)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return nil, microerror.Mask(err)
 	}
-	c, err := client.NewWithWatch(i.Config(), client.Options{Scheme: scheme})
+	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
 	return c, microerror.Mask(err)
 }

@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // GroupAdmins is the group whose members may do everything.
@@ -43,6 +44,9 @@ type Identity struct {
 
 // Config is a fresh client configuration, without client-side rate limits.
 func (i Identity) Config() *rest.Config { return rest.CopyConfig(i.config) }
+
+// Client returns an uncached client that acts as this identity.
+func (i Identity) Client() (client.WithWatch, error) { return NewClient(i.Config()) }
 
 // Environ is an environment for a program that acts as this identity. It leaves
 // the program no way to another cluster, and none of the user's Helm settings.
