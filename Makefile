@@ -1,5 +1,6 @@
 CRD_DIR := helm/release-operator/crds
 RECIPE_DIR := internal/dev/localcluster/binaries/recipe
+RACE_FLAG := $(if $(filter-out 0,$(RACE)),-race)
 
 include dist.mk
 
@@ -12,20 +13,19 @@ help: ## List these targets.
 build: ## Build bin/release-operator.
 	go build -o bin/release-operator .
 
-# Make exports its command line's variables, so the shell reads RELEASES as data.
+# RELEASES reaches the shell as an environment variable, so any path is safe in it.
 demo: build ## Run the operator on a local control plane. ONCE=1 exits at the end; RELEASES=DIR loads your releases.
 	@exec bin/release-operator demo $(if $(filter-out 0,$(ONCE)),--once) $(if $(RELEASES),--releases "$$RELEASES")
 
 # Go's test cache cannot see the control plane or the built operator, so -count=1 turns it off.
-test: ## Run all tests, against a real API server. RACE=1 adds the race detector.
-	@go run $(if $(filter-out 0,$(RACE)),-race) ./internal/dev/prefetch
-	go test $(if $(filter-out 0,$(RACE)),-race) -count=1 -timeout=30m $(or $(PACKAGES),./...)
+test: ## Run all tests against a real API server, and list any that were skipped. RACE=1 adds the race detector.
+	go run $(RACE_FLAG) ./internal/dev/runtests $(RACE_FLAG) -count=1 -timeout=30m $(or $(PACKAGES),./...)
 
 lint: ## Run go vet and golangci-lint.
 	go vet ./...
 	golangci-lint run ./...
 
-# go:embed cannot reach out of its package, so what the binary carries is copied next to it.
+# go:embed cannot read outside its package, so the embedded files are copied into it.
 generate: ## Write the deep-copy code and the CRDs from api/.
 	"$$(go -C tools tool -n controller-gen)" object crd paths=./api/... output:crd:dir=$(CRD_DIR)
 	cp $(CRD_DIR)/*.yaml internal/kube/crds/

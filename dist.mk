@@ -6,7 +6,7 @@ OUT := bin/release-operator
 
 .PHONY: static dist image e2e-kind
 
-# The one recipe for a shipped binary, in the archives and in the image.
+# Builds the binary that is shipped, for both the archives and the image.
 static:
 	CGO_ENABLED=0 go build -trimpath -o $(OUT) \
 	  -ldflags '-s -w -X github.com/release-operator/release-operator/internal/buildinfo.version=$(VERSION)' .

@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 const (

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -25,15 +24,12 @@ func Binary(t testing.TB) string {
 	return path
 }
 
-// build writes to the checkout's bin/, where the next test package finds the binary up to date and skips the link.
+// build compiles release-operator into the checkout's bin/. Test packages share that path, so only the first links.
 func build() (string, error) {
-	goMod, err := exec.Command("go", "env", "GOMOD").Output()
-	if err != nil {
-		return "", fmt.Errorf("finding the checkout: %w", err)
-	}
-	root := filepath.Dir(strings.TrimSpace(string(goMod)))
-	// Building as the test was built reuses its compiled packages.
-	race := raceDetectorIsOn()
+	root := moduleRoot()
+	// Using the test's own -race setting reuses its compiled packages.
+	info, ok := debug.ReadBuildInfo()
+	race := ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	dir := filepath.Join(root, "bin", fmt.Sprintf("test-race-%t", race))
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return "", microerror.Mask(err)
@@ -51,9 +47,4 @@ func build() (string, error) {
 		return "", fmt.Errorf("building release-operator: %w\n%s", err, output)
 	}
 	return path, nil
-}
-
-func raceDetectorIsOn() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

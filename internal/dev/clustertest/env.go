@@ -23,9 +23,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 // Options say what a test's cluster runs.

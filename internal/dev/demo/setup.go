@@ -12,10 +12,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
-	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/dev/process"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 func (d *demo) setUp(ctx context.Context, s story) error {

@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 

@@ -8,7 +8,29 @@ import (
 )
 
 // DataVariable names the folder of real releases and CRDs. docs/development.md says what it holds.
+// With CI=true it defaults to ../shared/data, if ../shared exists beside the checkout.
 const DataVariable = "RELEASE_OPERATOR_DATA"
+
+// The variable is set, rather than a default returned, so that every reader of it sees the same folder.
+func init() {
+	shared := filepath.Join(moduleRoot(), "..", "shared")
+	if _, err := os.Stat(shared); err == nil && inCI() && os.Getenv(DataVariable) == "" {
+		_ = os.Setenv(DataVariable, filepath.Join(shared, "data"))
+	}
+}
+
+func inCI() bool { return os.Getenv("CI") == "true" }
+
+// moduleRoot returns the nearest folder with a go.mod, from the working directory upwards.
+func moduleRoot() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}
 
 // Data returns a path in the folder of real releases and CRDs, and skips the test if there is none.
 func Data(t testing.TB, elements ...string) string {
@@ -20,7 +42,7 @@ func Data(t testing.TB, elements ...string) string {
 	return filepath.Join(append([]string{dir}, elements...)...)
 }
 
-// RealCRDs reads other projects' CRDs by file name, such as "app" or "cluster-capi-v1.14". It skips as Data does.
+// RealCRDs reads other projects' CRDs by file name, such as "app", and skips the test if there is no real data.
 func RealCRDs(t testing.TB, names ...string) [][]byte {
 	t.Helper()
 	streams := make([][]byte, len(names))
@@ -36,7 +58,7 @@ func RealCRDs(t testing.TB, names ...string) [][]byte {
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("CI") == "true" {
+	if err != nil && inCI() {
 		t.Fatalf("CI must provide %s: %v", name, err)
 	}
 	if err != nil {
