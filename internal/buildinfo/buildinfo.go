@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// What the program says of itself.
+// The program's name, description and source repository.
 const (
 	Name        = "release-operator"
 	Description = "Runs the components of platform releases, and never removes what a cluster needs."
@@ -17,7 +17,7 @@ const (
 // version is set by the linker in `make dist` and in the image.
 var version string
 
-// Version has no leading v. Without the linker's word it is what Go recorded.
+// Version returns the version without a leading v: the one set by the linker, or else the one that Go recorded.
 func Version() string {
 	recorded := ""
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
@@ -26,7 +26,7 @@ func Version() string {
 	return strings.TrimPrefix(cmp.Or(version, recorded, "0.0.0-dev"), "v")
 }
 
-// Commit is the Git revision, or "n/a" for a build from outside a clone.
+// Commit returns the Git revision, or "n/a" for a build from outside a clone.
 func Commit() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {

@@ -9,8 +9,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// Cache shares one plan.Fleet between the watches that feed it and those who ask it.
-// It is a delivery.Observer and a delivery.WorkloadObserver.
+// Cache guards one plan.Fleet, which watches write and controllers read. It implements delivery.Observer and
+// delivery.WorkloadObserver.
 type Cache struct {
 	now func() time.Time
 
@@ -21,24 +21,24 @@ type Cache struct {
 
 type subscriber struct{ notify func(plan.Touched) }
 
-// NewCache is empty. A Watcher fills it.
+// NewCache returns an empty cache. A Watcher fills it.
 func NewCache(policy plan.Policy, now func() time.Time) *Cache {
 	return &Cache{now: now, fleet: plan.NewFleet(policy), subscribers: map[*subscriber]struct{}{}}
 }
 
-// Now is the time by which the cache's verdicts go.
+// Now returns the time on the clock that Read uses.
 func (c *Cache) Now() time.Time {
 	return c.now()
 }
 
-// Read gives ask the present verdicts. It must be quick, and not call the cache or keep the view.
+// Read calls ask with a view of the fleet, under a lock. ask must be quick, and not call the cache or keep the view.
 func (c *Cache) Read(ask func(plan.View)) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	ask(c.fleet.At(c.now()))
 }
 
-// Update changes the fleet, and tells the subscribers what that touched.
+// Update changes the fleet, and tells the subscribers which objects need reconciling.
 func (c *Cache) Update(change func(*plan.Fleet) plan.Touched) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -48,8 +48,8 @@ func (c *Cache) Update(change func(*plan.Fleet) plan.Touched) {
 	}
 }
 
-// Subscribe calls notify for everything there is, and then for each change
-// until ctx ends. notify must be quick, and not call the cache.
+// Subscribe calls notify once for every existing object, and then for each change until ctx ends. notify runs under a
+// lock: it must be quick, and not call the cache.
 func (c *Cache) Subscribe(ctx context.Context, notify func(plan.Touched)) {
 	s := &subscriber{notify}
 	c.mu.Lock()
@@ -63,19 +63,19 @@ func (c *Cache) Subscribe(ctx context.Context, notify func(plan.Touched)) {
 	})
 }
 
-// PutObserved adds or replaces an instance.
+// PutObserved adds or replaces an observed component.
 func (c *Cache) PutObserved(observed component.Observed) {
 	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.PutObserved(observed) })
 }
 
-// DropObserved forgets an instance.
+// DropObserved removes an observed component.
 func (c *Cache) DropObserved(name string) {
 	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.DropObserved(name) })
 }
 
-// SetDeliveryProblem says why instances cannot be read, or with nil that they can.
+// SetDeliveryProblem records why components cannot be read. nil clears it.
 func (c *Cache) SetDeliveryProblem(cause error) {
-	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetDeliveryProblem(textOf(cause)) })
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetDeliveryProblem(errorText(cause)) })
 }
 
 // SetWorkloads replaces the workloads of one Helm release.
@@ -83,7 +83,7 @@ func (c *Cache) SetWorkloads(helmRelease string, workloads []component.Workload)
 	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetWorkloads(helmRelease, workloads) })
 }
 
-// SetWorkloadProblem says why workloads cannot be read, or with nil that they can.
+// SetWorkloadProblem records why workloads cannot be read. nil clears it.
 func (c *Cache) SetWorkloadProblem(cause error) {
-	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetWorkloadProblem(textOf(cause)) })
+	c.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetWorkloadProblem(errorText(cause)) })
 }

@@ -3,47 +3,30 @@ package inventory
 import (
 	"context"
 	"sync"
-
-	"github.com/release-operator/release-operator/internal/delivery"
-	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
-// deliveryFollower runs a back end's watch, which is settled once it says whether it can read.
-type deliveryFollower struct {
+// deliveryRunner runs and observes a back end's watch. It is settled once the back end first reports success or failure.
+type deliveryRunner struct {
 	*Cache
-	run     func(context.Context)
+	run     func(context.Context, *deliveryRunner)
 	settled chan struct{}
 	settle  func()
 }
 
-func newDeliveryFollower(cache *Cache) *deliveryFollower {
+func newDeliveryRunner(cache *Cache, run func(context.Context, *deliveryRunner)) runner {
 	settled := make(chan struct{})
-	return &deliveryFollower{Cache: cache, settled: settled, settle: sync.OnceFunc(func() { close(settled) })}
+	return &deliveryRunner{Cache: cache, run: run, settled: settled, settle: sync.OnceFunc(func() { close(settled) })}
 }
 
-func followComponents(cache *Cache, follow func(context.Context, delivery.Observer)) follower {
-	cache.SetDeliveryProblem(watch.ErrNotSynced)
-	f := newDeliveryFollower(cache)
-	f.run = func(ctx context.Context) { follow(ctx, f) }
-	return f
+func (r *deliveryRunner) Run(ctx context.Context)  { r.run(ctx, r) }
+func (r *deliveryRunner) Settled() <-chan struct{} { return r.settled }
+
+func (r *deliveryRunner) SetDeliveryProblem(cause error) {
+	r.Cache.SetDeliveryProblem(cause)
+	r.settle()
 }
 
-func followWorkloads(cache *Cache, follow func(context.Context, delivery.WorkloadObserver)) follower {
-	cache.SetWorkloadProblem(watch.ErrNotSynced)
-	f := newDeliveryFollower(cache)
-	f.run = func(ctx context.Context) { follow(ctx, f) }
-	return f
-}
-
-func (f *deliveryFollower) Run(ctx context.Context)  { f.run(ctx) }
-func (f *deliveryFollower) Settled() <-chan struct{} { return f.settled }
-
-func (f *deliveryFollower) SetDeliveryProblem(cause error) {
-	f.Cache.SetDeliveryProblem(cause)
-	f.settle()
-}
-
-func (f *deliveryFollower) SetWorkloadProblem(cause error) {
-	f.Cache.SetWorkloadProblem(cause)
-	f.settle()
+func (r *deliveryRunner) SetWorkloadProblem(cause error) {
+	r.Cache.SetWorkloadProblem(cause)
+	r.settle()
 }

@@ -8,58 +8,56 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// object is what a feed decodes: always a pointer, so that nil means none.
+// object is what a feed decodes. It is always a pointer, so that nil means no object.
 type object interface {
 	comparable
 	watch.Object
 }
 
-// feed says how one kind gets into a Fleet, for a single read and for a watch alike.
+// feed describes how the objects of one kind get into a Fleet, both from a live read and from a watch.
 type feed[T object] struct {
 	name   string
 	query  watch.Query
 	decode watch.Decoder[T]
 	put    func(*plan.Fleet, T) plan.Touched
 	drop   func(*plan.Fleet, T) plan.Touched
-	// essential makes a missing CRD a doubt, where otherwise it means that there are no objects.
+	// essential makes a missing CRD a doubt. Otherwise it only means that there are no objects.
 	essential  bool
 	beforeList func(context.Context)
-	// missing is optional, and is told whether the CRD is missing.
+	// missing, if set, records whether the CRD is missing.
 	missing func(*plan.Fleet, bool) plan.Touched
 }
 
-// anyFeed is a feed of whichever kind.
+// anyFeed is a feed of any kind.
 type anyFeed interface {
-	source() string
-	// list reads the kind, and gives a function that adds the outcome to a fleet.
+	// list reads the kind, and returns a function that adds the result to a fleet.
 	list(ctx context.Context, client *watch.Client) func(*plan.Fleet)
-	follow(client *watch.Client, cache *Cache) follower
+	follow(client *watch.Client, cache *Cache) runner
 }
 
-type follower interface {
+// runner is a watch that the Watcher runs and waits for.
+type runner interface {
 	Run(ctx context.Context)
 	Settled() <-chan struct{}
 }
 
-func (f feed[T]) source() string { return f.name }
-
 func (f feed[T]) list(ctx context.Context, client *watch.Client) func(*plan.Fleet) {
 	objects, err := watch.List(ctx, client, f.query, f.decode)
 	return func(fleet *plan.Fleet) {
-		f.noteHealth(fleet, err)
+		f.setHealth(fleet, err)
 		for _, object := range objects {
 			f.put(fleet, object)
 		}
 	}
 }
 
-func (f feed[T]) follow(client *watch.Client, cache *Cache) follower {
-	return f.cache(client, cache)
+func (f feed[T]) follow(client *watch.Client, cache *Cache) runner {
+	return f.watchCache(client, cache)
 }
 
-func (f feed[T]) cache(client *watch.Client, cache *Cache) *watch.Cache[T] {
+func (f feed[T]) watchCache(client *watch.Client, cache *Cache) *watch.Cache[T] {
 	report := func(health error) {
-		cache.Update(func(fleet *plan.Fleet) plan.Touched { return f.noteHealth(fleet, health) })
+		cache.Update(func(fleet *plan.Fleet) plan.Touched { return f.setHealth(fleet, health) })
 	}
 	report(watch.ErrNotSynced)
 	return watch.New(client, watch.Config[T]{
@@ -79,22 +77,19 @@ func (f feed[T]) cache(client *watch.Client, cache *Cache) *watch.Cache[T] {
 	})
 }
 
-func (f feed[T]) noteHealth(fleet *plan.Fleet, health error) plan.Touched {
-	touched := fleet.SetDoubt(f.name, f.doubt(health))
+func (f feed[T]) setHealth(fleet *plan.Fleet, health error) plan.Touched {
+	missing := errors.Is(health, watch.ErrNotInstalled)
+	if missing && !f.essential {
+		health = nil
+	}
+	touched := fleet.SetDoubt(f.name, errorText(health))
 	if f.missing != nil {
-		touched.Merge(f.missing(fleet, errors.Is(health, watch.ErrNotInstalled)))
+		touched.Merge(f.missing(fleet, missing))
 	}
 	return touched
 }
 
-func (f feed[T]) doubt(health error) string {
-	if errors.Is(health, watch.ErrNotInstalled) && !f.essential {
-		return ""
-	}
-	return textOf(health)
-}
-
-func textOf(err error) string {
+func errorText(err error) string {
 	if err == nil {
 		return ""
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// holder is all that is kept of a cluster or a pod, of which there may be ten thousand.
+// holder is the little that is kept of a cluster or a pod, as there may be ten thousand of them.
 type holder[T any] struct {
 	ref             plan.Ref
 	resourceVersion string
@@ -31,7 +31,7 @@ type holderJSON struct {
 		Annotations     map[string]string `json:"annotations"`
 	} `json:"metadata"`
 	Spec struct {
-		// InfrastructureRef may be anything in a kind that a team added.
+		// InfrastructureRef is raw, because it may have any type in a kind that the user configured.
 		InfrastructureRef json.RawMessage `json:"infrastructureRef"`
 	} `json:"spec"`
 }
@@ -72,7 +72,7 @@ func clusterFeed(source Source) feed[*holder[plan.Cluster]] {
 	}
 }
 
-// interned shares label keys, which every cluster repeats.
+// interned copies the labels with interned keys, which saves memory as every cluster has the same keys.
 func interned(labels map[string]string) map[string]string {
 	shared := make(map[string]string, len(labels))
 	for key, value := range labels {
@@ -82,7 +82,8 @@ func interned(labels map[string]string) map[string]string {
 }
 
 func podFeed() feed[*holder[plan.Pod]] {
-	query := watch.Query{Version: "v1", Kind: "Pod", Resource: "pods", BuiltIn: true, Selector: plan.SelectorDrainingPods, MetadataOnly: true}
+	query := watch.Query{Version: "v1", Kind: "Pod", Resource: "pods", BuiltIn: true, MetadataOnly: true}
+	query.Selector = plan.SelectorDrainingPods
 	return feed[*holder[plan.Pod]]{
 		name:  query.String(),
 		query: query,

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// SnapshotLifetime is how long one read past the cache may serve further deletions.
+	// SnapshotLifetime is how long one live read may be reused for further deletions.
 	SnapshotLifetime = 2 * time.Second
 	// ConfirmRetry is when to ask again after ErrBusy.
 	ConfirmRetry = 100 * time.Millisecond
@@ -18,20 +18,20 @@ const (
 	snapshotTimeout = 2 * time.Minute
 )
 
-// ErrBusy means that a read is under way or has just ended. Asking again later costs nothing.
+// ErrBusy means that a live read is under way or has just ended. Ask again after ConfirmRetry.
 var ErrBusy = errors.New("a read past the cache is under way")
 
-// Snapshot is the fleet as read past the cache. Its time is when the read
-// began, so nothing counts as due that became due after its holders were read.
+// Snapshot is the result of a live read. Its time is when the read began, so that a deletion does not count as due if
+// it became due only after the holders were read.
 type Snapshot struct {
 	plan.View
-	// GCCounts is worked out once for all who share the snapshot.
+	// GCCounts is computed once for all users of the snapshot.
 	GCCounts func() plan.GCCounts
 
 	finished time.Time
 }
 
-// LiveReader gives a second opinion on a deletion, and shares it between deletions.
+// LiveReader checks deletions against a live read, as the watch cache may be stale. Deletions share recent reads.
 type LiveReader struct {
 	read func(context.Context) *plan.Fleet
 	now  func() time.Time
@@ -41,14 +41,13 @@ type LiveReader struct {
 	last    *Snapshot
 }
 
-// NewLiveReader takes the function that reads past the cache.
+// NewLiveReader returns a LiveReader that calls read for each live read.
 func NewLiveReader(read func(context.Context) *plan.Fleet, now func() time.Time) *LiveReader {
 	return &LiveReader{read: read, now: now}
 }
 
-// Confirm is nil if a recent snapshot, or else a new one, passes the check.
-// Otherwise it is the check's error or ErrBusy. Only one caller at a time waits
-// for the API server, so a hanging read does not take up every worker.
+// Confirm returns nil if a recent snapshot, or else a new one, passes the check. Otherwise it returns the check's error
+// or ErrBusy. Only one caller at a time waits for the API server, so a hanging read does not block every worker.
 func (f *LiveReader) Confirm(ctx context.Context, check func(Snapshot) error) error {
 	last := f.recent()
 	if last != nil && check(*last) == nil {
@@ -69,7 +68,8 @@ func (f *LiveReader) recent() *Snapshot {
 	return f.last
 }
 
-// begin rests as long after a read as the read took, which spares the API server half of the time.
+// begin reports whether the caller may start a read. After a read it refuses for as long as that read took, so that the
+// API server is busy with them at most half of the time.
 func (f *LiveReader) begin(last *Snapshot) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -96,7 +96,7 @@ func (f *LiveReader) end(taken *Snapshot) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.reading, f.last = false, taken
-	// A snapshot is as large as the cache, so it is let go soon.
+	// A snapshot is as large as the cache, so free it soon.
 	time.AfterFunc(2*SnapshotLifetime, func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()

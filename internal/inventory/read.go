@@ -9,28 +9,27 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Read gathers the facts once, past every cache. It does not fail: what cannot
-// be read is a doubt, or a delivery problem, of the fleet. Workloads are left out.
+// Read builds a fleet from a live read, without workloads. It does not fail: what cannot be read becomes a doubt or a
+// delivery problem of the fleet.
 //
-// Components are read first and holders last, so that whatever needed an
-// instance when it was read is still seen.
+// It reads components first and holders last, so that it sees everything that needed a component when that was read.
 func Read(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
 		{componentsOf(backend)}, {readSchema}, {releaseFeed().list}, settings.holderReadings(),
 	})
 }
 
-// ReadConcurrently is Read with everything asked for at once. It is for answering questions, never for deciding on a removal.
+// ReadConcurrently is Read with all requests sent at once. Use it for reports, never to decide on a removal.
 func ReadConcurrently(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
 		append([]reading{componentsOf(backend), readSchema, releaseFeed().list}, settings.holderReadings()...),
 	})
 }
 
-// reading asks for something, and gives a function that adds the outcome to a fleet.
+// reading reads from the API server, and returns a function that adds the result to a fleet.
 type reading func(context.Context, *watch.Client) func(*plan.Fleet)
 
-// gather takes one stage after another, and the readings of a stage side by side.
+// gather runs the stages in order, and the readings of each stage concurrently.
 func gather(ctx context.Context, client *watch.Client, settings Settings, stages [][]reading) *plan.Fleet {
 	fleet := plan.NewFleet(settings.Policy)
 	for _, stage := range stages {
@@ -51,7 +50,7 @@ func componentsOf(backend delivery.Reader) reading {
 	return func(ctx context.Context, _ *watch.Client) func(*plan.Fleet) {
 		components, err := backend.List(ctx)
 		return func(fleet *plan.Fleet) {
-			fleet.SetDeliveryProblem(textOf(err))
+			fleet.SetDeliveryProblem(errorText(err))
 			for _, observed := range components {
 				fleet.PutObserved(observed)
 			}
@@ -60,8 +59,8 @@ func componentsOf(backend delivery.Reader) reading {
 }
 
 func readSchema(ctx context.Context, client *watch.Client) func(*plan.Fleet) {
-	old, err := hasOldSchema(ctx, client)
-	return func(fleet *plan.Fleet) { fleet.SetOldSchema(old && err == nil) }
+	old, _ := hasOldSchema(ctx, client) // A CRD that cannot be read counts as current.
+	return func(fleet *plan.Fleet) { fleet.SetOldSchema(old) }
 }
 
 func (s Settings) holderReadings() []reading {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/giantswarm/microerror"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 
@@ -19,18 +19,17 @@ import (
 const definitionTimeout = 10 * time.Second
 
 func ownQuery(kind, resource string) watch.Query {
-	return watch.Query{Group: v1alpha1.GroupVersion.Group, Version: v1alpha1.GroupVersion.Version, Kind: kind, Resource: resource}
+	api := v1alpha1.GroupVersion
+	return watch.Query{Group: api.Group, Version: api.Version, Kind: kind, Resource: resource}
 }
 
 func releaseFeed() feed[*v1alpha1.Release] {
 	return feed[*v1alpha1.Release]{
-		name:   plan.SourceReleases,
-		query:  ownQuery("Release", "releases"),
-		decode: decodeRelease,
-		put:    (*plan.Fleet).PutRelease,
-		drop: func(fleet *plan.Fleet, release *v1alpha1.Release) plan.Touched {
-			return fleet.DropRelease(release.Name)
-		},
+		name:      plan.SourceReleases,
+		query:     ownQuery("Release", "releases"),
+		decode:    decodeRelease,
+		put:       (*plan.Fleet).PutRelease,
+		drop:      func(fleet *plan.Fleet, r *v1alpha1.Release) plan.Touched { return fleet.DropRelease(r.Name) },
 		essential: true,
 	}
 }
@@ -41,17 +40,18 @@ func batchFeed() feed[*v1alpha1.ReleaseBatch] {
 		query:   ownQuery("ReleaseBatch", "releasebatches"),
 		decode:  watch.JSON[v1alpha1.ReleaseBatch],
 		put:     (*plan.Fleet).PutBatch,
-		drop:    func(fleet *plan.Fleet, batch *v1alpha1.ReleaseBatch) plan.Touched { return fleet.DropBatch(batch.Name) },
+		drop:    func(fleet *plan.Fleet, b *v1alpha1.ReleaseBatch) plan.Touched { return fleet.DropBatch(b.Name) },
 		missing: (*plan.Fleet).SetBatchesMissing,
 	}
 }
 
-// decodeRelease copes with dates that the API server accepts and Go does not,
-// such as 2030-01-31t00:00:00z. One of those must not hide every release.
+// decodeRelease decodes a Release, even with a date that the API server accepts and Go does not, such as
+// 2030-01-31t00:00:00z. A decoding error would make every release unreadable.
 func decodeRelease(raw []byte) (*v1alpha1.Release, error) {
 	if release, err := watch.JSON[v1alpha1.Release](raw); err == nil {
-		// Decoding leaves up to half of each list unused, which adds up over a thousand releases.
-		release.Spec.Apps, release.Spec.Components = slices.Clone(release.Spec.Apps), slices.Clone(release.Spec.Components)
+		// Decoding leaves up to half of each slice's capacity unused, which adds up over a thousand releases.
+		release.Spec.Apps = slices.Clone(release.Spec.Apps)
+		release.Spec.Components = slices.Clone(release.Spec.Components)
 		return release, nil
 	}
 	var lenient struct {
@@ -67,11 +67,12 @@ func decodeRelease(raw []byte) (*v1alpha1.Release, error) {
 	}
 	release := lenient.Release
 	release.ManagedFields, release.Spec = nil, lenient.Spec.ReleaseSpec
-	release.Spec.Date, release.Spec.EndOfLifeDate = lenientTime(lenient.Spec.Date), lenientTime(lenient.Spec.EndOfLifeDate)
+	release.Spec.Date = lenientTime(lenient.Spec.Date)
+	release.Spec.EndOfLifeDate = lenientTime(lenient.Spec.EndOfLifeDate)
 	return &release, nil
 }
 
-// lenientTime is the zero time for text that makes no sense.
+// lenientTime parses a date in either case. It returns nil for "", and the zero time for text that it cannot parse.
 func lenientTime(text string) *metav1.Time {
 	if text == "" {
 		return nil
@@ -88,11 +89,10 @@ func hasOldSchema(ctx context.Context, client *watch.Client) (bool, error) {
 	if err != nil {
 		return false, microerror.Mask(err)
 	}
-	return !slices.ContainsFunc(definition.Spec.Versions, func(version apiextensionsv1.CustomResourceDefinitionVersion) bool {
-		if version.Name != v1alpha1.GroupVersion.Version || version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
-			return false
-		}
-		_, found := version.Schema.OpenAPIV3Schema.Properties["status"].Properties["conditions"]
-		return found
-	}), nil
+	schema, _ := apihelpers.GetSchemaForVersion(&definition, v1alpha1.GroupVersion.Version) // nil without that version.
+	if schema == nil || schema.OpenAPIV3Schema == nil {
+		return true, nil
+	}
+	_, found := schema.OpenAPIV3Schema.Properties["status"].Properties["conditions"]
+	return !found, nil
 }

@@ -1,5 +1,5 @@
-// Package inventory gathers the facts that plan decides on: continuously into a
-// Cache, or once from the API server. What cannot be read becomes a doubt.
+// Package inventory fills the plan.Fleet: continuously from watches into a Cache, or once from a live read. A source
+// that cannot be read becomes a doubt.
 package inventory
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Settings say what is read and how it is judged.
+// Settings say which kinds are read, and which policy the fleet has.
 type Settings struct {
 	Policy plan.Policy
 	// Sources are kinds of clusters besides the built-in ones.
@@ -25,7 +25,7 @@ type Source struct {
 	Resource string
 }
 
-// BuiltInSources are the kinds of clusters that are always read.
+// BuiltInSources returns the kinds of clusters that are always read.
 func BuiltInSources() []Source {
 	return []Source{
 		{Group: "cluster.x-k8s.io", Kind: "Cluster", Resource: "clusters", Label: plan.LabelRelease},
@@ -34,7 +34,7 @@ func BuiltInSources() []Source {
 	}
 }
 
-// clusterSources gives the built-in sources and the configured ones, each once.
+// clusterSources returns the built-in and the configured sources, without duplicates.
 func (s Settings) clusterSources() []Source {
 	sources := BuiltInSources()
 	for _, source := range s.Sources {
@@ -52,7 +52,7 @@ func (s Source) query() watch.Query {
 	return watch.Query{Group: s.Group, Kind: s.Kind, Resource: s.Resource}
 }
 
-// name tells apart two sources of one kind.
+// name returns the source's name in doubts. It includes a custom label, as two sources may share a kind.
 func (s Source) name() string {
 	if s.Label == plan.LabelRelease {
 		return s.query().String()

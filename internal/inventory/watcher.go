@@ -12,62 +12,68 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// patience is how long the start waits for a source that neither answers nor fails.
+// syncTimeout is how long startup waits for a source that neither answers nor fails.
 const syncTimeout = 10 * time.Second
 
-// WatcherConfig says what a Watcher follows.
+// WatcherConfig says what a Watcher watches.
 type WatcherConfig struct {
 	// Client is run by the watcher.
 	Client   *watch.Client
 	Settings Settings
 	// Components is a back end's Watch.
 	Components func(context.Context, delivery.Observer)
-	// Workloads follows the workloads of Helm releases.
+	// Workloads watches the workloads of Helm releases.
 	Workloads func(context.Context, delivery.WorkloadObserver)
 }
 
 // Watcher keeps a Cache current.
 type Watcher struct {
 	Cache *Cache
-	// Releases and Batches are for writing through, so that the cache has a write at once.
+	// Releases and Batches are the watch caches to write through, so that Cache sees each write at once.
 	Releases *watch.Cache[*v1alpha1.Release]
 	Batches  *watch.Cache[*v1alpha1.ReleaseBatch]
 
-	client    *watch.Client
-	followers []follower
-	settled   chan struct{}
+	client  *watch.Client
+	runners []runner
+	settled chan struct{}
 	// schemaKnown is true if the Release CRD could be read.
 	schemaKnown atomic.Bool
 }
 
-// NewWatcher makes no request. Until it has run, everything is in doubt.
+// NewWatcher builds a watcher. It does not contact the API server, and every source is in doubt until it has synced.
 func NewWatcher(config WatcherConfig) *Watcher {
 	cache := NewCache(config.Settings.Policy, time.Now)
 	w := &Watcher{Cache: cache, client: config.Client, settled: make(chan struct{})}
 
 	releases := releaseFeed()
 	releases.beforeList = w.readSchema
-	w.Releases, w.Batches = releases.cache(w.client, cache), batchFeed().cache(w.client, cache)
-	w.followers = []follower{w.Releases, w.Batches, followComponents(cache, config.Components), followWorkloads(cache, config.Workloads)}
+	w.Releases, w.Batches = releases.watchCache(w.client, cache), batchFeed().watchCache(w.client, cache)
+	cache.SetDeliveryProblem(watch.ErrNotSynced)
+	cache.SetWorkloadProblem(watch.ErrNotSynced)
+	w.runners = []runner{
+		w.Releases, w.Batches,
+		newDeliveryRunner(cache, func(ctx context.Context, r *deliveryRunner) { config.Components(ctx, r) }),
+		newDeliveryRunner(cache, func(ctx context.Context, r *deliveryRunner) { config.Workloads(ctx, r) }),
+	}
 	for _, holders := range config.Settings.holderFeeds() {
-		w.followers = append(w.followers, holders.follow(w.client, cache))
+		w.runners = append(w.runners, holders.follow(w.client, cache))
 	}
 	return w
 }
 
-// Run follows the cluster until ctx ends.
+// Run runs the watches until ctx ends.
 func (w *Watcher) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { w.client.Run(ctx) })
-	for _, f := range w.followers {
-		running.Go(func() { f.Run(ctx) })
+	for _, r := range w.runners {
+		running.Go(func() { r.Run(ctx) })
 	}
 
 	waiting, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
-	for _, f := range w.followers {
+	for _, r := range w.runners {
 		select {
-		case <-f.Settled():
+		case <-r.Settled():
 		case <-waiting.Done():
 		}
 	}
@@ -75,21 +81,22 @@ func (w *Watcher) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// Settled is closed when every source has synced, failed or had its time.
-// Acting earlier would be safe, but would flap every status at each start.
+// Settled returns a channel that is closed when every source has synced, failed or timed out. Reconciling earlier would
+// be safe, but every status would flap at each start.
 func (w *Watcher) Settled() <-chan struct{} {
 	return w.settled
 }
 
 func (w *Watcher) readSchema(ctx context.Context) {
 	old, err := hasOldSchema(ctx, w.client)
-	if w.schemaKnown.Store(err == nil); err == nil {
+	w.schemaKnown.Store(err == nil)
+	if err == nil {
 		w.setOldSchema(old)
 	}
 }
 
-// StatusWasPruned takes a pruned write as proof of an old CRD, if the CRD
-// itself cannot be read. It reports whether it did.
+// StatusWasPruned tells the watcher that the API server pruned a status write. If the Release CRD cannot be read, the
+// watcher concludes that the CRD is an old one, and returns true.
 func (w *Watcher) StatusWasPruned() bool {
 	if w.schemaKnown.Load() {
 		return false

@@ -22,7 +22,7 @@ type (
 	service = apply.Object[struct{}]
 )
 
-// jobBody is the little that is kept of a Job, of which each batch may have a thousand.
+// jobBody is the little that is kept of a Job, as each batch may have a thousand of them.
 type jobBody struct {
 	Spec struct {
 		Suspend               bool  `json:"suspend"`
@@ -51,13 +51,14 @@ func (b *jobBody) ports() []corev1.ContainerPort {
 	return nil
 }
 
-// runKey says whose an object is. It is zero for one that is no run's.
+// runKey identifies the run that an object belongs to. It is zero if there is none.
 type runKey struct {
 	batch, batchID string
 	index          int
 }
 
-// keyOf takes the name of the object, or of a pod's Job, so that a copy made by hand is not taken for the run.
+// keyOf returns the run of an object. name is the object's own, or that of a pod's Job. It must match the annotation,
+// so that a copy made by hand is not taken for the run.
 func keyOf(object metav1.Object, name string) runKey {
 	labels, annotations := object.GetLabels(), object.GetAnnotations()
 	index, err := strconv.Atoi(labels[v1alpha1.LabelRunIndex])
@@ -80,7 +81,8 @@ func jobFacts(j *job) *batch.RunJob {
 	}
 	facts := &batch.RunJob{
 		UID: j.UID, Owner: ownerOf(j), Phase: v1alpha1.PhaseRunning, Began: j.Body.Status.StartTime.Time,
-		Leaving: j.DeletionTimestamp != nil, HasDeadline: j.Body.Spec.ActiveDeadlineSeconds > 0, HasPorts: len(j.Body.ports()) > 0,
+		Leaving: j.DeletionTimestamp != nil, HasDeadline: j.Body.Spec.ActiveDeadlineSeconds > 0,
+		HasPorts: len(j.Body.ports()) > 0,
 	}
 	if j.Body.Spec.Suspend && j.Annotations[v1alpha1.AnnotationHeld] != "" && facts.Began.IsZero() {
 		facts.Phase = v1alpha1.PhaseWaiting
@@ -119,10 +121,14 @@ func decodePod(raw []byte) (*pod, error) {
 		return nil, err
 	}
 	return &pod{
-		namespace: read.Namespace, resourceVersion: read.ResourceVersion, key: keyOf(read, read.Labels[batchv1.JobNameLabel]),
+		namespace: read.Namespace, resourceVersion: read.ResourceVersion,
+		key:   keyOf(read, read.Labels[batchv1.JobNameLabel]),
 		facts: podFacts(read.Name, read.CreationTimestamp.Time, read.Status),
 	}, nil
 }
+
+// normalWaits are the reasons that every starting container has.
+var normalWaits = map[string]bool{"ContainerCreating": true, "PodInitializing": true}
 
 func podFacts(name string, created time.Time, status corev1.PodStatus) batch.RunPod {
 	facts := batch.RunPod{Name: name, Created: created, Phase: v1alpha1.PhaseWaiting}
@@ -137,9 +143,9 @@ func podFacts(name string, created time.Time, status corev1.PodStatus) batch.Run
 		case state.Running != nil:
 			facts.Phase = v1alpha1.PhaseRunning
 		case state.Terminated != nil:
-			// Its message is left out: the job wrote that, and it may hold what a reader of batches must not see.
+			// Leave the message out: the job wrote it, and it may hold what readers of batches must not see.
 			facts.ExitCode, facts.Cause = state.Terminated.ExitCode, message.Problem{Reason: state.Terminated.Reason}
-		case state.Waiting != nil && state.Waiting.Reason != "ContainerCreating" && state.Waiting.Reason != "PodInitializing":
+		case state.Waiting != nil && !normalWaits[state.Waiting.Reason]:
 			facts.Cause = message.Problem{Reason: state.Waiting.Reason, Message: state.Waiting.Message}
 		}
 	}
@@ -147,7 +153,8 @@ func podFacts(name string, created time.Time, status corev1.PodStatus) batch.Run
 	case status.Phase == corev1.PodSucceeded:
 		facts.Phase = v1alpha1.PhaseSucceeded
 	case status.Phase == corev1.PodFailed:
-		facts.Phase, facts.Cause = v1alpha1.PhaseFailed, cmp.Or(message.Problem{Reason: status.Reason, Message: status.Message}, facts.Cause)
+		facts.Phase = v1alpha1.PhaseFailed
+		facts.Cause = cmp.Or(message.Problem{Reason: status.Reason, Message: status.Message}, facts.Cause)
 	case facts.ExitCode != 0 || facts.Cause.Reason == "Completed":
 		facts.Phase = v1alpha1.PhaseRunning // The container has ended, and the pod is about to.
 	}

@@ -24,18 +24,22 @@ const (
 	labelNoBackup = "velero.io/exclude-from-backup"
 )
 
-func ownerReference(batch *v1alpha1.ReleaseBatch) *metav1.OwnerReference {
-	return &metav1.OwnerReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch", Name: batch.Name, UID: batch.UID, Controller: new(true)}
+func ownerReference(owner *v1alpha1.ReleaseBatch) *metav1.OwnerReference {
+	return &metav1.OwnerReference{
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch",
+		Name: owner.Name, UID: owner.UID, Controller: new(true),
+	}
 }
 
 func objectMeta(namespace string, run batch.RunIdentity) metav1.ObjectMeta {
-	meta := metav1.ObjectMeta{Namespace: namespace, Name: run.Name, Labels: maps.Clone(run.Labels), Annotations: maps.Clone(run.Annotations)}
+	meta := metav1.ObjectMeta{Namespace: namespace, Name: run.Name}
+	meta.Labels, meta.Annotations = maps.Clone(run.Labels), maps.Clone(run.Annotations)
 	meta.Labels[labelNoBackup] = "true"
 	return meta
 }
 
-// heldJob does nothing until it is resumed. Its pod meets the restricted Pod Security Standard.
-func heldJob(namespace string, run batch.DesiredRun) (*batchv1.Job, error) {
+// suspendedJob returns a run's Job, which does nothing until resumed. Its pod meets the restricted security standard.
+func suspendedJob(namespace string, run batch.DesiredRun) (*batchv1.Job, error) {
 	definition, meta, podMeta := run.Job, objectMeta(namespace, run.RunIdentity), objectMeta("", run.RunIdentity)
 	meta.Annotations[v1alpha1.AnnotationHeld], podMeta.Name = "true", ""
 	container, err := containerOf(definition)
@@ -69,7 +73,8 @@ func heldJob(namespace string, run batch.DesiredRun) (*batchv1.Job, error) {
 		}
 		spec.ActiveDeadlineSeconds = new(int64(timeout.Seconds()))
 	}
-	return &batchv1.Job{TypeMeta: metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"}, ObjectMeta: meta, Spec: spec}, nil
+	kind := metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"}
+	return &batchv1.Job{TypeMeta: kind, ObjectMeta: meta, Spec: spec}, nil
 }
 
 func containerOf(definition v1alpha1.ReleaseJob) (container corev1.Container, err error) {
@@ -81,30 +86,35 @@ func containerOf(definition v1alpha1.ReleaseJob) (container corev1.Container, er
 		},
 	}
 	for _, variable := range definition.Env {
-		container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, Value: variable.Value, ValueFrom: sourceOf(variable.ValueFrom)})
+		from := envSourceOf(variable.ValueFrom)
+		container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, Value: variable.Value, ValueFrom: from})
 	}
 	for _, port := range definition.Ports {
-		protocol := cmp.Or(corev1.Protocol(port.Protocol), corev1.ProtocolTCP)
-		container.Ports = append(container.Ports, corev1.ContainerPort{Name: port.Name, ContainerPort: port.Port, Protocol: protocol})
+		container.Ports = append(container.Ports, corev1.ContainerPort{
+			Name: port.Name, ContainerPort: port.Port, Protocol: cmp.Or(corev1.Protocol(port.Protocol), "TCP"),
+		})
 	}
 	if resources := definition.Resources; resources != nil {
-		if container.Resources.Requests, err = resourceList(resources.Requests); err == nil {
+		container.Resources.Requests, err = resourceList(resources.Requests)
+		if err == nil {
 			container.Resources.Limits, err = resourceList(resources.Limits)
 		}
 	}
 	return container, err
 }
 
-func sourceOf(source *v1alpha1.JobEnvSource) *corev1.EnvVarSource {
+func envSourceOf(source *v1alpha1.JobEnvSource) *corev1.EnvVarSource {
 	if source == nil {
 		return nil
 	}
 	converted := &corev1.EnvVarSource{}
 	if ref := source.SecretKeyRef; ref != nil {
-		converted.SecretKeyRef = &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key, Optional: new(ref.Optional)}
+		converted.SecretKeyRef = &corev1.SecretKeySelector{Key: ref.Key, Optional: new(ref.Optional)}
+		converted.SecretKeyRef.Name = ref.Name
 	}
 	if ref := source.ConfigMapKeyRef; ref != nil {
-		converted.ConfigMapKeyRef = &corev1.ConfigMapKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key, Optional: new(ref.Optional)}
+		converted.ConfigMapKeyRef = &corev1.ConfigMapKeySelector{Key: ref.Key, Optional: new(ref.Optional)}
+		converted.ConfigMapKeyRef.Name = ref.Name
 	}
 	return converted
 }
@@ -121,12 +131,16 @@ func resourceList(amounts map[string]v1alpha1.Quantity) (corev1.ResourceList, er
 	return list, nil
 }
 
-// serviceOf takes its ports from the run's Job, as the release may have changed since that was made.
+// serviceOf returns a run's Service. Pass the ports of the run's Job, as the release may have changed since.
 func serviceOf(namespace string, run batch.RunIdentity, ports []corev1.ContainerPort) *corev1.Service {
 	spec := corev1.ServiceSpec{Selector: maps.Clone(run.Selector)}
 	spec.Selector[batchv1.JobNameLabel] = run.Name
 	for _, port := range ports {
-		spec.Ports = append(spec.Ports, corev1.ServicePort{Name: port.Name, Protocol: port.Protocol, Port: port.ContainerPort, TargetPort: intstr.FromInt32(port.ContainerPort)})
+		spec.Ports = append(spec.Ports, corev1.ServicePort{
+			Name: port.Name, Protocol: port.Protocol,
+			Port: port.ContainerPort, TargetPort: intstr.FromInt32(port.ContainerPort),
+		})
 	}
-	return &corev1.Service{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: objectMeta(namespace, run), Spec: spec}
+	kind := metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}
+	return &corev1.Service{TypeMeta: kind, ObjectMeta: objectMeta(namespace, run), Spec: spec}
 }

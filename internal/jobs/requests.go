@@ -21,16 +21,20 @@ import (
 )
 
 func (t *Tracker) jobApplier() apply.Applier[jobBody] {
-	return apply.Applier[jobBody]{Client: t.client.Kube, Resource: batchv1.SchemeGroupVersion.WithResource("jobs"), Observe: t.jobs.Observe}
+	resource := batchv1.SchemeGroupVersion.WithResource("jobs")
+	return apply.Applier[jobBody]{Client: t.client.Kube, Resource: resource, Observe: t.jobs.Observe}
 }
 
 func (t *Tracker) serviceApplier() apply.Applier[struct{}] {
-	return apply.Applier[struct{}]{Client: t.client.Kube, Resource: corev1.SchemeGroupVersion.WithResource("services"), Observe: t.services.Observe}
+	resource := corev1.SchemeGroupVersion.WithResource("services")
+	return apply.Applier[struct{}]{Client: t.client.Kube, Resource: resource, Observe: t.services.Observe}
 }
 
-// apply refuses an object that has the run's name and is not the run's.
-func applyRunObject[T any](ctx context.Context, scope *Scope, index int, s apply.Applier[T], object metav1.Object, live *apply.Object[T]) error {
-	result, err := s.Apply(ctx, apply.Desired{Object: object, Owner: ownerReference(scope.Batch())}, live)
+// applyRunObject applies a run's Job or Service. It fails if the name is taken by an object that is not the run's.
+func applyRunObject[T any](
+	ctx context.Context, s *Scope, index int, applier apply.Applier[T], object metav1.Object, live *apply.Object[T],
+) error {
+	result, err := applier.Apply(ctx, apply.Desired{Object: object, Owner: ownerReference(s.Batch())}, live)
 	if err != nil {
 		return microerror.Mask(err)
 	}
@@ -38,24 +42,24 @@ func applyRunObject[T any](ctx context.Context, scope *Scope, index int, s apply
 		if keyOf(found, found.Name) != keyOf(object, object.GetName()) {
 			return fmt.Errorf("the %s %s exists, and is not labelled as this run's", found.Kind, found.Name)
 		}
-		s.Observe(found)
+		applier.Observe(found)
 	}
-	scope.refresh(index)
+	s.refresh(index)
 	return nil
 }
 
-// Prepare makes a run's Job, suspended.
-func (scope *Scope) Prepare(ctx context.Context, run batch.DesiredRun) error {
-	held, err := heldJob(scope.tracker.namespace, run)
+// Prepare creates a run's Job, suspended.
+func (s *Scope) Prepare(ctx context.Context, run batch.DesiredRun) error {
+	suspended, err := suspendedJob(s.tracker.namespace, run)
 	if err != nil {
 		return err
 	}
-	return applyRunObject(ctx, scope, run.Index, scope.tracker.jobApplier(), held, nil)
+	return applyRunObject(ctx, s, run.Index, s.tracker.jobApplier(), suspended, nil)
 }
 
-// Confirm reads a run's Job and pods past the cache.
-func (scope *Scope) Confirm(ctx context.Context, index int) error {
-	t, run, objects := scope.tracker, scope.Identity(index), *scope.Objects(index)
+// Confirm does a live read of a run's Job and pods, and updates the schedule.
+func (s *Scope) Confirm(ctx context.Context, index int) error {
+	t, run, objects := s.tracker, s.Identity(index), *s.Objects(index)
 	stored, err := t.jobApplier().Get(ctx, t.namespace, run.Name)
 	if err != nil {
 		return microerror.Mask(err)
@@ -68,8 +72,9 @@ func (scope *Scope) Confirm(ctx context.Context, index int) error {
 	}
 
 	if stored == nil {
-		// A Job that ended and went during this pass has left its outcome behind.
-		if objects.Job = t.current(scope.ID(), index).Job; objects.Job != nil && !objects.Job.Phase.Finished() {
+		// If the Job finished and was deleted during this reconcile, the tracker still has its outcome.
+		objects.Job = t.current(s.ID(), index).Job
+		if objects.Job != nil && !objects.Job.Phase.Finished() {
 			return nil // Its last events are on their way.
 		}
 	} else {
@@ -80,74 +85,77 @@ func (scope *Scope) Confirm(ctx context.Context, index int) error {
 		objects.Pods = append(objects.Pods, found.facts)
 	}
 	slices.SortFunc(objects.Pods, comparePods)
-	scope.Saw(index, objects)
+	s.Saw(index, objects)
 	return nil
 }
 
-// decidedOn gives a run's Job, or nil if it is no longer as the pass saw it. That change brings another pass.
-func (scope *Scope) decidedOn(index int) *job {
-	stored, _ := scope.tracker.jobs.Get(scope.tracker.namespace, scope.ObjectName(index))
-	if seen := scope.Objects(index).Job; stored == nil || stored.UID != seen.UID || jobFacts(stored).Phase != seen.Phase {
+// unchangedJob returns a run's Job, or nil if its UID or phase differs from what the schedule saw. Such a change
+// triggers another reconcile.
+func (s *Scope) unchangedJob(index int) *job {
+	stored, _ := s.tracker.jobs.Get(s.tracker.namespace, s.ObjectName(index))
+	seen := s.Objects(index).Job
+	if stored == nil || stored.UID != seen.UID || jobFacts(stored).Phase != seen.Phase {
 		return nil
 	}
 	return stored
 }
 
 // Start resumes a run's Job. The UID is a precondition, so no other Job of that name can be started.
-func (scope *Scope) Start(ctx context.Context, index int) error {
-	held := scope.decidedOn(index)
-	if held == nil {
+func (s *Scope) Start(ctx context.Context, index int) error {
+	suspended := s.unchangedJob(index)
+	if suspended == nil {
 		return nil
 	}
-	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"annotations":{%q:null}},"spec":{"suspend":false}}`, held.UID, v1alpha1.AnnotationHeld)
-	return scope.patchJob(ctx, index, held, patch)
+	const resume = `{"metadata":{"uid":%q,"annotations":{%q:null}},"spec":{"suspend":false}}`
+	return s.patchJob(ctx, index, suspended, fmt.Appendf(nil, resume, suspended.UID, v1alpha1.AnnotationHeld))
 }
 
 // Adopt makes the batch the owner of a run's Job.
-func (scope *Scope) Adopt(ctx context.Context, index int) error {
-	orphan := scope.decidedOn(index)
+func (s *Scope) Adopt(ctx context.Context, index int) error {
+	orphan := s.unchangedJob(index)
 	if orphan == nil {
 		return nil
 	}
 	patch, err := json.Marshal(map[string]metav1.ObjectMeta{
-		"metadata": {UID: orphan.UID, OwnerReferences: []metav1.OwnerReference{*ownerReference(scope.Batch())}},
+		"metadata": {UID: orphan.UID, OwnerReferences: []metav1.OwnerReference{*ownerReference(s.Batch())}},
 	})
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	return scope.patchJob(ctx, index, orphan, patch)
+	return s.patchJob(ctx, index, orphan, patch)
 }
 
-func (scope *Scope) patchJob(ctx context.Context, index int, stored *job, patch []byte) error {
-	if _, err := scope.tracker.jobs.Patch(ctx, stored, types.MergePatchType, patch); err != nil && !apierrors.IsNotFound(err) {
+func (s *Scope) patchJob(ctx context.Context, index int, stored *job, patch []byte) error {
+	_, err := s.tracker.jobs.Patch(ctx, stored, types.MergePatchType, patch)
+	if err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("patching Job %s: %w", stored.Name, err)
 	}
-	scope.refresh(index)
+	s.refresh(index)
 	return nil
 }
 
 // End deletes a run's Job, with its pods.
-func (scope *Scope) End(ctx context.Context, index int) error {
-	if unfinished := scope.decidedOn(index); unfinished != nil {
-		return microerror.Mask(scope.tracker.jobApplier().Delete(ctx, unfinished))
+func (s *Scope) End(ctx context.Context, index int) error {
+	if unfinished := s.unchangedJob(index); unfinished != nil {
+		return microerror.Mask(s.tracker.jobApplier().Delete(ctx, unfinished))
 	}
 	return nil
 }
 
-// Serve makes a run's Service, or puts it right.
-func (scope *Scope) Serve(ctx context.Context, index int) error {
-	t, run, served := scope.tracker, scope.Identity(index), scope.decidedOn(index)
+// Serve creates or updates a run's Service.
+func (s *Scope) Serve(ctx context.Context, index int) error {
+	t, run, served := s.tracker, s.Identity(index), s.unchangedJob(index)
 	if served == nil {
 		return nil
 	}
 	live, _ := t.services.Get(t.namespace, run.Name)
-	return applyRunObject(ctx, scope, index, t.serviceApplier(), serviceOf(t.namespace, run, served.Body.ports()), live)
+	return applyRunObject(ctx, s, index, t.serviceApplier(), serviceOf(t.namespace, run, served.Body.ports()), live)
 }
 
 // Unserve deletes a run's Service.
-func (scope *Scope) Unserve(ctx context.Context, index int) error {
-	if live, found := scope.tracker.services.Get(scope.tracker.namespace, scope.ObjectName(index)); found {
-		return microerror.Mask(scope.tracker.serviceApplier().Delete(ctx, live))
+func (s *Scope) Unserve(ctx context.Context, index int) error {
+	if live, found := s.tracker.services.Get(s.tracker.namespace, s.ObjectName(index)); found {
+		return microerror.Mask(s.tracker.serviceApplier().Delete(ctx, live))
 	}
 	return nil
 }

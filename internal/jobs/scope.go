@@ -8,11 +8,11 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/batch"
 )
 
-// Scope is one reconciliation of one batch. Its handlers share one picture of
-// the runs, so that status agrees with the record however fast the runs end.
+// Scope holds the state of one reconcile of one batch. Its handlers share one snapshot of the runs, so that the status
+// agrees with the record however fast the runs end.
 type Scope struct {
 	*batch.Schedule
-	// Due is true if progress is to be reported in this pass.
+	// Due is true if this reconcile should report progress.
 	Due bool
 	// Expiry says when the batch is deleted.
 	Expiry plan.Expiry
@@ -20,23 +20,23 @@ type Scope struct {
 	tracker *Tracker
 }
 
-// Begin is nil for a batch that is gone, and until the objects have been listed once.
+// Begin starts a reconcile. It returns nil if the batch is gone, or the tracker has not synced yet.
 func (t *Tracker) Begin(name string) *Scope {
-	scope := &Scope{tracker: t}
-	t.cache.Read(func(view plan.View) { scope.Schedule, scope.Expiry = view.Schedule(name), view.BatchExpiry(name) })
+	s := &Scope{tracker: t}
+	t.cache.Read(func(view plan.View) { s.Schedule, s.Expiry = view.Schedule(name), view.BatchExpiry(name) })
 	health := t.Health()
-	if scope.Schedule == nil || errors.Is(health, watch.ErrNotSynced) {
+	if s.Schedule == nil || errors.Is(health, watch.ErrNotSynced) {
 		return nil
 	}
 	cause := ""
 	if health != nil {
 		cause = health.Error()
 	}
-	scope.SetObjects(t.snapshot(scope.ID()), cause)
-	return scope
+	s.SetObjects(t.snapshot(s.ID()), cause)
+	return s
 }
 
-// refresh takes in what a write has changed of one run.
-func (scope *Scope) refresh(index int) {
-	scope.Saw(index, scope.tracker.current(scope.ID(), index))
+// refresh updates the schedule with one run's objects after a write.
+func (s *Scope) refresh(index int) {
+	s.Saw(index, s.tracker.current(s.ID(), index))
 }

@@ -1,4 +1,4 @@
-// Package jobs follows and writes the Jobs, pods and Services of batches, in the operator's namespace.
+// Package jobs watches and writes the Jobs, pods and Services of batches, in the operator's namespace.
 package jobs
 
 import (
@@ -18,10 +18,10 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/batch"
 )
 
-// outcomeMemory is how long a finished Job is remembered after it has gone, for its outcome to be recorded.
+// outcomeMemory is how long a finished Job is remembered after its deletion, so that its outcome can be recorded.
 const outcomeMemory = time.Minute
 
-// Tracker knows the objects of every run, and wakes a batch when one changes in a way that matters.
+// Tracker indexes the objects of every run, and enqueues a batch when the facts about one of them change.
 type Tracker struct {
 	namespace string
 	client    *watch.Client
@@ -32,31 +32,39 @@ type Tracker struct {
 	services *watch.Cache[*service]
 
 	mu sync.Mutex
-	// objects are by batch ID and then by the run's index. An element is replaced, never changed.
+	// objects is indexed by batch ID and then by run. Elements are replaced, never modified.
 	objects map[string][]*batch.RunObjects
 }
 
-// NewTracker makes no request.
+// NewTracker builds a tracker. It does not contact the API server.
 func NewTracker(client *watch.Client, cache *inventory.Cache, namespace string) *Tracker {
 	t := &Tracker{namespace: namespace, client: client, cache: cache, objects: map[string][]*batch.RunObjects{}}
-	wakeAll := func(error) {
-		cache.Update(func(fleet *plan.Fleet) plan.Touched {
-			return plan.Touched{plan.KindBatch: fleet.Everything()[plan.KindBatch]}
-		})
-	}
 	services := t.query("", "Service", "services")
 	services.MetadataOnly = true
-	t.jobs = watch.New(client, watch.Config[*job]{Query: t.query("batch", "Job", "jobs"), Decode: apply.Decode[jobBody], OnChange: t.jobChanged, OnHealth: wakeAll})
-	t.pods = watch.New(client, watch.Config[*pod]{Query: t.query("", "Pod", "pods"), Decode: decodePod, OnChange: t.podChanged, OnHealth: wakeAll})
-	t.services = watch.New(client, watch.Config[*service]{Query: services, Decode: apply.Decode[struct{}], OnChange: t.serviceChanged, OnHealth: wakeAll})
+	t.jobs = newCache(t, t.query("batch", "Job", "jobs"), apply.Decode[jobBody], t.jobChanged)
+	t.pods = newCache(t, t.query("", "Pod", "pods"), decodePod, t.podChanged)
+	t.services = newCache(t, services, apply.Decode[struct{}], t.serviceChanged)
 	return t
 }
 
-func (t *Tracker) query(group, kind, resource string) watch.Query {
-	return watch.Query{Group: group, Version: "v1", Kind: kind, Resource: resource, BuiltIn: true, Namespace: t.namespace, Selector: v1alpha1.LabelBatchID}
+func newCache[T watch.Object](t *Tracker, q watch.Query, decode watch.Decoder[T], onChange func(T, T)) *watch.Cache[T] {
+	return watch.New(t.client, watch.Config[T]{Query: q, Decode: decode, OnChange: onChange, OnHealth: t.enqueueAll})
 }
 
-// Run follows the objects until ctx ends.
+func (t *Tracker) enqueueAll(error) {
+	t.cache.Update(func(fleet *plan.Fleet) plan.Touched {
+		return plan.Touched{plan.KindBatch: fleet.Everything()[plan.KindBatch]}
+	})
+}
+
+func (t *Tracker) query(group, kind, resource string) watch.Query {
+	return watch.Query{
+		Group: group, Version: "v1", Kind: kind, Resource: resource, BuiltIn: true,
+		Namespace: t.namespace, Selector: v1alpha1.LabelBatchID,
+	}
+}
+
+// Run watches the objects until ctx ends.
 func (t *Tracker) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { t.jobs.Run(ctx) })
@@ -65,12 +73,13 @@ func (t *Tracker) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// Health is nil while every object is known. It wraps mirror.ErrNotSynced until the first lists have ended.
+// Health returns nil while all three watches are current. It wraps watch.ErrNotSynced until they have first synced.
 func (t *Tracker) Health() error {
 	var failures []error
+	kinds := []string{"Jobs", "pods", "Services"}
 	for i, health := range []error{t.jobs.Health(), t.pods.Health(), t.services.Health()} {
 		if health != nil {
-			failures = append(failures, fmt.Errorf("cannot read %s: %w", []string{"Jobs", "pods", "Services"}[i], health))
+			failures = append(failures, fmt.Errorf("cannot read %s: %w", kinds[i], health))
 		}
 	}
 	return errors.Join(failures...)
@@ -108,19 +117,21 @@ func (t *Tracker) store(key runKey, edit func(*batch.RunObjects)) (changed bool)
 	}
 	after := before
 	edit(&after)
-	if all[key.index] = &after; after.Job == nil && after.Service == nil && len(after.Pods) == 0 {
+	all[key.index] = &after
+	if after.Job == nil && after.Service == nil && len(after.Pods) == 0 {
 		all[key.index] = nil
 	}
 	for len(all) > 0 && all[len(all)-1] == nil {
 		all = all[:len(all)-1]
 	}
-	if t.objects[key.batchID] = all; len(all) == 0 {
+	t.objects[key.batchID] = all
+	if len(all) == 0 {
 		delete(t.objects, key.batchID)
 	}
 	return !reflect.DeepEqual(before, after)
 }
 
-// keys gives whose an object was and is. was is zero unless the object has left that run.
+// keys returns the run that an object has left, if any, and the run that it belongs to now.
 func keys[T any](before, after *apply.Object[T]) (was, is runKey) {
 	if after != nil {
 		is = keyOf(after, after.Name)
@@ -139,9 +150,10 @@ func (t *Tracker) jobChanged(before, after *job) {
 	t.change(is, func(objects *batch.RunObjects) { objects.Job = jobFacts(after) })
 }
 
-// jobLeft keeps a finished Job for a while: a cleaner may remove it the moment that it ends.
+// jobLeft forgets a Job. It keeps a finished one for a while, as a cleanup tool may delete it the moment that it ends.
 func (t *Tracker) jobLeft(key runKey, last *batch.RunJob) {
-	if last.Leaving = true; !last.Phase.Finished() {
+	last.Leaving = true
+	if !last.Phase.Finished() {
 		t.change(key, func(objects *batch.RunObjects) { objects.Job = nil })
 		return
 	}

@@ -44,7 +44,7 @@ func Path(api schema.GroupVersion) string {
 	return path.Join("/apis", api.Group, api.Version)
 }
 
-// Do sends the request and returns the body of the reply. An error has the API server's own words.
+// Do sends the request and returns the body of the reply. An error carries the API server's message.
 func Do(ctx context.Context, request *rest.Request) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()

@@ -18,9 +18,9 @@ const Everywhere = metav1.NamespaceAll
 // Rules are permissions, by the namespace in which they are needed.
 type Rules map[string][]rbacv1.PolicyRule
 
-// Needed gives the least that the operator needs. lease is "" without leader election.
-func Needed(settings inventory.Settings, delivery backends.Config, lease string) Rules {
-	ours, backend := v1alpha1.GroupVersion.Group, backends.RulesFor(delivery)
+// Needed returns the least permissions that the operator needs. lease is "" without leader election.
+func Needed(settings inventory.Settings, config backends.Config, lease string) Rules {
+	ours, backend := v1alpha1.GroupVersion.Group, backends.RulesFor(config)
 	events := rule("", "events", "create", "patch")
 	rules := Rules{}
 
@@ -33,7 +33,7 @@ func Needed(settings inventory.Settings, delivery backends.Config, lease string)
 		rule("", "pods", "list", "watch"),
 	)
 	for _, source := range slices.Concat(inventory.BuiltInSources(), settings.Sources) {
-		// Only discovery knows a plural that was not given. If that list is forbidden, the doubt says so.
+		// Without a plural there is no rule to check. If listing that kind is forbidden, its doubt says so.
 		if source.Resource != "" {
 			rules.add(Everywhere, rule(source.Group, source.Resource, "list", "watch"))
 		}
@@ -43,16 +43,16 @@ func Needed(settings inventory.Settings, delivery backends.Config, lease string)
 	// The events of cluster-scoped objects live in the default namespace.
 	rules.add(metav1.NamespaceDefault, events)
 
-	rules.add(delivery.Namespace,
+	rules.add(config.Namespace,
 		events,
 		rule("batch", "jobs", "get", "list", "watch", "create", "patch", "delete"),
 		rule("", "services", "get", "list", "watch", "create", "patch", "delete"),
 	)
-	rules.add(delivery.Namespace, backend.Namespaced...)
+	rules.add(config.Namespace, backend.Namespaced...)
 	if lease != "" {
 		hold := rule("coordination.k8s.io", "leases", "get", "update")
 		hold.ResourceNames = []string{lease}
-		rules.add(delivery.Namespace, rule("coordination.k8s.io", "leases", "create"), hold)
+		rules.add(config.Namespace, rule("coordination.k8s.io", "leases", "create"), hold)
 	}
 	return rules
 }

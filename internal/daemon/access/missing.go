@@ -2,15 +2,18 @@ package access
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/micrologger"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	"k8s.io/component-helpers/auth/rbac/validation"
 )
@@ -18,14 +21,32 @@ import (
 // Reviews asks the API server what its caller may do.
 type Reviews = authorizationclient.AuthorizationV1Interface
 
-// grants is the answer to a rules review: what holds in one namespace, cluster-wide rules included.
+// grants is the result of a rules review: the rules that apply in one namespace, cluster-wide ones included.
 type grants struct {
 	rules []rbacv1.PolicyRule
 	// incomplete is true if an authorizer, such as a webhook, cannot list what it allows.
 	incomplete bool
 }
 
-// Missing names what the caller may not do, as in "list, watch pods cluster-wide".
+const retryInterval = 15 * time.Second
+
+// LogMissing logs each missing permission once, as soon as the API server answers. A missing permission is not fatal:
+// the operator does what it is allowed to, and the rest waits.
+func LogMissing(ctx context.Context, logger micrologger.Logger, reviews Reviews, needed Rules) {
+	_ = wait.PollUntilContextCancel(ctx, retryInterval, true, func(ctx context.Context) (bool, error) {
+		missing, err := Missing(ctx, reviews, needed)
+		if apierrors.IsForbidden(err) {
+			logger.LogCtx(ctx, "level", "warning", "message", "cannot check the operator's permissions: "+err.Error())
+			return true, nil
+		}
+		for _, permission := range missing {
+			logger.LogCtx(ctx, "level", "warning", "message", "missing permission: "+permission)
+		}
+		return err == nil, nil
+	})
+}
+
+// Missing returns the needed permissions that the caller lacks, as in "list, watch pods cluster-wide".
 func Missing(ctx context.Context, reviews Reviews, needed Rules) ([]string, error) {
 	granted := map[string][]grants{}
 	for namespace := range needed {
@@ -60,19 +81,22 @@ func Missing(ctx context.Context, reviews Reviews, needed Rules) ([]string, erro
 }
 
 func reviewRules(ctx context.Context, reviews Reviews, namespace string) (grants, error) {
-	review, err := reviews.SelfSubjectRulesReviews().Create(ctx,
-		&authorizationv1.SelfSubjectRulesReview{Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: namespace}}, metav1.CreateOptions{})
+	review := &authorizationv1.SelfSubjectRulesReview{}
+	review.Spec.Namespace = namespace
+	review, err := reviews.SelfSubjectRulesReviews().Create(ctx, review, metav1.CreateOptions{})
 	if err != nil {
 		return grants{}, microerror.Mask(err)
 	}
 	found := grants{incomplete: review.Status.Incomplete}
 	for _, r := range review.Status.ResourceRules {
-		found.rules = append(found.rules, rbacv1.PolicyRule{APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, Verbs: r.Verbs})
+		found.rules = append(found.rules, rbacv1.PolicyRule{
+			APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, Verbs: r.Verbs,
+		})
 	}
 	return found, nil
 }
 
-// breakDown gives rules of one group, resource and verb each.
+// breakDown splits the rules into rules of one group, resource and verb each.
 func breakDown(rules []rbacv1.PolicyRule) []rbacv1.PolicyRule {
 	var singles []rbacv1.PolicyRule
 	for _, r := range rules {
@@ -81,7 +105,9 @@ func breakDown(rules []rbacv1.PolicyRule) []rbacv1.PolicyRule {
 	return singles
 }
 
-func isAllowed(ctx context.Context, reviews Reviews, granted []grants, namespace string, single rbacv1.PolicyRule) (bool, error) {
+func isAllowed(
+	ctx context.Context, reviews Reviews, granted []grants, namespace string, single rbacv1.PolicyRule,
+) (bool, error) {
 	for _, found := range granted {
 		if covered, _ := validation.Covers(found.rules, []rbacv1.PolicyRule{single}); covered {
 			continue
@@ -117,5 +143,5 @@ func describe(namespace string, single rbacv1.PolicyRule) string {
 	if namespace == Everywhere {
 		return target + " cluster-wide"
 	}
-	return fmt.Sprintf("%s in namespace %s", target, namespace)
+	return target + " in namespace " + namespace
 }

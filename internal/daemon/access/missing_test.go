@@ -14,15 +14,18 @@ import (
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
-// opaque answers a rules review as a webhook authorizer does. Access reviews go to the real API server.
-type opaque struct{ Reviews }
+// webhookAuthorizer answers every rules review as incomplete. Access reviews go to the real API server.
+type webhookAuthorizer struct{ Reviews }
 
-func (o opaque) SelfSubjectRulesReviews() authorizationclient.SelfSubjectRulesReviewInterface {
+func (o webhookAuthorizer) SelfSubjectRulesReviews() authorizationclient.SelfSubjectRulesReviewInterface {
 	return o
 }
 
-func (opaque) Create(context.Context, *authorizationv1.SelfSubjectRulesReview, metav1.CreateOptions) (*authorizationv1.SelfSubjectRulesReview, error) {
-	return &authorizationv1.SelfSubjectRulesReview{Status: authorizationv1.SubjectRulesReviewStatus{Incomplete: true}}, nil
+func (webhookAuthorizer) Create(
+	context.Context, *authorizationv1.SelfSubjectRulesReview, metav1.CreateOptions,
+) (*authorizationv1.SelfSubjectRulesReview, error) {
+	status := authorizationv1.SubjectRulesReviewStatus{Incomplete: true}
+	return &authorizationv1.SelfSubjectRulesReview{Status: status}, nil
 }
 
 func TestMissingPermissionsAreNamed(t *testing.T) {
@@ -46,7 +49,8 @@ func TestMissingPermissionsAreNamed(t *testing.T) {
 		rule("", "pods", "*"), rule("", "events", "create"), lease,
 	}}))
 	clustertest.Must(t, env.Client.Create(t.Context(), &rbacv1.RoleBinding{
-		ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: user.Name}, Subjects: []rbacv1.Subject{{Kind: "User", Name: user.Name}},
+		ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: user.Name},
+		Subjects: []rbacv1.Subject{{Kind: "User", Name: user.Name}},
 	}))
 	want := []string{
 		"create events in namespace default",
@@ -56,7 +60,7 @@ func TestMissingPermissionsAreNamed(t *testing.T) {
 	}
 
 	requests := env.RecordRequests(t, user)
-	for _, asked := range []Reviews{reviews, opaque{reviews}} {
+	for _, asked := range []Reviews{reviews, webhookAuthorizer{reviews}} {
 		if made := requests().Count("create", "selfsubjectaccessreviews"); made > 0 {
 			t.Errorf("a complete rules review was followed by %d access reviews", made)
 		}

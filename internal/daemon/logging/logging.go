@@ -11,15 +11,14 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 )
 
-// Capture makes the logger that of the whole process. Call it before anything that logs has started.
+// Capture redirects klog and controller-runtime to the logger. Call it before anything that logs has started.
 func Capture(logger micrologger.Logger) {
 	library := logr.New(sink{logger: logger})
 	klog.SetLoggerWithOptions(library, klog.ContextualLogger(true))
 	ctrllog.SetLogger(library)
 }
 
-// Error logs a failure with its whole text. micrologger's own Error logs
-// nothing of an error that was wrapped after it was masked.
+// Error logs an error with its full text. micrologger's own Error omits an error that was masked and then wrapped.
 func Error(ctx context.Context, logger micrologger.Logger, err error, message string) {
 	if err != nil {
 		logger = logger.With("error", err.Error())
@@ -27,13 +26,13 @@ func Error(ctx context.Context, logger micrologger.Logger, err error, message st
 	logger.WithIncreasedCallerDepth().LogCtx(ctx, "level", "error", "message", message)
 }
 
-// controller-runtime logs these when the lease is given up on a clean stop, and has no error value to match.
+// controller-runtime logs these when a clean stop releases the lease. It exports no error value to match.
 const (
 	lateError    = "error received after stop sequence was engaged"
 	leaseGivenUp = "leader election lost"
 )
 
-// sink exists because micrologger's own keeps errors only together with verbose logs.
+// sink is a logr.LogSink that drops verbose logs. micrologger's own sink would drop the errors with them.
 type sink struct {
 	logger micrologger.Logger
 	name   string

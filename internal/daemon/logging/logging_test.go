@@ -21,7 +21,8 @@ func TestLibrariesLogErrorsButNoChatter(t *testing.T) {
 	}
 	Capture(logger)
 
-	ctrllog.Log.WithName("manager").WithValues("kind", "App").Error(fmt.Errorf("listing: %w", microerror.Mask(errors.New("forbidden"))), "watch failed")
+	wrapped := fmt.Errorf("listing: %w", microerror.Mask(errors.New("forbidden")))
+	ctrllog.Log.WithName("manager").WithValues("kind", "App").Error(wrapped, "watch failed")
 	klog.Errorf("lease lost")
 	klog.InfoS("lease acquired", "lock", "a/b")
 	ctrllog.Log.V(1).Info("chatter")

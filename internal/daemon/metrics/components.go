@@ -8,9 +8,12 @@ import (
 )
 
 var (
-	componentStatus  = describe("component_status", "The state of a component that the operator runs. Always 1.", "component", "state")
-	collections      = describe("collections_waiting", "Components that no live release lists, by what keeps them.", "state")
-	awaitingApproval = describe("collection_awaiting_approval", "1 for a component that stays until the command in approve is run.", "component", "approve")
+	componentStatus = describe("component_status",
+		"The state of a component that the operator runs. Always 1.", "component", "state")
+	collections = describe("collections_waiting",
+		"Components that no live release lists, by what keeps them.", "state")
+	awaitingApproval = describe("collection_awaiting_approval",
+		"1 for a component that stays until the command in approve is run.", "component", "approve")
 )
 
 // waitingStates always have a series, so that a graph shows zero rather than a gap.

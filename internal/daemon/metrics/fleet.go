@@ -8,15 +8,19 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// maxMissingReleases bounds the series whose label anyone who can label a cluster may choose.
+// maxMissingReleases limits the number of series, since anyone who can label a cluster can add one.
 const maxMissingReleases = 50
 
 var (
-	sourceUnreadable       = describe("source_unreadable", "1 for a kind that cannot be read, or for components or workloads.", "source")
-	oldCRD                 = describe("old_crd", "Whether the installed Release CRD is an old one, which prunes new fields.")
-	clustersWithoutRelease = describe("clusters_without_release", "Clusters that name a release that does not exist.")
-	missingReleaseClusters = describe("missing_release_clusters", "Clusters whose label has this value, which names no release.", "name")
-	batches                = describe("batches", "ReleaseBatches in each phase.", "phase")
+	sourceUnreadable = describe("source_unreadable",
+		"1 for a kind that cannot be read, or for components or workloads.", "source")
+	oldCRD = describe("old_crd",
+		"Whether the installed Release CRD is an old one, which prunes new fields.")
+	clustersWithoutRelease = describe("clusters_without_release",
+		"Clusters that name a release that does not exist.")
+	missingReleaseClusters = describe("missing_release_clusters",
+		"Clusters whose label has this value, which names no release.", "name")
+	batches = describe("batches", "ReleaseBatches in each phase.", "phase")
 )
 
 func (s *samples) addSources(view plan.View) {
@@ -35,7 +39,7 @@ func (s *samples) addSources(view plan.View) {
 func (s *samples) addOrphans(view plan.View) {
 	var all []plan.Hold
 	byLabel := map[string][]plan.Hold{}
-	// While releases cannot be read, every cluster would seem to have lost its own.
+	// While releases cannot be read, every cluster would seem to name a missing release.
 	if !slices.Contains(view.UnreadableSources(), plan.SourceReleases) {
 		for _, cluster := range view.Orphans() {
 			all = append(all, plan.Hold{Ref: cluster.Ref})
@@ -51,7 +55,9 @@ func (s *samples) addOrphans(view plan.View) {
 
 func (s *samples) addBatches(view plan.View) {
 	counts := view.BatchesByPhase()
-	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseWaiting, v1alpha1.PhaseRunning, v1alpha1.PhaseSucceeded, v1alpha1.PhaseFailed} {
+	for _, phase := range []v1alpha1.Phase{
+		v1alpha1.PhaseWaiting, v1alpha1.PhaseRunning, v1alpha1.PhaseSucceeded, v1alpha1.PhaseFailed,
+	} {
 		s.add(batches, float64(counts[phase]), string(phase))
 	}
 }

@@ -1,5 +1,4 @@
-// Package metrics turns plan's verdicts into Prometheus gauges. A scrape reads
-// the cache and makes no request, and no label names a cluster.
+// Package metrics exports the fleet as Prometheus gauges. A scrape makes no API request, and no label names a cluster.
 package metrics
 
 import (
@@ -14,7 +13,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Fleet gives the current verdicts, as inventory.Cache does.
+// Fleet provides a view of the current fleet. inventory.Cache implements it.
 type Fleet interface {
 	Read(func(plan.View))
 }
@@ -24,8 +23,7 @@ var (
 	ready     = describe("ready", "Whether /readyz succeeds: 0 while the API server or a source is out of reach.")
 )
 
-// Gatherer gives our gauges, operatorkit's handler metrics from Prometheus'
-// default registry, and controller-runtime's metrics from its own.
+// Gatherer combines our gauges, operatorkit's metrics from the default registry, and controller-runtime's metrics.
 func Gatherer(fleet Fleet, readiness func() error) prometheus.Gatherer {
 	own := prometheus.NewRegistry()
 	own.MustRegister(collector{fleet, readiness})
@@ -45,10 +43,10 @@ type collector struct {
 	readiness func() error
 }
 
-// Describe says nothing, which makes this an unchecked collector: its series come and go with the fleet.
+// Describe sends nothing, which makes this an unchecked collector: its series come and go with the fleet.
 func (collector) Describe(chan<- *prometheus.Desc) {}
 
-// Collect sends only after it has let go of the cache, so a slow scrape holds up no reconcile.
+// Collect sends the samples only after it has unlocked the cache, so that a slow scrape blocks no reconcile.
 func (c collector) Collect(out chan<- prometheus.Metric) {
 	var s samples
 	s.add(buildInfo, 1, buildinfo.Version(), buildinfo.Commit())

@@ -27,17 +27,21 @@ func (f fixedFleet) Read(ask func(plan.View)) { ask(f.At(time.Unix(2000, 0))) }
 func (f fixedFleet) addRelease(name string, state v1alpha1.ReleaseState, reference string) *v1alpha1.Release {
 	release := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.ReleaseSpec{
 		State: state, EndOfLifeDate: new(metav1.Unix(1000, 0)),
-		Components: []v1alpha1.ReleaseSpecComponent{{Name: "api", Version: "1.0.0", Reference: reference, ReleaseOperatorDeploy: true}},
+		Components: []v1alpha1.ReleaseSpecComponent{
+			{Name: "api", Version: "1.0.0", Reference: reference, ReleaseOperatorDeploy: true},
+		},
 	}}
 	f.PutRelease(release)
 	return release
 }
 
 func (f fixedFleet) addCluster(kind, name, version string) {
-	f.PutCluster(plan.NewCluster(plan.ClusterObject{Ref: plan.Ref{Kind: kind, Name: name}, ReleaseLabel: "release", Labels: map[string]string{"release": version}}))
+	f.PutCluster(plan.NewCluster(plan.ClusterObject{
+		Ref: plan.Ref{Kind: kind, Name: name}, ReleaseLabel: "release", Labels: map[string]string{"release": version},
+	}))
 }
 
-// troubledFleet gives every gauge a series, but for those of doubt.
+// troubledFleet returns a fleet in which every gauge has a series, except source_unreadable.
 func troubledFleet() fixedFleet {
 	f := fixedFleet{plan.NewFleet(plan.Policy{Grace: time.Minute, Limit: 1})}
 	used := f.addRelease("v1.0.0", v1alpha1.StateDeprecated, "").DeepCopy()
@@ -49,10 +53,17 @@ func troubledFleet() fixedFleet {
 	f.addCluster("AWSCluster", "tenant-a", "1.0.0")
 	f.addCluster("Cluster", "tenant-b", "9.0.0")
 	f.PutBatch(&v1alpha1.ReleaseBatch{ObjectMeta: metav1.ObjectMeta{Name: "probe"}})
-	f.PutObserved(component.Observed{Name: "api-1.0.0", Manager: v1alpha1.Manager, Spec: plan.ComponentRefs(used)[0].Spec, State: v1alpha1.ComponentReady})
+	f.PutObserved(component.Observed{
+		Name: "api-1.0.0", Manager: v1alpha1.Manager, Spec: plan.ComponentRefs(used)[0].Spec,
+		State: v1alpha1.ComponentReady,
+	})
 	for _, name := range []string{"old-1.0.0", "old-2.0.0"} {
-		object := component.Object{APIVersion: "application.giantswarm.io/v1alpha1", Kind: "App", Namespace: "giantswarm", Name: name}
-		f.PutObserved(component.Observed{Name: name, Object: object, Manager: v1alpha1.Manager, State: v1alpha1.ComponentFailed})
+		object := component.Object{
+			APIVersion: "application.giantswarm.io/v1alpha1", Kind: "App", Namespace: "giantswarm", Name: name,
+		}
+		f.PutObserved(component.Observed{
+			Name: name, Object: object, Manager: v1alpha1.Manager, State: v1alpha1.ComponentFailed,
+		})
 	}
 	return f
 }
@@ -88,7 +99,8 @@ func TestTheGaugesOfATroubledFleet(t *testing.T) {
 		`component_status{component="old-1.0.0",state="Failed"} 1`,
 		`collections_waiting{state="AwaitingApproval"} 2`,
 		`collections_waiting{state="Due"} 0`,
-		`collection_awaiting_approval{approve="kubectl annotate -n giantswarm app.application.giantswarm.io old-1.0.0 release-operator.giantswarm.io/collect=approved",component="old-1.0.0"} 1`,
+		`collection_awaiting_approval{approve="kubectl annotate -n giantswarm app.application.giantswarm.io `+
+			`old-1.0.0 release-operator.giantswarm.io/collect=approved",component="old-1.0.0"} 1`,
 		`clusters_without_release 1`,
 		`missing_release_clusters{name="9.0.0"} 1`,
 		`batches{phase="Waiting"} 1`,
@@ -119,7 +131,8 @@ func TestClustersCannotMakeEndlessSeries(t *testing.T) {
 	for i := range 200 {
 		fleet.addCluster("Cluster", fmt.Sprint("tenant-", i), fmt.Sprint("1.0.", i))
 	}
-	if got := strings.Count(scrape(t, fleet, nil, "clusters_without_release 200"), "missing_release_clusters{"); got != maxMissingReleases {
+	text := scrape(t, fleet, nil, "clusters_without_release 200")
+	if got := strings.Count(text, "missing_release_clusters{"); got != maxMissingReleases {
 		t.Errorf("got %d series, want %d", got, maxMissingReleases)
 	}
 }
@@ -129,7 +142,8 @@ func TestTheManualAlertsAndDashboardAgreeWithTheGauges(t *testing.T) {
 	fleet.SetWorkloadProblem("forbidden")
 	served, gauge := scrape(t, fleet, nil), regexp.MustCompile(`release_operator_\w+`)
 	var manual string
-	for _, path := range []string{"helm/release-operator/files/alerts.yaml", "helm/release-operator/files/dashboard.json", "docs/monitoring.md"} {
+	const files = "helm/release-operator/files/"
+	for _, path := range []string{files + "alerts.yaml", files + "dashboard.json", "docs/monitoring.md"} {
 		text, err := os.ReadFile("../../../" + path)
 		if err != nil {
 			t.Fatal(err)

@@ -8,22 +8,27 @@ import (
 )
 
 var (
-	releaseStatus          = describe("release_status", "A release's state, readiness and use. Always 1.", "name", "state", "ready", "inUse")
+	releaseStatus = describe("release_status",
+		"A release's state, readiness and use. Always 1.", "name", "state", "ready", "inUse")
 	releaseClusters        = describe("release_clusters", "Clusters that hold the release.", "name")
 	releaseComponents      = describe("release_components", "Components that the release deploys.", "name")
 	releaseComponentsReady = describe("release_components_ready", "Components of the release that are ready.", "name")
 	releaseNotReady        = describe("release_not_ready", "1 for a live release that is not ready.", "name", "reason")
-	releaseUseUnknown      = describe("release_use_unknown", "Whether it cannot be told if anything holds the release.", "name")
-	releaseConflicts       = describe("release_conflicts", "Components of the release that are in conflict, if any are.", "name", "reason")
+	releaseUseUnknown      = describe("release_use_unknown",
+		"Whether it cannot be told if anything holds the release.", "name")
+	releaseConflicts = describe("release_conflicts",
+		"Components of the release that are in conflict, if any are.", "name", "reason")
 	releaseDeletionBlocked = describe("release_deletion_blocked", "1 for a deleted release that holders keep.", "name")
-	releaseEndOfLife       = describe("release_end_of_life_timestamp_seconds", "When the release's support ends, if it has such a date.", "name")
+	releaseEndOfLife       = describe("release_end_of_life_timestamp_seconds",
+		"When the release's support ends, if it has such a date.", "name")
 )
 
 func (s *samples) addReleases(view plan.View) {
 	for _, release := range view.Releases() {
 		name := release.Name
 		status, _ := view.Status(name)
-		s.add(releaseStatus, 1, name, string(release.Spec.State), strconv.FormatBool(status.Ready), strconv.FormatBool(status.InUse))
+		isReady, inUse := strconv.FormatBool(status.Ready), strconv.FormatBool(status.InUse)
+		s.add(releaseStatus, 1, name, string(release.Spec.State), isReady, inUse)
 		s.add(releaseClusters, float64(status.Usage.Clusters), name)
 		s.add(releaseUseUnknown, oneIf(view.Use(name) == plan.Unknown), name)
 		s.addReleaseComponents(name, status.Components)
@@ -44,7 +49,8 @@ func (s *samples) addReleaseComponents(name string, components []v1alpha1.Compon
 	conflicts := map[string]float64{}
 	for _, component := range components {
 		readyCount += oneIf(component.State == v1alpha1.ComponentReady)
-		if component.Reason == v1alpha1.ReasonReferenceConflict || component.Reason == v1alpha1.ReasonOwnershipConflict {
+		switch component.Reason {
+		case v1alpha1.ReasonReferenceConflict, v1alpha1.ReasonOwnershipConflict:
 			conflicts[component.Reason]++
 		}
 	}

@@ -10,13 +10,11 @@ import (
 	"strings"
 
 	"github.com/giantswarm/micrologger"
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/release-operator/release-operator/internal/buildinfo"
 )
 
-// health and version are the bodies that v4 answers with.
+// health and version are the response bodies of /healthz and /, in the format of v4.
 type health struct {
 	Description string `json:"description"`
 	Failed      bool   `json:"failed"`
@@ -36,7 +34,7 @@ type version struct {
 
 func probeRoutes(ready func() error) *http.ServeMux {
 	routes := http.NewServeMux()
-	routes.Handle("GET /{$}", constant(version{
+	routes.Handle("GET /{$}", staticJSON(version{
 		Description: buildinfo.Description,
 		GitCommit:   buildinfo.Commit(),
 		GoVersion:   runtime.Version(),
@@ -45,8 +43,9 @@ func probeRoutes(ready func() error) *http.ServeMux {
 		Source:      buildinfo.Source,
 		Version:     buildinfo.Version(),
 	}))
-	// A restart cures no outage of the API server, so liveness does not depend on it.
-	routes.Handle("GET /healthz", constant([]health{{Description: "Ensure service availability.", Message: "Service up.", Name: "service"}}))
+	// Liveness does not depend on the API server, because a restart would not fix an outage.
+	alive := health{Description: "Ensure service availability.", Message: "Service up.", Name: "service"}
+	routes.Handle("GET /healthz", staticJSON([]health{alive}))
 	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
 		if err := ready(); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
@@ -57,15 +56,11 @@ func probeRoutes(ready func() error) *http.ServeMux {
 	return routes
 }
 
-func constant[Body any](body Body) http.HandlerFunc {
+func staticJSON[Body any](body Body) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json; charset=utf-8")
 		_ = json.NewEncoder(w).Encode(body) // Only a client that has left makes this fail.
 	}
-}
-
-func metricsHandler(gatherer prometheus.Gatherer) http.Handler {
-	return promhttp.HandlerFor(gatherer, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError})
 }
 
 func debugRoutes() http.Handler {

@@ -1,4 +1,4 @@
-// Package server is the operator's HTTP side: probes, metrics and the profiler.
+// Package server serves the operator's probes, metrics and profiler over HTTP.
 package server
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/giantswarm/micrologger"
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/release-operator/release-operator/internal/daemon/logging"
@@ -25,7 +26,7 @@ const (
 	shutdownTimeout = 3 * time.Second
 )
 
-// Settings are what the command line says of the server.
+// Settings are the server's command-line options.
 type Settings struct {
 	// Address serves the probes, and the metrics too unless MetricsAddress is set.
 	Address, MetricsAddress *url.URL
@@ -41,11 +42,11 @@ type Config struct {
 	Settings
 	Logger  micrologger.Logger
 	Metrics prometheus.Gatherer
-	// Ready says why the operator is not ready, or gives nil.
+	// Ready returns why the operator is not ready, or nil.
 	Ready func() error
 }
 
-// Server has bound its addresses, and answers once it runs.
+// Server holds the bound listeners. It answers requests once Run is called.
 type Server struct {
 	config    Config
 	endpoints []endpoint
@@ -64,7 +65,8 @@ func Listen(config Config) (*Server, error) {
 	if config.MetricsAddress != nil {
 		metrics = http.NewServeMux()
 	}
-	metrics.Handle("GET /metrics", metricsHandler(config.Metrics))
+	options := promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}
+	metrics.Handle("GET /metrics", promhttp.HandlerFor(config.Metrics, options))
 
 	err := s.listen("probes", config.Address, probes)
 	if err == nil && config.MetricsAddress != nil {
@@ -102,11 +104,12 @@ func (s *Server) listen(purpose string, address *url.URL, handler http.Handler) 
 		handler = logAccess(s.config.Logger, handler)
 	}
 	s.endpoints = append(s.endpoints, endpoint{listener, handler})
-	s.config.Logger.Log("level", "info", "message", "serving "+purpose, "address", address.Scheme+"://"+listener.Addr().String())
+	bound := address.Scheme + "://" + listener.Addr().String()
+	s.config.Logger.Log("level", "info", "message", "serving "+purpose, "address", bound)
 	return nil
 }
 
-// certificate reads the files for each handshake. Handshakes are rare here, and a renewed certificate needs no restart.
+// certificate loads the key pair for each handshake, so that a renewal needs no restart. Handshakes are rare here.
 func (s *Server) certificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	pair, err := tls.LoadX509KeyPair(s.config.CertificateFile, s.config.KeyFile)
 	if err != nil {
@@ -124,7 +127,7 @@ func (s *Server) Run(ctx context.Context) error {
 	return group.Wait()
 }
 
-// Serve answers on the listener until the context ends, which also ends the requests' contexts.
+// Serve serves requests on the listener until ctx ends, which also cancels the requests' contexts.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
 		Handler:           handler,
@@ -140,9 +143,9 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	case <-ctx.Done():
 	}
 
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	shutdown, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
-	if server.Shutdown(grace) != nil {
+	if server.Shutdown(shutdown) != nil {
 		return server.Close()
 	}
 	return nil

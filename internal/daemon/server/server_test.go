@@ -35,7 +35,8 @@ func testConfig(t *testing.T, settings Settings) (Config, string) {
 	t.Cleanup(func() { log.Close() })
 	logger, err := micrologger.New(micrologger.Config{IOWriter: log})
 	must(t, err)
-	return Config{Settings: settings, Logger: logger, Metrics: prometheus.DefaultGatherer, Ready: func() error { return nil }}, log.Name()
+	ready := func() error { return nil }
+	return Config{Settings: settings, Logger: logger, Metrics: prometheus.DefaultGatherer, Ready: ready}, log.Name()
 }
 
 func start(t *testing.T, config Config) (hosts []string) {
@@ -93,7 +94,9 @@ func TestAnOutageFailsReadinessButNotLiveness(t *testing.T) {
 }
 
 func TestMetricsAndProfilerHaveTheirOwnAddresses(t *testing.T) {
-	config, _ := testConfig(t, Settings{Address: anyPort("http"), MetricsAddress: anyPort("http"), DebugAddress: anyPort("http")})
+	config, _ := testConfig(t, Settings{
+		Address: anyPort("http"), MetricsAddress: anyPort("http"), DebugAddress: anyPort("http"),
+	})
 	hosts := start(t, config)
 	expect(t, http.DefaultClient, "http://"+hosts[0]+"/metrics", 404, "")
 	expect(t, http.DefaultClient, "http://"+hosts[1]+"/metrics", 200, "go_goroutines")
@@ -114,13 +117,17 @@ func TestOnlyTheProfilerMayFindItsPortTaken(t *testing.T) {
 
 func TestARenewedCertificateIsServedWithoutARestart(t *testing.T) {
 	dir := t.TempDir()
-	config, _ := testConfig(t, Settings{Address: anyPort("https"), CertificateFile: filepath.Join(dir, "crt"), KeyFile: filepath.Join(dir, "key")})
+	config, _ := testConfig(t, Settings{
+		Address: anyPort("https"), CertificateFile: filepath.Join(dir, "crt"), KeyFile: filepath.Join(dir, "key"),
+	})
 	if _, err := Listen(config); err == nil || !strings.Contains(err.Error(), config.CertificateFile) {
 		t.Fatalf("got %v, want an error that names the missing file", err)
 	}
 	issue := func() *http.Client {
 		certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
-		must(t, errors.Join(err, os.WriteFile(config.CertificateFile, certificate, 0o600), os.WriteFile(config.KeyFile, key, 0o600)))
+		must(t, err)
+		must(t, os.WriteFile(config.CertificateFile, certificate, 0o600))
+		must(t, os.WriteFile(config.KeyFile, key, 0o600))
 		roots := x509.NewCertPool()
 		roots.AppendCertsFromPEM(certificate)
 		return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}

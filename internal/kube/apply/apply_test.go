@@ -15,9 +15,10 @@ import (
 
 const pause = `{"metadata":{"annotations":{"` + v1alpha1.AnnotationPaused + `":"true"}}}`
 
-func TestOneRequestCreatesAndNoneFollows(t *testing.T) {
+func TestCreatingTakesOneRequest(t *testing.T) {
 	for kind, manifest := range map[string]string{
-		"Deployment": deployment, "Service": service, "Secret": secret, "Widget": widget, "Job": job, "claim": claim, "StatefulSet": stateful,
+		"Deployment": deployment, "Service": service, "Secret": secret, "Widget": widget,
+		"Job": job, "claim": claim, "StatefulSet": stateful,
 	} {
 		t.Run(kind, func(t *testing.T) {
 			f := newFixture(t, manifest)
@@ -28,39 +29,43 @@ func TestOneRequestCreatesAndNoneFollows(t *testing.T) {
 			if made := requests(); len(made) != 1 || observed != created.Object {
 				t.Errorf("made %s, and observed %v", made, observed)
 			}
-			f.rests()
+			f.expectNoRequest()
 		})
 	}
 }
 
-func TestAChangedBlueprintIsAppliedAndOthersFieldsStay(t *testing.T) {
+func TestAChangeIsAppliedAndOthersFieldsStay(t *testing.T) {
 	f := newFixture(t, configMap)
 	f.apply(apply.Created)
 	f.edit(`{"metadata":{"labels":{"team":"blue"},"annotations":{"note":"mine"}},"data":{"c":"theirs"}}`)
-	f.rests()
+	f.expectNoRequest()
 
 	f.want(configMap, `a: "1", b: "2"`, `a: "3"`)
 	if f.apply(apply.Updated).Drifted {
-		t.Error("a new blueprint was taken for drift")
+		t.Error("a new desired state was taken for drift")
 	}
 	f.expect("map[a:3 c:theirs]", "data")
 	f.expect("blue", "metadata", "labels", "team")
 	f.expect("mine", "metadata", "annotations", "note")
-	f.rests()
+	f.expectNoRequest()
 }
 
 func TestEditsAreUndone(t *testing.T) {
 	const container = "/spec/template/spec/containers/0"
 	for name, c := range map[string]struct{ manifest, edit, top string }{
-		"a scalar":                  {deployment, `{"spec":{"replicas":5}}`, "spec"},
-		"a field of a list item":    {deployment, `[{"op":"replace","path":"` + container + `/image","value":"web:2"}]`, "spec"},
-		"a removed list item":       {deployment, `[{"op":"remove","path":"` + container + `/env/1"}]`, "spec"},
-		"a defaulted key's item":    {deployment, `[{"op":"remove","path":"` + container + `/ports"}]`, "spec"},
-		"an atomic list":            {deployment, `[{"op":"add","path":"` + container + `/args/-","value":"-v"}]`, "spec"},
-		"a field left at zero":      {deployment, `{"spec":{"template":{"spec":{"hostNetwork":true}}}}`, "spec"},
-		"a key in an atomic map":    {service, `{"spec":{"selector":{"extra":"x"}}}`, "spec"},
-		"a list item's key":         {service, `[{"op":"replace","path":"/spec/ports/0/port","value":81}]`, "spec"},
-		"one of two forms":          {deployment, `[{"op":"replace","path":"` + container + `/env/1","value":{"name":"POD","value":"x"}}]`, "spec"},
+		"a scalar": {deployment, `{"spec":{"replicas":5}}`, "spec"},
+		"a field of a list item": {
+			deployment, `[{"op":"replace","path":"` + container + `/image","value":"web:2"}]`, "spec",
+		},
+		"a removed list item":    {deployment, `[{"op":"remove","path":"` + container + `/env/1"}]`, "spec"},
+		"a defaulted key's item": {deployment, `[{"op":"remove","path":"` + container + `/ports"}]`, "spec"},
+		"an atomic list":         {deployment, `[{"op":"add","path":"` + container + `/args/-","value":"-v"}]`, "spec"},
+		"a field left at zero":   {deployment, `{"spec":{"template":{"spec":{"hostNetwork":true}}}}`, "spec"},
+		"a key in an atomic map": {service, `{"spec":{"selector":{"extra":"x"}}}`, "spec"},
+		"a list item's key":      {service, `[{"op":"replace","path":"/spec/ports/0/port","value":81}]`, "spec"},
+		"one of two forms": {
+			deployment, `[{"op":"replace","path":"` + container + `/env/1","value":{"name":"POD","value":"x"}}]`, "spec",
+		},
 		"a removed key":             {configMap, `{"data":{"a":null}}`, "data"},
 		"stringData":                {secret, `{"data":{"password":"dHdv"}}`, "data"},
 		"in an open schema":         {widget, `{"spec":{"open":{"nested":{"colour":"blue"}}}}`, "spec"},
@@ -78,7 +83,7 @@ func TestEditsAreUndone(t *testing.T) {
 				t.Error("not reported as drift")
 			}
 			f.expect(right, c.top)
-			f.rests()
+			f.expectNoRequest()
 		})
 	}
 }
@@ -99,7 +104,7 @@ func TestAPlaceholderIsLeftToWhoeverFillsIt(t *testing.T) {
 	f.want(configMap, `"2"`, `""`)
 	f.apply(apply.Created)
 	f.edit(`{"data":{"b":"injected"}}`)
-	f.rests()
+	f.expectNoRequest()
 }
 
 func TestCarriedAnnotationsCauseNoWrite(t *testing.T) {
@@ -110,21 +115,23 @@ func TestCarriedAnnotationsCauseNoWrite(t *testing.T) {
 	_, err := f.applier.Annotate(t.Context(), f.live(), map[string]*string{"note": new("second")})
 	clustertest.Must(t, err)
 	f.desired.Carried["note"] = "third"
-	f.rests()
+	f.expectNoRequest()
 }
 
 func TestTheOwnerIsSetAndKept(t *testing.T) {
 	f := newFixture(t, service)
-	f.desired.Owner = &metav1.OwnerReference{APIVersion: "batch/v1", Kind: "Job", Name: "owner", UID: "1234", Controller: new(true)}
+	f.desired.Owner = &metav1.OwnerReference{
+		APIVersion: "batch/v1", Kind: "Job", Name: "owner", UID: "1234", Controller: new(true),
+	}
 	f.apply(apply.Created)
-	f.rests()
+	f.expectNoRequest()
 	f.edit(`{"metadata":{"ownerReferences":null}}`)
 	if owners := f.apply(apply.Updated).Object.OwnerReferences; len(owners) != 1 || owners[0].UID != "1234" {
 		t.Errorf("the owners are %v", owners)
 	}
 }
 
-func TestAnObjectThatAppearedUnseenIsLeftAlone(t *testing.T) {
+func TestAnObjectThatTheCallerHasNotSeenIsLeftAlone(t *testing.T) {
 	f := newFixture(t, configMap)
 	seen := f.apply(apply.Created).Object
 	clustertest.Must(t, f.Client.Delete(t.Context(), f.stub()))
@@ -160,7 +167,7 @@ func TestAStaleViewIsReadAgain(t *testing.T) {
 	}
 }
 
-func TestAnObjectThatWentUnseenComesBackUnlessItMustNot(t *testing.T) {
+func TestADeletedObjectIsCreatedAgainUnlessNoCreateIsSet(t *testing.T) {
 	f := newFixture(t, configMap)
 	stale := f.apply(apply.Created).Object
 	clustertest.Must(t, f.Client.Delete(t.Context(), f.stub()))
@@ -173,11 +180,11 @@ func TestAnObjectThatWentUnseenComesBackUnlessItMustNot(t *testing.T) {
 
 func TestAnImmutableFieldRecreates(t *testing.T) {
 	for name, c := range map[string]struct{ manifest, from, to string }{
-		"a selector":      {deployment, "app: web", "app: new"},
-		"a headless turn": {service, "ports:", "clusterIP: None, ports:"},
-		"a Job":           {job, "job:1", "job:2"},
-		"a role":          {binding, "name: one", "name: two"},
-		"a StatefulSet":   {stateful, "app: web", "app: new"},
+		"a selector":        {deployment, "app: web", "app: new"},
+		"becoming headless": {service, "ports:", "clusterIP: None, ports:"},
+		"a Job":             {job, "job:1", "job:2"},
+		"a role":            {binding, "name: one", "name: two"},
+		"a StatefulSet":     {stateful, "app: web", "app: new"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, c.manifest)
@@ -191,7 +198,7 @@ func TestAnImmutableFieldRecreates(t *testing.T) {
 			if f.applyTo(before, apply.Recreated).Object.UID == before.UID {
 				t.Error("it is the same object")
 			}
-			f.rests()
+			f.expectNoRequest()
 		})
 	}
 }
@@ -207,7 +214,8 @@ func TestWhatMayHoldDataIsNeverRecreated(t *testing.T) {
 			f := newFixture(t, c.manifest)
 			before := f.apply(apply.Created).Object
 			f.want(c.manifest, c.from, c.to)
-			if _, err := f.applier.Apply(t.Context(), f.desired, before); !errors.Is(err, apply.ErrImmutable) || !strings.Contains(err.Error(), "data") {
+			_, err := f.applier.Apply(t.Context(), f.desired, before)
+			if !errors.Is(err, apply.ErrImmutable) || !strings.Contains(err.Error(), "data") {
 				t.Errorf("got %v", err)
 			}
 			f.expect(before.ResourceVersion, "metadata", "resourceVersion")
@@ -215,7 +223,7 @@ func TestWhatMayHoldDataIsNeverRecreated(t *testing.T) {
 	}
 }
 
-func TestAnInvalidBlueprintDeletesNothing(t *testing.T) {
+func TestAnInvalidDesiredStateDeletesNothing(t *testing.T) {
 	for name, replacements := range map[string][]string{
 		"invalid":                  {"replicas: 2", "replicas: -1"},
 		"invalid and immutable":    {"replicas: 2", "replicas: -1", "app: web", "app: new"},
@@ -270,13 +278,15 @@ func TestDeleteIsGuarded(t *testing.T) {
 }
 
 func TestManagerOf(t *testing.T) {
+	const managedBy = "app.kubernetes.io/managed-by"
+	bundle := metav1.OwnerReference{Kind: "Bundle", Name: "all", Controller: new(true)}
 	for want, meta := range map[string]metav1.ObjectMeta{
 		"":                 {Labels: map[string]string{"team": "blue"}},
-		"release-operator": {Labels: map[string]string{"giantswarm.io/managed-by": "release-operator", "app.kubernetes.io/managed-by": "Helm"}},
-		"Flux":             {Labels: map[string]string{"helm.toolkit.fluxcd.io/name": "a", "app.kubernetes.io/managed-by": "Helm"}},
+		"release-operator": {Labels: map[string]string{"giantswarm.io/managed-by": "release-operator", managedBy: "Helm"}},
+		"Flux":             {Labels: map[string]string{"helm.toolkit.fluxcd.io/name": "a", managedBy: "Helm"}},
 		"Argo CD":          {Annotations: map[string]string{"argocd.argoproj.io/tracking-id": "a"}},
-		"Terraform":        {Labels: map[string]string{"app.kubernetes.io/managed-by": "Terraform"}},
-		"Bundle all":       {OwnerReferences: []metav1.OwnerReference{{Kind: "Bundle", Name: "all", Controller: new(true)}}},
+		"Terraform":        {Labels: map[string]string{managedBy: "Terraform"}},
+		"Bundle all":       {OwnerReferences: []metav1.OwnerReference{bundle}},
 	} {
 		if got := apply.ManagerOf(&meta); got != want {
 			t.Errorf("got %q, want %q", got, want)

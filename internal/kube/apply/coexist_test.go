@@ -37,11 +37,11 @@ func TestAnAutoscalerKeepsItsReplicas(t *testing.T) {
 	f.expect("2", "spec", "replicas")
 
 	f.scale("kube-controller-manager", 7)
-	f.rests()
+	f.expectNoRequest()
 	f.want(deployment, "web:1", "web:2")
 	f.apply(apply.Updated)
 	f.expect("7", "spec", "replicas")
-	f.rests()
+	f.expectNoRequest()
 }
 
 // mutate has a webhook apply the JSON patch to each Deployment of the fixture's namespace.
@@ -49,7 +49,10 @@ func (f *fixture) mutate(patch string) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var review admissionv1.AdmissionReview
 		if json.NewDecoder(r.Body).Decode(&review) == nil {
-			review.Response = &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: true, Patch: []byte(patch), PatchType: new(admissionv1.PatchTypeJSONPatch)}
+			review.Response = &admissionv1.AdmissionResponse{
+				UID: review.Request.UID, Allowed: true,
+				Patch: []byte(patch), PatchType: new(admissionv1.PatchTypeJSONPatch),
+			}
 			_ = json.NewEncoder(w).Encode(review)
 		}
 	}))
@@ -58,25 +61,31 @@ func (f *fixture) mutate(patch string) {
 	clustertest.Must(f.t, f.Client.Create(f.t.Context(), &registrationv1.MutatingWebhookConfiguration{
 		ObjectMeta: metav1.ObjectMeta{Name: f.namespace},
 		Webhooks: []registrationv1.MutatingWebhook{{
-			Name: "mutate.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(registrationv1.SideEffectClassNone),
-			ClientConfig:      registrationv1.WebhookClientConfig{URL: &server.URL, CABundle: authority},
-			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: f.namespace}},
+			Name: "mutate.example.com", AdmissionReviewVersions: []string{"v1"},
+			SideEffects:  new(registrationv1.SideEffectClassNone),
+			ClientConfig: registrationv1.WebhookClientConfig{URL: &server.URL, CABundle: authority},
+			NamespaceSelector: &metav1.LabelSelector{
+				MatchLabels: map[string]string{corev1.LabelMetadataName: f.namespace},
+			},
 			Rules: []registrationv1.RuleWithOperations{{
 				Operations: []registrationv1.OperationType{registrationv1.Create, registrationv1.Update},
-				Rule:       registrationv1.Rule{APIGroups: []string{"apps"}, APIVersions: []string{"v1"}, Resources: []string{"deployments"}},
+				Rule: registrationv1.Rule{
+					APIGroups: []string{"apps"}, APIVersions: []string{"v1"}, Resources: []string{"deployments"},
+				},
 			}},
 		}},
 	}))
 	clustertest.Eventually(f.t, func() error {
 		probe := f.stub()
-		if err := f.Client.Create(f.t.Context(), probe, client.DryRunAll); err != nil || probe.GetLabels()["tier"] != "front" {
+		err := f.Client.Create(f.t.Context(), probe, client.DryRunAll)
+		if err != nil || probe.GetLabels()["tier"] != "front" {
 			return err
 		}
 		return errors.New("the webhook is not called yet")
 	})
 }
 
-func TestMutatingAdmissionIsNotFought(t *testing.T) {
+func TestMutatingAdmissionIsNotDrift(t *testing.T) {
 	f := newFixture(t, deployment)
 	f.mutate(`[{"op":"add","path":"/metadata/labels/tier","value":"mutated"},
 		{"op":"add","path":"/spec/template/spec/containers/0/image","value":"mirror/web:1"},
@@ -86,11 +95,11 @@ func TestMutatingAdmissionIsNotFought(t *testing.T) {
 	if spec := f.field("spec"); !strings.Contains(spec, "mirror/web:1") {
 		t.Fatalf("not mutated: %s", spec)
 	}
-	f.rests()
+	f.expectNoRequest()
 	f.edit(`{"metadata":{"labels":{"team":"blue"}}}`)
-	f.rests()
+	f.expectNoRequest()
 
 	f.edit(`{"spec":{"replicas":5}}`)
 	f.apply(apply.Updated)
-	f.rests()
+	f.expectNoRequest()
 }

@@ -19,20 +19,17 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// AnnotationDigest holds a digest of the blueprint that was last applied to its object.
+// AnnotationDigest holds a digest of the desired state that was last applied to the object.
 const AnnotationDigest = "release-operator.giantswarm.io/blueprint"
-
-var secretKind = schema.GroupKind{Kind: "Secret"}
 
 // Desired is what one object should be.
 type Desired struct {
-	// Object is typed or unstructured, with its apiVersion, kind, name and, if
-	// it has one, namespace. Each field in its JSON is claimed, but for status.
+	// Object is typed or unstructured, and has its apiVersion, kind, name and, if namespaced, its namespace. Every
+	// field in its JSON is applied, except status.
 	Object metav1.Object
 	// Owner is optional.
 	Owner *metav1.OwnerReference
-	// Carried are annotations that go with each write, but never cause one:
-	// the caller keeps them current by other means.
+	// Carried are annotations that are sent with each write but never cause one. The caller keeps them current.
 	Carried map[string]string
 	// FieldManager is v1alpha1.Manager if empty.
 	FieldManager string
@@ -42,21 +39,21 @@ type Desired struct {
 	NoRecreate bool
 }
 
-// manifest is a blueprint in the form in which it is compared and sent.
+// manifest is a Desired in the form in which it is compared and sent.
 type manifest struct {
 	unstructured.Unstructured
 	desired Desired
 	digest  string
 }
 
-func (b Desired) prepare() (manifest, error) {
-	b.FieldManager = cmp.Or(b.FieldManager, v1alpha1.Manager)
-	m := manifest{desired: b}
-	raw, err := json.Marshal(b.Object)
+func (d Desired) prepare() (manifest, error) {
+	d.FieldManager = cmp.Or(d.FieldManager, v1alpha1.Manager)
+	m := manifest{desired: d}
+	raw, err := json.Marshal(d.Object)
 	if err == nil {
 		err = json.Unmarshal(raw, &m.Object)
 	}
-	if err == nil && m.GroupVersionKind().GroupKind() == secretKind {
+	if err == nil && m.GroupVersionKind().GroupKind() == (schema.GroupKind{Kind: "Secret"}) {
 		// stringData is never stored, so an edit of it would not show.
 		err = normalize.Unstructured(&m.Unstructured)
 	}
@@ -68,11 +65,12 @@ func (b Desired) prepare() (manifest, error) {
 	}
 
 	delete(m.Object, "status")
-	if b.Owner != nil {
-		m.SetOwnerReferences(append(m.GetOwnerReferences(), *b.Owner))
+	if d.Owner != nil {
+		m.SetOwnerReferences(append(m.GetOwnerReferences(), *d.Owner))
 	}
-	metadata := m.metadata()
-	maps.DeleteFunc(metadata, func(key string, _ any) bool { return !claimedMetadata[key] && key != "name" && key != "namespace" })
+	maps.DeleteFunc(m.metadata(), func(key string, _ any) bool {
+		return !managedMetadata[key] && key != "name" && key != "namespace"
+	})
 
 	raw, err = json.Marshal(m.Object)
 	sum := sha256.Sum256(raw)
@@ -80,16 +78,16 @@ func (b Desired) prepare() (manifest, error) {
 	return m, microerror.Mask(err)
 }
 
-// claimedMetadata are the parts of metadata that have a field manager.
-var claimedMetadata = map[string]bool{"labels": true, "annotations": true, "ownerReferences": true, "finalizers": true}
+// managedMetadata are the parts of metadata that have a field manager.
+var managedMetadata = map[string]bool{"labels": true, "annotations": true, "ownerReferences": true, "finalizers": true}
 
 func (m manifest) metadata() map[string]any {
 	metadata, _ := m.Object["metadata"].(map[string]any)
 	return metadata
 }
 
-// leavingReplicas gives up spec.replicas to an autoscaler. The digest stays, as the blueprint is the same.
-func (m manifest) leavingReplicas(autoscaled bool) manifest {
+// withoutReplicas leaves spec.replicas to an autoscaler, if there is one. The digest does not change.
+func (m manifest) withoutReplicas(autoscaled bool) manifest {
 	if autoscaled {
 		m.Unstructured = *m.DeepCopy()
 		unstructured.RemoveNestedField(m.Object, "spec", "replicas")
@@ -97,7 +95,7 @@ func (m manifest) leavingReplicas(autoscaled bool) manifest {
 	return m
 }
 
-// body is the apply request. The UID and the resource version are its preconditions.
+// body returns the body of the apply request, with the UID and the resource version as preconditions.
 func (m manifest) body(uid types.UID, resourceVersion string) ([]byte, error) {
 	annotations := map[string]any{}
 	for key, value := range m.desired.Carried {
@@ -116,7 +114,7 @@ func (m manifest) body(uid types.UID, resourceVersion string) ([]byte, error) {
 	return body, microerror.Mask(err)
 }
 
-func (m manifest) explain(err error) error {
+func (m manifest) wrap(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -9,15 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
-// fieldSet is our entry in an object's managed fields, in the FieldsV1 format:
-// a tree whose keys are "f:<field>", "k:<keys of a list item>", "v:<member of
-// a set>" and ".", and whose leaves are owned with all that is under them.
+// fieldSet is our entry in an object's managed fields, in the FieldsV1 format. That is a tree whose keys are
+// "f:<field>", "k:<keys of a list item>", "v:<member of a set>" and ".". Owning a leaf means owning all below it.
 type fieldSet []byte
 
 type fieldTree map[string]fieldTree
 
-// cover reports whether every field of the object is still ours. liveSpec is set for a custom resource.
-func (f fieldSet) cover(object map[string]any, liveSpec []byte) bool {
+// ownsAll reports whether we still own every field of the object. liveSpec is set only for a custom resource.
+func (f fieldSet) ownsAll(object map[string]any, liveSpec []byte) bool {
 	var owned fieldTree
 	if json.Unmarshal(f, &owned) != nil {
 		return false
@@ -30,25 +29,25 @@ func (f fieldSet) cover(object map[string]any, liveSpec []byte) bool {
 		case "metadata":
 			metadata, _ := wanted.(map[string]any)
 			metadata = maps.Clone(metadata)
-			maps.DeleteFunc(metadata, func(key string, _ any) bool { return !claimedMetadata[key] })
+			maps.DeleteFunc(metadata, func(key string, _ any) bool { return !managedMetadata[key] })
 			wanted = metadata
 		case "spec":
 			_ = json.Unmarshal(liveSpec, &live) // Without it, managed fields alone decide.
 		}
-		if !owned["f:"+name].covers(wanted, live) {
+		if !owned["f:"+name].owns(wanted, live) {
 			return false
 		}
 	}
 	return true
 }
 
-// covers is called on nil for a field of which nothing is ours. live is nil where it is not known.
-func (t fieldTree) covers(wanted, live any) bool {
+// owns reports whether we own all of wanted. t is nil if we own none of the field, and live is nil if it is unknown.
+func (t fieldTree) owns(wanted, live any) bool {
 	switch {
 	case t == nil:
 		return isBlank(wanted)
 	case len(t) == 0:
-		// Where a schema is open, a map stays ours after all its entries were taken.
+		// Under a schema that preserves unknown fields, we still own a map after others took all its entries.
 		_, isMap := wanted.(map[string]any)
 		return !isMap || live == nil || contains(live, wanted)
 	}
@@ -56,17 +55,17 @@ func (t fieldTree) covers(wanted, live any) bool {
 	case map[string]any:
 		liveFields, _ := live.(map[string]any)
 		for name, value := range wanted {
-			if !t["f:"+name].covers(value, liveFields[name]) {
+			if !t["f:"+name].owns(value, liveFields[name]) {
 				return false
 			}
 		}
 	case []any:
-		return !slices.ContainsFunc(wanted, func(item any) bool { return !t.coversItem(item) })
+		return !slices.ContainsFunc(wanted, func(item any) bool { return !t.ownsItem(item) })
 	}
 	return true
 }
 
-func (t fieldTree) coversItem(item any) bool {
+func (t fieldTree) ownsItem(item any) bool {
 	fields, isMap := item.(map[string]any)
 	for key, owned := range t {
 		var identity any
@@ -77,14 +76,14 @@ func (t fieldTree) coversItem(item any) bool {
 			return true
 		}
 		keys, _ := identity.(map[string]any)
-		if isMap && strings.HasPrefix(key, "k:") && identifies(keys, fields) && owned.covers(item, nil) {
+		if isMap && strings.HasPrefix(key, "k:") && identifies(keys, fields) && owned.owns(item, nil) {
 			return true
 		}
 	}
 	return false
 }
 
-// identifies passes over a key that the item leaves to its default, such as a port's protocol.
+// identifies reports whether the item has these list keys. It skips a key left to its default, such as a protocol.
 func identifies(keys, item map[string]any) bool {
 	for name, value := range keys {
 		if given := item[name]; !isBlank(given) && !contains(value, given) {
@@ -94,7 +93,7 @@ func identifies(keys, item map[string]any) bool {
 	return true
 }
 
-// isBlank is true of placeholders for others to fill, such as an empty CA bundle or an aggregated role's rules.
+// isBlank reports whether the value is empty. Others fill such fields, like a CA bundle or an aggregated role's rules.
 func isBlank(value any) bool {
 	switch value := value.(type) {
 	case map[string]any:
@@ -110,7 +109,7 @@ func isBlank(value any) bool {
 	return value == nil || value == ""
 }
 
-// contains allows live to have more fields than are wanted, as defaults do.
+// contains reports whether live has every value of wanted. It may have more fields, such as defaults.
 func contains(live, wanted any) bool {
 	switch wanted := wanted.(type) {
 	case map[string]any:

@@ -41,20 +41,28 @@ spec:
 `
 
 const (
-	deployment = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, labels: {tier: front}, creationTimestamp: null}, spec: {
+	deployment = `{apiVersion: apps/v1, kind: Deployment,
+  metadata: {name: web, labels: {tier: front}, creationTimestamp: null}, spec: {
   replicas: 2, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}, annotations: {}}, spec: {
     hostNetwork: false, nodeSelector: {disk: ssd}, volumes: [], securityContext: null,
     containers: [{name: web, image: "web:1", args: [serve], ports: [{containerPort: 80}],
-      env: [{name: MODE, value: fast}, {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}], resources: {limits: {cpu: 0.5, memory: 1024Mi}}}]}}}}`
-	service   = `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}`
+      env: [{name: MODE, value: fast}, {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}],
+      resources: {limits: {cpu: 0.5, memory: 1024Mi}}}]}}}}`
+	service = `{apiVersion: v1, kind: Service, metadata: {name: web},
+  spec: {selector: {app: web}, ports: [{port: 80}]}}`
 	configMap = `{apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {a: "1", b: "2"}}`
 	secret    = `{apiVersion: v1, kind: Secret, metadata: {name: web}, type: Opaque, stringData: {password: one}}`
-	widget    = `{apiVersion: example.com/v1, kind: Widget, metadata: {name: web}, spec: {size: 1, open: {nested: {colour: red}}}}`
-	job       = `{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: job, image: "job:1"}]}}}}`
-	claim     = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: web}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`
-	binding   = `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: web}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: one}}`
-	stateful  = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: web}, spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain},
-  selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:1"}]}}}}`
+	widget    = `{apiVersion: example.com/v1, kind: Widget, metadata: {name: web},
+  spec: {size: 1, open: {nested: {colour: red}}}}`
+	job = `{apiVersion: batch/v1, kind: Job, metadata: {name: web},
+  spec: {template: {spec: {restartPolicy: Never, containers: [{name: job, image: "job:1"}]}}}}`
+	claim = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: web},
+  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`
+	binding = `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: web},
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: one}}`
+	stateful = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: web},
+  spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain}, selector: {matchLabels: {app: web}},
+  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:1"}]}}}}`
 )
 
 var shared = clustertest.Shared(clustertest.Options{CRDs: [][]byte{[]byte(widgetCRD)}})
@@ -98,12 +106,12 @@ func (f *fixture) parse(manifest string) *unstructured.Unstructured {
 	return parsed
 }
 
-// want sets the blueprint: the manifest, with pairs of old and new text replaced.
+// want sets the desired state: the manifest, with pairs of old and new text replaced.
 func (f *fixture) want(manifest string, replacements ...string) {
 	f.desired.Object = f.parse(strings.NewReplacer(replacements...).Replace(manifest))
 }
 
-// live reads the object anew, as a process would that has just started.
+// live reads the object from the API server, as after a restart.
 func (f *fixture) live() *object {
 	f.t.Helper()
 	live, err := f.applier.Get(f.t.Context(), f.namespace, "web")
@@ -126,8 +134,8 @@ func (f *fixture) apply(want apply.Outcome) result {
 	return f.applyTo(f.live(), want)
 }
 
-// rests checks that an apply makes no request at all.
-func (f *fixture) rests() {
+// expectNoRequest checks that an apply makes no request at all.
+func (f *fixture) expectNoRequest() {
 	f.t.Helper()
 	live := f.live()
 	requests := f.RecordRequests(f.t, f.user)
@@ -148,7 +156,8 @@ func (f *fixture) edit(patch string) {
 	if strings.HasPrefix(patch, "[") {
 		kind = types.JSONPatchType
 	}
-	clustertest.Must(f.t, f.Client.Patch(f.t.Context(), f.stub(), client.RawPatch(kind, []byte(patch)), client.FieldOwner("kubectl-edit")))
+	raw := client.RawPatch(kind, []byte(patch))
+	clustertest.Must(f.t, f.Client.Patch(f.t.Context(), f.stub(), raw, client.FieldOwner("kubectl-edit")))
 }
 
 func (f *fixture) field(path ...string) string {

@@ -8,8 +8,8 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// toolMarks are the labels and annotations by which deployment tools know their objects.
-var toolMarks = []struct{ key, tool string }{
+// toolKeys are the labels and annotations by which deployment tools recognize their objects.
+var toolKeys = []struct{ key, tool string }{
 	{"kustomize.toolkit.fluxcd.io/name", "Flux"},
 	{"helm.toolkit.fluxcd.io/name", "Flux"},
 	{"argocd.argoproj.io/tracking-id", "Argo CD"},
@@ -17,15 +17,15 @@ var toolMarks = []struct{ key, tool string }{
 	{"meta.helm.sh/release-name", "Helm"},
 }
 
-// ManagerOf names whoever an object says it is managed by: v1alpha1.Manager for us, or "" for nobody.
+// ManagerOf returns who manages an object according to its metadata: v1alpha1.Manager for us, or "" for nobody.
 func ManagerOf(object metav1.Object) string {
 	labels, annotations := object.GetLabels(), object.GetAnnotations()
 	if manager := labels[v1alpha1.LabelManagedBy]; manager != "" {
 		return manager
 	}
-	for _, mark := range toolMarks {
-		if cmp.Or(labels[mark.key], annotations[mark.key]) != "" {
-			return mark.tool
+	for _, known := range toolKeys {
+		if cmp.Or(labels[known.key], annotations[known.key]) != "" {
+			return known.tool
 		}
 	}
 	if owner := metav1.GetControllerOfNoCopy(object); owner != nil {

@@ -11,8 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
-// Object is a stored object: its metadata, what the syncer must know of it,
-// and in Body whatever else the caller reads.
+// Object is an object read from the API server: its metadata, what an Applier needs, and the caller's fields in Body.
 type Object[T any] struct {
 	metav1.TypeMeta
 	metav1.ObjectMeta
@@ -24,7 +23,7 @@ type Object[T any] struct {
 	autoscaled bool
 }
 
-// Decode is the decoder for a mirror of Objects. For built-in kinds the mirror may be of metadata only.
+// Decode is the watch.Decoder for Objects. For a built-in kind, the watch may be of metadata only.
 func Decode[T any](raw []byte) (*Object[T], error) {
 	var stored struct {
 		metav1.TypeMeta `json:",inline"`
@@ -68,12 +67,12 @@ func (o *Object[T]) readManager(entry metav1.ManagedFieldsEntry) {
 	}
 }
 
-// Synced reports whether a syncer has ever written the object.
+// Synced reports whether an Applier has ever applied the object.
 func (o *Object[T]) Synced() bool {
 	return o.Annotations[AnnotationDigest] != ""
 }
 
-// isCustom tells the groups of CRDs, which need a dot, from those of Kubernetes itself.
+// isCustom reports whether the group belongs to a CRD, which needs a dot, rather than to Kubernetes itself.
 func isCustom(group string) bool {
 	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
 }

@@ -12,22 +12,20 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// Annotate sets annotations, or removes those that are nil, unless the object has been replaced by another.
-func (s Applier[T]) Annotate(ctx context.Context, object metav1.Object, changes map[string]*string) (*Object[T], error) {
-	var patch struct {
-		Metadata struct {
-			UID         types.UID          `json:"uid"`
-			Annotations map[string]*string `json:"annotations,omitempty"`
-		} `json:"metadata"`
+// Annotate sets annotations, and removes those whose value is nil. It fails if the object's UID has changed.
+func (a Applier[T]) Annotate(ctx context.Context, object metav1.Object, changes map[string]*string) (*Object[T], error) {
+	type metadata struct {
+		UID         types.UID          `json:"uid"`
+		Annotations map[string]*string `json:"annotations,omitempty"`
 	}
-	patch.Metadata.UID, patch.Metadata.Annotations = object.GetUID(), changes
-	return s.patch(ctx, object, types.MergePatchType, patch)
+	return a.patch(ctx, object, types.MergePatchType, map[string]metadata{"metadata": {object.GetUID(), changes}})
 }
 
-// Overwrite gives one field exactly that value, which an apply cannot do where
-// others have added to it. The path is a JSON pointer, and a nil value removes
-// the field. If the object has changed since, the error is a Conflict.
-func (s Applier[T]) Overwrite(ctx context.Context, object metav1.Object, path string, value json.RawMessage) (*Object[T], error) {
+// Overwrite sets one field to exactly that value, which an apply cannot do where others have added to it. The path is a
+// JSON pointer, and a nil value removes the field. It returns a Conflict if the object changed since it was read.
+func (a Applier[T]) Overwrite(
+	ctx context.Context, object metav1.Object, path string, value json.RawMessage,
+) (*Object[T], error) {
 	type operation struct {
 		Op    string          `json:"op"`
 		Path  string          `json:"path"`
@@ -38,17 +36,18 @@ func (s Applier[T]) Overwrite(ctx context.Context, object metav1.Object, path st
 	if value == nil {
 		change.Op = "remove"
 	}
-	return s.patch(ctx, object, types.JSONPatchType, []operation{{"replace", "/metadata/resourceVersion", version}, change})
+	precondition := operation{"replace", "/metadata/resourceVersion", version}
+	return a.patch(ctx, object, types.JSONPatchType, []operation{precondition, change})
 }
 
-func (s Applier[T]) patch(ctx context.Context, object metav1.Object, kind types.PatchType, patch any) (*Object[T], error) {
-	body, err := json.Marshal(patch)
+func (a Applier[T]) patch(ctx context.Context, object metav1.Object, kind types.PatchType, v any) (*Object[T], error) {
+	body, err := json.Marshal(v)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	written, err := s.write(ctx, s.patchRequest(object, kind, v1alpha1.Manager).Body(body))
+	written, err := a.write(ctx, a.patchRequest(object, kind, v1alpha1.Manager).Body(body))
 	if err != nil {
-		return nil, fmt.Errorf("changing %s %s: %w", s.Resource.GroupResource(), object.GetName(), err)
+		return nil, fmt.Errorf("changing %s %s: %w", a.Resource.GroupResource(), object.GetName(), err)
 	}
 	return written, nil
 }

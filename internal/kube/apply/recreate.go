@@ -13,14 +13,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// ErrImmutable means that only a new object could match the blueprint, and the old one may not be deleted.
+// ErrImmutable means that the desired state needs a new object, and the old one may not be deleted.
 var ErrImmutable = errors.New("an immutable field differs")
 
-// immutableText is how the API server's validation words it. It has no code for that.
-var immutableText = regexp.MustCompile(`immutable|may not change|cannot change|may not be changed|updates to .* are forbidden`)
+// immutableText matches the API server's messages about immutable fields, for which it has no error code.
+var immutableText = regexp.MustCompile(
+	`immutable|may not change|cannot change|may not be changed|updates to .* are forbidden`)
 
-// recreatableGroups hold the kinds of Kubernetes itself that are only
-// configuration. Any other may hold data: nothing tells what a custom resource stands for.
+// recreatableGroups are the built-in groups whose kinds, except dataKinds, are only configuration. Any other kind may
+// hold data: we cannot know what a custom resource stands for.
 var recreatableGroups = []string{
 	"", "apps", "batch", "autoscaling", "policy", "rbac.authorization.k8s.io", "networking.k8s.io", "discovery.k8s.io",
 	"scheduling.k8s.io", "storage.k8s.io", "node.k8s.io", "admissionregistration.k8s.io",
@@ -28,52 +29,47 @@ var recreatableGroups = []string{
 
 var dataKinds = []string{"PersistentVolumeClaim", "PersistentVolume", "VolumeAttachment", "Namespace", "Secret"}
 
-// onlyImmutable is false if anything else is wrong with the blueprint, for then
-// the object would be deleted and could not be made again. Flux's
-// IsImmutableError is true of every invalid object and every conflict.
+// onlyImmutable reports whether immutable fields are the only cause of the error. With any other cause, the object
+// would be deleted and could not be created again. Flux's IsImmutableError accepts every invalid object and conflict.
 func onlyImmutable(err error) bool {
-	refusal, ok := errors.AsType[*apierrors.StatusError](err)
-	if !ok || !apierrors.IsInvalid(err) || refusal.ErrStatus.Details == nil {
+	rejection, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || !apierrors.IsInvalid(err) || rejection.ErrStatus.Details == nil {
 		return false
 	}
-	causes := refusal.ErrStatus.Details.Causes
+	causes := rejection.ErrStatus.Details.Causes
 	return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool {
-		return !immutableText.MatchString(withoutValue(cause.Message))
+		return !immutableText.MatchString(quotedValue.ReplaceAllString(cause.Message, ""))
 	})
 }
 
-// quotedValue is the refused value in a validation message, which is the user's text.
+// quotedValue matches the rejected value in a validation message. It is the user's text, so it may say "immutable".
 var quotedValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
-func withoutValue(message string) string {
-	return quotedValue.ReplaceAllString(message, "")
-}
-
-func (s Applier[T]) recreate(ctx context.Context, wanted manifest, live *Object[T], refusal error) (Result[T], error) {
+func (a Applier[T]) recreate(ctx context.Context, wanted manifest, live *Object[T], rejection error) (Result[T], error) {
 	if wanted.desired.NoRecreate || wanted.desired.NoCreate {
-		return Result[T]{}, fmt.Errorf("%w: %w", ErrImmutable, refusal)
+		return Result[T]{}, fmt.Errorf("%w: %w", ErrImmutable, rejection)
 	}
-	holds, err := s.holdsData(ctx, wanted.GroupVersionKind().GroupKind(), live)
+	holds, err := a.holdsData(ctx, wanted.GroupVersionKind().GroupKind(), live)
 	if err != nil {
 		return Result[T]{}, err
 	}
 	if holds {
-		return Result[T]{}, fmt.Errorf("%w, and it is not recreated as it may hold data: %w", ErrImmutable, refusal)
+		return Result[T]{}, fmt.Errorf("%w, and it is not recreated as it may hold data: %w", ErrImmutable, rejection)
 	}
-	if err := s.Delete(ctx, live); err != nil {
+	if err := a.Delete(ctx, live); err != nil {
 		return Result[T]{}, err
 	}
 	// If a finalizer keeps the old one, this conflicts, and Apply finds it terminating.
-	created, err := s.create(ctx, wanted)
+	created, err := a.create(ctx, wanted)
 	return Result[T]{Outcome: Recreated, Object: created}, err
 }
 
-func (s Applier[T]) holdsData(ctx context.Context, kind schema.GroupKind, live *Object[T]) (bool, error) {
+func (a Applier[T]) holdsData(ctx context.Context, kind schema.GroupKind, live *Object[T]) (bool, error) {
 	if kind != (schema.GroupKind{Group: "apps", Kind: "StatefulSet"}) {
 		return !slices.Contains(recreatableGroups, kind.Group) || slices.Contains(dataKinds, kind.Kind), nil
 	}
-	// A StatefulSet can be told to take its volume claims with it.
-	set, err := Applier[map[string]any]{Client: s.Client, Resource: s.Resource}.Get(ctx, live.Namespace, live.Name)
+	// A StatefulSet's retention policy can delete its volume claims with it.
+	set, err := Applier[map[string]any]{Client: a.Client, Resource: a.Resource}.Get(ctx, live.Namespace, live.Name)
 	if set == nil {
 		return false, err
 	}

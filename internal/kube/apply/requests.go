@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/giantswarm/microerror"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,54 +12,68 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/kube"
 )
 
-func (s Applier[T]) delete(ctx context.Context, object metav1.Object) error {
-	if object.GetUID() == "" || object.GetResourceVersion() == "" {
+// Delete removes the object if it still has the same UID and resource version, and returns a Conflict if not. It
+// returns nil if the object is already gone. Its dependents are deleted in the background.
+func (a Applier[T]) Delete(ctx context.Context, object metav1.Object) error {
+	if err := a.delete(ctx, object); err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("deleting %s %s: %w", a.Resource.GroupResource(), object.GetName(), err)
+	}
+	return nil
+}
+
+func (a Applier[T]) delete(ctx context.Context, object metav1.Object) error {
+	if v1alpha1.Paused(object.GetAnnotations()) {
+		return ErrPaused
+	}
+	uid, version := object.GetUID(), object.GetResourceVersion()
+	if uid == "" || version == "" {
 		return errors.New("its UID and resource version are not known")
 	}
 	options, err := json.Marshal(metav1.DeleteOptions{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
-		Preconditions:     &metav1.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())},
+		Preconditions:     &metav1.Preconditions{UID: &uid, ResourceVersion: &version},
 		PropagationPolicy: new(metav1.DeletePropagationBackground), // A Job would leave its pods behind.
 	})
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	request := s.Client.Request("DELETE", s.Resource, object.GetNamespace()).Name(object.GetName())
+	request := a.Client.Request("DELETE", a.Resource, object.GetNamespace()).Name(object.GetName())
 	_, err = kube.Do(ctx, request.SetHeader("Content-Type", "application/json").Body(options))
 	return err
 }
 
-// Get reads an object from the API server. It is nil if there is none.
-func (s Applier[T]) Get(ctx context.Context, namespace, name string) (*Object[T], error) {
-	object, err := send[T](ctx, s.Client.Request("GET", s.Resource, namespace).Name(name))
+// Get reads an object from the API server. It returns nil if there is none.
+func (a Applier[T]) Get(ctx context.Context, namespace, name string) (*Object[T], error) {
+	object, err := send[T](ctx, a.Client.Request("GET", a.Resource, namespace).Name(name))
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	}
 	return object, err
 }
 
-func (s Applier[T]) apply(ctx context.Context, wanted manifest, uid types.UID, resourceVersion string) (*Object[T], error) {
-	body, err := wanted.body(uid, resourceVersion)
+func (a Applier[T]) apply(ctx context.Context, wanted manifest, uid types.UID, version string) (*Object[T], error) {
+	body, err := wanted.body(uid, version)
 	if err != nil {
 		return nil, err
 	}
-	request := s.patchRequest(&wanted.Unstructured, types.ApplyYAMLPatchType, wanted.desired.FieldManager)
-	return s.write(ctx, request.Param("force", "true").Body(body))
+	request := a.patchRequest(&wanted.Unstructured, types.ApplyYAMLPatchType, wanted.desired.FieldManager)
+	return a.write(ctx, request.Param("force", "true").Body(body))
 }
 
-func (s Applier[T]) patchRequest(object metav1.Object, kind types.PatchType, fieldManager string) *rest.Request {
-	return s.Client.Request("PATCH", s.Resource, object.GetNamespace()).Name(object.GetName()).
+func (a Applier[T]) patchRequest(object metav1.Object, kind types.PatchType, fieldManager string) *rest.Request {
+	return a.Client.Request("PATCH", a.Resource, object.GetNamespace()).Name(object.GetName()).
 		SetHeader("Content-Type", string(kind)).
 		Param("fieldManager", fieldManager)
 }
 
-func (s Applier[T]) write(ctx context.Context, request *rest.Request) (*Object[T], error) {
+func (a Applier[T]) write(ctx context.Context, request *rest.Request) (*Object[T], error) {
 	written, err := send[T](ctx, request)
-	if err == nil && s.Observe != nil {
-		s.Observe(written)
+	if err == nil && a.Observe != nil {
+		a.Observe(written)
 	}
 	return written, err
 }

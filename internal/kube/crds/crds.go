@@ -1,10 +1,7 @@
-// Package crds gives the operator's CustomResourceDefinitions. `make generate`
-// writes the YAML files here and in the chart from api/v1alpha1.
+// Package crds embeds the operator's CRDs. `make generate` writes the YAML here and in the chart from api/v1alpha1.
 package crds
 
-import (
-	_ "embed" // for go:embed
-)
+import _ "embed" // for go:embed
 
 var (
 	//go:embed release.giantswarm.io_releases.yaml

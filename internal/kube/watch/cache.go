@@ -20,91 +20,89 @@ const (
 	definitionsTimeout = 3 * time.Second
 )
 
-// ErrNotSynced is the health of a mirror that has not finished its first list.
+// ErrNotSynced is the health of a cache that has not finished its first list.
 var ErrNotSynced = errors.New("not yet synced")
 
-// Config describes a mirror. The callbacks are optional. They run one at a
-// time, and may read the mirror but not write through it.
+// Config describes a Cache. The callbacks are optional. They run one at a time, and may read the cache but not write
+// through it.
 type Config[T Object] struct {
 	Query  Query
 	Decode Decoder[T]
-	// OnChange gets the zero T as before for a new object, and as after for one that is gone.
+	// OnChange is called for each change. before is the zero T for a new object, and after for a deleted one.
 	OnChange func(before, after T)
-	// OnHealth gets each new value of Health, after the changes that came with it.
+	// OnHealth is called with each new value of Health, after OnChange for the objects that came with it.
 	OnHealth func(health error)
 	// BeforeList runs before each list, and so after each change of the kind's CRD.
 	BeforeList func(ctx context.Context)
 }
 
-// Cache is a live copy of the objects that a query selects. While it fails,
-// it keeps what it last saw. Its objects are shared: never change one.
+// Cache holds the objects that a query selects, and keeps them current with a watch. During a failure it keeps what it
+// last saw. Its objects are shared: never modify one.
 type Cache[T Object] struct {
 	store[T]
 	client *Client
 	config Config[T]
 
-	settled chan struct{}
-	settle  func()
+	settled  chan struct{}
+	settle   func()
+	failures int // in a row; only Run uses it
 }
 
-// New makes no request.
+// New builds a cache. It does not contact the API server.
 func New[T Object](client *Client, config Config[T]) *Cache[T] {
-	m := &Cache[T]{client: client, config: config, settled: make(chan struct{})}
-	m.config.Decode = remembering(config.Decode)
-	m.settle = sync.OnceFunc(func() { close(m.settled) })
-	m.objects, m.onChange, m.health = map[objectKey]T{}, config.OnChange, ErrNotSynced
-	return m
+	c := &Cache[T]{client: client, config: config, settled: make(chan struct{})}
+	c.config.Decode = memoize(config.Decode)
+	c.settle = sync.OnceFunc(func() { close(c.settled) })
+	c.objects, c.onChange, c.health = map[objectKey]T{}, config.OnChange, ErrNotSynced
+	return c
 }
 
-// Health is nil while the copy is current. Otherwise it is ErrNotSynced,
-// ErrNotInstalled, or the cause of the failure.
-func (m *Cache[T]) Health() error {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return m.health
+// Health returns nil while the cache is current, or else ErrNotSynced, ErrNotInstalled or the cause of the failure.
+func (c *Cache[T]) Health() error {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.health
 }
 
-// Settled is closed once the first attempt to sync has succeeded or failed.
-func (m *Cache[T]) Settled() <-chan struct{} {
-	return m.settled
+// Settled returns a channel that is closed once the first attempt to sync has succeeded or failed.
+func (c *Cache[T]) Settled() <-chan struct{} {
+	return c.settled
 }
 
-// Run keeps the copy current until ctx ends. No failure ends it.
-func (m *Cache[T]) Run(ctx context.Context) {
-	if !m.config.Query.BuiltIn {
-		// A CRD that came between our discovery and the first list of CRDs would go unnoticed.
+// Run keeps the cache current until ctx ends. It retries every failure.
+func (c *Cache[T]) Run(ctx context.Context) {
+	if !c.config.Query.BuiltIn {
+		// Wait for the first list of CRDs, or one created between our discovery and that list would go unnoticed.
 		select {
-		case <-m.client.definitions.Settled():
+		case <-c.client.definitions.Settled():
 		case <-time.After(definitionsTimeout):
 		case <-ctx.Done():
 		}
 	}
-	var retry retries
 	for ctx.Err() == nil {
-		attempt, done := m.client.untilRedefined(ctx, m.config.Query)
-		if err := m.follow(attempt, &retry); attempt.Err() == nil {
-			m.rest(attempt, err, &retry)
+		attempt, done := c.client.untilCRDChanges(ctx, c.config.Query)
+		if err := c.listAndWatch(attempt); attempt.Err() == nil {
+			c.backOff(attempt, err)
 		}
 		done()
 	}
 }
 
-// follow lists, then watches until that fails.
-func (m *Cache[T]) follow(ctx context.Context, retry *retries) error {
-	if m.config.BeforeList != nil {
-		m.config.BeforeList(ctx)
+// listAndWatch lists the objects, and then watches them until that fails.
+func (c *Cache[T]) listAndWatch(ctx context.Context) error {
+	if c.config.BeforeList != nil {
+		c.config.BeforeList(ctx)
 	}
-	listed, err := list(ctx, m.client, m.config.Query, m.config.Decode)
+	listed, err := list(ctx, c.client, c.config.Query, c.config.Decode)
 	if err != nil {
 		return err
 	}
-	m.replace(listed)
+	c.replace(listed)
 	for {
 		started := time.Now()
-		// Only an open watch makes the copy current: a role may allow list and not watch.
-		err := m.watch(ctx, listed.endpoint, func() { m.report(nil) })
+		err := c.watch(ctx, listed.endpoint)
 		if time.Since(started) > steadyAfter {
-			*retry = retries{}
+			c.failures = 0
 		} else if err == nil {
 			sleep(ctx, firstRetry)
 		}
@@ -114,55 +112,45 @@ func (m *Cache[T]) follow(ctx context.Context, retry *retries) error {
 	}
 }
 
-// rest reports why an attempt ended, and waits until the next is worth making.
-func (m *Cache[T]) rest(ctx context.Context, cause error, retry *retries) {
+// backOff reports why an attempt failed, and waits before the next. If the kind is not installed, it waits for a CRD
+// change to cancel ctx, and polls only while the CRDs cannot be watched.
+func (c *Cache[T]) backOff(ctx context.Context, cause error) {
 	if errors.Is(cause, ErrNotInstalled) {
-		m.replace(listResult[T]{})
-		m.report(cause)
-		*retry = retries{}
+		c.replace(listResult[T]{})
+		c.report(cause)
+		c.failures = 0
 		sleep(ctx, longestRetry)
-		for ctx.Err() == nil && m.client.definitions.Health() == nil {
+		for ctx.Err() == nil && c.client.definitions.Health() == nil {
 			sleep(ctx, longestRetry)
 		}
 		return
 	}
-	// A watch breaks now and then, and discovery trails a changed CRD. One
-	// quick retry keeps that out of the status of every release.
-	forgiven := retry.failures == 0 && !errors.Is(m.Health(), ErrNotSynced) || apierrors.IsResourceExpired(cause)
-	if !forgiven {
-		m.report(withoutAddress(cause))
+	// Watches break now and then, and discovery lags behind a changed CRD. One quick retry before reporting keeps that
+	// out of the status of every release.
+	firstFailure := c.failures == 0 && !errors.Is(c.Health(), ErrNotSynced)
+	if !firstFailure && !apierrors.IsResourceExpired(cause) {
+		// Strip the URL, whose changing parameters would make a repeated failure look like a new one.
+		if failure, ok := errors.AsType[*url.Error](cause); ok {
+			cause = failure.Err
+		}
+		c.report(cause)
 	}
-	sleep(ctx, retry.next())
+	sleep(ctx, wait.Jitter(min(firstRetry<<min(c.failures, 10), longestRetry), 0.1))
+	c.failures++
 }
 
-func (m *Cache[T]) report(health error) {
-	defer m.settle()
-	m.writing.Lock()
-	defer m.writing.Unlock()
-	m.mu.Lock()
-	before := m.health
-	m.health = health
-	m.mu.Unlock()
+func (c *Cache[T]) report(health error) {
+	defer c.settle()
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	c.mu.Lock()
+	before := c.health
+	c.health = health
+	c.mu.Unlock()
 	unchanged := before == nil && health == nil || before != nil && health != nil && before.Error() == health.Error()
-	if !unchanged && m.config.OnHealth != nil {
-		m.config.OnHealth(health)
+	if !unchanged && c.config.OnHealth != nil {
+		c.config.OnHealth(health)
 	}
-}
-
-// withoutAddress drops the request's URL, whose changing parameters would make each failure read as news.
-func withoutAddress(err error) error {
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err
-	}
-	return err
-}
-
-type retries struct{ failures int }
-
-func (r *retries) next() time.Duration {
-	delay := min(firstRetry<<min(r.failures, 10), longestRetry)
-	r.failures++
-	return wait.Jitter(delay, 0.1)
 }
 
 func sleep(ctx context.Context, duration time.Duration) {

@@ -1,9 +1,11 @@
-// Package watch keeps a local copy of one kind, and knows when that copy
-// cannot be trusted.
+// Package watch keeps a local copy of the objects of one kind, and reports when that copy cannot be trusted.
 //
-// An informer will not do where a missing object means "delete": it hides
-// failed watches, stays on one API version, may start from a stale list, and
-// stops at the first object that it cannot decode.
+// The operator deletes what no object needs, so it must know when it may be missing one. client-go's informers do not
+// tell it:
+//   - They retry a refused connection in silence and only log a watch that ends in an error, while HasSynced stays
+//     true.
+//   - They stay on one API version, even when the CRD stops serving it.
+//   - Where the API server does not stream lists, their first list is at resource version 0, which may be stale.
 package watch
 
 import (
@@ -17,16 +19,16 @@ import (
 	"github.com/release-operator/release-operator/internal/kube"
 )
 
-// Client is a connection to one API server, shared by mirrors and one-off lists.
+// Client is a connection to one API server, shared by watch caches and live reads.
 type Client struct {
 	// Kube is the connection, which writers share.
 	Kube *kube.Client
 
-	// definitions follows the CRDs, so that mirrors learn of new ones without polling.
+	// definitions watches the CRDs, so that the other caches learn of new ones without polling.
 	definitions *Cache[*metav1.PartialObjectMetadata]
 
-	mu        sync.Mutex
-	followers map[*follower]struct{}
+	mu       sync.Mutex
+	attempts map[*Query]context.CancelFunc // ends a cache's current list and watch when its CRD changes
 }
 
 // NewClient builds a client. It does not contact the API server.
@@ -35,7 +37,7 @@ func NewClient(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	client := &Client{Kube: connection, followers: map[*follower]struct{}{}}
+	client := &Client{Kube: connection, attempts: map[*Query]context.CancelFunc{}}
 	client.definitions = New(client, Config[*metav1.PartialObjectMetadata]{
 		Query:    definitionsQuery,
 		Decode:   decodeDefinition,
@@ -44,7 +46,7 @@ func NewClient(config *rest.Config) (*Client, error) {
 	return client, nil
 }
 
-// Run follows the CRDs until ctx ends. Watches need it; one-off lists do not.
+// Run watches the CRDs until ctx ends. A Cache needs it to be running; List does not.
 func (c *Client) Run(ctx context.Context) {
 	c.definitions.Run(ctx)
 }

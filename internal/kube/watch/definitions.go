@@ -17,7 +17,8 @@ var definitionsQuery = Query{
 
 // Definition reads one CRD from the API server.
 func (c *Client) Definition(ctx context.Context, name string) (apiextensionsv1.CustomResourceDefinition, error) {
-	return getJSON[apiextensionsv1.CustomResourceDefinition](ctx, c, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/"+name)
+	request := c.Kube.Get().AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", name)
+	return getJSON[apiextensionsv1.CustomResourceDefinition](ctx, request)
 }
 
 // decodeDefinition drops the annotations, where kubectl keeps a copy of the whole schema.
@@ -29,7 +30,7 @@ func decodeDefinition(raw []byte) (*metav1.PartialObjectMetadata, error) {
 	return definition, err
 }
 
-// findDefinition gives the name of the kind's CRD, or "" if there is none.
+// findDefinition returns the name of the kind's CRD, or "" if there is none.
 func (c *Client) findDefinition(ctx context.Context, query Query) (string, error) {
 	names, err := c.candidateDefinitions(ctx, query)
 	if err != nil {
@@ -64,24 +65,17 @@ func (q Query) mayBeDefinedBy(definition string) bool {
 	return group == q.Group && (q.Resource == "" || q.Resource == resource)
 }
 
-// follower is one attempt of a mirror, to be ended when its CRD changes.
-type follower struct {
-	query   Query
-	restart context.CancelFunc
-}
-
-// untilRedefined gives a context that ends when the kind's CRD comes, goes or changes.
-func (c *Client) untilRedefined(ctx context.Context, query Query) (context.Context, context.CancelFunc) {
+// untilCRDChanges returns a context that ends when the kind's CRD is created, changed or deleted.
+func (c *Client) untilCRDChanges(ctx context.Context, query Query) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	attempt := &follower{query, cancel}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.followers[attempt] = struct{}{}
+	c.attempts[&query] = cancel
 	return ctx, func() {
 		cancel()
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		delete(c.followers, attempt)
+		delete(c.attempts, &query)
 	}
 }
 
@@ -94,9 +88,9 @@ func (c *Client) definitionChanged(before, after *metav1.PartialObjectMetadata) 
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for attempt := range c.followers {
-		if attempt.query.mayBeDefinedBy(after.Name) {
-			attempt.restart()
+	for query, cancel := range c.attempts {
+		if query.mayBeDefinedBy(after.Name) {
+			cancel()
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/rest"
 
 	"github.com/release-operator/release-operator/internal/kube"
 )
@@ -19,8 +20,8 @@ import (
 // ErrNotInstalled means that the kind does not exist, so it has no objects.
 var ErrNotInstalled = errors.New("not installed")
 
-// resolve asks discovery for the one group only, so that another group's
-// broken API service casts no doubt on this kind.
+// resolve finds where the kind is served. It asks discovery about the kind's group only, so that another group's broken
+// API service does not make this kind unreadable.
 func (c *Client) resolve(ctx context.Context, query Query) (endpoint, error) {
 	if query.BuiltIn {
 		resource := schema.GroupVersionResource{Group: query.Group, Version: query.Version, Resource: query.Resource}
@@ -31,14 +32,14 @@ func (c *Client) resolve(ctx context.Context, query Query) (endpoint, error) {
 		return endpoint{}, fmt.Errorf("discovery: %w", err)
 	}
 	for _, version := range versions {
-		resources, err := getJSON[metav1.APIResourceList](ctx, c, kube.Path(schema.GroupVersion{Group: query.Group, Version: version}))
+		api := schema.GroupVersion{Group: query.Group, Version: version}
+		resources, err := getJSON[metav1.APIResourceList](ctx, c.Kube.Get().AbsPath(kube.Path(api)))
 		if err != nil && !apierrors.IsNotFound(err) {
 			return endpoint{}, fmt.Errorf("discovery: %w", err)
 		}
 		for _, served := range resources.APIResources {
 			if strings.EqualFold(served.Kind, query.Kind) && !strings.Contains(served.Name, "/") {
-				resource := schema.GroupVersionResource{Group: query.Group, Version: version, Resource: served.Name}
-				return endpoint{resource, served.Namespaced}, nil
+				return endpoint{api.WithResource(served.Name), served.Namespaced}, nil
 			}
 		}
 	}
@@ -53,7 +54,7 @@ func (c *Client) servedVersions(ctx context.Context, query Query) ([]string, err
 	case query.Group == "":
 		return []string{"v1"}, nil
 	}
-	group, err := getJSON[metav1.APIGroup](ctx, c, "/apis/"+query.Group)
+	group, err := getJSON[metav1.APIGroup](ctx, c.Kube.Get().AbsPath("/apis", query.Group))
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	}
@@ -69,8 +70,8 @@ func (c *Client) servedVersions(ctx context.Context, query Query) ([]string, err
 	return versions, nil
 }
 
-// explainAbsence tells a kind that does not exist from one whose objects are
-// stored but not served: discovery lags behind CRDs, and a CRD may serve no version.
+// explainAbsence returns the error for a kind that discovery does not list. It is not ErrNotInstalled if the CRD
+// exists, because objects may then be stored: discovery lags behind CRDs, and a CRD may serve no version.
 func (c *Client) explainAbsence(ctx context.Context, query Query) error {
 	name, err := c.findDefinition(ctx, query)
 	switch {
@@ -84,9 +85,9 @@ func (c *Client) explainAbsence(ctx context.Context, query Query) error {
 	return fmt.Errorf("the CRD %s exists, but no version of it is served", name)
 }
 
-func getJSON[T any](ctx context.Context, c *Client, path string) (T, error) {
+func getJSON[T any](ctx context.Context, request *rest.Request) (T, error) {
 	var reply T
-	body, err := kube.Do(ctx, c.Kube.Get().AbsPath(path))
+	body, err := kube.Do(ctx, request)
 	if err != nil {
 		return reply, err
 	}

@@ -5,20 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
-
-	"github.com/release-operator/release-operator/internal/kube"
 )
 
-const (
-	// pageSize bounds the memory of a list: a page is held several times over while it is decoded.
-	pageSize = "250"
-)
+// pageSize bounds the memory of a list: a page is held several times over while it is decoded.
+const pageSize = "250"
 
-// List reads the objects once, past every cache, at whichever version is
-// served. The error is ErrNotInstalled if the kind does not exist.
+// List reads the objects from the API server, at whichever version is served. It returns ErrNotInstalled if the kind
+// does not exist.
 func List[T Object](ctx context.Context, client *Client, query Query, decode Decoder[T]) ([]T, error) {
 	listed, err := list(ctx, client, query, decode)
 	return listed.objects, err
@@ -53,26 +48,22 @@ func list[T Object](ctx context.Context, client *Client, query Query, decode Dec
 			}
 			listed.objects = append(listed.objects, object)
 		}
-		if next = reply.Metadata.Continue; next == "" {
+		next = reply.Metadata.Continue
+		if next == "" {
 			listed.resourceVersion = reply.Metadata.ResourceVersion
 			return listed, nil
 		}
 	}
 }
 
-// readPage names no resource version, which asks for the most recent state.
+// readPage reads one page of a list. It sends no resource version, which asks for the most recent state.
 func (c *Client) readPage(ctx context.Context, at endpoint, query Query, next string) (page, error) {
-	request := c.collection(at, query).SetHeader("Accept", query.accept("PartialObjectMetadataList")).Param("limit", pageSize)
+	request := c.collection(at, query).Param("limit", pageSize)
+	request.SetHeader("Accept", query.accept("PartialObjectMetadataList"))
 	if next != "" {
 		request.Param("continue", next)
 	}
-	body, err := kube.Do(ctx, request)
-	if err != nil {
-		return page{}, err
-	}
-	var reply page
-	err = json.Unmarshal(body, &reply)
-	return reply, microerror.Mask(err)
+	return getJSON[page](ctx, request)
 }
 
 func (c *Client) collection(at endpoint, query Query) *rest.Request {

@@ -12,41 +12,43 @@ import (
 	"github.com/release-operator/release-operator/internal/kube"
 )
 
-// Patch changes an object, or a subresource of it, and observes the reply.
-func (m *Cache[T]) Patch(ctx context.Context, object Object, kind types.PatchType, patch []byte, subresource ...string) (T, error) {
+// Patch patches an object or its subresource, and stores the reply in the cache.
+func (c *Cache[T]) Patch(
+	ctx context.Context, object Object, kind types.PatchType, patch []byte, subresource ...string,
+) (T, error) {
 	var none T
-	m.mu.RLock()
-	at := m.endpoint
-	m.mu.RUnlock()
+	c.mu.RLock()
+	at := c.endpoint
+	c.mu.RUnlock()
 	if at.Resource == "" {
-		return none, fmt.Errorf("cannot write a %s: %w", m.config.Query, ErrNotSynced)
+		return none, fmt.Errorf("cannot write a %s: %w", c.config.Query, ErrNotSynced)
 	}
 
-	body, err := kube.Do(ctx, m.client.request("PATCH", at, object.GetNamespace()).
+	body, err := kube.Do(ctx, c.client.request("PATCH", at, object.GetNamespace()).
 		Name(object.GetName()).SubResource(subresource...).
 		SetHeader("Content-Type", string(kind)).
 		Param("fieldManager", v1alpha1.Manager).
-		Param("fieldValidation", "Ignore"). // Our patches have no typos, and looking for them costs the API server a second decoding.
+		Param("fieldValidation", "Ignore"). // Checking for unknown fields would cost the API server a second decoding.
 		Body(patch))
 	if err != nil {
 		return none, err
 	}
-	written, err := m.config.Decode(body)
+	written, err := c.config.Decode(body)
 	if err != nil {
-		return none, fmt.Errorf("decoding a %s: %w", m.config.Query.Kind, err)
+		return none, fmt.Errorf("decoding a %s: %w", c.config.Query.Kind, err)
 	}
-	m.Observe(written)
+	c.Observe(written)
 	return written, nil
 }
 
-// PatchStatus replaces an object's status. The error is a Conflict if the object has changed since it was read.
-func PatchStatus[T Object, S any](ctx context.Context, m *Cache[T], object T, status S) (T, error) {
+// PatchStatus replaces an object's status. It returns a Conflict if the object has changed since it was read.
+func PatchStatus[T Object, S any](ctx context.Context, c *Cache[T], object T, status S) (T, error) {
 	encoded, err := json.Marshal(status)
 	if err != nil {
 		var none T
 		return none, microerror.Mask(err)
 	}
-	patch := fmt.Appendf(nil, `[{"op":"replace","path":"/metadata/resourceVersion","value":%q},{"op":"add","path":"/status","value":%s}]`,
-		object.GetResourceVersion(), encoded)
-	return m.Patch(ctx, object, types.JSONPatchType, patch, "status")
+	patch := fmt.Appendf(nil, `[{"op":"replace","path":"/metadata/resourceVersion","value":%q},`+
+		`{"op":"add","path":"/status","value":%s}]`, object.GetResourceVersion(), encoded)
+	return c.Patch(ctx, object, types.JSONPatchType, patch, "status")
 }

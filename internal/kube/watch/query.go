@@ -11,7 +11,7 @@ import (
 // Query selects the objects of one kind.
 type Query struct {
 	Group, Kind string
-	// Version pins the API version. If empty, whichever is served is followed.
+	// Version pins the API version. If empty, the cache follows whichever version is served.
 	Version string
 	// Resource is the kind's plural. It is optional, and saves a search through all CRDs.
 	Resource string
@@ -25,12 +25,12 @@ type Query struct {
 	MetadataOnly bool
 }
 
-// String is the kind with its group, as in Cluster.cluster.x-k8s.io.
+// String returns the kind with its group, as in Cluster.cluster.x-k8s.io.
 func (q Query) String() string {
 	return schema.GroupKind{Group: q.Group, Kind: q.Kind}.String()
 }
 
-// Object is the little that a mirror must know of what it holds.
+// Object is what a Cache needs to know about the objects that it holds.
 type Object interface {
 	GetNamespace() string
 	GetName() string
@@ -40,8 +40,7 @@ type Object interface {
 // Decoder turns one object's JSON into the form that the caller keeps.
 type Decoder[T Object] func(raw []byte) (T, error)
 
-// JSON is the Decoder for a struct that embeds metav1.ObjectMeta. It drops
-// managed fields, which are often half of an object.
+// JSON is the Decoder for a struct that embeds metav1.ObjectMeta. It drops managed fields, often half of an object.
 func JSON[T any, P interface {
 	*T
 	metav1.Object
@@ -54,7 +53,7 @@ func JSON[T any, P interface {
 	return object, nil
 }
 
-// endpoint is where a kind is served at present.
+// endpoint is where a kind is currently served.
 type endpoint struct {
 	schema.GroupVersionResource
 	namespaced bool
@@ -68,7 +67,7 @@ func (c *Client) request(verb string, at endpoint, namespace string) *rest.Reque
 	return c.Kube.Request(verb, at.GroupVersionResource, namespace)
 }
 
-// accept is the Accept header for a reply of the given metadata-only kind.
+// accept returns the Accept header. partialKind is the kind to ask for if the query is for metadata only.
 func (q Query) accept(partialKind string) string {
 	if q.MetadataOnly {
 		return "application/json;as=" + partialKind + ";g=meta.k8s.io;v=v1,application/json"

@@ -14,9 +14,9 @@ func keyOf(object Object) objectKey {
 	return objectKey{object.GetNamespace(), object.GetName()}
 }
 
-// store holds the objects and orders what the watch and our own writes say of them.
+// store holds the objects. It uses resource versions to order watch events and the replies to our own writes.
 type store[T Object] struct {
-	// writing is held through a change and its callback; mu only while the fields are touched.
+	// writing is held during a change and its callback. mu is held only to access the fields, so callbacks can read.
 	writing  sync.Mutex
 	onChange func(before, after T)
 
@@ -27,7 +27,7 @@ type store[T Object] struct {
 	health   error
 }
 
-// Get gives one object. The namespace of a cluster-scoped kind is "".
+// Get returns one object. The namespace of a cluster-scoped kind is "".
 func (s *store[T]) Get(namespace, name string) (T, bool) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -35,15 +35,15 @@ func (s *store[T]) Get(namespace, name string) (T, bool) {
 	return object, found
 }
 
-// All gives every object, in no order.
+// All returns every object, in no particular order.
 func (s *store[T]) All() []T {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return slices.Collect(maps.Values(s.objects))
 }
 
-// Observe takes in the reply to a write, so that the next read sees the write
-// without waiting for the watch. It ignores what the watch has already passed.
+// Observe stores the reply to a write, so that the next read sees the write without waiting for the watch. It ignores a
+// reply that is no newer than the last watch event.
 func (s *store[T]) Observe(object T) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -72,14 +72,14 @@ func (s *store[T]) apply(object T, deleted bool) {
 		s.put(object)
 		return
 	}
-	held, found := s.Get(object.GetNamespace(), object.GetName())
-	if found && !newer(held.GetResourceVersion(), object.GetResourceVersion()) {
-		s.swap(keyOf(held), held, nil)
+	stored, found := s.Get(object.GetNamespace(), object.GetName())
+	if found && !newer(stored.GetResourceVersion(), object.GetResourceVersion()) {
+		s.swap(keyOf(stored), stored, nil)
 	}
 }
 
-// replace trusts the list over what is held, even where that looks newer:
-// resource versions go back when etcd is restored.
+// replace makes the store match a list, even where a stored object looks newer: resource versions go back when etcd is
+// restored.
 func (s *store[T]) replace(listed listResult[T]) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -100,14 +100,15 @@ func (s *store[T]) replace(listed listResult[T]) {
 }
 
 func (s *store[T]) put(object T) {
-	held, found := s.Get(object.GetNamespace(), object.GetName())
-	if found && (held.GetResourceVersion() == object.GetResourceVersion() || newer(held.GetResourceVersion(), object.GetResourceVersion())) {
+	stored, found := s.Get(object.GetNamespace(), object.GetName())
+	version := object.GetResourceVersion()
+	if found && (stored.GetResourceVersion() == version || newer(stored.GetResourceVersion(), version)) {
 		return
 	}
-	s.swap(keyOf(object), held, &object)
+	s.swap(keyOf(object), stored, &object)
 }
 
-// swap stores next, or removes the key if next is nil, and tells the callback.
+// swap stores next, or removes the key if next is nil, and then calls onChange.
 func (s *store[T]) swap(key objectKey, before T, next *T) {
 	var after T
 	s.mu.Lock()
@@ -123,7 +124,7 @@ func (s *store[T]) swap(key objectKey, before T, next *T) {
 	}
 }
 
-// newer is false for versions that cannot be compared, as an aggregated API's may be.
+// newer reports whether a is later than b. It is false for versions that cannot be compared, as from an aggregated API.
 func newer(a, b string) bool {
 	order, err := resourceversion.CompareResourceVersion(a, b)
 	return err == nil && order > 0

@@ -18,7 +18,7 @@ import (
 	"github.com/release-operator/release-operator/internal/kube"
 )
 
-// watchLifetime renews watches now and then, which is when a withdrawn permission shows.
+// watchLifetime is the least time after which a watch is renewed. Only a new request notices a revoked permission.
 const watchLifetime = 5 * time.Minute
 
 type event struct {
@@ -26,23 +26,23 @@ type event struct {
 	Object json.RawMessage `json:"object"`
 }
 
-// watch applies changes until the API server ends the stream, which is no error.
-func (m *Cache[T]) watch(ctx context.Context, at endpoint, opened func()) error {
+// watch applies events to the store. It returns nil when the API server ends the stream.
+func (c *Cache[T]) watch(ctx context.Context, at endpoint) error {
 	lifetime := wait.Jitter(watchLifetime, 1)
 	ctx, cancel := context.WithTimeout(ctx, lifetime+kube.RequestTimeout)
 	defer cancel()
-	stream, err := m.client.collection(at, m.config.Query).
-		SetHeader("Accept", m.config.Query.accept("PartialObjectMetadata")).
+	stream, err := c.client.collection(at, c.config.Query).
+		SetHeader("Accept", c.config.Query.accept("PartialObjectMetadata")).
 		Param("watch", "true").
 		Param("allowWatchBookmarks", "true").
-		Param("resourceVersion", m.position()).
+		Param("resourceVersion", c.position()).
 		Param("timeoutSeconds", strconv.Itoa(int(lifetime.Seconds()))).
 		Stream(ctx)
 	if err != nil {
 		return microerror.Mask(err)
 	}
 	defer func() { _ = stream.Close() }()
-	opened()
+	c.report(nil) // Only now is the cache healthy, because a role may allow list and not watch.
 
 	for decoder := json.NewDecoder(stream); ; {
 		var next event
@@ -51,13 +51,13 @@ func (m *Cache[T]) watch(ctx context.Context, at endpoint, opened func()) error 
 		} else if err != nil {
 			return fmt.Errorf("watch: %w", err)
 		}
-		if err := m.handle(next); err != nil {
+		if err := c.handle(next); err != nil {
 			return err
 		}
 	}
 }
 
-func (m *Cache[T]) handle(change event) error {
+func (c *Cache[T]) handle(change event) error {
 	switch change.Type {
 	case watch.Error:
 		failure := &apierrors.StatusError{}
@@ -68,15 +68,15 @@ func (m *Cache[T]) handle(change event) error {
 	case watch.Bookmark:
 		bookmark, err := JSON[metav1.PartialObjectMetadata](change.Object)
 		if err == nil {
-			m.advance(bookmark.ResourceVersion)
+			c.advance(bookmark.ResourceVersion)
 		}
 		return err
 	default:
-		object, err := m.config.Decode(change.Object)
+		object, err := c.config.Decode(change.Object)
 		if err != nil {
-			return fmt.Errorf("decoding a %s: %w", m.config.Query.Kind, err)
+			return fmt.Errorf("decoding a %s: %w", c.config.Query.Kind, err)
 		}
-		m.apply(object, change.Type == watch.Deleted)
+		c.apply(object, change.Type == watch.Deleted)
 		return nil
 	}
 }
