@@ -1,0 +1,211 @@
+package watch_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+)
+
+var scriptedQuery = watch.Query{Version: "v1", Kind: "Widget", Resource: "widgets", BuiltIn: true}
+
+// exchange is one request that a scripted server expects, and its reply.
+type exchange struct {
+	request string // "list", "list <continue token>" or "watch <resource version>"
+	code    int
+	body    string
+	open    bool // The stream stays open.
+}
+
+func item(name, version string) string {
+	return fmt.Sprintf(`{"metadata":{"name":%q,"resourceVersion":%q}}`, name, version)
+}
+
+const undecodable = `{"metadata":{"name":"bad","resourceVersion":"3"},"size":"large"}`
+
+func event(kind, object string) string { return fmt.Sprintf(`{"type":%q,"object":%s}`, kind, object) }
+
+func status(code int, reason string) string {
+	const format = `{"apiVersion":"v1","kind":"Status","status":"Failure","code":%d,"reason":%q,"message":%[2]q}`
+	return fmt.Sprintf(format, code, reason)
+}
+
+func page(token, next, version string, items ...string) exchange {
+	const format = `{"metadata":{"continue":%q,"resourceVersion":%q},"items":[%s]}`
+	body := fmt.Sprintf(format, next, version, strings.Join(items, ","))
+	return exchange{request: strings.TrimSpace("list " + token), code: http.StatusOK, body: body}
+}
+
+func list(version string, items ...string) exchange { return page("", "", version, items...) }
+
+func closedWatch(from string, events ...string) exchange {
+	return exchange{request: "watch " + from, code: http.StatusOK, body: strings.Join(events, "\n")}
+}
+
+func openWatch(from string, events ...string) exchange {
+	reply := closedWatch(from, events...)
+	reply.open = true
+	return reply
+}
+
+func failure(request string, code int, reason string) exchange {
+	return exchange{request: request, code: code, body: status(code, reason)}
+}
+
+// serve plays the script, and leaves any later request hanging. It closes done when the last request has arrived.
+func serve(t *testing.T, script []exchange) (config *rest.Config, done chan struct{}) {
+	var mu sync.Mutex
+	done = make(chan struct{})
+	take := func() (next exchange, found bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		if len(script) == 0 {
+			return exchange{}, false
+		}
+		next, script = script[0], script[1:]
+		if len(script) == 0 {
+			close(done)
+		}
+		return next, true
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next, found := take()
+		if found {
+			verb, query := "list ", r.URL.Query()
+			if query.Has("watch") {
+				verb = "watch "
+			}
+			got := strings.TrimSpace(verb + query.Get("continue") + query.Get("resourceVersion"))
+			if got != next.request {
+				t.Errorf("got the request %q, want %q", got, next.request)
+			}
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(next.code)
+			fmt.Fprintln(w, next.body)
+			w.(http.Flusher).Flush()
+		}
+		if !found || next.open {
+			<-r.Context().Done()
+		}
+	}))
+	t.Cleanup(server.Close)
+	return &rest.Config{Host: server.URL}, done
+}
+
+func TestListsAndWatches(t *testing.T) {
+	a, b := item("a", "1"), item("b", "2")
+	failedList, expired := failure("list", 500, "InternalError"), event("ERROR", status(410, "Expired"))
+	for why, c := range map[string]struct {
+		script []exchange
+		want   []string
+	}{
+		"events are applied in order": {
+			[]exchange{list("1", a), openWatch("1",
+				event("ADDED", b), event("MODIFIED", item("a", "3")), event("DELETED", item("b", "4")))},
+			[]string{"+a", "healthy", "+b", "~a", "-b"},
+		},
+		"every page is read before the cache is healthy": {
+			[]exchange{page("", "more", "2", a), page("more", "", "2", b), openWatch("2")},
+			[]string{"+a", "+b", "healthy"},
+		},
+		"a list that fails halfway stores nothing": {
+			[]exchange{
+				page("", "more", "2", a), failure("list more", 500, "InternalError"), list("3", b), openWatch("3"),
+			},
+			[]string{"InternalError", "+b", "healthy"},
+		},
+		"a watch that ends normally resumes from its bookmark, without a list": {
+			[]exchange{list("1", a), closedWatch("1", event("BOOKMARK", item("", "7"))), openWatch("7")},
+			[]string{"+a", "healthy"},
+		},
+		"an expired watch is no failure, and the new list adds before it removes": {
+			[]exchange{list("1", a), closedWatch("1", expired), list("5", b), openWatch("5")},
+			[]string{"+a", "healthy", "+b", "-a"},
+		},
+		"one broken stream is retried without a report": {
+			[]exchange{list("1"), closedWatch("1", `{"type":`), list("2", b), openWatch("2")},
+			[]string{"healthy", "+b"},
+		},
+		"a lasting failure is reported once, and keeps the objects": {
+			[]exchange{
+				list("1", a), closedWatch("1", `{"type":`), failedList, failedList, list("1", a), openWatch("1"),
+			},
+			[]string{"+a", "healthy", "InternalError", "~a", "healthy"},
+		},
+		"a list is not enough to be healthy": {
+			[]exchange{list("1", a), failure("watch 1", 403, "Forbidden")},
+			[]string{"+a", "Forbidden"},
+		},
+		"a list with an undecodable object fails, as skipping it could hide a holder": {
+			[]exchange{list("3", a, undecodable)},
+			[]string{"decoding a Widget"},
+		},
+		"an undecodable event makes the cache unhealthy until the object is gone": {
+			[]exchange{
+				list("1"), closedWatch("1", event("ADDED", undecodable)), list("3", undecodable),
+				list("4"), openWatch("4"),
+			},
+			[]string{"healthy", "decoding a Widget", "healthy"},
+		},
+	} {
+		t.Run(why, func(t *testing.T) {
+			t.Parallel()
+			config, done := serve(t, c.script)
+			f := newFixture(t, config, scriptedQuery)
+			f.run(f.Run)
+			clustertest.Eventually(t, func() error { return closed(done) })
+			f.awaitLog(c.want...)
+			clustertest.Eventually(t, func() error { return closed(f.Settled()) })
+		})
+	}
+}
+
+func closed(channel <-chan struct{}) error {
+	select {
+	case <-channel:
+		return nil
+	default:
+		return errors.New("the channel is still open")
+	}
+}
+
+func TestACacheIsNotSyncedBeforeItsFirstListEnds(t *testing.T) {
+	config, done := serve(t, []exchange{page("", "more", "1", item("a", "1"))})
+	f := newFixture(t, config, scriptedQuery)
+	f.run(f.Run)
+	clustertest.Eventually(t, func() error { return closed(done) })
+
+	if err := f.Health(); !errors.Is(err, watch.ErrNotSynced) {
+		t.Errorf("the health is %v", err)
+	}
+	if closed(f.Settled()) == nil {
+		t.Error("it has settled")
+	}
+	if _, err := f.Patch(t.Context(), &widget{}, types.MergePatchType, nil); !errors.Is(err, watch.ErrNotSynced) {
+		t.Errorf("a patch returned %v", err)
+	}
+}
+
+func TestAWriteIsVisibleBeforeItsEvent(t *testing.T) {
+	reply := exchange{request: "list", code: http.StatusOK, body: item("a", "2")} // A patch has no parameters to check.
+	config, _ := serve(t, []exchange{list("1", item("a", "1")), openWatch("1"), reply})
+	f := newFixture(t, config, scriptedQuery)
+	f.run(f.Run)
+	f.awaitHealth("healthy")
+
+	before, _ := f.Get("", "a")
+	_, err := f.Patch(t.Context(), before, types.MergePatchType, []byte("{}"))
+	clustertest.Must(t, err)
+	if after, _ := f.Get("", "a"); after.ResourceVersion != "2" {
+		t.Errorf("the cache has version %s", after.ResourceVersion)
+	}
+}
