@@ -119,18 +119,13 @@ func TestTheHandlers(t *testing.T) {
 	} {
 		t.Run(c.why, func(t *testing.T) {
 			cache := inventory.NewCache(plan.DefaultPolicy(), func() time.Time { return noon })
-			update := func(changes []change) {
-				for _, apply := range changes {
-					cache.Update(apply)
-				}
-			}
-			update(c.cached)
+			update(cache, c.cached)
 			live := inventory.NewLiveReader(func(context.Context) (fleet *plan.Fleet) {
 				cache.Read(func(view plan.View) { fleet = view.Clone() })
 				for _, apply := range c.live {
 					apply(fleet)
 				}
-				update(c.meanwhile)
+				update(cache, c.meanwhile)
 				return fleet
 			}, cache.Now)
 			back, events := &backend{err: c.err}, record.NewFakeRecorder(10)
@@ -165,4 +160,10 @@ func reasonsOf(events *record.FakeRecorder) string {
 		reasons = append(reasons, strings.Fields(<-events.Events)[1])
 	}
 	return strings.Join(reasons, " ")
+}
+
+func update(cache *inventory.Cache, changes []change) {
+	for _, apply := range changes {
+		cache.Update(apply)
+	}
 }
