@@ -1,0 +1,203 @@
+package engine_test
+
+import (
+	"errors"
+	"testing"
+
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+var a, b = configMap("a"), configMap("b")
+
+func TestDeployHistory(t *testing.T) {
+	for why, test := range map[string]struct {
+		charts              [][]string // deployed in turn
+		err                 string     // of the last one
+		history, configMaps string
+	}{
+		"a first deployment installs":        {[][]string{{a}}, "", "deployed", "a=red"},
+		"an upgrade deletes what is dropped": {[][]string{{a}, {b}}, "", "superseded deployed", "b=red"},
+		"a failed upgrade deletes nothing":   {[][]string{{a}, {refused}}, "99999", "deployed failed", "a=red"},
+		"retries do not grow the history":    {[][]string{{refused}, {refused}, {refused}}, "99999", "failed", ""},
+		"what only a failed revision made is deleted": {
+			[][]string{{a}, {a, b, refused}, {a}}, "", "superseded deployed", "a=red",
+		},
+		"five revisions are kept": {
+			[][]string{{a}, {a}, {a}, {a}, {a}, {a}}, "", "superseded superseded superseded superseded deployed", "a=red",
+		},
+		"an unknown kind fails before anything is written": {
+			[][]string{{a, `{apiVersion: a.example/v1, kind: Gone, metadata: {name: x}}`}}, "mapping not found", "", "",
+		},
+	} {
+		t.Run(why, func(t *testing.T) {
+			f := newFixture(t)
+			var err error
+			for _, templates := range test.charts {
+				err = f.deploy(templates...)
+			}
+			expectError(t, err, test.err)
+			f.expect(test.history, test.configMaps)
+		})
+	}
+}
+
+func TestDeployRefusesWithoutWriting(t *testing.T) {
+	library := &chart.Chart{Metadata: &chart.Metadata{Name: "web", Type: "library"}}
+	for why, test := range map[string]struct {
+		change     func(*engine.Deployment)
+		err        string
+		unloadable bool
+	}{
+		"the caller no longer wants it": {err: engine.ErrOutdated.Error(), change: func(d *engine.Deployment) {
+			last, _ := d.Begin()
+			d.Begin = func() (*history.Revision, bool) { return last, false }
+		}},
+		"the caller has not seen the last revision": {err: engine.ErrOutdated.Error(), change: func(d *engine.Deployment) {
+			d.Begin = func() (*history.Revision, bool) { return nil, true }
+		}},
+		"values are not a map": {err: "values must be a map", change: func(d *engine.Deployment) {
+			d.Desired.Values = []byte(`[1]`)
+		}},
+		"a library chart cannot be installed": {err: "not installable", change: func(d *engine.Deployment) {
+			d.Chart = func() (*chart.Chart, error) { return library, nil }
+		}},
+		"a broken archive is the pull's failure": {err: "broken", unloadable: true, change: func(d *engine.Deployment) {
+			d.Chart = func() (*chart.Chart, error) { return nil, errors.New("broken") }
+		}},
+	} {
+		t.Run(why, func(t *testing.T) {
+			f := newFixture(t)
+			clustertest.Must(t, f.deploy(a))
+			upgrade := f.deployment(helmRelease, "1.0.1", b)
+			test.change(&upgrade)
+			err := f.Deploy(t.Context(), upgrade)
+			expectError(t, err, test.err)
+			if engine.IsUnloadable(err) != test.unloadable {
+				t.Errorf("IsUnloadable(%v) is not %t", err, test.unloadable)
+			}
+			f.expect("deployed", "a=red")
+		})
+	}
+}
+
+func TestValuesAreReplacedNotMerged(t *testing.T) {
+	f := newFixture(t)
+	blue := f.deployment(helmRelease, "1.0.0", a)
+	blue.Desired.Values = []byte(`{"colour":"blue"}`)
+	blue.Desired.Spec.Values = component.ValuesDigest(blue.Desired.Values)
+	clustertest.Must(t, f.Deploy(t.Context(), blue))
+	f.expect("deployed", "a=blue")
+	if last := f.history(helmRelease).Last(); last.Spec != blue.Desired.Spec || last.Applied() != last.Spec.Digest() {
+		t.Errorf("the revision says %+v, applied from %q", last.Spec, last.Applied())
+	}
+
+	clustertest.Must(t, f.deploy(a))
+	f.expect("superseded deployed", "a=red")
+}
+
+func TestDeployDoesNotTakeAnotherReleasesObject(t *testing.T) {
+	f := newFixture(t)
+	clustertest.Must(t, f.Deploy(t.Context(), f.deployment("other", "1.0.0", a)))
+	expectError(t, f.deploy(a, b), "invalid ownership metadata")
+	f.expect("", "a=red")
+}
+
+func TestOnlyTheHighestVersionWritesASharedObject(t *testing.T) {
+	const namespace = `{apiVersion: v1, kind: Namespace,
+  metadata: {name: "{{ .Release.Namespace }}-shared", labels: {version: "{{ .Chart.Version }}"}}}`
+	for why, test := range map[string]struct{ first, second string }{
+		"a higher version updates it":        {"1.0.0", "2.0.0"},
+		"a lower version does not undo that": {"2.0.0", "1.0.0"},
+	} {
+		t.Run(why, func(t *testing.T) {
+			f := newFixture(t)
+			clustertest.Must(t, f.Deploy(t.Context(), f.deployment("first", test.first, namespace)))
+			clustertest.Must(t, f.Deploy(t.Context(), f.deployment("second", test.second, namespace)))
+			clustertest.Must(t, errors.Join(f.Uninstall(t.Context(), "first"), f.Uninstall(t.Context(), "second")))
+
+			var live corev1.Namespace
+			clustertest.Must(t, f.env.Client.Get(t.Context(), client.ObjectKey{Name: f.namespace + "-shared"}, &live))
+			if live.Labels["version"] != "2.0.0" || live.DeletionTimestamp != nil {
+				t.Errorf("want it kept at 2.0.0, got %+v", live.ObjectMeta)
+			}
+		})
+	}
+}
+
+func TestRepair(t *testing.T) {
+	const paused = `{"metadata":{"annotations":{"` + v1alpha1.AnnotationPaused + `":"true"}},"data":{"colour":"green"}}`
+	for why, test := range map[string]struct {
+		patch            string
+		deleted, expires bool
+		outcome          apply.Outcome
+		err, configMaps  string
+	}{
+		"a matching object is not written": {patch: `{}`, outcome: apply.Unchanged, configMaps: "a=red"},
+		"an added field is not drift":      {patch: `{"data":{"size":"L"}}`, outcome: apply.Unchanged, configMaps: "a=red"},
+		"an edit is reverted":              {patch: `{"data":{"colour":"x"}}`, outcome: apply.Updated, configMaps: "a=red"},
+		"a deleted object is recreated":    {deleted: true, outcome: apply.Created, configMaps: "a=red"},
+		"an expired object stays gone":     {deleted: true, expires: true, outcome: apply.Gone},
+		"a paused object keeps its edit":   {patch: paused, outcome: apply.Paused, configMaps: "a=green"},
+		"another release keeps its object": {patch: disowned, err: "belongs to Helm release", configMaps: "a=green"},
+	} {
+		t.Run(why, func(t *testing.T) {
+			f := newFixture(t)
+			clustertest.Must(t, f.deploy(a))
+			if test.deleted {
+				clustertest.Must(t, f.env.Client.Delete(t.Context(), f.stub("a")))
+			} else {
+				f.edit("a", test.patch)
+			}
+			revision := f.history(helmRelease).Last()
+			object := revision.Objects[0]
+			object.Expires = test.expires
+			resource := corev1.SchemeGroupVersion.WithResource("configmaps")
+			applier := apply.Applier[objects.Health]{Client: f.kube, Resource: resource}
+			live, err := applier.Get(t.Context(), f.namespace, "a")
+			clustertest.Must(t, err)
+
+			outcome, err := f.Repair(t.Context(), revision.Owner, object, live)
+			expectError(t, err, test.err)
+			if outcome != test.outcome {
+				t.Errorf("got outcome %q, want %q", outcome, test.outcome)
+			}
+			f.expect("deployed", test.configMaps)
+		})
+	}
+}
+
+func TestUninstall(t *testing.T) {
+	const keep = `{"metadata":{"annotations":{"helm.sh/resource-policy":"keep"}}}`
+	for why, test := range map[string]struct {
+		prepare    func(*fixture)
+		configMaps string
+	}{
+		"objects and history are deleted":  {func(*fixture) {}, ""},
+		"the keep policy is obeyed":        {func(f *fixture) { f.edit("a", keep) }, "a=red"},
+		"another release keeps its object": {func(f *fixture) { f.edit("a", disowned) }, "a=green"},
+		"it can be repeated": {func(f *fixture) {
+			clustertest.Must(f.t, f.Uninstall(f.t.Context(), helmRelease))
+		}, ""},
+		"objects that a failed last revision omits are deleted too": {func(f *fixture) {
+			expectError(f.t, f.deploy(refused), "99999")
+		}, ""},
+	} {
+		t.Run(why, func(t *testing.T) {
+			f := newFixture(t)
+			clustertest.Must(t, f.deploy(a, b))
+			test.prepare(f)
+			clustertest.Must(t, f.Uninstall(t.Context(), helmRelease))
+			f.expect("", test.configMaps)
+		})
+	}
+}
