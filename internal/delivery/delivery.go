@@ -1,17 +1,18 @@
-// Package delivery is the contract between the component controller and the
-// back ends that run components. A back end decides nothing: sharing,
-// conflicts, order and collection are plan's, and so the same for all.
+// Package delivery is the contract between the component controller and the back ends that run components. A back end
+// makes no decisions: package plan decides sharing, conflicts, order and collection for all of them.
 package delivery
 
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// Reader is the part of a back end that changes nothing.
+// Reader is the read-only part of a back end.
 type Reader interface {
-	// List reads every instance from the API server, past every cache. It needs no Watch.
+	// List reads every component live from the API server. It works without Watch.
 	List(ctx context.Context) ([]component.Observed, error)
 }
 
@@ -19,44 +20,47 @@ type Reader interface {
 type Backend interface {
 	Reader
 
-	// Watch tells the observer of every instance in the namespace, ours or not,
-	// until ctx ends. Once it has told of all, or cannot, it calls SetDeliveryProblem.
+	// Watch reports every component in the namespace, ours or not, to the observer until ctx ends. It calls
+	// SetDeliveryProblem once it has reported them all, or has failed to.
 	Watch(ctx context.Context, observer Observer)
 
-	// Ensure moves the component one step towards its blueprint. It makes no
-	// request when nothing differs and never waits for a rollout: it is called
-	// again on every PutObserved and DropObserved, which reflect its writes
-	// before it returns. It is not called for a paused, terminating or foreign instance.
+	// Ensure moves the component one step towards its desired state. It makes no request when nothing differs, and
+	// never waits for a rollout: every PutObserved and DropObserved leads to another call. The observer sees its writes
+	// before it returns. It is not called for a paused, terminating or foreign component.
 	Ensure(ctx context.Context, desired component.Desired) error
 
-	// SetGCState stores the marks on the instance's object, and changes nothing else.
+	// SetGCState stores the GC state on the component's object, and changes nothing else.
 	SetGCState(ctx context.Context, observed component.Observed, gcState component.GCState) error
 
-	// Remove takes the instance away, provided that its object still has the
-	// instance's UID and resource version. If not, the error is a Conflict.
-	// An instance that is already gone is no error.
+	// Remove deletes the component. It returns a Conflict error if the object no longer has the observed UID and
+	// resource version, and nil if the component is already gone.
 	Remove(ctx context.Context, observed component.Observed) error
 }
 
-// Observer takes in what a back end sees. Its methods are quick and safe for concurrent use.
+// Observer receives what a back end sees. Its methods are quick and safe for concurrent use.
 type Observer interface {
-	// PutObserved also has the component reconciled, so it serves to report drift too.
+	// PutObserved stores the component and queues it for reconciliation, so back ends also call it on drift.
 	PutObserved(observed component.Observed)
 	DropObserved(name string)
-	// SetDeliveryProblem says why instances cannot be read, or with nil that they can.
+	// SetDeliveryProblem reports why components cannot be read. Nil means that they can.
 	SetDeliveryProblem(cause error)
 }
 
-// WorkloadObserver takes in the workloads of Helm releases.
+// WorkloadObserver receives the workloads of Helm releases.
 type WorkloadObserver interface {
 	// SetWorkloads replaces the workloads of one Helm release.
 	SetWorkloads(helmRelease string, workloads []component.Workload)
-	// SetWorkloadProblem says why workloads cannot be read, or with nil that they can.
+	// SetWorkloadProblem reports why workloads cannot be read. Nil means that they can.
 	SetWorkloadProblem(cause error)
 }
 
-// Leader is a Backend with work of its own to do, which only one replica may. Watch runs on all.
+// Leader is a Backend with background work that only the leading replica may do. Watch runs on every replica.
 type Leader interface {
-	// Lead returns when ctx ends, which it does with the replica's term as leader.
+	// Lead does that work until ctx ends, which happens when the replica loses leadership.
 	Lead(ctx context.Context)
+}
+
+// Reference returns the reference to use in an event about a component's object.
+func Reference(o component.Object) *corev1.ObjectReference {
+	return &corev1.ObjectReference{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, UID: o.UID}
 }

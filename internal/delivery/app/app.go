@@ -20,7 +20,7 @@ type Backend struct {
 	values    *tracked.Kind[valuesBody]
 }
 
-// New makes no request. skipConfig is for installations without config-controller.
+// New builds the back end without contacting the API server. skipConfig is for clusters without config-controller.
 func New(config tracked.Config, skipConfig bool) *Backend {
 	b := &Backend{namespace: config.Namespace}
 	b.Group = tracked.NewGroup(config, func(name string) (component.Observed, bool) { return b.parts(name).observed() })
@@ -48,7 +48,8 @@ func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	}
 	var configs map[string]*configObject
 	if b.configs != nil {
-		if configs, err = b.configs.List(ctx); err != nil {
+		configs, err = b.configs.List(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -65,7 +66,8 @@ func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	return components, nil
 }
 
-// Remove implements delivery.Backend. The object that carries the instance goes first, as only it is guarded by the verdict.
+// Remove implements delivery.Backend. It deletes the observed object first, because only that delete has the
+// preconditions that the decision was based on.
 func (b *Backend) Remove(ctx context.Context, observed component.Observed) error {
 	var err error
 	switch observed.Object.Kind {
@@ -91,7 +93,8 @@ func (b *Backend) Remove(ctx context.Context, observed component.Observed) error
 	return nil
 }
 
-// passOnGCState spares what is left of a half-removed instance a second grace period and a second approval.
+// passOnGCState copies the GC state to what is left of a half-removed component, so that it needs no second grace
+// period or approval.
 func (b *Backend) passOnGCState(ctx context.Context, removed component.Observed) error {
 	left := b.parts(removed.Name)
 	left.app = nil

@@ -59,7 +59,7 @@ func start(t *testing.T, standIns ...standin.StandIn) *contract.Rig {
 	return contract.Start(t, env, backends.Config{Backend: backends.App})
 }
 
-// answer plays config-controller.
+// answer writes the Config's status, as config-controller would.
 func answer(r *contract.Rig, chart, configMap string) {
 	r.EditStatus(configOf(r), `{"status":{"app":`+chart+`,"config":{
 		"configMapRef":{"name":"`+configMap+`","namespace":"generated"},"secretRef":{"name":"","namespace":""}}}}`)
@@ -73,11 +73,13 @@ func TestContract(t *testing.T) {
 			contract.Run(t, env, contract.Subject{
 				Config: backends.Config{Backend: backends.App, SkipConfig: skipConfig},
 				Spec:   web.Spec, UpgradeVersion: "1.0.1",
-				Broken: component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.FailureText,
+				Broken: component.Spec{Catalog: "stable", Chart: "web",
+					Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.FailureText,
 				Guarded: appOf, GuardedField: []string{"spec", "version"}, Tampered: "9.9.9",
-				Plant: func(_ *testing.T, r *contract.Rig, foreign bool) {
+				Seed: func(_ *testing.T, r *contract.Rig, foreign bool) {
 					labels := map[bool]string{false: `{}`, true: `{"kustomize.toolkit.fluxcd.io/name":"apps"}`}[foreign]
-					r.Plant(appOf(r), labels, `{"catalog":"stable","name":"web","version":"1.0.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
+					r.Seed(appOf(r), labels,
+						`{"catalog":"stable","name":"web","version":"1.0.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
 				},
 			})
 		})
@@ -90,26 +92,33 @@ func TestTheAppFollowsItsConfig(t *testing.T) {
 	desired := web
 	desired.UsedBy = []string{"v1.0.0"}
 	r.Want(desired)
-	r.Await(name, "a pending Config", func(i component.Observed) bool {
-		return i.Object.Kind == "Config" && i.State == v1alpha1.ComponentPending && i.Spec == web.Spec && len(i.GCState.UsedBy) == 1
+	r.Await(name, "a pending Config", func(o component.Observed) bool {
+		return o.Object.Kind == "Config" && o.State == v1alpha1.ComponentPending && o.Spec == web.Spec &&
+			len(o.GCState.UsedBy) == 1
 	})
 	r.Expect(configOf(r), `{"app":`+webChart+`}`, "spec")
-	r.Expect(configOf(r), `{"giantswarm.io/managed-by":"release-operator","config-controller.giantswarm.io/version":"0.0.0"}`, "metadata", "labels")
+	r.Expect(configOf(r),
+		`{"giantswarm.io/managed-by":"release-operator","config-controller.giantswarm.io/version":"0.0.0"}`,
+		"metadata", "labels")
 
 	answer(r, webChart, "first")
 	if observed := r.Deploy(desired); observed.Object.Kind != "App" || len(observed.GCState.UsedBy) != 1 {
 		t.Errorf("the App did not take over: %+v", observed)
 	}
-	r.Expect(appOf(r), `{"catalog":"stable","name":"web","version":"1.0.0","namespace":"`+r.Config.Namespace+`","kubeConfig":{"inCluster":true},
+	r.Expect(appOf(r), `{"catalog":"stable","name":"web","version":"1.0.0","namespace":"`+r.Config.Namespace+`",
+		"kubeConfig":{"inCluster":true},
 		"config":{"configMap":{"name":"first","namespace":"generated"},"secret":{"name":"","namespace":""}}}`, "spec")
-	r.Expect(appOf(r), `{"giantswarm.io/managed-by":"release-operator","app-operator.giantswarm.io/version":"0.0.0"}`, "metadata", "labels")
+	r.Expect(appOf(r), `{"giantswarm.io/managed-by":"release-operator","app-operator.giantswarm.io/version":"0.0.0"}`,
+		"metadata", "labels")
 	if writes := requests().Writes(); writes.Count("", "configs") != 1 || writes.Count("", "apps") != 1 {
 		t.Errorf("want one write for each object, got %s", writes)
 	}
 
 	desired.Spec.Version = "1.0.1"
 	r.Want(desired)
-	r.Await(name, "waiting for the new configuration", func(i component.Observed) bool { return i.Applied == desired.Spec.Digest() })
+	r.Await(name, "waiting for the new configuration", func(o component.Observed) bool {
+		return o.Applied == desired.Spec.Digest()
+	})
 	r.Expect(appOf(r), `"1.0.0"`, "spec", "version")
 	answer(r, strings.Replace(webChart, "1.0.0", "1.0.1", 1), "second")
 	r.Deploy(desired)
@@ -118,7 +127,8 @@ func TestTheAppFollowsItsConfig(t *testing.T) {
 
 func TestWhatV4MadeKeepsItsSpec(t *testing.T) {
 	r := start(t, standin.AppOperator)
-	r.Plant(configOf(r), `{"giantswarm.io/managed-by":"release-operator","config-controller.giantswarm.io/version":"0.0.0"}`, `{"app":`+webChart+`}`)
+	r.Seed(configOf(r), `{"giantswarm.io/managed-by":"release-operator","config-controller.giantswarm.io/version":"0.0.0"}`,
+		`{"app":`+webChart+`}`)
 	answer(r, webChart, "first")
 	// v4 writes the App's Go type, and so every field that it leaves blank.
 	v4 := &applicationv1alpha1.App{
@@ -130,11 +140,12 @@ func TestWhatV4MadeKeepsItsSpec(t *testing.T) {
 	v4.Spec.KubeConfig.InCluster = true
 	v4.Spec.Config.ConfigMap = applicationv1alpha1.AppSpecConfigConfigMap{Name: "first", Namespace: "generated"}
 	clustertest.Must(t, r.Client.Create(t.Context(), v4, client.FieldOwner("release-operator")))
-	r.Await(name, "an App", func(i component.Observed) bool { return i.Object.Kind == "App" })
+	r.Await(name, "an App", func(o component.Observed) bool { return o.Object.Kind == "App" })
 
 	observed := r.Deploy(web)
 	r.Expect(appOf(r), `"`+web.Spec.Digest()+`"`, "metadata", "annotations", v1alpha1.AnnotationApplied)
-	if app, config := stored(r, appOf(r)), stored(r, configOf(r)); app.GetUID() != v4.UID || app.GetGeneration() != 1 || config.GetGeneration() != 1 {
+	if app, config := stored(r, appOf(r)), stored(r, configOf(r)); app.GetUID() != v4.UID || app.GetGeneration() != 1 ||
+		config.GetGeneration() != 1 {
 		t.Errorf("a spec was edited:\n%v\n%v", app, config)
 	}
 	if observed.Adopted || len(r.Events()) > 0 {
@@ -149,7 +160,8 @@ func TestWhatV4MadeKeepsItsSpec(t *testing.T) {
 func TestValues(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
 	r.Deploy(contract.WithValues(web, someValue))
-	r.Expect(appOf(r), `{"name":"`+name+`-release-values","namespace":"`+r.Config.Namespace+`"}`, "spec", "userConfig", "configMap")
+	r.Expect(appOf(r), `{"name":"`+name+`-release-values","namespace":"`+r.Config.Namespace+`"}`, "spec", "userConfig",
+		"configMap")
 	r.Edit(appOf(r), `{"spec":{"userConfig":{"secret":{"name":"mine","namespace":"mine"}}}}`)
 
 	for _, damage := range []func(){
@@ -167,16 +179,17 @@ func TestValues(t *testing.T) {
 	r.Expect(appOf(r), `"mine"`, "spec", "userConfig", "secret", "name")
 }
 
-func TestAStrangersConfigMapIsNotUsedForValues(t *testing.T) {
+func TestAForeignConfigMapIsNotUsedForValues(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
-	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: r.Config.Namespace, Name: valuesOf(r).GetName()}, Data: map[string]string{"a": "b"}}
+	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: r.Config.Namespace,
+		Name: valuesOf(r).GetName()}, Data: map[string]string{"a": "b"}}
 	clustertest.Must(t, r.Client.Create(t.Context(), theirs))
 	r.Want(contract.WithValues(web, someValue))
 	clustertest.Eventually(t, func() error { return mentions(r.Failure(name), "is not ours") })
 	r.Expect(valuesOf(r), `{"a":"b"}`, "data")
 }
 
-func TestAConfigIsPutRightWithoutTouchingTheApp(t *testing.T) {
+func TestAConfigIsRepairedWithoutTouchingTheApp(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
 	r.Deploy(web)
 	r.Edit(configOf(r), `{"spec":{"app":{"catalog":"other"}}}`)
@@ -191,28 +204,31 @@ func TestAPausedConfigPausesTheComponent(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
 	r.Deploy(web)
 	r.Edit(configOf(r), `{"metadata":{"annotations":{"`+v1alpha1.AnnotationClusterAPIPaused+`":"true"}}}`)
-	r.Await(name, "paused", func(i component.Observed) bool { return i.Paused && i.Object.Kind == "App" })
+	r.Await(name, "paused", func(o component.Observed) bool { return o.Paused && o.Object.Kind == "App" })
 }
 
 func TestAForeignConfigIsAConflictBesideOurApp(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
 	r.Deploy(web)
 	r.Edit(configOf(r), `{"metadata":{"labels":{"giantswarm.io/managed-by":"other"}}}`)
-	r.Await(name, "foreign", func(i component.Observed) bool { return i.Manager == "other" && i.Object.Kind == "Config" })
+	r.Await(name, "foreign", func(o component.Observed) bool { return o.Manager == "other" && o.Object.Kind == "Config" })
 }
 
 func TestAnAppIsAdoptedAtOnceAndNotMoved(t *testing.T) {
 	r := start(t, standin.AppOperator)
-	r.Plant(appOf(r), `{}`, `{"catalog":"stable","name":"web","version":"0.9.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
+	r.Seed(appOf(r), `{}`,
+		`{"catalog":"stable","name":"web","version":"0.9.0","namespace":"web","kubeConfig":{"inCluster":true}}`)
 	r.Await(name, "seen", func(component.Observed) bool { return true })
 	r.Want(web)
-	r.Await(name, "adopted at its old version", func(i component.Observed) bool { return i.Ours() && i.Adopted && i.Spec.Version == "0.9.0" })
+	r.Await(name, "adopted at its old version", func(o component.Observed) bool {
+		return o.Ours() && o.Adopted && o.Spec.Version == "0.9.0"
+	})
 	answer(r, webChart, "first")
 	r.Deploy(web)
 	r.Expect(appOf(r), `"web"`, "spec", "namespace")
 }
 
-func TestARefusedHalfOfARemovalKeepsItsMarks(t *testing.T) {
+func TestAHalfRemovedComponentKeepsItsGCState(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
 	observed := r.Deploy(web)
 	r.Forget(name)
@@ -222,13 +238,15 @@ func TestARefusedHalfOfARemovalKeepsItsMarks(t *testing.T) {
 
 	r.Revoke("configs", "delete")
 	clustertest.Must(t, mentions(r.Backend.Remove(t.Context(), observed), "forbidden"))
-	r.Await(name, "a marked Config", func(i component.Observed) bool { return i.Object.Kind == "Config" && i.GCState.Equal(gcState) })
+	r.Await(name, "a marked Config", func(o component.Observed) bool {
+		return o.Object.Kind == "Config" && o.GCState.Equal(gcState)
+	})
 }
 
 func TestReadiness(t *testing.T) {
 	r := contract.Start(t, shared.Get(t), backends.Config{Backend: backends.App, SkipConfig: true})
 	r.Want(web)
-	r.Await(name, "waiting", func(i component.Observed) bool { return i.State == v1alpha1.ComponentProgressing })
+	r.Await(name, "waiting", func(o component.Observed) bool { return o.State == v1alpha1.ComponentProgressing })
 	for _, c := range []struct {
 		status, version, reason string
 		state                   v1alpha1.ComponentState
@@ -240,8 +258,12 @@ func TestReadiness(t *testing.T) {
 		{"chart-pull-failed", "0.9.0", "no such chart", v1alpha1.ComponentFailed, "chart-pull-failed: no such chart"},
 		{"something-new", "1.0.0", "", v1alpha1.ComponentFailed, "something-new"},
 	} {
-		r.EditStatus(appOf(r), fmt.Sprintf(`{"status":{"appVersion":"1","version":%q,"release":{"status":%q,"reason":%q}}}`, c.version, c.status, c.reason))
-		r.Await(name, fmt.Sprint(c), func(i component.Observed) bool { return i.State == c.state && i.Message == c.message })
+		r.EditStatus(appOf(r),
+			fmt.Sprintf(`{"status":{"appVersion":"1","version":%q,"release":{"status":%q,"reason":%q}}}`, c.version,
+				c.status, c.reason))
+		r.Await(name, fmt.Sprint(c), func(o component.Observed) bool {
+			return o.State == c.state && o.Message == c.message
+		})
 	}
 }
 
@@ -249,12 +271,14 @@ func TestAMissingCRDIsNamedAndHeals(t *testing.T) {
 	env := clustertest.Start(t, clustertest.Options{CRDs: [][]byte{appCRD}})
 	r := contract.Start(t, env, backends.Config{Backend: backends.App})
 	r.Want(web)
-	clustertest.Eventually(t, func() error { return mentions(r.Problem(), "the CRD configs.core.giantswarm.io is not installed") })
+	clustertest.Eventually(t, func() error {
+		return mentions(r.Problem(), "the CRD configs.core.giantswarm.io is not installed")
+	})
 	_, err := r.Backend.List(t.Context())
 	clustertest.Must(t, mentions(err, "configs.core.giantswarm.io"))
 
 	clustertest.Must(t, env.InstallCRDs(t.Context(), configCRD))
-	r.Await(name, "a Config", func(i component.Observed) bool { return i.Object.Kind == "Config" })
+	r.Await(name, "a Config", func(o component.Observed) bool { return o.Object.Kind == "Config" })
 }
 
 func mentions(err error, phrase string) error {

@@ -8,66 +8,73 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// Ensure implements delivery.Backend. The Config comes first. The App gets a
-// new chart only with the configuration that was generated for that chart.
+// Ensure implements delivery.Backend. It writes the Config first, and moves the App to a new chart only once
+// config-controller has generated the configuration for that chart.
 func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 	live := b.parts(desired.Name)
 	if observed, found := live.observed(); found && !tracked.MayWrite(observed, desired) {
 		return nil
 	}
-	generated, answered, err := b.ensureConfig(ctx, desired, live)
+	generated, upToDate, err := b.ensureConfig(ctx, desired, live)
 	if err != nil {
 		return err
 	}
-	if !answered && live.app != nil {
+	if !upToDate && live.app != nil {
 		if b.configs != nil && live.app.Body.Spec.chart != chartOf(desired) {
-			return b.adoptAsItIs(ctx, desired, live.app)
+			return b.adoptUnchanged(ctx, desired, live.app)
 		}
 		generated = live.app.Body.Spec.Config
 	}
 
 	if desired.Spec.Values != "" {
 		// JSON is YAML, which app-operator reads.
-		content := tracked.Content{Labels: map[string]string{labelValuesOf: desired.Name}, Data: map[string]string{valuesKey: string(desired.Values)}}
-		if values, err := b.values.Apply(ctx, desired, content, live.values); values == nil {
+		data := map[string]string{valuesKey: string(desired.Values)}
+		content := tracked.Content{Labels: map[string]string{labelValuesOf: desired.Name}, Data: data}
+		values, err := b.values.Apply(ctx, desired, content, live.values)
+		if values == nil {
 			return err
 		}
 	}
-	if live.app == nil && b.configs != nil && !answered {
+	if live.app == nil && b.configs != nil && !upToDate {
 		return b.dropValues(ctx, desired)
 	}
-	if app, err := b.applyApp(ctx, desired, generated, live.app); app == nil {
+	app, err := b.applyApp(ctx, desired, generated, live.app)
+	if app == nil {
 		return err
 	}
 	return b.dropValues(ctx, desired)
 }
 
-// adoptAsItIs does not wait for the Config's answer: beside an App that is not ours, our Config would never be collected.
-func (b *Backend) adoptAsItIs(ctx context.Context, desired component.Desired, app *appObject) error {
+// adoptUnchanged adopts an unmanaged App with its present spec. It does not wait for config-controller, because our
+// Config would never be collected while the App beside it is not ours.
+func (b *Backend) adoptUnchanged(ctx context.Context, desired component.Desired, app *appObject) error {
 	if apply.ManagerOf(app) != "" {
 		return nil
 	}
-	desired.Spec = app.Body.Spec.source()
+	desired.Spec = app.Body.Spec.spec()
 	_, err := b.applyApp(ctx, desired, app.Body.Spec.Config, app)
 	return err
 }
 
-func (b *Backend) applyApp(ctx context.Context, desired component.Desired, generated references, live *appObject) (*appObject, error) {
-	content := tracked.Content{Labels: map[string]string{labelAppOperator: uniqueVersion}, Spec: b.spec(desired, generated, live)}
-	return b.apps.Apply(ctx, desired, content, live)
+func (b *Backend) applyApp(
+	ctx context.Context, desired component.Desired, generated references, live *appObject,
+) (*appObject, error) {
+	labels := map[string]string{labelAppOperator: uniqueVersion}
+	return b.apps.Apply(ctx, desired, tracked.Content{Labels: labels, Spec: b.spec(desired, generated, live)}, live)
 }
 
-func (b *Backend) ensureConfig(ctx context.Context, desired component.Desired, live parts) (generated references, answered bool, err error) {
+func (b *Backend) ensureConfig(ctx context.Context, desired component.Desired, live parts) (references, bool, error) {
 	if b.configs == nil {
 		return references{}, false, nil
 	}
-	content := tracked.Content{Labels: map[string]string{labelConfigController: uniqueVersion}, Spec: configSpec{App: chartOf(desired)}}
+	labels := map[string]string{labelConfigController: uniqueVersion}
+	content := tracked.Content{Labels: labels, Spec: configSpec{App: chartOf(desired)}}
 	config, err := b.configs.Apply(ctx, desired, content, live.config)
 	if config == nil {
 		return references{}, false, err
 	}
-	generated, answered = config.Body.answer()
-	return generated, answered, nil
+	generated, upToDate := config.Body.generated()
+	return generated, upToDate, nil
 }
 
 func (b *Backend) dropValues(ctx context.Context, desired component.Desired) error {
@@ -81,14 +88,16 @@ func (b *Backend) spec(desired component.Desired, generated references, live *ap
 	spec := appSpec{chart: chartOf(desired), Namespace: b.namespace, Config: generated}
 	spec.KubeConfig.InCluster = true
 	if live != nil && desired.Adopted {
-		// To move an App is to uninstall it.
+		// Moving an App would uninstall it.
 		spec.Namespace, spec.KubeConfig = live.Body.Spec.Namespace, live.Body.Spec.KubeConfig
 	}
 	switch {
 	case desired.Spec.Values != "":
 		spec.UserConfig.ConfigMap = new(valuesReference(b.namespace, desired.Name))
-	case live != nil && live.Body.Spec.UserConfig.ConfigMap != nil && (usesOurValues(live) || *live.Body.Spec.UserConfig.ConfigMap == reference{}):
-		// Blank, as v4 writes it. To drop our fields could leave another manager's empty reference, which the CRD refuses.
+	case live != nil && live.Body.Spec.UserConfig.ConfigMap != nil &&
+		(usesOurValues(live) || *live.Body.Spec.UserConfig.ConfigMap == reference{}):
+		// Write it blank, as v4 does. Dropping our fields could leave another manager's empty reference, which the CRD
+		// refuses.
 		spec.UserConfig.ConfigMap = &reference{}
 	}
 	return spec

@@ -21,7 +21,9 @@ const (
 var (
 	appQuery    = watch.Query{Group: "application.giantswarm.io", Version: "v1alpha1", Kind: "App", Resource: "apps"}
 	configQuery = watch.Query{Group: "core.giantswarm.io", Version: "v1alpha1", Kind: "Config", Resource: "configs"}
-	valuesQuery = watch.Query{Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: labelValuesOf}
+	valuesQuery = watch.Query{
+		Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: labelValuesOf,
+	}
 )
 
 type (
@@ -41,8 +43,8 @@ type appBody struct {
 	} `json:"status"`
 }
 
-// appSpec has only the fields that we claim. The App's own Go type would write
-// all the others as blanks, over what users and admission have put there.
+// appSpec has only the fields that we own. The App's own Go type would blank all the others, which users and admission
+// webhooks may have set.
 type appSpec struct {
 	chart      `json:",inline"`
 	Namespace  string `json:"namespace"`
@@ -61,11 +63,11 @@ type chart struct {
 	Version string `json:"version"`
 }
 
-func (c chart) source() component.Spec {
+func (c chart) spec() component.Spec {
 	return component.Spec{Catalog: c.Catalog, Chart: c.Name, Version: c.Version}
 }
 
-// references are written both or not at all. A blank one replaces one that is no longer generated.
+// references are always written together, so that a blank one replaces one that is no longer generated.
 type references struct {
 	ConfigMap reference `json:"configMap"`
 	Secret    reference `json:"secret"`
@@ -91,8 +93,8 @@ type configSpec struct {
 	App chart `json:"app"`
 }
 
-// answer gives what config-controller has generated, if that is for the Config's present spec.
-func (c configBody) answer() (references, bool) {
+// generated returns what config-controller has generated, and whether that is for the Config's present spec.
+func (c configBody) generated() (references, bool) {
 	generated := references{ConfigMap: c.Status.Config.ConfigMapRef, Secret: c.Status.Config.SecretRef}
 	return generated, c.Status.App == c.Spec.App && (generated.ConfigMap.Name != "" || generated.Secret.Name != "")
 }

@@ -1,10 +1,9 @@
-// Package backends makes the back end that the settings name.
+// Package backends builds the back end that the settings name.
 package backends
 
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -47,48 +46,32 @@ type Config struct {
 // Dependencies are what a back end works with.
 type Dependencies struct {
 	REST *rest.Config
-	// Watches must be running for Watch, but not for List.
+	// Client must be running for Watch, but not for List.
 	Client *watch.Client
 	Logger micrologger.Logger
 	Events record.EventRecorder
 }
 
-type maker func(Config, Dependencies) (delivery.Backend, error)
-
-var makers = map[string]maker{
-	App: func(config Config, deps Dependencies) (delivery.Backend, error) {
-		return app.New(trackedConfig(config, deps), config.SkipConfig), nil
-	},
-	Flux: func(config Config, deps Dependencies) (delivery.Backend, error) {
-		return flux.New(trackedConfig(config, deps)), nil
-	},
-	Helm: func(config Config, deps Dependencies) (delivery.Backend, error) {
-		return helm.New(helm.Config{Config: trackedConfig(config, deps), Settings: config.Helm, REST: deps.REST, Logger: deps.Logger})
-	},
-}
-
-func trackedConfig(config Config, deps Dependencies) tracked.Config {
-	return tracked.Config{Namespace: config.Namespace, Client: deps.Client, Events: deps.Events}
-}
-
 // Names lists the back ends.
-func Names() []string {
-	return slices.Sorted(maps.Keys(makers))
-}
+func Names() []string { return []string{App, Flux, Helm} }
 
-// New makes no request.
+// New builds the configured back end. It does not contact the API server.
 func New(config Config, deps Dependencies) (delivery.Backend, error) {
-	build, known := makers[config.Backend]
+	common := tracked.Config{Namespace: config.Namespace, Client: deps.Client, Events: deps.Events}
 	switch {
-	case !known:
+	case !slices.Contains(Names(), config.Backend):
 		return nil, fmt.Errorf("there is no back end %q: choose one of %s", config.Backend, strings.Join(Names(), ", "))
 	case config.Namespace == "":
 		return nil, fmt.Errorf("the %s back end needs a namespace", config.Backend)
+	case config.Backend == App:
+		return app.New(common, config.SkipConfig), nil
+	case config.Backend == Flux:
+		return flux.New(common), nil
 	}
-	return build(config, deps)
+	return helm.New(helm.Config{Config: common, Settings: config.Helm, REST: deps.REST, Logger: deps.Logger})
 }
 
-// NewReader is New for a caller that only looks. It needs no catalogs.
+// NewReader builds a back end for a caller that only lists components. It needs no catalogs.
 func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
 	client, err := watch.NewClient(server)
 	if err != nil {
@@ -98,15 +81,16 @@ func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
 	return New(config, Dependencies{REST: server, Client: client})
 }
 
-// Approve approves the removal of an instance of any back end, as plan.ApprovalCommand does.
+// Approve approves the removal of a component of any back end, as plan.ApprovalCommand does.
 func Approve(ctx context.Context, server *rest.Config, observed component.Observed) error {
-	writes, err := kube.NewClient(server)
+	client, err := kube.NewClient(server)
 	if err != nil {
 		return microerror.Mask(err)
 	}
 	object := observed.Object
-	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)) // Ours are all regular.
-	_, err = apply.Applier[struct{}]{Client: writes, Resource: resource}.Annotate(ctx,
+	kind := schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)
+	resource, _ := meta.UnsafeGuessKindToResource(kind) // All of our kinds have regular plurals.
+	_, err = apply.Applier[struct{}]{Client: client, Resource: resource}.Annotate(ctx,
 		&metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID},
 		map[string]*string{v1alpha1.AnnotationCollect: new(v1alpha1.CollectApproved)})
 	return err

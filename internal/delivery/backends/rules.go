@@ -6,42 +6,38 @@ import rbacv1 "k8s.io/api/rbac/v1"
 type Rules struct {
 	// Namespaced are needed in Config.Namespace only.
 	Namespaced []rbacv1.PolicyRule
-	// ClusterWide are for workload health, and for the helm back end to keep out of Flux's way.
+	// ClusterWide are for workload health, and for the helm back end to find the releases that Flux owns.
 	ClusterWide []rbacv1.PolicyRule
 }
 
-// RulesFor gives the least that the configured back end needs.
+// RulesFor returns the least permissions that the configured back end needs.
 func RulesFor(config Config) Rules {
-	rules := Rules{ClusterWide: []rbacv1.PolicyRule{
-		{APIGroups: []string{"apps"}, Resources: []string{"daemonsets", "deployments", "statefulsets"}, Verbs: []string{"list", "watch"}},
-	}}
+	rules := Rules{ClusterWide: []rbacv1.PolicyRule{readRule("apps", "daemonsets", "deployments", "statefulsets")}}
 	switch config.Backend {
 	case App:
-		rules.Namespaced = []rbacv1.PolicyRule{manage("application.giantswarm.io", "apps"), manage("", "configmaps")}
+		rules.Namespaced = []rbacv1.PolicyRule{writeRule("application.giantswarm.io", "apps"), writeRule("", "configmaps")}
 		if !config.SkipConfig {
-			rules.Namespaced = append(rules.Namespaced, manage("core.giantswarm.io", "configs"))
+			rules.Namespaced = append(rules.Namespaced, writeRule("core.giantswarm.io", "configs"))
 		}
 	case Flux:
-		rules.Namespaced = []rbacv1.PolicyRule{manage("helm.toolkit.fluxcd.io", "helmreleases")}
+		rules.Namespaced = []rbacv1.PolicyRule{writeRule("helm.toolkit.fluxcd.io", "helmreleases")}
 	case Helm:
-		// It also needs whatever its charts make, which nothing here can know.
-		secrets := manage("", "secrets")
+		// It also needs permissions for whatever its charts contain, which is not known here.
+		secrets, apps := writeRule("", "secrets"), readRule("application.giantswarm.io", "apps")
 		secrets.Verbs = append(secrets.Verbs, "update")
-		rules.Namespaced = []rbacv1.PolicyRule{manage("", "configmaps"), secrets, follow("application.giantswarm.io", "apps")}
-		rules.ClusterWide = append(rules.ClusterWide, follow("helm.toolkit.fluxcd.io", "helmreleases"))
+		rules.Namespaced = []rbacv1.PolicyRule{writeRule("", "configmaps"), secrets, apps}
+		rules.ClusterWide = append(rules.ClusterWide, readRule("helm.toolkit.fluxcd.io", "helmreleases"))
 	}
 	return rules
 }
 
-// follow is what a mirror needs.
-func follow(group, resource string) rbacv1.PolicyRule {
-	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: []string{"list", "watch"}}
+// readRule returns the rule that a watch cache needs.
+func readRule(group string, resources ...string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: resources, Verbs: []string{"list", "watch"}}
 }
 
-// manage is what a mirror and the syncer need together.
-func manage(group, resource string) rbacv1.PolicyRule {
-	return rbacv1.PolicyRule{
-		APIGroups: []string{group}, Resources: []string{resource},
-		Verbs: []string{"get", "list", "watch", "create", "patch", "delete"},
-	}
+// writeRule returns the rule that a watch cache and an applier need together.
+func writeRule(group, resource string) rbacv1.PolicyRule {
+	verbs := []string{"get", "list", "watch", "create", "patch", "delete"}
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}
 }

@@ -24,41 +24,40 @@ const Name = "web-1.0.0"
 // quiet is how long the contract watches for something that must not happen.
 const quiet = 300 * time.Millisecond
 
-// Subject is a back end, and what the contract cannot know of it. Whatever
-// makes its instances ready must be running, for all namespaces.
+// Subject describes the back end under test. Whatever makes its components ready must be running for all namespaces.
 type Subject struct {
 	// Config has no namespace: each case gets its own.
 	Config backends.Config
-	// Source installs, and takes the value replicaCount. So does the same chart at UpgradeVersion.
+	// Spec is a chart that installs and takes the value replicaCount. So does the same chart at UpgradeVersion.
 	Spec           component.Spec
 	UpgradeVersion string
-	// Broken fails, with FailureText in the message.
+	// Broken is a chart that fails, with FailureText in the message.
 	Broken      component.Spec
 	FailureText string
 
-	// Guarded names an object of the deployed Name that the back end keeps from drifting.
+	// Guarded returns an object of the deployed component in which the back end corrects drift.
 	Guarded func(r *Rig) *unstructured.Unstructured
-	// GuardedField is a string in it that the back end claims, and Tampered another valid value.
+	// GuardedField is a string field in it that the back end owns. Tampered is another valid value for it.
 	GuardedField []string
 	Tampered     string
 
-	// Plant makes Name run Source without us: unmanaged, or else of another manager.
-	Plant func(t *testing.T, r *Rig, foreign bool)
+	// Seed installs Spec under Name without the back end: unmanaged, or under another manager if foreign is true.
+	Seed func(t *testing.T, r *Rig, foreign bool)
 }
 
 // Run runs every case.
 func Run(t *testing.T, env *clustertest.Env, subject Subject) {
 	for name, run := range map[string]func(Subject, *testing.T, *Rig){
-		"deploys":                      Subject.deploys,
-		"rests, also after a restart":  Subject.rests,
-		"updates in place":             Subject.updates,
-		"reports a failure":            Subject.fails,
-		"keeps marks":                  Subject.keepsGCState,
-		"corrects drift":               Subject.correctsDrift,
-		"leaves a paused object alone": Subject.pauses,
-		"adopts":                       Subject.adopts,
-		"leaves a stranger alone":      Subject.leavesStranger,
-		"removes under guard":          Subject.removes,
+		"deploys":                       Subject.deploys,
+		"is idle, also after a restart": Subject.staysIdle,
+		"updates in place":              Subject.updates,
+		"reports a failure":             Subject.fails,
+		"keeps the GC state":            Subject.keepsGCState,
+		"corrects drift":                Subject.correctsDrift,
+		"leaves a paused object alone":  Subject.pauses,
+		"adopts":                        Subject.adopts,
+		"leaves a foreign object alone": Subject.leavesForeign,
+		"removes only what it observed": Subject.removes,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -67,7 +66,7 @@ func Run(t *testing.T, env *clustertest.Env, subject Subject) {
 	}
 }
 
-// WithValues gives the blueprint those values, which are JSON.
+// WithValues returns the component with those values, which are JSON.
 func WithValues(desired component.Desired, values string) component.Desired {
 	desired.Values, desired.Spec.Values = []byte(values), component.ValuesDigest([]byte(values))
 	return desired
@@ -98,7 +97,7 @@ func (s Subject) deploys(t *testing.T, r *Rig) {
 	})
 }
 
-func (s Subject) rests(t *testing.T, r *Rig) {
+func (s Subject) staysIdle(t *testing.T, r *Rig) {
 	desired := WithValues(s.desired(), `{"replicaCount":2}`)
 	r.Deploy(desired)
 	r.Forget(Name)
@@ -118,13 +117,14 @@ func (s Subject) updates(t *testing.T, r *Rig) {
 	before := r.Deploy(s.desired())
 	next := s.desired()
 	next.Spec.Version, next.DependsOn = s.UpgradeVersion, nil
-	for _, desired := range []component.Desired{next, WithValues(next, `{"replicaCount":2}`), WithValues(next, `{"replicaCount":3}`), next} {
+	two, three := WithValues(next, `{"replicaCount":2}`), WithValues(next, `{"replicaCount":3}`)
+	for _, desired := range []component.Desired{next, two, three, next} {
 		if after := r.Deploy(desired); after.Object.UID != before.Object.UID {
 			t.Fatalf("the %s was replaced", after.Object.Kind)
 		}
 	}
 	if events := r.Events(); len(events) > 0 {
-		t.Errorf("a change of blueprint is no drift: %v", events)
+		t.Errorf("a change of spec is not drift: %v", events)
 	}
 }
 
@@ -137,7 +137,7 @@ func (s Subject) fails(t *testing.T, r *Rig) {
 			failure != nil && strings.Contains(failure.Error(), s.FailureText) {
 			return nil
 		}
-		return fmt.Errorf("no word of %q in %+v", s.FailureText, observed)
+		return fmt.Errorf("no mention of %q in %+v", s.FailureText, observed)
 	})
 	r.Deploy(s.desired())
 }
@@ -146,40 +146,41 @@ func (s Subject) keepsGCState(t *testing.T, r *Rig) {
 	observed := r.Deploy(s.desired())
 	r.Forget(Name)
 
-	// An approval that the marker has not seen yet must survive.
+	// An approval that the caller of SetGCState has not seen yet must survive.
 	clustertest.Must(t, backends.Approve(t.Context(), r.Env.Config(), observed))
-	gcState := component.GCState{UnneededSince: time.Now().Truncate(time.Millisecond), AwaitingApproval: true, UsedBy: []string{"v2.0.0"}}
+	now := time.Now().Truncate(time.Millisecond)
+	gcState := component.GCState{UnneededSince: now, AwaitingApproval: true, UsedBy: []string{"v2.0.0"}}
 	clustertest.Must(t, r.Backend.SetGCState(t.Context(), observed, gcState))
 	gcState.Approved = true
 	r.Restart()
-	observed = r.Await(Name, "marked", func(i component.Observed) bool { return i.GCState.Equal(gcState) })
+	observed = r.Await(Name, "marked", func(o component.Observed) bool { return o.GCState.Equal(gcState) })
 
 	clustertest.Must(t, r.Backend.SetGCState(t.Context(), observed, component.GCState{}))
 	desired := s.desired()
 	desired.UsedBy = nil
 	r.Deploy(desired)
-	r.Await(Name, "unmarked", func(i component.Observed) bool { return i.GCState.Equal(component.GCState{}) })
+	r.Await(Name, "unmarked", func(o component.Observed) bool { return o.GCState.Equal(component.GCState{}) })
 	clustertest.Consistently(t, quiet, func() error { return none(r.Events()) })
 }
 
 func (s Subject) correctsDrift(t *testing.T, r *Rig) {
 	r.Deploy(s.desired())
-	_, right := s.guarded(r)
+	_, original := s.guarded(r)
 	r.Edit(s.Guarded(r), `{"metadata":{"labels":{"team":"blue"}}}`)
 	s.tamper(r)
-	s.awaitCorrection(t, r, right, 1)
+	s.awaitCorrection(t, r, original, 1)
 	object, _ := s.guarded(r)
 	if object.GetLabels()["team"] != "blue" {
 		t.Errorf("another's label is gone: %v", object.GetLabels())
 	}
 
 	clustertest.Must(t, r.Client.Delete(t.Context(), object))
-	s.awaitCorrection(t, r, right, 2)
+	s.awaitCorrection(t, r, original, 2)
 }
 
 func (s Subject) pauses(t *testing.T, r *Rig) {
 	r.Deploy(s.desired())
-	_, right := s.guarded(r)
+	_, original := s.guarded(r)
 	r.Edit(s.Guarded(r), `{"metadata":{"annotations":{"`+v1alpha1.AnnotationPaused+`":"true"}}}`)
 	s.tamper(r)
 	clustertest.Consistently(t, quiet, func() error {
@@ -189,12 +190,12 @@ func (s Subject) pauses(t *testing.T, r *Rig) {
 		return nil
 	})
 	r.Edit(s.Guarded(r), `{"metadata":{"annotations":{"`+v1alpha1.AnnotationPaused+`":null}}}`)
-	s.awaitCorrection(t, r, right, 1)
+	s.awaitCorrection(t, r, original, 1)
 }
 
 func (s Subject) adopts(t *testing.T, r *Rig) {
-	s.Plant(t, r, false)
-	r.Await(Name, "unmanaged", func(i component.Observed) bool { return i.Manager == "" && i.Spec.Chart == s.Spec.Chart })
+	s.Seed(t, r, false)
+	r.Await(Name, "unmanaged", func(o component.Observed) bool { return o.Manager == "" && o.Spec.Chart == s.Spec.Chart })
 	before, _ := s.guarded(r)
 	observed := r.Deploy(s.desired())
 	if after, _ := s.guarded(r); !observed.Adopted || after.GetUID() != before.GetUID() {
@@ -203,16 +204,17 @@ func (s Subject) adopts(t *testing.T, r *Rig) {
 	awaitEvents(t, r, v1alpha1.EventAdopted, 1)
 }
 
-func (s Subject) leavesStranger(t *testing.T, r *Rig) {
-	s.Plant(t, r, true)
-	r.Await(Name, "foreign", func(i component.Observed) bool { return i.Manager != "" && !i.Ours() })
+func (s Subject) leavesForeign(t *testing.T, r *Rig) {
+	s.Seed(t, r, true)
+	r.Await(Name, "foreign", func(o component.Observed) bool { return o.Manager != "" && !o.Ours() })
 	before, _ := s.guarded(r)
 
-	// The stranger may have come after plan had decided, so the back end must look for itself.
+	// The foreign owner may have appeared after plan decided, so the back end must check for itself.
 	_ = r.Backend.Ensure(t.Context(), s.desired())
 	clustertest.Consistently(t, quiet, func() error {
 		after, _ := s.guarded(r)
-		if observed, _ := r.Observed(Name); observed.Ours() || !reflect.DeepEqual(after.GetAnnotations(), before.GetAnnotations()) {
+		observed, _ := r.Observed(Name)
+		if observed.Ours() || !reflect.DeepEqual(after.GetAnnotations(), before.GetAnnotations()) {
 			return fmt.Errorf("taken over: %+v", observed)
 		}
 		return nil
@@ -224,13 +226,13 @@ func (s Subject) removes(t *testing.T, r *Rig) {
 	r.Forget(Name)
 	clustertest.Must(t, backends.Approve(t.Context(), r.Env.Config(), stale))
 	if err := r.Backend.Remove(t.Context(), stale); !apierrors.IsConflict(err) {
-		t.Fatalf("removing an instance that has changed gave %v", err)
+		t.Fatalf("removing a component that has changed gave %v", err)
 	}
 	if object, _ := s.guarded(r); object == nil {
 		t.Fatal("a refused removal removed something")
 	}
 
-	current := r.Await(Name, "approved", func(i component.Observed) bool { return i.GCState.Approved })
+	current := r.Await(Name, "approved", func(o component.Observed) bool { return o.GCState.Approved })
 	clustertest.Must(t, r.Backend.Remove(t.Context(), current))
 	clustertest.Eventually(t, func() error {
 		listed, err := r.Backend.List(t.Context())
@@ -249,7 +251,8 @@ func (s Subject) removes(t *testing.T, r *Rig) {
 
 func (s Subject) guarded(r *Rig) (object *unstructured.Unstructured, value string) {
 	stub := s.Guarded(r)
-	if object = r.Object(stub.GetAPIVersion(), stub.GetKind(), stub.GetName()); object != nil {
+	object = r.Object(stub.GetAPIVersion(), stub.GetKind(), stub.GetName())
+	if object != nil {
 		value, _, _ = unstructured.NestedString(object.Object, s.GuardedField...)
 	}
 	return object, value
@@ -263,11 +266,11 @@ func (s Subject) tamper(r *Rig) {
 	r.Edit(s.Guarded(r), patch)
 }
 
-func (s Subject) awaitCorrection(t *testing.T, r *Rig, right string, events int) {
+func (s Subject) awaitCorrection(t *testing.T, r *Rig, original string, events int) {
 	t.Helper()
 	clustertest.Eventually(t, func() error {
-		if _, value := s.guarded(r); value != right {
-			return fmt.Errorf("%s is %q, not %q", strings.Join(s.GuardedField, "."), value, right)
+		if _, value := s.guarded(r); value != original {
+			return fmt.Errorf("%s is %q, not %q", strings.Join(s.GuardedField, "."), value, original)
 		}
 		return nil
 	})

@@ -8,7 +8,7 @@ import (
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
-// CRD is the real CRD of that name where the folder of real data is given, and otherwise the stand-in.
+// CRD returns the real CRD of that name if the folder of real data is given, and otherwise the stand-in.
 func CRD(name string, standIn []byte) []byte {
 	dir := os.Getenv(clustertest.DataVariable)
 	if dir == "" {

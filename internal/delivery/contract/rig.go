@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/giantswarm/micrologger"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -66,25 +65,26 @@ func Start(t *testing.T, env *clustertest.Env, config backends.Config) *Rig {
 	return r
 }
 
-// Restart replaces the back end by one that remembers nothing.
+// Restart replaces the back end with a new one, as a restart of the operator would.
 func (r *Rig) Restart() {
 	r.stop()
 	r.start()
 }
 
 func (r *Rig) start() {
-	client, err := watch.NewClient(r.User.Config())
+	watches, err := watch.NewClient(r.User.Config())
 	clustertest.Must(r.t, err)
 	logger, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
 	clustertest.Must(r.t, err)
-	r.Backend, err = backends.New(r.Config, backends.Dependencies{REST: r.User.Config(), Client: client, Logger: logger, Events: recorder{rig: r}})
+	deps := backends.Dependencies{REST: r.User.Config(), Client: watches, Logger: logger, Events: recorder{rig: r}}
+	r.Backend, err = backends.New(r.Config, deps)
 	clustertest.Must(r.t, err)
 	r.components, r.problem = map[string]component.Observed{}, errStarting
 	r.queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[string]())
 
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	running.Go(func() { client.Run(ctx) })
+	running.Go(func() { watches.Run(ctx) })
 	running.Go(func() { r.Backend.Watch(ctx, r) })
 	running.Go(func() { r.work(ctx) })
 	if leader, ok := r.Backend.(delivery.Leader); ok {
@@ -126,7 +126,7 @@ func (r *Rig) ensure(ctx context.Context, name string) error {
 	return err
 }
 
-// Want has the blueprint ensured, now and after each change of its instance.
+// Want calls Ensure for the component, now and after each change to it.
 func (r *Rig) Want(desired component.Desired) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -169,21 +169,21 @@ func (r *Rig) SetDeliveryProblem(cause error) {
 	}
 }
 
-// Problem is why the back end cannot read, or nil.
+// Problem returns why the back end cannot read, or nil.
 func (r *Rig) Problem() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.problem
 }
 
-// Failure is the error of the component's last Ensure.
+// Failure returns the error of the component's last Ensure.
 func (r *Rig) Failure(name string) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.failures[name]
 }
 
-// Observed is what the observer last heard of a name.
+// Observed returns the component as the back end last reported it.
 func (r *Rig) Observed(name string) (component.Observed, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -191,37 +191,42 @@ func (r *Rig) Observed(name string) (component.Observed, bool) {
 	return observed, found
 }
 
-// Await waits until the back end can read, and the instance exists and is as described.
+// Await waits until the back end can read, and the component exists and meets the condition.
 func (r *Rig) Await(name, description string, is func(component.Observed) bool) (observed component.Observed) {
 	r.t.Helper()
 	clustertest.Eventually(r.t, func() error {
 		var found bool
-		if observed, found = r.Observed(name); !found || !is(observed) || r.Problem() != nil {
-			return fmt.Errorf("%s is not %s: %+v (failure: %v, problem: %v)", name, description, observed, r.Failure(name), r.Problem()) //nolint:errorlint // Either may be nil.
+		observed, found = r.Observed(name)
+		if !found || !is(observed) || r.Problem() != nil {
+			return fmt.Errorf("%s is not %s: %+v (%s)", name, description, observed, r.describeErrors(name))
 		}
 		return nil
 	})
 	return observed
 }
 
-// Deploy wants the blueprint, and waits until exactly that is ready.
+func (r *Rig) describeErrors(name string) string {
+	return fmt.Sprintf("failure: %v, problem: %v", r.Failure(name), r.Problem())
+}
+
+// Deploy calls Want, and waits until exactly that spec is ready.
 func (r *Rig) Deploy(desired component.Desired) component.Observed {
 	r.t.Helper()
 	r.Want(desired)
-	return r.Await(desired.Name, "ready at "+desired.Spec.String(), func(i component.Observed) bool {
-		return i.Ours() && i.State == v1alpha1.ComponentReady && i.Spec == desired.Spec &&
-			i.Applied == desired.Spec.Digest() && slices.Equal(i.DependsOn, desired.DependsOn)
+	return r.Await(desired.Name, "ready at "+desired.Spec.String(), func(o component.Observed) bool {
+		return o.Ours() && o.State == v1alpha1.ComponentReady && o.Spec == desired.Spec &&
+			o.Applied == desired.Spec.Digest() && slices.Equal(o.DependsOn, desired.DependsOn)
 	})
 }
 
-// Events are those so far, each as "<reason> <kind>".
+// Events returns the events so far, each as "<reason> <kind>".
 func (r *Rig) Events() []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.events)
 }
 
-// Object reads an object of the rig's namespace. It is nil if there is none.
+// Object reads an object in the rig's namespace. It returns nil if there is none.
 func (r *Rig) Object(apiVersion, kind, name string) *unstructured.Unstructured {
 	r.t.Helper()
 	object := r.Stub(apiVersion, kind, name)
@@ -232,19 +237,20 @@ func (r *Rig) Object(apiVersion, kind, name string) *unstructured.Unstructured {
 	return object
 }
 
-// Stub names an object of the rig's namespace.
+// Stub returns an empty object of that name in the rig's namespace.
 func (r *Rig) Stub(apiVersion, kind, name string) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"namespace": r.Config.Namespace, "name": name},
 	}}
 }
 
-// Plant creates an object as somebody else would. Its labels and spec are JSON.
-func (r *Rig) Plant(object *unstructured.Unstructured, labels, spec string) {
+// Seed creates an object as somebody else would. Its labels and spec are JSON.
+func (r *Rig) Seed(object *unstructured.Unstructured, labels, spec string) {
 	r.t.Helper()
 	var parsedLabels map[string]string
 	var parsedSpec map[string]any
-	clustertest.Must(r.t, errors.Join(json.Unmarshal([]byte(labels), &parsedLabels), json.Unmarshal([]byte(spec), &parsedSpec)))
+	clustertest.Must(r.t, json.Unmarshal([]byte(labels), &parsedLabels))
+	clustertest.Must(r.t, json.Unmarshal([]byte(spec), &parsedSpec))
 	object.SetLabels(parsedLabels)
 	object.Object["spec"] = parsedSpec
 	clustertest.Must(r.t, r.Client.Create(r.t.Context(), object))
@@ -253,15 +259,16 @@ func (r *Rig) Plant(object *unstructured.Unstructured, labels, spec string) {
 // Expect waits until a field of an object is that JSON, which is "null" for none.
 func (r *Rig) Expect(object *unstructured.Unstructured, want string, field ...string) {
 	r.t.Helper()
+	kind, name := object.GetKind(), object.GetName()
 	var wanted any
 	clustertest.Must(r.t, json.Unmarshal([]byte(want), &wanted))
 	clustertest.Eventually(r.t, func() error {
 		var found any
-		if stored := r.Object(object.GetAPIVersion(), object.GetKind(), object.GetName()); stored != nil {
+		if stored := r.Object(object.GetAPIVersion(), kind, name); stored != nil {
 			found, _, _ = unstructured.NestedFieldNoCopy(stored.Object, field...)
 		}
 		if !reflect.DeepEqual(found, wanted) {
-			return fmt.Errorf("%s %s has %v in %v, want %s (failure: %v)", object.GetKind(), object.GetName(), found, field, want, r.Failure(object.GetName())) //nolint:errorlint // It may be nil.
+			return fmt.Errorf("%s %s has %v in %v, want %s (%s)", kind, name, found, field, want, r.describeErrors(name))
 		}
 		return nil
 	})
@@ -270,13 +277,17 @@ func (r *Rig) Expect(object *unstructured.Unstructured, want string, field ...st
 // Edit applies a merge patch as a user would.
 func (r *Rig) Edit(object client.Object, patch string) {
 	r.t.Helper()
-	clustertest.Must(r.t, r.Client.Patch(r.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch)), client.FieldOwner("kubectl-edit")))
+	clustertest.Must(r.t, r.Client.Patch(r.t.Context(), object, mergePatch(patch), client.FieldOwner("kubectl-edit")))
 }
 
 // EditStatus applies a merge patch as the object's controller would.
 func (r *Rig) EditStatus(object client.Object, patch string) {
 	r.t.Helper()
-	clustertest.Must(r.t, r.Client.Status().Patch(r.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+	clustertest.Must(r.t, r.Client.Status().Patch(r.t.Context(), object, mergePatch(patch)))
+}
+
+func mergePatch(patch string) client.Patch {
+	return client.RawPatch(types.MergePatchType, []byte(patch))
 }
 
 type recorder struct {
@@ -285,15 +296,7 @@ type recorder struct {
 }
 
 func (r recorder) Event(object runtime.Object, _, reason, _ string) {
-	kind := object.GetObjectKind().GroupVersionKind().Kind
-	if reference, ok := object.(*corev1.ObjectReference); ok {
-		kind = reference.Kind
-	}
 	r.rig.mu.Lock()
 	defer r.rig.mu.Unlock()
-	r.rig.events = append(r.rig.events, reason+" "+kind)
-}
-
-func (r recorder) Eventf(object runtime.Object, kind, reason, _ string, _ ...any) {
-	r.Event(object, kind, reason, "")
+	r.rig.events = append(r.rig.events, reason+" "+object.GetObjectKind().GroupVersionKind().Kind)
 }

@@ -12,11 +12,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/internal/delivery/backends"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 )
 
-// grant makes a user with the back end's rules. The helm back end must be able to create whatever a chart holds.
+// grant creates a user with the back end's rules. The helm back end gets an admin, since a chart may hold anything.
 func grant(t *testing.T, env *clustertest.Env, config backends.Config) localcluster.Identity {
 	t.Helper()
 	name := config.Namespace + "-" + rand.String(5)
@@ -28,15 +28,20 @@ func grant(t *testing.T, env *clustertest.Env, config backends.Config) localclus
 
 	rules := backends.RulesFor(config)
 	definitions := rbacv1.PolicyRule{
-		APIGroups: []string{"apiextensions.k8s.io"}, Resources: []string{"customresourcedefinitions"}, Verbs: []string{"get", "list", "watch"},
+		APIGroups: []string{"apiextensions.k8s.io"}, Resources: []string{"customresourcedefinitions"},
+		Verbs: []string{"get", "list", "watch"},
 	}
 	global, local := metav1.ObjectMeta{Name: name}, metav1.ObjectMeta{Namespace: config.Namespace, Name: name}
 	subjects := []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: name}}
-	ctx := t.Context()
-	clustertest.Must(t, env.Client.Create(ctx, &rbacv1.ClusterRole{ObjectMeta: global, Rules: append(rules.ClusterWide, definitions)}))
-	clustertest.Must(t, env.Client.Create(ctx, &rbacv1.ClusterRoleBinding{ObjectMeta: global, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: name}}))
-	clustertest.Must(t, env.Client.Create(ctx, &rbacv1.Role{ObjectMeta: local, Rules: rules.Namespaced}))
-	clustertest.Must(t, env.Client.Create(ctx, &rbacv1.RoleBinding{ObjectMeta: local, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: name}}))
+	ref := func(kind string) rbacv1.RoleRef { return rbacv1.RoleRef{Kind: kind, Name: name} }
+	for _, object := range []client.Object{
+		&rbacv1.ClusterRole{ObjectMeta: global, Rules: append(rules.ClusterWide, definitions)},
+		&rbacv1.ClusterRoleBinding{ObjectMeta: global, Subjects: subjects, RoleRef: ref("ClusterRole")},
+		&rbacv1.Role{ObjectMeta: local, Rules: rules.Namespaced},
+		&rbacv1.RoleBinding{ObjectMeta: local, Subjects: subjects, RoleRef: ref("Role")},
+	} {
+		clustertest.Must(t, env.Client.Create(t.Context(), object))
+	}
 	awaitRule(t, env, name, "", definitions, true)
 	awaitRule(t, env, name, config.Namespace, rules.Namespaced[0], true)
 
@@ -48,9 +53,10 @@ func grant(t *testing.T, env *clustertest.Env, config backends.Config) localclus
 // Revoke takes one permission from the back end.
 func (r *Rig) Revoke(resource, verb string) {
 	r.t.Helper()
-	var role rbacv1.Role
-	clustertest.Must(r.t, r.Client.Get(r.t.Context(), client.ObjectKey{Namespace: r.Config.Namespace, Name: r.User.Name}, &role))
-	rule := &role.Rules[slices.IndexFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return rule.Resources[0] == resource })]
+	role := rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Namespace: r.Config.Namespace, Name: r.User.Name}}
+	clustertest.Must(r.t, r.Client.Get(r.t.Context(), client.ObjectKeyFromObject(&role), &role))
+	i := slices.IndexFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return rule.Resources[0] == resource })
+	rule := &role.Rules[i]
 	rule.Verbs = slices.DeleteFunc(rule.Verbs, func(granted string) bool { return granted == verb })
 	revoked := rbacv1.PolicyRule{APIGroups: rule.APIGroups, Resources: rule.Resources, Verbs: []string{verb}}
 	clustertest.Must(r.t, r.Client.Update(r.t.Context(), &role))
@@ -61,10 +67,10 @@ func (r *Rig) Revoke(resource, verb string) {
 func awaitRule(t *testing.T, env *clustertest.Env, user, namespace string, rule rbacv1.PolicyRule, allowed bool) {
 	t.Helper()
 	clustertest.Eventually(t, func() error {
-		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User:               user,
-			ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Group: rule.APIGroups[0], Resource: rule.Resources[0], Verb: rule.Verbs[0]},
-		}}
+		review := &authorizationv1.SubjectAccessReview{}
+		review.Spec.User, review.Spec.ResourceAttributes = user, &authorizationv1.ResourceAttributes{
+			Namespace: namespace, Group: rule.APIGroups[0], Resource: rule.Resources[0], Verb: rule.Verbs[0],
+		}
 		if err := env.Client.Create(t.Context(), review); err != nil || review.Status.Allowed == allowed {
 			return err
 		}

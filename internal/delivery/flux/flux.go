@@ -23,11 +23,11 @@ const defaultInterval = "10m"
 type Backend struct {
 	*tracked.Group
 	releases *tracked.Kind[releaseBody]
-	// sharing has the HelmReleases of one Helm release go in turn, so that the last uninstalls it.
+	// sharing serializes the removal of HelmReleases that share a Helm release, so that the last one uninstalls it.
 	sharing sync.Mutex
 }
 
-// New makes no request.
+// New builds the back end. It does not contact the API server.
 func New(config tracked.Config) *Backend {
 	b := &Backend{}
 	b.Group = tracked.NewGroup(config, func(name string) (component.Observed, bool) {
@@ -65,8 +65,8 @@ func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 	return b.releases.Overwrite(ctx, release, "/spec/values", spec.Values)
 }
 
-// Remove implements delivery.Backend. Flux's finalizer uninstalls the chart,
-// unless the HelmRelease is suspended, as one must be whose Helm release another still runs.
+// Remove implements delivery.Backend. Flux's finalizer uninstalls the chart unless the HelmRelease is suspended, so
+// Remove first suspends one that shares its Helm release with another.
 func (b *Backend) Remove(ctx context.Context, observed component.Observed) (err error) {
 	if b.sharesHelmRelease(observed) {
 		b.sharing.Lock()
@@ -98,7 +98,7 @@ func specOf(desired component.Desired, live *releaseObject) releaseSpec {
 		spec.Values = json.RawMessage(desired.Values)
 	}
 	if live != nil && live.Body.Spec.Chart.Spec.SourceRef.Namespace != "" {
-		spec.Chart.Spec.SourceRef.Namespace = live.Namespace // An apply would leave another's, where our catalogs are not.
+		spec.Chart.Spec.SourceRef.Namespace = live.Namespace // An apply would keep a foreign namespace.
 	}
 	if live != nil && desired.Adopted {
 		// Flux uninstalls a release whose name changes.

@@ -44,11 +44,12 @@ func withFlux(t *testing.T) *clustertest.Env {
 func TestContract(t *testing.T) {
 	contract.Run(t, withFlux(t), contract.Subject{
 		Config: config, Spec: web.Spec, UpgradeVersion: "1.0.1",
-		Broken: component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.HelmFailureText,
+		Broken: component.Spec{Catalog: "stable", Chart: "web",
+			Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.HelmFailureText,
 		Guarded: releaseOf, GuardedField: []string{"spec", "chart", "spec", "version"}, Tampered: "9.9.9",
-		Plant: func(_ *testing.T, r *contract.Rig, foreign bool) {
+		Seed: func(_ *testing.T, r *contract.Rig, foreign bool) {
 			labels := map[bool]string{false: `{}`, true: `{"app.kubernetes.io/managed-by":"Terraform"}`}[foreign]
-			r.Plant(releaseOf(r), labels, `{"interval":"1h","chart":`+webChart+`}`)
+			r.Seed(releaseOf(r), labels, `{"interval":"1h","chart":`+webChart+`}`)
 		},
 	})
 }
@@ -85,7 +86,8 @@ func TestValuesAreExactlyTheReleases(t *testing.T) {
 	r := contract.Start(t, withFlux(t), config)
 	r.Deploy(contract.WithValues(web, values))
 	r.Edit(releaseOf(r), `{"spec":{"timeout":"9m"}}`)
-	for _, edit := range []string{`{"image":{"tag":"3"}}`, `{"image":{"tag":null}}`, `{"added":true}`, `{"list":[2]}`, `null`} {
+	for _, edit := range []string{`{"image":{"tag":"3"}}`, `{"image":{"tag":null}}`, `{"added":true}`, `{"list":[2]}`,
+		`null`} {
 		r.Edit(releaseOf(r), `{"spec":{"values":`+edit+`}}`)
 		r.Expect(releaseOf(r), values, "spec", "values")
 	}
@@ -98,7 +100,7 @@ func TestValuesAreExactlyTheReleases(t *testing.T) {
 
 func TestAdoptionKeepsTheHelmReleaseAndItsValues(t *testing.T) {
 	r := contract.Start(t, withFlux(t), config)
-	r.Plant(releaseOf(r), `{}`, `{"interval":"1h","releaseName":"legacy","values":{"mine":1},"chart":`+webChart+`}`)
+	r.Seed(releaseOf(r), `{}`, `{"interval":"1h","releaseName":"legacy","values":{"mine":1},"chart":`+webChart+`}`)
 	r.Await(name, "seen", func(component.Observed) bool { return true })
 	if observed := r.Deploy(web); observed.HelmRelease != "legacy" {
 		t.Errorf("the Helm release is %q", observed.HelmRelease)
@@ -113,11 +115,12 @@ func TestAdoptionKeepsTheHelmReleaseAndItsValues(t *testing.T) {
 
 func TestTheChartComesFromOurOwnNamespace(t *testing.T) {
 	r := contract.Start(t, withFlux(t), config)
-	r.Plant(releaseOf(r), `{}`, `{"interval":"1h","chart":{"spec":{"chart":"web","version":"1.0.0",
+	r.Seed(releaseOf(r), `{}`, `{"interval":"1h","chart":{"spec":{"chart":"web","version":"1.0.0",
 		"sourceRef":{"kind":"HelmRepository","name":"theirs","namespace":"flux-system"}}}}`)
 	r.Await(name, "seen", func(component.Observed) bool { return true })
 	r.Deploy(web)
-	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable","namespace":"`+r.Config.Namespace+`"}`, "spec", "chart", "spec", "sourceRef")
+	r.Expect(releaseOf(r), `{"kind":"HelmRepository","name":"stable","namespace":"`+r.Config.Namespace+`"}`, "spec",
+		"chart", "spec", "sourceRef")
 }
 
 // Flux uninstalls for each deleted HelmRelease that is not suspended.
@@ -127,13 +130,14 @@ func TestOnlyTheLastHelmReleaseOfAHelmReleaseUninstallsIt(t *testing.T) {
 	for _, each := range names {
 		object := r.Stub("helm.toolkit.fluxcd.io/v2", "HelmRelease", each)
 		object.SetFinalizers([]string{"finalizers.fluxcd.io"})
-		r.Plant(object, `{"giantswarm.io/managed-by":"release-operator"}`, `{"interval":"1h","releaseName":"web-1-0-0","chart":`+webChart+`}`)
+		r.Seed(object, `{"giantswarm.io/managed-by":"release-operator"}`,
+			`{"interval":"1h","releaseName":"web-1-0-0","chart":`+webChart+`}`)
 		r.Await(each, "seen", func(component.Observed) bool { return true })
 	}
 	for _, each := range names {
 		observed, _ := r.Observed(each)
 		clustertest.Must(t, r.Backend.Remove(t.Context(), observed))
-		r.Await(each, "terminating", func(i component.Observed) bool { return i.Terminating })
+		r.Await(each, "terminating", func(o component.Observed) bool { return o.Terminating })
 		stored := r.Object("helm.toolkit.fluxcd.io/v2", "HelmRelease", each)
 		if suspended, _, _ := unstructured.NestedBool(stored.Object, "spec", "suspend"); suspended != (each == "copy") {
 			t.Errorf("%s went with suspend %t", each, suspended)
@@ -145,7 +149,7 @@ func TestReadiness(t *testing.T) {
 	const waiting = "HelmChart 'a/b' is not ready: latest generation of object has not been reconciled"
 	r := contract.Start(t, shared.Get(t), config)
 	r.Want(web)
-	r.Await(name, "waiting", func(i component.Observed) bool { return i.State == v1alpha1.ComponentProgressing })
+	r.Await(name, "waiting", func(o component.Observed) bool { return o.State == v1alpha1.ComponentProgressing })
 	for _, c := range []struct {
 		observed, conditionObserved int
 		status, reason, text        string
@@ -161,8 +165,11 @@ func TestReadiness(t *testing.T) {
 		{1, 1, "False", "RollbackSucceeded", "rolled back", v1alpha1.ComponentFailed, "RollbackSucceeded: rolled back"},
 	} {
 		r.EditStatus(releaseOf(r), fmt.Sprintf(`{"status":{"observedGeneration":%d,"conditions":[
-			{"type":"Ready","observedGeneration":%d,"status":%q,"reason":%q,"message":%q,"lastTransitionTime":"2025-01-01T00:00:00Z"}]}}`,
+			{"type":"Ready","observedGeneration":%d,"status":%q,"reason":%q,"message":%q,
+			"lastTransitionTime":"2025-01-01T00:00:00Z"}]}}`,
 			c.observed, c.conditionObserved, c.status, c.reason, c.text))
-		r.Await(name, fmt.Sprint(c), func(i component.Observed) bool { return i.State == c.state && i.Message == c.message })
+		r.Await(name, fmt.Sprint(c), func(o component.Observed) bool {
+			return o.State == c.state && o.Message == c.message
+		})
 	}
 }

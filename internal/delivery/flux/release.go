@@ -15,7 +15,9 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-var releaseQuery = watch.Query{Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: "HelmRelease", Resource: "helmreleases"}
+var releaseQuery = watch.Query{
+	Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: "HelmRelease", Resource: "helmreleases",
+}
 
 type releaseObject = apply.Object[releaseBody]
 
@@ -32,7 +34,7 @@ type releaseBody struct {
 	} `json:"status"`
 }
 
-// releaseSpec has the fields that we claim. Users may set all others.
+// releaseSpec has the fields that we own. Users may set all others.
 type releaseSpec struct {
 	Chart struct {
 		Spec chartSpec `json:"spec"`
@@ -55,9 +57,9 @@ type sourceRef struct {
 }
 
 func describe(release *releaseObject) component.Observed {
-	spec := release.Body.Spec
+	spec, chart := release.Body.Spec, release.Body.Spec.Chart.Spec
 	observed := tracked.Describe(release.Name, release)
-	observed.Spec = component.Spec{Catalog: spec.Chart.Spec.SourceRef.Name, Chart: spec.Chart.Spec.Chart, Version: spec.Chart.Spec.Version}
+	observed.Spec = component.Spec{Catalog: chart.SourceRef.Name, Chart: chart.Chart, Version: chart.Version}
 	if spec.ChartRef.Name != "" {
 		observed.Spec.Chart = spec.ChartRef.Kind + " " + spec.ChartRef.Name
 	}
@@ -79,22 +81,24 @@ func helmReleaseOf(release *releaseObject) string {
 	return cmp.Or(spec.ReleaseName, release.Name)
 }
 
-// chartOnItsWay is how helm-controller words the wait for a new chart. It uses the same reason for one that cannot be had.
-var chartOnItsWay = regexp.MustCompile(`has not been reconciled|does not have an artifact`)
+// chartPending matches helm-controller's messages while it waits for a new chart. The reason cannot be used, because a
+// chart that does not exist gets the same one.
+var chartPending = regexp.MustCompile(`has not been reconciled|does not have an artifact`)
 
 func state(release *releaseObject) (v1alpha1.ComponentState, string) {
 	status := release.Body.Status
-	observed := status.ObservedGeneration == release.Generation
+	current := status.ObservedGeneration == release.Generation
 	ready := meta.FindStatusCondition(status.Conditions, "Ready")
 	switch {
-	case ready != nil && ready.Status == metav1.ConditionTrue && observed:
+	case ready != nil && ready.Status == metav1.ConditionTrue && current:
 		return v1alpha1.ComponentReady, ""
 	case release.Body.Spec.Suspend:
 		return v1alpha1.ComponentProgressing, "the HelmRelease is suspended"
 	// While Flux retries, only the condition has the present generation.
-	case ready == nil || ready.Status == metav1.ConditionTrue || !observed && ready.ObservedGeneration != release.Generation:
+	case ready == nil || ready.Status == metav1.ConditionTrue || !current && ready.ObservedGeneration != release.Generation:
 		return v1alpha1.ComponentProgressing, "waiting for Flux"
-	case ready.Status != metav1.ConditionFalse || ready.Reason == "DependencyNotReady" || chartOnItsWay.MatchString(ready.Message):
+	case ready.Status != metav1.ConditionFalse || ready.Reason == "DependencyNotReady" ||
+		chartPending.MatchString(ready.Message):
 		return v1alpha1.ComponentProgressing, ready.Message
 	}
 	return v1alpha1.ComponentFailed, ready.Reason + ": " + ready.Message

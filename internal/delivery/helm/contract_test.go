@@ -17,16 +17,19 @@ func TestContract(t *testing.T) {
 	contract.Run(t, env, contract.Subject{
 		Config: configFor(charts), Spec: web.Spec, UpgradeVersion: "1.0.1",
 		Broken: at(web, "9.9.9").Spec, FailureText: `chart "web" version "9.9.9" not found`,
-		Guarded:      func(r *contract.Rig) *unstructured.Unstructured { return r.Stub("apps/v1", "Deployment", helmRelease) },
+		Guarded: func(r *contract.Rig) *unstructured.Unstructured {
+			return r.Stub("apps/v1", "Deployment", helmRelease)
+		},
 		GuardedField: []string{"spec", "template", "spec", "serviceAccountName"}, Tampered: "default",
-		Plant: func(t *testing.T, inner *contract.Rig, foreign bool) {
+		Seed: func(t *testing.T, inner *contract.Rig, foreign bool) {
 			r, args := rig{inner, t}, []string{}
 			if foreign {
 				args = []string{"--labels", "app.kubernetes.io/managed-by=Terraform"}
 			}
 			r.helm(append([]string{"install", helmRelease, r.archive("1.0.0")}, args...)...)
-			// The contract would take the controller manager's late annotation for ours.
-			r.Expect(r.Stub("apps/v1", "Deployment", helmRelease), `"1"`, "metadata", "annotations", "deployment.kubernetes.io/revision")
+			// Wait for the controller manager's annotation, or the contract would blame the back end for it.
+			r.Expect(r.Stub("apps/v1", "Deployment", helmRelease), `"1"`, "metadata", "annotations",
+				"deployment.kubernetes.io/revision")
 		},
 	})
 }

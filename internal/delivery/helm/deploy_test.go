@@ -40,7 +40,8 @@ func hook(events, outcome string) string {
 
 func TestVersionsRunSideBySideAndShowInHelm(t *testing.T) {
 	versions := []string{"1.0.0", "2.0.0-rc.1", "3.0.0+Build"}
-	r := startWithKubelet(t, charttest.Created(t, "web", versions[0]), charttest.Created(t, "web", versions[1]), charttest.Created(t, "web", versions[2]))
+	r := startWithKubelet(t, charttest.Created(t, "web", versions[0]), charttest.Created(t, "web", versions[1]),
+		charttest.Created(t, "web", versions[2]))
 	for _, version := range versions {
 		r.Want(desiredOf("web", version))
 	}
@@ -49,7 +50,8 @@ func TestVersionsRunSideBySideAndShowInHelm(t *testing.T) {
 			t.Errorf("%s has no Service", observed.HelmRelease)
 		}
 	}
-	if listed := strings.Fields(r.helm("list", "--short", "--selector", v1alpha1.LabelManagedBy+"="+v1alpha1.Manager)); len(listed) != 3 {
+	if listed := strings.Fields(r.helm("list", "--short", "--selector",
+		v1alpha1.LabelManagedBy+"="+v1alpha1.Manager)); len(listed) != 3 {
 		t.Errorf("helm lists %v", listed)
 	}
 	if r.exists(r.Stub("v1", "Pod", helmRelease+"-test-connection")) {
@@ -60,12 +62,13 @@ func TestVersionsRunSideBySideAndShowInHelm(t *testing.T) {
 func TestReadinessFollowsTheWorkload(t *testing.T) {
 	r := start(t, charttest.Created(t, "web", "1.0.0"))
 	r.Want(contract.WithValues(web, `{"podAnnotations":{"STANDIN_OUTCOME":"Never"}}`))
-	r.Await(name, "waiting for its Deployment", func(i component.Observed) bool {
-		return i.State == v1alpha1.ComponentProgressing && strings.HasPrefix(i.Message, "Deployment web-1-0-0: Available: 0/1")
+	r.Await(name, "waiting for its Deployment", func(o component.Observed) bool {
+		return o.State == v1alpha1.ComponentProgressing &&
+			strings.HasPrefix(o.Message, "Deployment web-1-0-0: Available: 0/1")
 	})
 	r.expectHistory("deployed")
 
-	// A list must tell the same as a watch, although its items do not name their kind.
+	// List must agree with Watch, although the items of a list do not name their kind.
 	r.Restart()
 	listed, err := r.Backend.List(t.Context())
 	clustertest.Must(t, err)
@@ -78,7 +81,7 @@ func TestReadinessFollowsTheWorkload(t *testing.T) {
 	r.awaitFailure(name, "", "Deployment web-1-0-0: Progress deadline exceeded")
 }
 
-func TestFailuresAreInHelmsWords(t *testing.T) {
+func TestFailuresQuoteHelm(t *testing.T) {
 	needsMore, library := plain("4.0.0"), plain("5.0.0")
 	needsMore.Metadata.KubeVersion, library.Metadata.Type = ">=9.0.0", "library"
 	r := start(t,
@@ -151,7 +154,8 @@ func TestRetriesPileUpNoHistoryAndLeaveNothingBehind(t *testing.T) {
 	awaitRetries("deployed", "failed")
 	r.Deploy(at(web, "2.0.0"))
 	r.expectHistory("superseded", "deployed")
-	if r.exists(r.configMap("of-the-failed-install")) || r.exists(r.configMap("of-the-failed-upgrade")) || r.data("settings", "version") != "2.0.0" {
+	if r.exists(r.configMap("of-the-failed-install")) || r.exists(r.configMap("of-the-failed-upgrade")) ||
+		r.data("settings", "version") != "2.0.0" {
 		t.Error("something of a failed revision is left")
 	}
 }
@@ -171,7 +175,8 @@ func TestUpgradesDropWhatTheChartDropsAndKeepFiveRevisions(t *testing.T) {
 }
 
 func TestWhatACrashLeftRecovers(t *testing.T) {
-	for _, left := range []common.Status{common.StatusPendingInstall, common.StatusPendingUpgrade, common.StatusPendingRollback, common.StatusUninstalling} {
+	for _, left := range []common.Status{common.StatusPendingInstall, common.StatusPendingUpgrade,
+		common.StatusPendingRollback, common.StatusUninstalling} {
 		t.Run(left.String(), func(t *testing.T) {
 			r := start(t, plain("1.0.0"))
 			r.Deploy(web)
@@ -198,12 +203,13 @@ func TestAHelmCommandInProgressIsGivenItsTime(t *testing.T) {
 	byHand.Version, byHand.Info.LastDeployed = 2, time.Now()
 	byHand.SetStatus(common.StatusPendingUpgrade, "Preparing upgrade")
 	clustertest.Must(t, r.storage().Create(byHand))
-	r.Await(name, "waiting", func(i component.Observed) bool {
-		return strings.Contains(i.Message, "pending-upgrade, by somebody else")
+	r.Await(name, "waiting", func(o component.Observed) bool {
+		return strings.Contains(o.Message, "pending-upgrade, by somebody else")
 	})
 	r.stays("the upgrade is pending", func() bool { return r.revisions()[1].Info.Status == common.StatusPendingUpgrade })
 
-	// It is as if the command had been killed, and the time-out were nearly over. Without our labels, only that ends the wait.
+	// Pretend that the command was killed and the timeout is nearly over. Without our labels, only the timeout ends the
+	// wait.
 	byHand.Info.LastDeployed, byHand.Labels = time.Now().Add(quiet-r.Config.Helm.Timeout), nil
 	clustertest.Must(t, r.storage().Update(byHand))
 	r.Deploy(web)
@@ -213,7 +219,8 @@ func TestAHelmCommandInProgressIsGivenItsTime(t *testing.T) {
 func TestHooksRunAndTheirFailureShows(t *testing.T) {
 	r := startWithKubelet(t, plain("1.0.0", hook("pre-install", "1")), plain("2.0.0", hook("pre-install", "0")))
 	r.Want(web)
-	r.awaitFailure(name, helm.ReasonInstallFailed, "failed pre-install: resource Job/"+r.Config.Namespace+"/web-1-0-0-hook not ready")
+	r.awaitFailure(name, helm.ReasonInstallFailed,
+		"failed pre-install: resource Job/"+r.Config.Namespace+"/web-1-0-0-hook not ready")
 	if r.exists(r.configMap("settings")) {
 		t.Error("the chart was applied although its hook failed")
 	}
@@ -223,21 +230,23 @@ func TestHooksRunAndTheirFailureShows(t *testing.T) {
 
 func TestNeitherHooksNorAHangingServerHoldUpOthers(t *testing.T) {
 	t.Parallel()
-	const waiting = 10 // More than act at once.
-	config := configFor(folder(t, plain("1.0.0"), charttest.Of("slow", "1.0.0", charttest.Files{"templates/hook.yaml": hook("pre-install", "Never")})))
+	const waiting = 10 // More than can run at once.
+	config := configFor(folder(t, plain("1.0.0"),
+		charttest.Of("slow", "1.0.0", charttest.Files{"templates/hook.yaml": hook("pre-install", "Never")})))
 	config.Helm.Catalogs["hanging"], config.Helm.PullTimeout = charttest.Serve(t, charttest.Hanging()), time.Hour
 	r := startWith(t, config)
 	for i := range waiting {
 		r.Want(component.Desired{Name: fmt.Sprintf("slow-1.0.%d", i), Spec: desiredOf("slow", "1.0.0").Spec})
-		r.Want(component.Desired{Name: fmt.Sprintf("stuck-1.0.%d", i), Spec: component.Spec{Catalog: "hanging", Chart: "web", Version: "1.0.0"}})
+		r.Want(component.Desired{Name: fmt.Sprintf("stuck-1.0.%d", i),
+			Spec: component.Spec{Catalog: "hanging", Chart: "web", Version: "1.0.0"}})
 	}
 	for i := range waiting {
 		r.Expect(r.Stub("batch/v1", "Job", fmt.Sprintf("slow-1-0-%d-hook", i)), "0", "spec", "backoffLimit")
 	}
 
-	// Nor does a component wait for the end of its own pull, once it wants another.
+	// A component does not wait for its own pull either, once it wants another chart.
 	r.Want(component.Desired{Name: name, Spec: component.Spec{Catalog: "hanging", Chart: "web", Version: "1.0.0"}})
-	r.Await(name, "being pulled", func(i component.Observed) bool { return i.State == v1alpha1.ComponentProgressing })
+	r.Await(name, "being pulled", func(o component.Observed) bool { return o.State == v1alpha1.ComponentProgressing })
 	r.Deploy(web)
 	r.remove("stuck-1.0.0")
 	r.awaitGone("stuck-1.0.0")
@@ -265,7 +274,8 @@ func TestCredentialsComeFromTheSecret(t *testing.T) {
 func TestImmutableFields(t *testing.T) {
 	const (
 		service = `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {clusterIP: "%s", ports: [{port: 80}]}}`
-		claim   = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [%s], resources: {requests: {storage: 1Gi}}}}`
+		claim   = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
+  spec: {accessModes: [%s], resources: {requests: {storage: 1Gi}}}}`
 	)
 	r := start(t, plain("1.0.0", fmt.Sprintf(service, "")), plain("2.0.0", fmt.Sprintf(service, "None")),
 		plain("3.0.0", fmt.Sprintf(claim, "ReadWriteOnce")), plain("4.0.0", fmt.Sprintf(claim, "ReadWriteMany")))
@@ -274,7 +284,9 @@ func TestImmutableFields(t *testing.T) {
 	r.Expect(r.Stub("v1", "Service", "web"), `"None"`, "spec", "clusterIP")
 
 	r.Want(at(web, "3.0.0"))
-	r.Await(name, "waiting for its volume", func(i component.Observed) bool { return strings.HasPrefix(i.Message, "PersistentVolumeClaim data") })
+	r.Await(name, "waiting for its volume", func(o component.Observed) bool {
+		return strings.HasPrefix(o.Message, "PersistentVolumeClaim data")
+	})
 	r.Want(at(web, "4.0.0"))
 	r.awaitFailure(name, helm.ReasonUpgradeFailed, "it is not recreated as it may hold data")
 	if held := r.Object("v1", "PersistentVolumeClaim", "data"); held == nil || held.GetDeletionTimestamp() != nil {

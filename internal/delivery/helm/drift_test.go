@@ -21,16 +21,20 @@ const drift = "DriftCorrected ConfigMap"
 // awkward are objects that the API server stores otherwise than they are written.
 var awkward = []string{
 	`{apiVersion: v1, kind: Secret, metadata: {name: key, annotations: null}, stringData: {key: "{{ randAlphaNum 9 }}"}}`,
-	`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: "{{ .Release.Namespace }}", namespace: ignored},
+	`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole,
+  metadata: {name: "{{ .Release.Namespace }}", namespace: ignored},
   rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`,
-	`{apiVersion: v1, kind: List, metadata: {}, items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: listed}, data: {a: b}}]}`,
+	`{apiVersion: v1, kind: List, metadata: {},
+  items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: listed}, data: {a: b}}]}`,
 	`{apiVersion: v1, kind: ConfigMap, metadata: {name: "{{ .Release.Namespace }}", namespace: default}, data: {a: b}}`,
-	`{apiVersion: apps/v1, kind: Deployment, metadata: {name: idle, creationTimestamp: null}, spec: {replicas: 0, selector: {matchLabels: {a: b}},
+	`{apiVersion: apps/v1, kind: Deployment, metadata: {name: idle, creationTimestamp: null},
+  spec: {replicas: 0, selector: {matchLabels: {a: b}},
   template: {metadata: {labels: {a: b}}, spec: {securityContext: {}, volumes: [], hostNetwork: false,
-  containers: [{name: a, image: a, ports: [{containerPort: 80}], env: [{name: EMPTY, value: ""}], resources: {limits: {cpu: 0.5, memory: 1024Mi}}}]}}}}`,
+  containers: [{name: a, image: a, ports: [{containerPort: 80}], env: [{name: EMPTY, value: ""}],
+    resources: {limits: {cpu: 0.5, memory: 1024Mi}}}]}}}}`,
 }
 
-func TestAnyKindRestsAndIsPutRight(t *testing.T) {
+func TestAnyKindStaysIdleAndIsRepaired(t *testing.T) {
 	r := start(t, plain("1.0.0", awkward...))
 	r.Deploy(web)
 	requests := r.RecordRequests(t, r.User)
@@ -67,11 +71,11 @@ func TestAnyKindRestsAndIsPutRight(t *testing.T) {
 	})
 }
 
-func TestAPausedRecordStopsRepairsAndUpgrades(t *testing.T) {
+func TestAPausedStateConfigMapStopsRepairsAndUpgrades(t *testing.T) {
 	r := start(t, plain("1.0.0"), plain("2.0.0"))
 	r.Deploy(web)
 	r.pause(r.configMap(name), true)
-	r.Await(name, "paused", func(i component.Observed) bool { return i.Paused })
+	r.Await(name, "paused", func(o component.Observed) bool { return o.Paused })
 	r.Edit(r.configMap("settings"), `{"data":{"colour":"green"}}`)
 	clustertest.Must(t, r.Backend.Ensure(t.Context(), at(web, "2.0.0")))
 	r.stays("the fix stays", func() bool { return r.data("settings", "colour") == "green" && len(r.revisions()) == 1 })
@@ -124,9 +128,11 @@ func TestTheHelmCommandMeetsNoConflictAndIsUndone(t *testing.T) {
 	r.awaitEvents(drift)
 
 	r.pause(r.configMap(name), true)
-	r.Await(name, "paused", func(i component.Observed) bool { return i.Paused })
+	r.Await(name, "paused", func(o component.Observed) bool { return o.Paused })
 	r.helm("upgrade", helmRelease, r.archive("2.0.0"), "--set", "colour=blue")
-	r.Await(name, "changed by hand", func(i component.Observed) bool { return strings.Contains(i.Message, "deployed, by somebody else") })
+	r.Await(name, "changed by hand", func(o component.Observed) bool {
+		return strings.Contains(o.Message, "deployed, by somebody else")
+	})
 	r.pause(r.configMap(name), false)
 	r.Deploy(web)
 	r.awaitEvents(drift, drift)
@@ -136,7 +142,7 @@ func TestTheHelmCommandMeetsNoConflictAndIsUndone(t *testing.T) {
 
 	r.Forget(name)
 	r.helm("uninstall", helmRelease)
-	r.Await(name, "uninstalled", func(i component.Observed) bool { return strings.HasPrefix(i.Message, "installing") })
+	r.Await(name, "uninstalled", func(o component.Observed) bool { return strings.HasPrefix(o.Message, "installing") })
 	r.Want(web)
 	r.awaitEvents(drift, drift, drift)
 	r.expectHistory("deployed")
@@ -155,9 +161,11 @@ func TestAJobThatExpiresIsNotRunAgain(t *testing.T) {
 func TestAnObjectOfAnotherReleaseIsNotTakenBack(t *testing.T) {
 	r := start(t, plain("1.0.0"))
 	r.Deploy(web)
-	r.Edit(r.configMap("settings"), `{"metadata":{"annotations":{"meta.helm.sh/release-name":"other"}},"data":{"colour":"green"}}`)
+	r.Edit(r.configMap("settings"),
+		`{"metadata":{"annotations":{"meta.helm.sh/release-name":"other"}},"data":{"colour":"green"}}`)
 	clustertest.Eventually(t, func() error {
-		if failure := r.Failure(name); failure == nil || !strings.Contains(failure.Error(), "belongs to Helm release "+r.Config.Namespace+"/other") {
+		if failure := r.Failure(name); failure == nil ||
+			!strings.Contains(failure.Error(), "belongs to Helm release "+r.Config.Namespace+"/other") {
 			return fmt.Errorf("the failure is %w", failure)
 		}
 		return nil

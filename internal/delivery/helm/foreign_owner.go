@@ -12,8 +12,8 @@ import (
 
 const managerFlux = "Flux"
 
-// rival is an App or a HelmRelease, left by another back end or made by
-// somebody else. While it exists, its controller runs the component and we do not.
+// foreignOwner is an App or a HelmRelease, left by another back end or made by somebody else. While it exists, its
+// controller runs the component and we do not.
 type foreignOwner struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
@@ -33,11 +33,10 @@ type foreignKind struct {
 }
 
 func foreignKinds(namespace string) []foreignKind {
-	return []foreignKind{
-		{watch.Query{Group: "application.giantswarm.io", Kind: "App", Resource: "apps", Namespace: namespace, MetadataOnly: true}, "app-operator"},
-		// A HelmRelease in any namespace can keep its release in ours.
-		{watch.Query{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease", Resource: "helmreleases"}, managerFlux},
-	}
+	apps := watch.Query{Group: "application.giantswarm.io", Kind: "App", Resource: "apps", MetadataOnly: true}
+	apps.Namespace = namespace // HelmReleases are read everywhere, since any of them can store its release in ours.
+	helmReleases := watch.Query{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease", Resource: "helmreleases"}
+	return []foreignKind{{apps, "app-operator"}, {helmReleases, managerFlux}}
 }
 
 func (k foreignKind) decode(raw []byte) (*foreignOwner, error) {
@@ -48,33 +47,35 @@ func (k foreignKind) decode(raw []byte) (*foreignOwner, error) {
 	return object, err
 }
 
-// withoutAbsence is for a rival kind, which need not be installed.
-func withoutAbsence(health error) error {
+// ignoreNotInstalled drops the error for a missing CRD, since Apps and HelmReleases are optional.
+func ignoreNotInstalled(health error) error {
 	if errors.Is(health, watch.ErrNotInstalled) {
 		return nil
 	}
 	return health
 }
 
-// claims names the Helm releases in the namespace that the rival runs, or runs the like of.
-func (r *foreignOwner) claims(namespace string) []string {
-	if r == nil || r.Spec.KubeConfig != nil {
+// claims returns the Helm releases in the namespace that the owner runs, or that would duplicate what it runs.
+func (o *foreignOwner) claims(namespace string) []string {
+	if o == nil || o.Spec.KubeConfig != nil {
 		return nil
 	}
 	var names []string
-	if r.Namespace == namespace {
-		names = append(names, component.HelmReleaseName(r.Name))
+	if o.Namespace == namespace {
+		names = append(names, component.HelmReleaseName(o.Name))
 	}
-	if r.kind.manager == managerFlux && cmp.Or(r.Spec.StorageNamespace, r.Namespace) == namespace {
-		byDefault := r.Name
-		if r.Spec.TargetNamespace != "" {
-			byDefault = r.Spec.TargetNamespace + "-" + r.Name
+	if o.kind.manager == managerFlux && cmp.Or(o.Spec.StorageNamespace, o.Namespace) == namespace {
+		byDefault := o.Name
+		if o.Spec.TargetNamespace != "" {
+			byDefault = o.Spec.TargetNamespace + "-" + o.Name
 		}
-		names = append(names, cmp.Or(r.Spec.ReleaseName, byDefault))
+		names = append(names, cmp.Or(o.Spec.ReleaseName, byDefault))
 	}
 	return names
 }
 
-func (r *foreignOwner) object() component.Object {
-	return component.Object{Kind: r.kind.query.Kind, Namespace: r.Namespace, Name: r.Name, UID: r.UID, Created: r.CreationTimestamp.Time}
+func (o *foreignOwner) object() component.Object {
+	return component.Object{
+		Kind: o.kind.query.Kind, Namespace: o.Namespace, Name: o.Name, UID: o.UID, Created: o.CreationTimestamp.Time,
+	}
 }

@@ -3,97 +3,98 @@ package helm
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
-	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 const (
 	maxFailureLength = 4096
 
 	firstRetry = 250 * time.Millisecond
-	// A pull harms nothing, while an action runs the chart's hooks again.
+	// Pulls are retried sooner: they are harmless, while a Helm action runs the chart's hooks again.
 	longestPullRetry   = 30 * time.Second
 	longestActionRetry = 5 * time.Minute
 )
 
-// job is the work in the background for one Helm release. There is one at a time.
+// job is the background work for one Helm release. A release has at most one at a time.
 type job struct {
-	// goal is the digest of the source to deploy, or "" for an uninstall.
+	// goal is the digest of the spec to deploy, or "" for an uninstall.
 	goal       string
 	uninstalls bool
-	// abandon ends a pull. Once Helm acts, it is left to finish.
-	abandon context.CancelFunc
+	// cancelPull cancels the chart's download. A Helm action that has started is left to finish.
+	cancelPull context.CancelFunc
 }
 
-// retry is the back-off of the jobs with one goal.
+// retry is the back-off for jobs with the same goal.
 type retry struct {
 	goal     string
 	attempts int
 	at       time.Time
 }
 
-// Lead implements delivery.Leader. Jobs run only while it does.
+// Lead implements delivery.Leader. Jobs run only while Lead does.
 func (b *Backend) Lead(ctx context.Context) {
-	b.tellOfAll(func() { b.term, b.leadingSince = ctx, time.Now() })
+	b.updateAll(func() { b.leadership, b.leadingSince = ctx, time.Now() })
 	<-ctx.Done()
 	b.mu.Lock()
-	if b.term == ctx { // A lost lease is not waited for, so the next term may have begun.
-		b.term = nil
+	if b.leadership == ctx { // Leadership may already have been regained, with a new context.
+		b.leadership = nil
 	}
 	b.mu.Unlock()
 	b.jobs.Wait()
-	b.tellOfAll(func() {
+	b.updateAll(func() {
 		for _, r := range b.releases {
-			r.failure, r.retry = failure{}, retry{} // The next leader's word counts.
+			r.failure, r.retry = failure{}, retry{} // From now on, use what the next leader stores.
 		}
 	})
 }
 
-// mayStart reports whether a job with that goal may start now. If not, the
-// release is told of again when it may. The caller holds the lock.
+// mayStart reports whether a job with that goal may start now. If not, the release is reported again when it may. The
+// caller holds mu.
 func (b *Backend) mayStart(r *release, goal string) bool {
 	switch {
 	case r.job != nil:
 		if r.job.goal != goal {
-			r.job.abandon()
+			r.job.cancelPull()
 		}
 		return false
-	case b.term == nil || b.term.Err() != nil || b.problem() != nil:
+	case b.leadership == nil || b.leadership.Err() != nil || b.problem() != nil:
 		return false
 	case r.retry.goal == goal && time.Now().Before(r.retry.at):
-		b.wakeAt(r, r.retry.at)
+		b.refreshAt(r, r.retry.at)
 		return false
 	}
 	return true
 }
 
-// start runs work in the background. It gives the reason to report should it fail. The caller holds the lock.
-func (b *Backend) start(r *release, next *job, work func(term, pull context.Context) (reason string, err error)) {
-	term, component := b.term, r.component
-	pull, abandon := context.WithCancel(term)
-	r.job, next.abandon = next, abandon
+// start runs work in the background. work returns the reason to report if it fails. The caller holds mu.
+func (b *Backend) start(r *release, next *job, work func(ctx, pull context.Context) (reason string, err error)) {
+	ctx, name := b.leadership, r.component
+	pull, cancelPull := context.WithCancel(ctx)
+	r.job, next.cancelPull = next, cancelPull
 	b.jobs.Go(func() {
-		defer abandon()
-		reason, err := work(term, pull)
+		defer cancelPull()
+		reason, err := work(ctx, pull)
 		var failed failure
-		if err != nil && term.Err() == nil && !errors.Is(err, engine.ErrOutdated) {
-			failed = failure{next.goal, reason, message.Truncate(err.Error(), maxFailureLength)}
-			logged := errors.Join(err, b.records.noteFailure(term, component, failed))
-			b.config.Logger.LogCtx(term, "level", "warning", "message", logged.Error(), "reason", reason, "helmRelease", r.helmRelease)
+		if err != nil && ctx.Err() == nil && !errors.Is(err, engine.ErrOutdated) {
+			failed = failure{next.goal, reason, failureMessage(err)}
+			logged := errors.Join(err, b.configMaps.saveFailure(ctx, name, failed))
+			b.config.Logger.LogCtx(ctx, "level", "warning", "message", logged.Error(),
+				"reason", reason, "helmRelease", r.helmRelease)
 		}
 		b.update(r.helmRelease, func(r *release) { r.finish(err == nil, failed) })
 	})
 }
 
-// finish ends the job. One that was cut short has neither succeeded nor a failure.
+// finish ends the job and sets the back-off. A cancelled job has not succeeded, but has no failure either.
 func (r *release) finish(succeeded bool, failed failure) {
 	goal := r.job.goal
-	r.ran = r.ran && !r.job.uninstalls
-	r.job, r.removing = nil, r.removing && r.record != nil
+	r.wasDeployed = r.wasDeployed && !r.job.uninstalls
+	r.job, r.removing = nil, r.removing && r.configMap != nil
 	if succeeded || failed.Reason != "" {
 		r.failure = failed
 	}
@@ -110,4 +111,13 @@ func (r *release) finish(succeeded bool, failed failure) {
 		r.retry.at = time.Now().Add(wait.Jitter(min(firstRetry<<min(r.retry.attempts, 20), longest), 0.1))
 		r.retry.attempts++
 	}
+}
+
+// failureMessage returns the error's text as valid UTF-8, cut short to fit in an annotation.
+func failureMessage(err error) string {
+	text := err.Error()
+	if len(text) > maxFailureLength {
+		text = text[:maxFailureLength-len("...")] + "..."
+	}
+	return strings.ToValidUTF8(text, "")
 }

@@ -14,7 +14,7 @@ import (
 
 // List implements delivery.Reader.
 func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
-	known, err := b.gather(ctx)
+	known, err := b.readSnapshots(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -28,22 +28,22 @@ func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	return components, nil
 }
 
-func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
-	known := map[string]*facts{}
-	of := func(name string) *facts {
+func (b *Backend) readSnapshots(ctx context.Context) (map[string]*snapshot, error) {
+	known := map[string]*snapshot{}
+	of := func(name string) *snapshot {
 		if known[name] == nil {
-			known[name] = &facts{helmRelease: name}
+			known[name] = &snapshot{helmRelease: name}
 		}
 		return known[name]
 	}
 
-	stored, err := b.records.List(ctx)
+	stored, err := b.configMaps.List(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for name, object := range stored {
-		f := of(component.HelmReleaseName(name))
-		f.component, f.record = name, readRecord(object)
+		s := of(component.HelmReleaseName(name))
+		s.component, s.configMap = name, parseConfigMap(object)
 	}
 	query := history.Query(b.config.Namespace)
 	revisions, err := watch.List(ctx, b.config.Client, query, history.Decode)
@@ -51,17 +51,17 @@ func (b *Backend) gather(ctx context.Context) (map[string]*facts, error) {
 		return nil, unreadable(query, err)
 	}
 	for _, revision := range revisions {
-		f := of(revision.Owner.Release)
-		f.history = f.history.Replace(nil, revision)
+		s := of(revision.Owner.Release)
+		s.history = s.history.Replace(nil, revision)
 	}
 	for _, kind := range foreignKinds(b.config.Namespace) {
 		foreignOwners, err := watch.List(ctx, b.config.Client, kind.query, kind.decode)
-		if withoutAbsence(err) != nil {
+		if ignoreNotInstalled(err) != nil {
 			return nil, unreadable(kind.query, err)
 		}
-		for _, claimant := range foreignOwners {
-			for _, name := range claimant.claims(b.config.Namespace) {
-				of(name).foreignOwners = append(of(name).foreignOwners, claimant)
+		for _, owner := range foreignOwners {
+			for _, name := range owner.claims(b.config.Namespace) {
+				of(name).foreignOwners = append(of(name).foreignOwners, owner)
 			}
 		}
 	}

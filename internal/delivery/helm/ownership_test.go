@@ -16,10 +16,10 @@ import (
 
 func (r rig) awaitManager(manager string) component.Observed {
 	r.t.Helper()
-	return r.Await(name, "managed by "+manager, func(i component.Observed) bool { return i.Manager == manager })
+	return r.Await(name, "managed by "+manager, func(o component.Observed) bool { return o.Manager == manager })
 }
 
-func TestALostRecordLosesNothing(t *testing.T) {
+func TestADeletedStateConfigMapIsRecreated(t *testing.T) {
 	r := start(t, plain("1.0.0"))
 	desired := contract.WithValues(web, `{"colour":"blue"}`)
 	desired.DependsOn, desired.UsedBy = []string{"db-1.0.0"}, []string{"v1.0.0"}
@@ -31,21 +31,21 @@ func TestALostRecordLosesNothing(t *testing.T) {
 	r.Forget(name)
 	r.delete(r.configMap(name))
 	r.Restart()
-	bare := r.Await(name, "without a record", func(i component.Observed) bool { return i.Object.UID == "" })
+	bare := r.Await(name, "without a state ConfigMap", func(o component.Observed) bool { return o.Object.UID == "" })
 	if !bare.Ours() || bare.Spec != first.Spec || bare.State != first.State ||
 		!slices.Equal(bare.DependsOn, first.DependsOn) || !bare.GCState.Equal(first.GCState) {
 		t.Errorf("it was %+v\nand is %+v", first, bare)
 	}
 	for _, observed := range []component.Observed{first, bare} {
 		if err := r.Backend.Remove(t.Context(), observed); !apierrors.IsConflict(err) {
-			t.Errorf("removing it without a record gave %v", err)
+			t.Errorf("removing it without a state ConfigMap gave %v", err)
 		}
 	}
 	r.expectHistory("deployed")
 
 	gcState := component.GCState{UnneededSince: time.Now().Truncate(time.Second)}
 	clustertest.Must(t, r.Backend.SetGCState(t.Context(), bare, gcState))
-	r.Await(name, "marked", func(i component.Observed) bool { return i.GCState.Equal(gcState) && i.Spec == first.Spec })
+	r.Await(name, "marked", func(o component.Observed) bool { return o.GCState.Equal(gcState) && o.Spec == first.Spec })
 	r.remove(name)
 	r.awaitGone(name)
 	r.expectHistory()
@@ -55,18 +55,21 @@ func TestAConfigMapOfThatNameIsLeftAlone(t *testing.T) {
 	r := start(t, plain("1.0.0"))
 	clustertest.Must(t, r.Client.Create(t.Context(), r.configMap(name)))
 	clustertest.Eventually(t, r.Problem)
-	if err := r.Backend.Ensure(t.Context(), web); err == nil || !strings.Contains(err.Error(), "ConfigMap web-1.0.0 exists and is not ours") {
+	if err := r.Backend.Ensure(t.Context(), web); err == nil ||
+		!strings.Contains(err.Error(), "ConfigMap web-1.0.0 exists and is not ours") {
 		t.Errorf("Ensure gave %v", err)
 	}
 	r.expectHistory()
 }
 
 func TestAdoptionKeepsValuesAndTakesOverFields(t *testing.T) {
-	// The name is hashed, so nothing but the blueprint can tell whose release it is.
+	// The name is hashed, so only the desired component shows whose release it is.
 	candidate := at(desiredOf("web", "2.0.0-rc.1"), "2.0.0")
-	r := start(t, plain("1.0.0", configMap("other", "{dropped: soon, kept: ever}")), plain("2.0.0", configMap("other", "{kept: ever}")))
-	r.helm("install", component.HelmReleaseName(candidate.Name), r.archive("1.0.0"), "--set", "colour=blue", "--server-side=false")
-	r.Await(component.HelmReleaseName(candidate.Name), "seen", func(i component.Observed) bool { return i.Manager == "" })
+	r := start(t, plain("1.0.0", configMap("other", "{dropped: soon, kept: ever}")),
+		plain("2.0.0", configMap("other", "{kept: ever}")))
+	r.helm("install", component.HelmReleaseName(candidate.Name), r.archive("1.0.0"), "--set", "colour=blue",
+		"--server-side=false")
+	r.Await(component.HelmReleaseName(candidate.Name), "seen", func(o component.Observed) bool { return o.Manager == "" })
 
 	if observed := r.Deploy(candidate); !observed.Adopted {
 		t.Errorf("not adopted: %+v", observed)
@@ -85,7 +88,7 @@ func TestAnotherChartIsNotAdopted(t *testing.T) {
 	other := plain("1.0.0")
 	other.Metadata.Name = "other"
 	r := start(t, plain("1.0.0"), other)
-	// Even a record that is there first gives no right to it.
+	// A state ConfigMap that exists first does not make the release ours.
 	r.Want(at(web, "9.9.9"))
 	r.awaitFailure(name, "ChartPullFailed", "not found")
 	r.helm("install", helmRelease, strings.Replace(r.archive("1.0.0"), "web-1.0.0.tgz", "other-1.0.0.tgz", 1))
@@ -109,13 +112,14 @@ func TestWhatAnotherBackEndRunsIsLeftToIt(t *testing.T) {
 			r := start(t, plain("1.0.0"))
 			ours := r.Deploy(web)
 			object := r.Stub(foreignOwner.apiVersion, foreignOwner.kind, foreignOwner.name)
-			r.Plant(object, `{"giantswarm.io/managed-by":"release-operator"}`, foreignOwner.spec)
+			r.Seed(object, `{"giantswarm.io/managed-by":"release-operator"}`, foreignOwner.spec)
 			if observed := r.awaitManager(foreignOwner.manager); observed.Object.Kind != foreignOwner.kind {
 				t.Errorf("it is %+v", observed)
 			}
-			if listed, err := r.Backend.List(t.Context()); err != nil || !slices.ContainsFunc(listed, func(i component.Observed) bool {
-				return i.Name == name && i.Manager == foreignOwner.manager
-			}) {
+			if listed, err := r.Backend.List(t.Context()); err != nil ||
+				!slices.ContainsFunc(listed, func(o component.Observed) bool {
+					return o.Name == name && o.Manager == foreignOwner.manager
+				}) {
 				t.Errorf("listed %+v, %v", listed, err)
 			}
 
@@ -123,14 +127,14 @@ func TestWhatAnotherBackEndRunsIsLeftToIt(t *testing.T) {
 			if err := r.Backend.Remove(t.Context(), ours); !apierrors.IsConflict(err) {
 				t.Errorf("removing it gave %v", err)
 			}
-			r.stays("the rival's edit stays", func() bool { return r.data("settings", "colour") == "green" })
+			r.stays("the foreign owner's edit stays", func() bool { return r.data("settings", "colour") == "green" })
 			r.delete(object)
 			r.Expect(r.configMap("settings"), `"red"`, "data", "colour")
 		})
 	}
 }
 
-func TestFluxsLabelsTellWhoseReleaseItIs(t *testing.T) {
+func TestFluxLabelsIdentifyTheOwner(t *testing.T) {
 	labelled := charttest.Of("web", "1.0.0", charttest.Files{"templates/a.yaml": `apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -153,6 +157,6 @@ func TestAnUnreadableReleaseHidesNoOther(t *testing.T) {
 	broken := r.Stub("v1", "Secret", "sh.helm.release.v1.db-1-0-0.v1")
 	broken.SetLabels(map[string]string{"owner": "helm", "name": "db-1-0-0", "version": "1", "status": "deployed"})
 	clustertest.Must(t, r.Client.Create(t.Context(), broken))
-	r.Await("db-1.0.0", "not ours", func(i component.Observed) bool { return !i.Ours() })
+	r.Await("db-1.0.0", "not ours", func(o component.Observed) bool { return !o.Ours() })
 	r.Deploy(web)
 }

@@ -3,45 +3,48 @@ package helm
 import (
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// release is what the back end keeps for one Helm release. Backend.mu guards all but repairs.
+// release is what the back end keeps for one Helm release. Backend.mu guards everything but repairs.
 type release struct {
-	facts
-	// told is the name under which the observer knows it, or "".
-	told     string
-	followed *history.Revision
-	job      *job
-	retry    retry
-	alarm    *time.Timer
-	repairs  *repairs
+	snapshot
+	// reportedName is the name last reported to the observer, or "".
+	reportedName string
+	watched      *history.Revision
+	job          *job
+	retry        retry
+	timer        *time.Timer
+	repairs      *repairs
 }
 
-// update changes what is known of a Helm release, and tells the observer.
+// update changes a release under the lock, and reports it.
 func (b *Backend) update(name string, change func(*release)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	r := b.releaseOf(name)
 	change(r)
-	b.tell(r)
+	b.report(r)
 }
 
-// refresh has the component reconciled.
+// refresh reports a release again, so that its component is reconciled.
 func (b *Backend) refresh(name string) {
 	b.update(name, func(*release) {})
 }
 
 func (b *Backend) releaseOf(name string) *release {
 	if b.releases[name] == nil {
-		b.releases[name] = &release{facts: facts{helmRelease: name}, repairs: newRepairs()}
+		limiter := rate.NewLimiter(rate.Every(repairInterval), repairBurst)
+		b.releases[name] = &release{snapshot: snapshot{helmRelease: name}, repairs: &repairs{limiter: limiter}}
 	}
 	return b.releases[name]
 }
 
-// identify gives the instance of a component, and tells of it anew if it went by another name.
+// identify returns the observed component of that name. It reports it again if it was reported under another name.
 func (b *Backend) identify(name string) (component.Observed, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -49,49 +52,52 @@ func (b *Backend) identify(name string) (component.Observed, bool) {
 	if r == nil || !r.exists() {
 		return component.Observed{}, false
 	}
-	if r.component = name; r.told != name {
-		b.tell(r)
+	r.component = name
+	if r.reportedName != name {
+		b.report(r)
 	}
 	return r.identity(), true
 }
 
-// tell draws the consequences of a change. The caller holds the lock.
-func (b *Backend) tell(r *release) {
-	b.follow(r)
+// report acts on a change to a release: it updates the object watches, notifies the observer, resumes a requested
+// uninstall, and forgets a release of which nothing is left. The caller holds mu.
+func (b *Backend) report(r *release) {
+	b.watchObjects(r)
 	if b.observer != nil {
 		name := ""
 		if r.exists() {
 			name = r.name()
 			b.observer.PutObserved(r.observed(b.objects.Lookup))
 		}
-		if r.told != "" && r.told != name {
-			b.observer.DropObserved(r.told)
+		if r.reportedName != "" && r.reportedName != name {
+			b.observer.DropObserved(r.reportedName)
 		}
-		r.told = name
+		r.reportedName = name
 		b.resumeUninstall(r)
 	}
-	if r.record == nil && len(r.history) == 0 && len(r.foreignOwners) == 0 && r.job == nil {
+	if r.configMap == nil && len(r.history) == 0 && len(r.foreignOwners) == 0 && r.job == nil {
 		delete(b.releases, r.helmRelease)
 	}
 }
 
-// follow watches the objects of the deployed revision. During an action it keeps those of the one before.
-func (b *Backend) follow(r *release) {
+// watchObjects watches the objects of the deployed revision. During a Helm action it keeps the previous ones.
+func (b *Backend) watchObjects(r *release) {
 	deployed := r.deployed()
-	if last := r.history.Last(); b.watching == nil || deployed == r.followed || last != nil && last.Busy() {
+	if last := r.history.Last(); b.watching == nil || deployed == r.watched || last != nil && last.Busy() {
 		return
 	}
-	var made []manifest.Object
-	if r.followed = deployed; deployed != nil {
-		made, r.ran = deployed.Objects, true
+	var created []manifest.Object
+	r.watched = deployed
+	if deployed != nil {
+		created, r.wasDeployed = deployed.Objects, true
 	}
-	b.objects.Follow(b.watching, r.helmRelease, made)
+	b.objects.SetObjects(b.watching, r.helmRelease, created)
 }
 
-// wakeAt replaces the release's alarm. The caller holds the lock.
-func (b *Backend) wakeAt(r *release, at time.Time) {
-	if r.alarm != nil {
-		r.alarm.Stop()
+// refreshAt schedules a refresh of the release, in place of any earlier one. The caller holds mu.
+func (b *Backend) refreshAt(r *release, at time.Time) {
+	if r.timer != nil {
+		r.timer.Stop()
 	}
-	r.alarm = time.AfterFunc(time.Until(at), func() { b.refresh(r.helmRelease) })
+	r.timer = time.AfterFunc(time.Until(at), func() { b.refresh(r.helmRelease) })
 }

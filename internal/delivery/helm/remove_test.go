@@ -14,7 +14,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-func TestTheInstanceStaysUntilItsObjectsAreGone(t *testing.T) {
+func TestTheComponentStaysUntilItsObjectsAreGone(t *testing.T) {
 	t.Parallel()
 	config := configFor(folder(t, plain("1.0.0")))
 	config.Helm.Timeout = quiet
@@ -29,30 +29,32 @@ func TestTheInstanceStaysUntilItsObjectsAreGone(t *testing.T) {
 
 	r.Restart()
 	r.Want(web) // Needed again, too late.
-	r.Await(name, "terminating", func(i component.Observed) bool { return i.Terminating })
+	r.Await(name, "terminating", func(o component.Observed) bool { return o.Terminating })
 	r.stays("it is terminating", func() bool { observed, _ := r.Observed(name); return observed.Terminating })
 	r.Edit(r.configMap("settings"), `{"metadata":{"finalizers":null}}`)
-	r.Await(name, "installed anew", func(i component.Observed) bool { return !i.Terminating })
+	r.Await(name, "installed anew", func(o component.Observed) bool { return !o.Terminating })
 	r.Deploy(web)
 	r.expectHistory("deployed")
 }
 
-func TestAPauseHoldsAnUninstallThatWasOrdered(t *testing.T) {
+func TestAPauseHoldsARequestedUninstall(t *testing.T) {
 	r := start(t, plain("1.0.0"))
 	observed := r.Deploy(web)
 	r.Forget(name)
-	r.Edit(r.configMap(name), fmt.Sprintf(`{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":%q,%q:"true"}}}`,
-		observed.Object.UID, v1alpha1.AnnotationPaused))
-	r.Await(name, "terminating", func(i component.Observed) bool { return i.Terminating })
+	r.Edit(r.configMap(name),
+		fmt.Sprintf(`{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":%q,%q:"true"}}}`,
+			observed.Object.UID, v1alpha1.AnnotationPaused))
+	r.Await(name, "terminating", func(o component.Observed) bool { return o.Terminating })
 	r.stays("it is installed", func() bool { return r.exists(r.configMap("settings")) })
 	r.pause(r.configMap(name), false)
 	r.awaitGone(name)
 }
 
-func TestARestoredRecordOrdersNoUninstall(t *testing.T) {
+func TestARestoredStateConfigMapRequestsNoUninstall(t *testing.T) {
 	r := start(t, plain("1.0.0"))
 	r.Deploy(web)
-	r.Edit(r.configMap(name), `{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":"the-uid-before-the-restore"}}}`)
+	r.Edit(r.configMap(name),
+		`{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":"the-uid-before-the-restore"}}}`)
 	r.stays("it runs", func() bool {
 		observed, _ := r.Observed(name)
 		return !observed.Terminating && r.exists(r.configMap("settings"))
@@ -61,10 +63,12 @@ func TestARestoredRecordOrdersNoUninstall(t *testing.T) {
 
 func TestUninstallKeepsDataAndTakesAllElse(t *testing.T) {
 	const (
-		claim = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`
-		kept  = `{apiVersion: v1, kind: Secret, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}`
+		claim = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
+  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`
+		kept = `{apiVersion: v1, kind: Secret, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}`
 	)
-	r := start(t, plain("1.0.0", claim, kept, configMap("only-in-the-first", "{}"), configMap("kept-by-hand", "{}")), plain("2.0.0", refusedService))
+	r := start(t, plain("1.0.0", claim, kept, configMap("only-in-the-first", "{}"), configMap("kept-by-hand", "{}")),
+		plain("2.0.0", refusedService))
 	r.Want(web)
 	r.expectHistory("deployed")
 	r.Edit(r.configMap("kept-by-hand"), `{"metadata":{"annotations":{"helm.sh/resource-policy":"keep"}}}`)
@@ -75,7 +79,8 @@ func TestUninstallKeepsDataAndTakesAllElse(t *testing.T) {
 
 	r.expectHistory()
 	for object, want := range map[*unstructured.Unstructured]bool{
-		r.Stub("v1", "PersistentVolumeClaim", "data"): true, r.Stub("v1", "Secret", "kept"): true, r.configMap("kept-by-hand"): true,
+		r.Stub("v1", "PersistentVolumeClaim", "data"): true, r.Stub("v1", "Secret",
+			"kept"): true, r.configMap("kept-by-hand"): true,
 		r.configMap("only-in-the-first"): false, r.configMap("settings"): false, r.configMap(name): false,
 	} {
 		stored := r.Object(object.GetAPIVersion(), object.GetKind(), object.GetName())
@@ -95,7 +100,8 @@ spec:
   scope: Namespaced
   names: {kind: Widget, plural: widgets}
   versions:
-  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, description: %[2]q, x-kubernetes-preserve-unknown-fields: true}}}
+  - {name: v1, served: true, storage: true,
+     schema: {openAPIV3Schema: {type: object, description: %[2]q, x-kubernetes-preserve-unknown-fields: true}}}
 `, group, version)
 }
 
@@ -108,12 +114,14 @@ func TestVersionsShareTheirCRDsAndNamespaces(t *testing.T) {
 					"apiVersion: %s/v1\nkind: Widget\nmetadata: {name: {{ .Release.Name }} }\nspec: {size: 1}\n---\n"+
 						"apiVersion: v1\nkind: Namespace\nmetadata: {name: {{ .Release.Namespace }}-extra }\n", group)}
 			}
-			r := start(t, charttest.Of("web", "1.0.0", made("1.0.0")), charttest.Of("web", "2.0.0", made("2.0.0")), charttest.Of("web", "3.0.0", made("3.0.0")))
+			r := start(t, charttest.Of("web", "1.0.0", made("1.0.0")), charttest.Of("web", "2.0.0", made("2.0.0")),
+				charttest.Of("web", "3.0.0", made("3.0.0")))
 			crd := r.Stub("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets."+group)
 			expectSchemaOf := func(version string) {
 				t.Helper()
 				r.Expect(crd, `[{"name":"v1","served":true,"storage":true,"schema":{"openAPIV3Schema":`+
-					`{"type":"object","description":"`+version+`","x-kubernetes-preserve-unknown-fields":true}}}]`, "spec", "versions")
+					`{"type":"object","description":"`+version+`","x-kubernetes-preserve-unknown-fields":true}}}]`,
+					"spec", "versions")
 			}
 
 			for _, step := range [][2]string{{"2.0.0", "2.0.0"}, {"1.0.0", "2.0.0"}, {"3.0.0", "3.0.0"}} {
@@ -127,7 +135,8 @@ func TestVersionsShareTheirCRDsAndNamespaces(t *testing.T) {
 			r.Expect(widget, "1", "spec", "size")
 			r.Edit(widget, `{"status":{"conditions":[{"type":"Stalled","status":"True","message":"out of sprockets"}]}}`)
 			r.awaitFailure(name, "", "Widget web-1-0-0: out of sprockets")
-			r.Edit(crd, `{"spec":{"versions":[{"name":"v1","served":true,"storage":true,"schema":{"openAPIV3Schema":{"type":"object","x-kubernetes-preserve-unknown-fields":true}}}]}}`)
+			r.Edit(crd, `{"spec":{"versions":[{"name":"v1","served":true,"storage":true,
+				"schema":{"openAPIV3Schema":{"type":"object","x-kubernetes-preserve-unknown-fields":true}}}]}}`)
 			expectSchemaOf("3.0.0")
 
 			clustertest.Must(t, r.Client.Create(t.Context(), r.Stub(group+"/v1", "Widget", "a-users")))
@@ -136,7 +145,8 @@ func TestVersionsShareTheirCRDsAndNamespaces(t *testing.T) {
 				r.awaitGone(component.ObjectName("web", version))
 			}
 			namespace := r.Object("v1", "Namespace", r.Config.Namespace+"-extra")
-			if r.exists(widget) || !r.exists(r.Stub(group+"/v1", "Widget", "a-users")) || namespace == nil || namespace.GetDeletionTimestamp() != nil {
+			if r.exists(widget) || !r.exists(r.Stub(group+"/v1", "Widget", "a-users")) || namespace == nil ||
+				namespace.GetDeletionTimestamp() != nil {
 				t.Error("the chart's widget must go, and the user's and the namespace must stay")
 			}
 		})

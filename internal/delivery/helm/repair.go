@@ -7,10 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
@@ -18,30 +16,26 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// A controller that keeps changing a field of the chart's must not draw us into a tight loop.
+// Repairs are rate limited, so that a controller that keeps changing a field cannot cause a hot loop.
 const (
-	repairBurst = 20
-	repairPace  = time.Second
+	repairBurst    = 20
+	repairInterval = time.Second
 )
 
 // repairs is the state of drift repair for one Helm release.
 type repairs struct {
 	// mu is held by whoever writes the chart's objects: a repair or a Helm action.
-	mu   sync.Mutex
-	pace *rate.Limiter
-	// checked holds the resource version at which each object of the revision was found right.
+	mu      sync.Mutex
+	limiter *rate.Limiter
+	// checked holds the resource version at which each object last matched this revision.
 	revision types.UID
 	checked  map[manifest.ID]string
 }
 
-func newRepairs() *repairs {
-	return &repairs{pace: rate.NewLimiter(rate.Every(repairPace), repairBurst)}
-}
-
-// repair puts right the objects of the deployed revision. While Helm acts it
-// does nothing: the end of the job brings Ensure back.
+// repair corrects drift in the objects of the deployed revision. It does nothing during a Helm action, whose end
+// triggers another Ensure.
 func (b *Backend) repair(ctx context.Context, name string) error {
-	state, revision, record := b.beginRepair(name)
+	state, revision, configMap := b.beginRepair(name)
 	if state == nil {
 		return nil
 	}
@@ -55,37 +49,38 @@ func (b *Backend) repair(ctx context.Context, name string) error {
 	for _, object := range revision.Objects {
 		live, err := b.objects.Lookup(object)
 		if err != nil || live != nil && state.checked[object.ID] == live.ResourceVersion {
-			continue // What cannot be read shows in the instance's state.
+			continue // A read error shows in the component's state.
 		}
-		switch outcome, err := b.engine.Repair(ctx, revision.Owner, object, live); {
+		outcome, err := b.engine.Repair(ctx, revision.Owner, object, live)
+		switch {
 		case err != nil:
 			failures = append(failures, err)
 		case outcome == apply.Created:
 			wrote = true
-			b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, object.String()+" was deleted, and has been put back")
+			b.config.DriftEvent(configMap, object.String()+" was deleted, and has been put back")
 		case outcome == apply.Updated || outcome == apply.Recreated:
 			wrote = true
-			b.event(record, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, object.String()+" was edited, and has been put right"+tracked.PauseHint)
+			b.config.DriftEvent(configMap, object.String()+" was edited, and has been put right"+tracked.PauseHint)
 		case live != nil:
 			state.checked[object.ID] = live.ResourceVersion
 		}
 	}
 	if wrote {
-		state.pace.Allow()
+		state.limiter.Allow()
 	}
 	return errors.Join(failures...)
 }
 
-// beginRepair gives the state locked, or nil if there is nothing to repair now.
+// beginRepair returns the repair state, locked, or nil if no repair may start now.
 func (b *Backend) beginRepair(name string) (*repairs, *history.Revision, component.Object) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch r := b.releases[name]; {
-	case r == nil || r.record == nil || r.deployed() == nil || r.uninstalling():
-	case r.repairs.pace.Tokens() < 1:
-		b.wakeAt(r, time.Now().Add(repairPace))
+	case r == nil || r.configMap == nil || r.deployed() == nil || r.uninstalling():
+	case r.repairs.limiter.Tokens() < 1:
+		b.refreshAt(r, time.Now().Add(repairInterval))
 	case r.repairs.mu.TryLock():
-		return r.repairs, r.deployed(), r.record.Object
+		return r.repairs, r.deployed(), r.configMap.Object
 	}
 	return nil, nil, component.Object{}
 }

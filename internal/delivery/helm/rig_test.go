@@ -45,10 +45,11 @@ var (
 func TestMain(m *testing.M) { shared.Main(m) }
 
 func desiredOf(chartName, version string) component.Desired {
-	return component.Desired{Name: component.ObjectName(chartName, version), Spec: component.Spec{Catalog: "stable", Chart: chartName, Version: version}}
+	return component.Desired{Name: component.ObjectName(chartName, version),
+		Spec: component.Spec{Catalog: "stable", Chart: chartName, Version: version}}
 }
 
-// at is the same component with another version of its chart.
+// at returns the same component with another version of its chart.
 func at(desired component.Desired, version string) component.Desired {
 	desired.Spec.Version = version
 	return desired
@@ -66,13 +67,13 @@ type rig struct {
 	t *testing.T
 }
 
-// start is for a test that needs no pod to run. It runs beside the others.
+// start starts a back end for a parallel test that needs no pod to run.
 func start(t *testing.T, charts ...*chart.Chart) rig {
 	t.Parallel()
 	return startWith(t, configFor(folder(t, charts...)))
 }
 
-// startWithKubelet is for a test whose pods must run. Those take turns, and share the kubelet with none.
+// startWithKubelet starts a back end for a test whose pods must run. Such tests run one at a time.
 func startWithKubelet(t *testing.T, charts ...*chart.Chart) rig {
 	shared.Get(t).RunStandIns(t, standin.Kubelet)
 	return startWith(t, configFor(folder(t, charts...)))
@@ -88,12 +89,12 @@ func folder(t *testing.T, charts ...*chart.Chart) string {
 	return dir
 }
 
-// configMap is the template of a ConfigMap whose data is a YAML flow map.
+// configMap returns the template of a ConfigMap whose data is a YAML flow map.
 func configMap(objectName, data string) string {
 	return fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata: %s\n---\n", objectName, data)
 }
 
-// plain is a chart of one ConfigMap, named settings, and of whatever more is given.
+// plain returns a chart with one ConfigMap, named settings, and any further templates.
 func plain(version string, more ...string) *chart.Chart {
 	settings := configMap("settings", `{version: "{{ .Chart.Version }}", colour: "{{ .Values.colour | default "red" }}"}`)
 	return charttest.Of("web", version, charttest.Files{"templates/all.yaml": settings + strings.Join(more, "\n---\n")})
@@ -116,16 +117,16 @@ func (r rig) pause(object *unstructured.Unstructured, paused bool) {
 	r.Edit(object, fmt.Sprintf(`{"metadata":{"annotations":{%q:"%t"}}}`, v1alpha1.AnnotationPaused, paused))
 }
 
-// storage is Helm's own view of the namespace.
+// storage returns Helm's own storage for the namespace.
 func (r rig) storage() *storage.Storage {
 	core, err := typedcorev1.NewForConfig(r.Env.Config())
 	clustertest.Must(r.t, err)
 	return storage.Init(driver.NewSecrets(core.Secrets(r.Config.Namespace)))
 }
 
-// revisions are those of helmRelease, the oldest first.
+// revisions returns the revisions of helmRelease, the oldest first.
 func (r rig) revisions() []*release.Release {
-	stored, _ := r.storage().History(helmRelease) // None is an error to Helm.
+	stored, _ := r.storage().History(helmRelease) // Helm returns an error if there are none.
 	var revisions []*release.Release
 	for _, revision := range stored {
 		revisions = append(revisions, revision.(*release.Release))
@@ -151,8 +152,8 @@ func (r rig) expectHistory(want ...string) {
 
 func (r rig) awaitFailure(object, reason, text string) component.Observed {
 	r.t.Helper()
-	return r.Await(object, "failed with "+reason+": "+text, func(i component.Observed) bool {
-		return i.State == v1alpha1.ComponentFailed && i.Reason == reason && strings.Contains(i.Message, text)
+	return r.Await(object, "failed with "+reason+": "+text, func(o component.Observed) bool {
+		return o.State == v1alpha1.ComponentFailed && o.Reason == reason && strings.Contains(o.Message, text)
 	})
 }
 
@@ -166,12 +167,14 @@ func (r rig) awaitEvents(want ...string) {
 	})
 }
 
-// remove orders the uninstall, and does not wait for it.
+// remove requests the uninstall, and does not wait for it.
 func (r rig) remove(object string) {
 	r.t.Helper()
 	r.Forget(object)
-	clustertest.Eventually(r.t, func() error { // A job that fails may still change the record.
-		return r.Backend.Remove(r.t.Context(), r.Await(object, "recorded", func(i component.Observed) bool { return i.Object.UID != "" }))
+	clustertest.Eventually(r.t, func() error { // A job that fails may still change the state ConfigMap.
+		return r.Backend.Remove(r.t.Context(), r.Await(object, "stored", func(o component.Observed) bool {
+			return o.Object.UID != ""
+		}))
 	})
 }
 
@@ -208,7 +211,8 @@ func (r rig) data(objectName, key string) string {
 func (r rig) helm(args ...string) string {
 	r.t.Helper()
 	command := exec.CommandContext(r.t.Context(), clustertest.Tool(r.t, "helm"), args...)
-	command.Env = []string{"HOME=" + r.t.TempDir(), "KUBECONFIG=" + r.Admin().Kubeconfig, "HELM_NAMESPACE=" + r.Config.Namespace}
+	command.Env = []string{"HOME=" + r.t.TempDir(), "KUBECONFIG=" + r.Admin().Kubeconfig,
+		"HELM_NAMESPACE=" + r.Config.Namespace}
 	output, err := command.CombinedOutput()
 	if err != nil {
 		r.t.Fatalf("helm %v: %v\n%s", args, err, output)
@@ -216,7 +220,7 @@ func (r rig) helm(args ...string) string {
 	return string(output)
 }
 
-// archive is the path of a version of the chart web in the rig's catalog.
+// archive returns the path of a version of the chart web in the rig's catalog.
 func (r rig) archive(version string) string {
 	return filepath.Join(r.Config.Helm.Catalogs["stable"], "web-"+version+".tgz")
 }

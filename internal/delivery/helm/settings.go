@@ -13,11 +13,11 @@ import (
 
 // Settings are the back end's options.
 type Settings struct {
-	// Catalogs gives the URL of each catalog.
+	// Catalogs maps each catalog's name to its URL.
 	Catalogs map[string]string
 	// CredentialsSecret is optional. It names a Secret in the operator's namespace.
 	CredentialsSecret string
-	// Timeout bounds each wait of a Helm action: for a hook, or for objects to go.
+	// Timeout bounds each wait of a Helm action: for a hook, or for objects to be deleted.
 	Timeout time.Duration
 	// PullTimeout bounds the pull of one chart, index included.
 	PullTimeout time.Duration
@@ -27,12 +27,12 @@ type Settings struct {
 	CacheSize int64
 }
 
-// DefaultSettings has no catalogs.
+// DefaultSettings returns the defaults, which have no catalogs.
 func DefaultSettings() Settings {
 	return Settings{Timeout: 5 * time.Minute, PullTimeout: time.Minute, SizeLimit: 20 << 20, CacheSize: 16 << 20}
 }
 
-// Validate names each setting that is wrong.
+// Validate returns an error that names each invalid setting.
 func (s Settings) Validate() error {
 	var problems []error
 	require := func(holds bool, setting, rule string) {

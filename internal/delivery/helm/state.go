@@ -21,53 +21,50 @@ const (
 	ReasonUninstallFailed = "UninstallFailed"
 )
 
-// failedAction is the reason for a deployment that Helm refused.
-func (f *facts) failedAction() string {
+// failureReason returns the reason to report if the next Helm action fails.
+func (s *snapshot) failureReason() string {
 	wasDeployed := func(revision *history.Revision) bool {
 		return revision.Status == common.StatusDeployed || revision.Status == common.StatusSuperseded
 	}
-	if f.history.Last() != nil && slices.ContainsFunc(f.history, wasDeployed) {
+	if s.history.Last() != nil && slices.ContainsFunc(s.history, wasDeployed) {
 		return ReasonUpgradeFailed
 	}
 	return ReasonInstallFailed
 }
 
-// instance is for facts that exist.
-func (f *facts) observed(lookup objects.Lookup) component.Observed {
-	observed := f.identity()
-	var cause stateReason
-	observed.State, cause = f.state(observed, lookup)
-	observed.Reason, observed.Message = cause.Reason, cause.Message
+// observed returns the observed component with its readiness. Call it only if exists is true.
+func (s *snapshot) observed(lookup objects.Lookup) component.Observed {
+	observed := s.identity()
+	observed.State, observed.Reason, observed.Message = s.state(observed, lookup)
 	return observed
 }
 
-func (f *facts) state(observed component.Observed, lookup objects.Lookup) (v1alpha1.ComponentState, stateReason) {
-	last, digest := f.history.Last(), observed.Spec.Digest()
-	failed := f.failure
-	if f.record != nil {
-		failed = cmp.Or(failed, f.record.failure)
+// state returns the component's state, with a reason and a message if it is not ready.
+func (s *snapshot) state(observed component.Observed, lookup objects.Lookup) (v1alpha1.ComponentState, string, string) {
+	last, digest := s.history.Last(), observed.Spec.Digest()
+	failed := s.failure
+	if s.configMap != nil {
+		failed = cmp.Or(failed, s.configMap.failure)
 	}
-	switch problem := (stateReason{Reason: failed.Reason, Message: failed.Message}); {
+	switch {
 	case !observed.Ours():
-		return v1alpha1.ComponentUnknown, stateReason{Message: "it is not ours"}
-	case f.uninstalling() && failed.Reason == ReasonUninstallFailed:
-		return v1alpha1.ComponentFailed, problem
-	case f.uninstalling():
-		return v1alpha1.ComponentProgressing, stateReason{Reason: ReasonUninstalling, Message: "uninstalling Helm release " + f.helmRelease}
-	case f.runs(observed.Spec):
+		return v1alpha1.ComponentUnknown, "", "it is not ours"
+	case s.uninstalling() && failed.Reason == ReasonUninstallFailed:
+		return v1alpha1.ComponentFailed, failed.Reason, failed.Message
+	case s.uninstalling():
+		return v1alpha1.ComponentProgressing, ReasonUninstalling, "uninstalling Helm release " + s.helmRelease
+	case s.runs(observed.Spec):
 		state, message := objects.Readiness(last.Objects, lookup)
-		return state, stateReason{Message: message}
-	case problem.Reason != "" && failed.Goal == digest: // Also during a retry, so that status does not flap.
-		return v1alpha1.ComponentFailed, problem
+		return state, "", message
+	case failed.Reason != "" && failed.Goal == digest: // Also during a retry, so that status does not flap.
+		return v1alpha1.ComponentFailed, failed.Reason, failed.Message
 	case last == nil || last.Status == common.StatusPendingInstall && last.Applied() != "":
-		return v1alpha1.ComponentProgressing, stateReason{Message: "installing Helm release " + f.helmRelease}
+		return v1alpha1.ComponentProgressing, "", "installing Helm release " + s.helmRelease
 	case last.Status == common.StatusFailed && last.Applied() == digest:
-		return v1alpha1.ComponentFailed, stateReason{Reason: f.failedAction(), Message: last.Description}
+		return v1alpha1.ComponentFailed, s.failureReason(), last.Description
 	case last.Applied() == "" && (last.Busy() || observed.Paused):
-		return v1alpha1.ComponentProgressing, stateReason{Message: "Helm release " + f.helmRelease + " is " + last.Status.String() + ", by somebody else"}
+		message := "Helm release " + s.helmRelease + " is " + last.Status.String() + ", by somebody else"
+		return v1alpha1.ComponentProgressing, "", message
 	}
-	return v1alpha1.ComponentProgressing, stateReason{Message: "upgrading Helm release " + f.helmRelease}
+	return v1alpha1.ComponentProgressing, "", "upgrading Helm release " + s.helmRelease
 }
-
-// stateReason explains a state other than Ready.
-type stateReason struct{ Reason, Message string }

@@ -15,19 +15,19 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// objectsTimeout keeps one chart's unreachable kind from holding up the start of all.
+// objectsTimeout bounds the first sync of charts' objects, so that one unreachable kind cannot block start-up.
 const objectsTimeout = 15 * time.Second
 
 func (b *Backend) makeCaches() {
 	query := history.Query(b.config.Namespace)
 	b.revisions = watch.New(b.config.Client, watch.Config[*history.Revision]{
 		Query: query, Decode: history.Decode, OnChange: b.revisionChanged,
-		OnHealth: func(health error) { b.setHealth(query.Resource, unreadable(query, health)) },
+		OnHealth: func(health error) { b.setHealth(query, health) },
 	})
 	for _, kind := range foreignKinds(b.config.Namespace) {
 		b.foreignOwners = append(b.foreignOwners, watch.New(b.config.Client, watch.Config[*foreignOwner]{
 			Query: kind.query, Decode: kind.decode, OnChange: b.foreignOwnerChanged,
-			OnHealth: func(health error) { b.setHealth(kind.query.Resource, unreadable(kind.query, withoutAbsence(health))) },
+			OnHealth: func(health error) { b.setHealth(kind.query, ignoreNotInstalled(health)) },
 		}))
 	}
 }
@@ -39,16 +39,16 @@ func (b *Backend) Watch(ctx context.Context, observer delivery.Observer) {
 	b.mu.Unlock()
 
 	var running sync.WaitGroup
-	records := &recordObserver{backend: b, settled: make(chan struct{})}
-	running.Go(func() { b.records.group.Watch(ctx, records) })
+	configMaps := &configMapObserver{backend: b, settled: make(chan struct{})}
+	running.Go(func() { b.configMaps.group.Watch(ctx, configMaps) })
 	running.Go(func() { b.revisions.Run(ctx) })
-	settled := []<-chan struct{}{records.settled, b.revisions.Settled()}
+	settled := []<-chan struct{}{configMaps.settled, b.revisions.Settled()}
 	for _, foreignOwners := range b.foreignOwners {
 		running.Go(func() { foreignOwners.Run(ctx) })
 		settled = append(settled, foreignOwners.Settled())
 	}
 
-	// Nothing is told until all is seen, or each restart would show what is ready as progressing.
+	// Report nothing until the caches have synced, or each restart would show ready components as progressing.
 	for _, done := range settled {
 		select {
 		case <-done:
@@ -56,9 +56,9 @@ func (b *Backend) Watch(ctx context.Context, observer delivery.Observer) {
 		}
 	}
 	settling, cancel := context.WithTimeout(ctx, objectsTimeout)
-	b.objects.Settle(settling)
+	b.objects.WaitForSync(settling)
 	cancel()
-	b.tellOfAll(func() {
+	b.updateAll(func() {
 		if ctx.Err() == nil {
 			b.observer = observer
 		}
@@ -71,29 +71,29 @@ func (b *Backend) Watch(ctx context.Context, observer delivery.Observer) {
 	b.objects.Wait()
 }
 
-// tellOfAll makes a change that concerns every Helm release.
-func (b *Backend) tellOfAll(change func()) {
+// updateAll makes a change under the lock, and reports every release.
+func (b *Backend) updateAll(change func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	change()
 	for _, r := range b.releases {
-		b.tell(r)
+		b.report(r)
 	}
 	if b.observer != nil {
 		b.observer.SetDeliveryProblem(b.problem())
 	}
 }
 
-func (b *Backend) setHealth(resource string, health error) {
-	b.tellOfAll(func() { b.healths[resource] = health })
+func (b *Backend) setHealth(query watch.Query, health error) {
+	b.updateAll(func() { b.watchErrors[query.Resource] = unreadable(query, health) })
 }
 
 func (b *Backend) problem() error {
-	var healths []error
-	for _, resource := range slices.Sorted(maps.Keys(b.healths)) {
-		healths = append(healths, b.healths[resource])
+	var watchErrors []error
+	for _, resource := range slices.Sorted(maps.Keys(b.watchErrors)) {
+		watchErrors = append(watchErrors, b.watchErrors[resource])
 	}
-	problem, _ := tracked.Verdict(healths)
+	problem, _ := tracked.CombineHealth(watchErrors)
 	return problem
 }
 
@@ -106,7 +106,7 @@ func (b *Backend) foreignOwnerChanged(before, after *foreignOwner) {
 	uid := cmp.Or(before, after).UID
 	for _, name := range slices.Concat(claimed, before.claims(b.config.Namespace)) {
 		b.update(name, func(r *release) {
-			r.foreignOwners = slices.DeleteFunc(r.foreignOwners, func(held *foreignOwner) bool { return held.UID == uid })
+			r.foreignOwners = slices.DeleteFunc(r.foreignOwners, func(o *foreignOwner) bool { return o.UID == uid })
 			if slices.Contains(claimed, name) {
 				r.foreignOwners = append(r.foreignOwners, after)
 				slices.SortFunc(r.foreignOwners, func(a, b *foreignOwner) int { return cmp.Compare(a.UID, b.UID) })
@@ -115,32 +115,32 @@ func (b *Backend) foreignOwnerChanged(before, after *foreignOwner) {
 	}
 }
 
-// recordObserver takes in the records.
-type recordObserver struct {
+// configMapObserver passes changes of state ConfigMaps to the back end.
+type configMapObserver struct {
 	backend *Backend
 	settled chan struct{}
 	once    sync.Once
 }
 
-func (o *recordObserver) PutObserved(changed component.Observed) {
-	stored := o.backend.records.Get(changed.Name)
+func (o *configMapObserver) PutObserved(changed component.Observed) {
+	stored := o.backend.configMaps.Get(changed.Name)
 	if stored == nil {
-		return // Its deletion is told next.
+		return // DropObserved follows.
 	}
 	o.backend.update(component.HelmReleaseName(stored.Name), func(r *release) {
-		r.removing = r.removing && r.record != nil && r.record.Object.UID == stored.UID
-		r.component, r.record, r.lostRecord = stored.Name, readRecord(stored), nil
+		r.removing = r.removing && r.configMap != nil && r.configMap.Object.UID == stored.UID
+		r.component, r.configMap, r.deletedConfigMap = stored.Name, parseConfigMap(stored), nil
 	})
 }
 
-func (o *recordObserver) DropObserved(name string) {
+func (o *configMapObserver) DropObserved(name string) {
 	o.backend.update(component.HelmReleaseName(name), func(r *release) {
 		r.removing = r.job != nil && r.job.uninstalls
-		r.record, r.lostRecord = nil, cmp.Or(r.record, r.lostRecord)
+		r.configMap, r.deletedConfigMap = nil, cmp.Or(r.configMap, r.deletedConfigMap)
 	})
 }
 
-func (o *recordObserver) SetDeliveryProblem(cause error) {
-	o.backend.setHealth(recordQuery.Resource, cause)
+func (o *configMapObserver) SetDeliveryProblem(cause error) {
+	o.backend.updateAll(func() { o.backend.watchErrors[configMapQuery.Resource] = cause })
 	o.once.Do(func() { close(o.settled) })
 }

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,10 +15,12 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// PauseHint ends each event about an edit that was undone.
+// PauseHint ends each event about an edit that was reverted.
 const PauseHint = "; to stop that, annotate it " + v1alpha1.AnnotationPaused + "=true"
 
-// Content is what a back end wants in an object, besides what every component's object has.
+const editReverted = "it was edited, and has been put right" + PauseHint
+
+// Content is what a back end puts in an object, besides the metadata that every component's object has.
 type Content struct {
 	Labels map[string]string `json:"-"`
 	// Spec is written as JSON.
@@ -32,65 +34,64 @@ type manifest struct {
 	Content           `json:",inline"`
 }
 
-// Apply makes the component's object match, and tells of drift and adoption in
-// events. live is the object that the content was made for, or nil. The result
-// is nil if the object cannot be written now; its next change is reported as usual.
-func (k *Kind[T]) Apply(ctx context.Context, desired component.Desired, content Content, live *apply.Object[T]) (*apply.Object[T], error) {
-	wanted := k.desired(desired, content)
+// Apply writes the component's object, and emits events for drift and adoption. live is the object that the content was
+// computed from, or nil. It returns nil if the object cannot be written now; the object's next change then triggers
+// another attempt.
+func (k *Kind[T]) Apply(
+	ctx context.Context, desired component.Desired, content Content, live *apply.Object[T],
+) (*apply.Object[T], error) {
+	wanted := k.build(desired, content)
 	result, err := k.applier.Apply(ctx, wanted, live)
 	if err == nil && result.Outcome == apply.Found && k.query.Selector != "" {
 		result, err = k.reclaim(ctx, wanted, result.Object)
 	}
-	if err != nil || result.Outcome == apply.Found || result.Outcome == apply.Paused || result.Outcome == apply.Terminating {
+	if err != nil || slices.Contains([]apply.Outcome{apply.Found, apply.Paused, apply.Terminating}, result.Outcome) {
 		return nil, err
 	}
 
-	_, wasKept := k.kept.Swap(desired.Name, true)
+	_, wasApplied := k.applied.Swap(desired.Name, true)
 	switch {
-	case result.Outcome == apply.Created && wasKept:
-		k.event(result.Object, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "it was deleted, and has been put back")
+	case result.Outcome == apply.Created && wasApplied:
+		k.group.config.DriftEvent(Identify(result.Object), "it was deleted, and has been put back")
 	case live != nil && apply.ManagerOf(live) == "":
-		k.event(result.Object, corev1.EventTypeNormal, v1alpha1.EventAdopted, "it had no manager, and is now managed by "+v1alpha1.Manager)
+		k.group.config.AdoptedEvent(Identify(result.Object), "it")
 	case result.Drifted:
-		k.reportEdit(result.Object)
+		k.group.config.DriftEvent(Identify(result.Object), editReverted)
 	}
 	return k.dropStaleAnnotations(ctx, desired, result.Object)
 }
 
-// Overwrite gives a field, named by a JSON pointer, exactly that value, and reports it as drift.
+// Overwrite replaces the field at a JSON pointer with the value, and reports any change as drift.
 func (k *Kind[T]) Overwrite(ctx context.Context, object *apply.Object[T], path string, value json.RawMessage) error {
 	written, err := k.applier.Overwrite(ctx, object, path, value)
 	if err == nil && written.ResourceVersion != object.ResourceVersion {
-		k.reportEdit(written)
+		k.group.config.DriftEvent(Identify(written), editReverted)
 	}
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		return nil // The change is on its way, and brings the component back.
+		return nil // The watch will deliver the change, which triggers another reconciliation.
 	}
 	return err
 }
 
-func (k *Kind[T]) reportEdit(object *apply.Object[T]) {
-	k.event(object, corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "it was edited, and has been put right"+PauseHint)
-}
-
-func (k *Kind[T]) desired(desired component.Desired, content Content) apply.Desired {
+func (k *Kind[T]) build(desired component.Desired, content Content) apply.Desired {
 	labels := map[string]string{v1alpha1.LabelManagedBy: v1alpha1.Manager}
 	maps.Copy(labels, content.Labels)
 	annotations := desired.Annotations()
 	maps.DeleteFunc(annotations, func(_, value string) bool { return value == "" })
 
-	// SetGCState keeps this one current.
+	// SetGCState keeps this annotation up to date.
 	carried := map[string]string{}
 	if usedBy, found := annotations[v1alpha1.AnnotationUsedBy]; found {
 		carried[v1alpha1.AnnotationUsedBy] = usedBy
 		delete(annotations, v1alpha1.AnnotationUsedBy)
 	}
-	meta := metav1.ObjectMeta{Namespace: k.query.Namespace, Name: desired.Name + k.suffix, Labels: labels, Annotations: annotations}
-	// To delete one of these objects is to uninstall its chart.
+	name := desired.Name + k.suffix
+	meta := metav1.ObjectMeta{Namespace: k.query.Namespace, Name: name, Labels: labels, Annotations: annotations}
+	// Never recreate these objects: deleting one uninstalls its chart.
 	return apply.Desired{Object: &manifest{k.typeMeta(), meta, content}, Carried: carried, NoRecreate: true}
 }
 
-// reclaim deals with an object that the mirror's selector hides: ours with its label taken off, or a stranger's.
+// reclaim handles an object that the watch's selector hides. It is either ours with its label removed, or foreign.
 func (k *Kind[T]) reclaim(ctx context.Context, wanted apply.Desired, found *apply.Object[T]) (apply.Result[T], error) {
 	if manager := apply.ManagerOf(found); manager != v1alpha1.Manager && (manager != "" || !found.Synced()) {
 		return apply.Result[T]{}, fmt.Errorf("%s %s exists and is not ours", k.query.Kind, found.Name)
@@ -98,8 +99,11 @@ func (k *Kind[T]) reclaim(ctx context.Context, wanted apply.Desired, found *appl
 	return k.applier.Apply(ctx, wanted, found)
 }
 
-// dropStaleAnnotations removes those that an apply leaves, because a restore has made them somebody else's.
-func (k *Kind[T]) dropStaleAnnotations(ctx context.Context, desired component.Desired, object *apply.Object[T]) (*apply.Object[T], error) {
+// dropStaleAnnotations removes annotations that an apply leaves behind, because after a restore another field manager
+// owns them.
+func (k *Kind[T]) dropStaleAnnotations(
+	ctx context.Context, desired component.Desired, object *apply.Object[T],
+) (*apply.Object[T], error) {
 	if len(desired.DependsOn) > 0 || object.Annotations[v1alpha1.AnnotationDependsOn] == "" {
 		return object, nil
 	}

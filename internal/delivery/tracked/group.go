@@ -1,6 +1,5 @@
-// Package tracked is what the back ends have in common that keep a component
-// as objects for another controller to act on: it mirrors them, writes them
-// through the syncer, and reports them as instances.
+// Package tracked is shared by the back ends that store a component as Kubernetes objects. It watches those objects,
+// applies them, and reports them as observed components.
 package tracked
 
 import (
@@ -23,26 +22,26 @@ type Config struct {
 	Events    record.EventRecorder
 }
 
-// Group is the kinds of one back end.
+// Group holds the kinds of one back end.
 type Group struct {
 	config   Config
 	describe func(name string) (component.Observed, bool)
 	kinds    []member
 
-	// mu makes looking and telling one step, so that the observer's last word is the newest.
+	// mu is held from reading a component to reporting it, so that an older report never follows a newer one.
 	mu       sync.Mutex
 	observer delivery.Observer
 }
 
-// member is a Kind, whatever its type.
+// member is a Kind without its type parameter.
 type member interface {
 	kind() string
 	run(ctx context.Context)
 	problem() error
-	mark(ctx context.Context, object component.Object, changes map[string]*string) error
+	annotate(ctx context.Context, object component.Object, changes map[string]*string) error
 }
 
-// NewGroup takes the function that gives the instance of a name from the kinds' mirrors.
+// NewGroup returns an empty group. describe builds the observed component of a name from the kinds' watch caches.
 func NewGroup(config Config, describe func(name string) (component.Observed, bool)) *Group {
 	return &Group{config: config, describe: describe}
 }
@@ -68,7 +67,7 @@ func (g *Group) SetGCState(ctx context.Context, observed component.Observed, gcS
 	}
 	for _, kind := range g.kinds {
 		if kind.kind() == observed.Object.Kind {
-			return kind.mark(ctx, observed.Object, changes)
+			return kind.annotate(ctx, observed.Object, changes)
 		}
 	}
 	return fmt.Errorf("a %s is not of this back end", observed.Object.Kind)
@@ -94,13 +93,13 @@ func (g *Group) reportHealth(error) {
 	for i, kind := range g.kinds {
 		problems[i] = kind.problem()
 	}
-	if problem, known := Verdict(problems); known {
+	if problem, known := CombineHealth(problems); known {
 		g.observer.SetDeliveryProblem(problem)
 	}
 }
 
-// Verdict sums up the health of several mirrors. It is not known while some are starting and none has failed.
-func Verdict(healths []error) (problem error, known bool) { //nolint:revive // The problem is a value, not a failure.
+// CombineHealth joins the errors of several watch caches. known is false while some are starting and none has failed.
+func CombineHealth(healths []error) (problem error, known bool) { //nolint:revive // The problem is a value, not a failure.
 	known = true
 	for _, health := range healths {
 		switch {

@@ -1,6 +1,7 @@
 package tracked
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,25 +10,24 @@ import (
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// How a deletion waits for the watch to show it.
+// How often and how long Delete polls for the watch to show the deletion.
 const (
 	deletionPoll    = 2 * time.Millisecond
 	deletionTimeout = 2 * time.Second
 )
 
-// Kind is the objects of one kind, one for each component.
+// Kind watches and writes the objects of one kind. Each component has at most one.
 type Kind[T any] struct {
 	group   *Group
 	query   watch.Query
@@ -35,8 +35,8 @@ type Kind[T any] struct {
 	cache   *watch.Cache[*apply.Object[T]]
 	applier apply.Applier[T]
 
-	// kept has the components whose object we have seen to and not deleted. To create one of those is to put it back.
-	kept sync.Map
+	// applied holds the components whose object we have applied and not deleted. Creating one again is a drift repair.
+	applied sync.Map
 }
 
 // Add adds a kind to a group. An object's name is its component's, followed by the suffix.
@@ -55,19 +55,21 @@ func Add[T any](group *Group, query watch.Query, suffix string) *Kind[T] {
 	return k
 }
 
-// Get gives a component's object from the mirror, or nil.
+// Get returns a component's object from the watch cache, or nil.
 func (k *Kind[T]) Get(name string) *apply.Object[T] {
 	object, _ := k.cache.Get(k.query.Namespace, name+k.suffix)
 	return object
 }
 
-// All gives every object in the mirror, in no order.
+// All returns every object in the watch cache, in no order.
 func (k *Kind[T]) All() []*apply.Object[T] {
 	return k.cache.All()
 }
 
-// Set changes one field, named by a JSON pointer, guarded by what the caller saw of the object. It gives the new version.
-func (k *Kind[T]) Set(ctx context.Context, object component.Object, path string, value json.RawMessage) (component.Object, error) {
+// Set changes the field at a JSON pointer, unless the object has changed. It returns the new version.
+func (k *Kind[T]) Set(
+	ctx context.Context, object component.Object, path string, value json.RawMessage,
+) (component.Object, error) {
 	written, err := k.applier.Overwrite(ctx, metaOf(object), path, value)
 	if err != nil {
 		return component.Object{}, err
@@ -87,31 +89,32 @@ func (k *Kind[T]) List(ctx context.Context) (map[string]*apply.Object[T], error)
 	return byComponent, k.explain(err)
 }
 
-// Delete deletes an object of the component, guarded by what the caller saw of it.
+// Delete deletes an object of the component, unless it has changed since the caller saw it.
 func (k *Kind[T]) Delete(ctx context.Context, name string, object component.Object) error {
 	if err := k.applier.Delete(ctx, metaOf(object)); err != nil {
 		return err
 	}
-	k.kept.Delete(name)
-	// Until the watch shows the deletion, the object would be taken for one that is still to be collected.
+	k.applied.Delete(name)
+	// Wait for the watch to show the deletion. Until then the object would look as if it still had to be collected.
 	_ = wait.PollUntilContextTimeout(ctx, deletionPoll, deletionTimeout, true, func(context.Context) (bool, error) {
-		held := k.Get(name)
-		return held == nil || held.UID != object.UID || held.DeletionTimestamp != nil, nil
+		cached := k.Get(name)
+		return cached == nil || cached.UID != object.UID || cached.DeletionTimestamp != nil, nil
 	})
 	k.group.report(name)
 	return nil
 }
 
-// Discard deletes the component's object as the mirror has it, if it is ours and not paused.
+// Discard deletes the component's cached object, if it is ours and not paused.
 func (k *Kind[T]) Discard(ctx context.Context, name string) error {
 	object := k.Get(name)
-	if object == nil || object.DeletionTimestamp != nil || apply.ManagerOf(object) != v1alpha1.Manager || v1alpha1.Paused(object.Annotations) {
+	if object == nil || object.DeletionTimestamp != nil || apply.ManagerOf(object) != v1alpha1.Manager ||
+		v1alpha1.Paused(object.Annotations) {
 		return nil
 	}
 	return k.Delete(ctx, name, Identify(object))
 }
 
-// decode names the kind, which the items of a built-in kind's list leave out.
+// decode also sets the kind, which the items of a built-in kind's list leave out.
 func (k *Kind[T]) decode(raw []byte) (*apply.Object[T], error) {
 	object, err := apply.Decode[T](raw)
 	if err == nil {
@@ -125,10 +128,7 @@ func (k *Kind[T]) typeMeta() metav1.TypeMeta {
 }
 
 func (k *Kind[T]) changed(before, after *apply.Object[T]) {
-	if after == nil {
-		after = before
-	}
-	if name, ours := strings.CutSuffix(after.Name, k.suffix); ours {
+	if name, ours := strings.CutSuffix(cmp.Or(after, before).Name, k.suffix); ours {
 		k.group.report(name)
 	}
 }
@@ -150,17 +150,11 @@ func (k *Kind[T]) explain(err error) error {
 	}
 }
 
-func (k *Kind[T]) mark(ctx context.Context, object component.Object, changes map[string]*string) error {
-	if _, err := k.applier.Annotate(ctx, metaOf(object), changes); !apierrors.IsNotFound(err) {
-		return err
-	}
-	return nil
+func (k *Kind[T]) annotate(ctx context.Context, object component.Object, changes map[string]*string) error {
+	_, err := k.applier.Annotate(ctx, metaOf(object), changes)
+	return client.IgnoreNotFound(err)
 }
 
-func (k *Kind[T]) event(object *apply.Object[T], kind, reason, message string) {
-	k.group.config.Events.Event(delivery.Reference(Identify(object)), kind, reason, message)
-}
-
-func metaOf(object component.Object) *metav1.ObjectMeta {
-	return &metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion}
+func metaOf(o component.Object) *metav1.ObjectMeta {
+	return &metav1.ObjectMeta{Namespace: o.Namespace, Name: o.Name, UID: o.UID, ResourceVersion: o.ResourceVersion}
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// Describe gives what the metadata of a component's object says of its instance.
+// Describe returns the part of an observed component that comes from its object's metadata.
 func Describe[T any](name string, object *apply.Object[T]) component.Observed {
 	observed := component.Observed{
 		Name:        name,
@@ -17,7 +17,7 @@ func Describe[T any](name string, object *apply.Object[T]) component.Observed {
 	return observed
 }
 
-// Identify names this version of the object.
+// Identify returns a reference to this version of the object.
 func Identify[T any](object *apply.Object[T]) component.Object {
 	return component.Object{
 		APIVersion: object.APIVersion, Kind: object.Kind, Namespace: object.Namespace, Name: object.Name,
@@ -25,7 +25,7 @@ func Identify[T any](object *apply.Object[T]) component.Object {
 	}
 }
 
-// MayWrite repeats plan's checks of an instance, which may have changed since plan made the blueprint.
+// MayWrite reports whether the component may be written. It repeats plan's checks, whose inputs may have changed.
 func MayWrite(observed component.Observed, desired component.Desired) bool {
 	adoptable := observed.Manager == "" && desired.Adopted && observed.Spec.Chart == desired.Spec.Chart
 	return !observed.Paused && !observed.Terminating && (observed.Ours() || adoptable)

@@ -14,7 +14,7 @@ import (
 type summary struct {
 	workload        component.Workload
 	resourceVersion string
-	// helmRelease is "" for a workload that is of no Helm release in our namespace.
+	// helmRelease is "" unless the workload belongs to a Helm release in our namespace.
 	helmRelease string
 }
 
@@ -49,7 +49,8 @@ func summarize(raw []byte, kind, namespace string) (*summary, error) {
 		return nil, microerror.Mask(err)
 	}
 	meta := head.Metadata
-	s := &summary{workload: component.Workload{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}, resourceVersion: meta.ResourceVersion}
+	s := &summary{resourceVersion: meta.ResourceVersion}
+	s.workload = component.Workload{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}
 	if meta.Annotations.ReleaseNamespace != namespace {
 		return s, nil
 	}
@@ -66,7 +67,7 @@ func summarize(raw []byte, kind, namespace string) (*summary, error) {
 	return s, nil
 }
 
-// state leaves out kstatus's counts of pods: each step of a rollout would rewrite every release that shares the component.
+// state maps kstatus's result. It omits pod counts, or each step of a rollout would rewrite Release statuses.
 func state(object *unstructured.Unstructured) (v1alpha1.ComponentState, string) {
 	result, err := status.Compute(object)
 	if err != nil {

@@ -1,5 +1,5 @@
-// Package workload follows the Deployments, StatefulSets and DaemonSets of Helm
-// releases. All three back ends end in a Helm release, so it serves them all.
+// Package workload watches the Deployments, StatefulSets and DaemonSets of Helm releases. It serves all three back
+// ends, since each ends in a Helm release.
 package workload
 
 import (
@@ -24,7 +24,7 @@ var queries = []watch.Query{
 
 type watcher struct {
 	observer delivery.WorkloadObserver
-	client   []*watch.Cache[*summary]
+	caches   []*watch.Cache[*summary]
 
 	mu        sync.Mutex
 	byRelease map[string]map[identity]component.Workload
@@ -32,21 +32,18 @@ type watcher struct {
 
 type identity struct{ kind, namespace, name string }
 
-// Watch tells the observer of the workloads of that namespace's Helm releases,
-// until ctx ends. Once it has told of all, or cannot, it calls SetWorkloadProblem.
+// Watch reports the workloads of that namespace's Helm releases to the observer until ctx ends. It calls
+// SetWorkloadProblem once it has reported them all, or has failed to.
 func Watch(ctx context.Context, client *watch.Client, namespace string, observer delivery.WorkloadObserver) {
 	w := &watcher{observer: observer, byRelease: map[string]map[identity]component.Workload{}}
 	for _, query := range queries {
-		w.client = append(w.client, watch.New(client, watch.Config[*summary]{
-			Query:    query,
-			Decode:   func(raw []byte) (*summary, error) { return summarize(raw, query.Kind, namespace) },
-			OnChange: w.changed,
-			OnHealth: w.reportHealth,
+		w.caches = append(w.caches, watch.New(client, watch.Config[*summary]{
+			Query: query, Decode: decoder(query, namespace), OnChange: w.changed, OnHealth: w.reportHealth,
 		}))
 	}
 	var running sync.WaitGroup
-	for _, m := range w.client {
-		running.Go(func() { m.Run(ctx) })
+	for _, cache := range w.caches {
+		running.Go(func() { cache.Run(ctx) })
 	}
 	running.Wait()
 }
@@ -81,13 +78,34 @@ func (w *watcher) report(release string) {
 func (w *watcher) reportHealth(error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	healths := make([]error, len(w.client))
-	for i, m := range w.client {
-		if err := m.Health(); err != nil {
+	healths := make([]error, len(w.caches))
+	for i, cache := range w.caches {
+		if err := cache.Health(); err != nil {
 			healths[i] = fmt.Errorf("cannot read %s: %w", queries[i].Resource, err)
 		}
 	}
-	if problem, known := tracked.Verdict(healths); known {
+	if problem, known := tracked.CombineHealth(healths); known {
 		w.observer.SetWorkloadProblem(problem)
 	}
+}
+
+// List reads the workloads live from the API server, by Helm release.
+func List(ctx context.Context, client *watch.Client, namespace string) (map[string][]component.Workload, error) {
+	byRelease := map[string][]component.Workload{}
+	for _, query := range queries {
+		summaries, err := watch.List(ctx, client, query, decoder(query, namespace))
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", query.Resource, err)
+		}
+		for _, s := range summaries {
+			if s.helmRelease != "" {
+				byRelease[s.helmRelease] = append(byRelease[s.helmRelease], s.workload)
+			}
+		}
+	}
+	return byRelease, nil
+}
+
+func decoder(query watch.Query, namespace string) watch.Decoder[*summary] {
+	return func(raw []byte) (*summary, error) { return summarize(raw, query.Kind, namespace) }
 }

@@ -44,7 +44,7 @@ func (o *observer) SetWorkloadProblem(cause error) {
 	o.problem = cause
 }
 
-// sees checks all that is known, each workload written as "release kind name state".
+// sees waits for exactly those workloads, each written as "release kind name state".
 func (o *observer) sees(want ...string) func() error {
 	return func() error {
 		o.mu.Lock()
@@ -76,7 +76,7 @@ func follow(t *testing.T, config *rest.Config, namespace string) *observer {
 	return o
 }
 
-func TestWorkloadsAreFollowedByHelmRelease(t *testing.T) {
+func TestWorkloadsAreGroupedByHelmRelease(t *testing.T) {
 	env := shared.Get(t)
 	ours, elsewhere := env.Namespace(t), env.Namespace(t)
 	meta := func(namespace, name, release, releaseNamespace string) metav1.ObjectMeta {
@@ -89,9 +89,12 @@ func TestWorkloadsAreFollowedByHelmRelease(t *testing.T) {
 		ObjectMeta: metav1.ObjectMeta{Labels: selector.MatchLabels},
 		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "a", Image: "a"}}},
 	}
-	front := &appsv1.Deployment{ObjectMeta: meta(ours, "front", "web", ours), Spec: appsv1.DeploymentSpec{Selector: selector, Template: template}}
-	agent := &appsv1.DaemonSet{ObjectMeta: meta(elsewhere, "agent", "web", ours), Spec: appsv1.DaemonSetSpec{Selector: selector, Template: template}}
-	store := &appsv1.StatefulSet{ObjectMeta: meta(ours, "store", "db", ours), Spec: appsv1.StatefulSetSpec{Selector: selector, Template: template}}
+	front := &appsv1.Deployment{ObjectMeta: meta(ours, "front", "web", ours),
+		Spec: appsv1.DeploymentSpec{Selector: selector, Template: template}}
+	agent := &appsv1.DaemonSet{ObjectMeta: meta(elsewhere, "agent", "web", ours),
+		Spec: appsv1.DaemonSetSpec{Selector: selector, Template: template}}
+	store := &appsv1.StatefulSet{ObjectMeta: meta(ours, "store", "db", ours),
+		Spec: appsv1.StatefulSetSpec{Selector: selector, Template: template}}
 	namesake := &appsv1.Deployment{ObjectMeta: meta(elsewhere, "front", "web", elsewhere), Spec: front.Spec}
 	for _, object := range []client.Object{front, agent, store, namesake} {
 		clustertest.Must(t, env.Client.Create(t.Context(), object))
@@ -102,14 +105,18 @@ func TestWorkloadsAreFollowedByHelmRelease(t *testing.T) {
 	}
 
 	o := follow(t, env.Config(), ours)
-	clustertest.Eventually(t, o.sees("db StatefulSet store Progressing", "web DaemonSet agent Progressing", "web Deployment front Progressing"))
+	clustertest.Eventually(t, o.sees("db StatefulSet store Progressing", "web DaemonSet agent Progressing",
+		"web Deployment front Progressing"))
 
 	setStatus(store, `{"observedGeneration":1,"replicas":1,"readyReplicas":1,"currentReplicas":1,"updatedReplicas":1}`)
-	setStatus(front, `{"observedGeneration":1,"conditions":[{"type":"Progressing","status":"False","reason":"ProgressDeadlineExceeded"}]}`)
-	clustertest.Eventually(t, o.sees("db StatefulSet store Ready", "web DaemonSet agent Progressing", "web Deployment front Failed"))
+	setStatus(front, `{"observedGeneration":1,
+		"conditions":[{"type":"Progressing","status":"False","reason":"ProgressDeadlineExceeded"}]}`)
+	clustertest.Eventually(t,
+		o.sees("db StatefulSet store Ready", "web DaemonSet agent Progressing", "web Deployment front Failed"))
 
 	clustertest.Must(t, env.Client.Delete(t.Context(), agent))
-	clustertest.Must(t, env.Client.Patch(t.Context(), store, merge(`{"metadata":{"annotations":{"meta.helm.sh/release-name":"web"}}}`)))
+	clustertest.Must(t, env.Client.Patch(t.Context(), store,
+		merge(`{"metadata":{"annotations":{"meta.helm.sh/release-name":"web"}}}`)))
 	clustertest.Eventually(t, o.sees("web Deployment front Failed", "web StatefulSet store Ready"))
 }
 

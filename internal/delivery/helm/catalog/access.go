@@ -10,7 +10,7 @@ import (
 // urlQuery matches the query of a URL. Servers redirect to signed ones.
 var urlQuery = regexp.MustCompile(`(https?://[^\s"?]*)\?[^\s"]*`)
 
-// Access is what it takes to reach one catalog. The zero Access is anonymous.
+// Access holds the credentials for one catalog. The zero Access is anonymous.
 type Access struct {
 	Username, Password string
 	// CA holds PEM certificates to trust besides the system's.
@@ -19,18 +19,20 @@ type Access struct {
 	TokenHost string
 }
 
-// ReadAccess takes a catalog's keys from the data of the credentials Secret.
+// ReadAccess reads a catalog's keys from the data of the credentials Secret.
 func ReadAccess(data map[string][]byte, catalog string) Access {
 	// A file made by echo or an editor ends in a newline that is no part of the password.
 	value := func(key string) string { return strings.TrimRight(string(data[catalog+"."+key]), "\r\n") }
-	return Access{Username: value("username"), Password: value("password"), CA: value("ca.crt"), TokenHost: value("tokenhost")}
+	return Access{
+		Username: value("username"), Password: value("password"), CA: value("ca.crt"), TokenHost: value("tokenhost"),
+	}
 }
 
 func (a Access) anonymous() bool {
 	return a.Username == "" && a.Password == ""
 }
 
-// redact makes an error fit for status and logs, although a server may quote what it was sent.
+// redact removes credentials and URL queries from an error, since a server may quote what it was sent.
 func (a Access) redact(err error) error {
 	text := urlQuery.ReplaceAllString(err.Error(), "$1")
 	if a.Password != "" {

@@ -13,10 +13,6 @@ type cache struct {
 	byUse       []Reference // the least recent first
 }
 
-func newCache(limit int64) *cache {
-	return &cache{limit: limit, archives: map[Reference][]byte{}}
-}
-
 func (c *cache) get(ref Reference) ([]byte, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -24,7 +20,7 @@ func (c *cache) get(ref Reference) ([]byte, bool) {
 	return archive, found
 }
 
-// put also counts as a use.
+// put stores an archive as the most recently used, and evicts others to make room.
 func (c *cache) put(ref Reference, archive []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -33,7 +29,8 @@ func (c *cache) put(ref Reference, archive []byte) {
 	}
 	c.drop(ref)
 	c.archives[ref], c.byUse = archive, append(c.byUse, ref)
-	for c.size += int64(len(archive)); c.size > c.limit; {
+	c.size += int64(len(archive))
+	for c.size > c.limit {
 		c.drop(c.byUse[0])
 	}
 }

@@ -1,8 +1,7 @@
-// Package catalog pulls charts from HTTP repositories, OCI registries and
-// local folders. It writes no file and reads no Helm or Docker configuration.
+// Package catalog pulls charts from HTTP repositories, OCI registries and local folders. It writes no file and reads no
+// Helm or Docker configuration.
 //
-// Helm's own getters will not do: they cannot be cancelled, read replies of any
-// size, and keep indexes on disk.
+// It does not use Helm's getters, which cannot be cancelled, read replies of any size, and keep indexes on disk.
 package catalog
 
 import (
@@ -17,7 +16,7 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 )
 
-// pullsPerCatalog is for each catalog, so that one that hangs holds up no other.
+// pullsPerCatalog limits concurrent pulls. Each catalog has its own limit, so that one that hangs blocks no other.
 const pullsPerCatalog = 4
 
 // plainWord matches the names and versions that are safe in a path and in a URL.
@@ -25,9 +24,9 @@ var plainWord = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._+-]*$`)
 
 // Config describes the catalogs and their limits.
 type Config struct {
-	// URLs maps each catalog's name to its place.
+	// URLs maps each catalog's name to its URL or folder.
 	URLs map[string]string
-	// Access is asked before each pull from a server.
+	// Access returns a catalog's credentials. It is called before each pull from a server.
 	Access func(ctx context.Context, catalog string) (Access, error)
 	// Timeout bounds one pull, index included.
 	Timeout time.Duration
@@ -40,7 +39,7 @@ type Config struct {
 // Reference names one version of a chart.
 type Reference struct{ Catalog, Chart, Version string }
 
-// Package unpacks a pulled chart. Helm changes the chart that it installs, so each call gives a new one.
+// Package unpacks a pulled chart. Helm modifies the chart that it installs, so each call returns a new one.
 type Package func() (*chart.Chart, error)
 
 // server is a catalog that is reached over the network.
@@ -62,9 +61,10 @@ type Set struct {
 	cache    *cache
 }
 
-// New checks the URLs, and makes no request.
+// New checks the URLs and builds the set. It contacts no server.
 func New(config Config) (*Set, error) {
-	set := &Set{config: config, catalogs: map[string]*catalog{}, cache: newCache(config.CacheSize)}
+	set := &Set{config: config, catalogs: map[string]*catalog{}}
+	set.cache = &cache{limit: config.CacheSize, archives: map[Reference][]byte{}}
 	for name, address := range config.URLs {
 		at, err := parseLocation(address)
 		if err != nil {
@@ -99,7 +99,8 @@ func (s *Set) Pull(ctx context.Context, ref Reference) (Package, error) {
 	archive, cached := s.cache.get(ref)
 	if !cached {
 		var err error
-		if archive, err = s.download(ctx, from, ref); err != nil {
+		archive, err = s.download(ctx, from, ref)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -131,14 +132,15 @@ func (s *Set) download(ctx context.Context, from *catalog, ref Reference) ([]byt
 	archive, err := from.server.download(ctx, session, ref)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("%s did not deliver %s %s within %s", from.url.Host, ref.Chart, ref.Version, s.config.Timeout)
+		return nil, fmt.Errorf("%s did not deliver %s %s within %s",
+			from.url.Host, ref.Chart, ref.Version, s.config.Timeout)
 	case err != nil:
 		return nil, access.redact(err)
 	}
 	return archive, nil
 }
 
-// sameVersion ignores a leading v, as Helm does.
+// sameVersion reports whether two versions are equal. It ignores a leading v, as Helm does.
 func sameVersion(a, b string) bool {
 	return strings.TrimPrefix(a, "v") == strings.TrimPrefix(b, "v")
 }

@@ -24,8 +24,10 @@ const password = "correct-horse"
 
 var login = catalog.Access{Username: "ada", Password: password}
 
-// servers gives the catalog URL of each protocol for the URL of a server.
-var servers = map[string]func(string) string{"repository": func(url string) string { return url }, "registry": charttest.Registry}
+// servers maps each protocol to the function that turns a server's URL into a catalog URL.
+var servers = map[string]func(string) string{"repository": func(url string) string {
+	return url
+}, "registry": charttest.Registry}
 
 func newSet(t *testing.T, url string, access *catalog.Access, changes ...func(*catalog.Config)) *catalog.Set {
 	t.Helper()
@@ -77,7 +79,7 @@ func must(t *testing.T, err error) {
 
 func empty(version string) *chart.Chart { return charttest.Of("web", version, nil) }
 
-// noise does not compress to much less than its size.
+// noise returns data that hardly compresses.
 func noise(size int) string {
 	var text strings.Builder
 	for text.Len() < size {
@@ -114,9 +116,11 @@ func TestPullsExactlyThatVersion(t *testing.T) {
 func TestChangedCredentialsTakeEffect(t *testing.T) {
 	eachServer(t, func(t *testing.T, urlOf func(string) string) {
 		access := catalog.Access{Username: "ada", Password: "outdated"}
-		set := newSet(t, urlOf(charttest.Serve(t, charttest.BasicAuth("ada", password, charttest.NewCatalog(t, empty("1.0.0"))))), &access)
+		set := newSet(t, urlOf(charttest.Serve(t,
+			charttest.BasicAuth("ada", password, charttest.NewCatalog(t, empty("1.0.0"))))), &access)
 		mustRefuse(t, set, "web", "1.0.0", "401")
-		access = catalog.ReadAccess(map[string][]byte{"stable.username": []byte("ada"), "stable.password": []byte(password + "\n")}, "stable")
+		access = catalog.ReadAccess(map[string][]byte{"stable.username": []byte("ada"),
+			"stable.password": []byte(password + "\n")}, "stable")
 		mustPull(t, set, "web", "1.0.0")
 	})
 }
@@ -157,7 +161,8 @@ func TestCredentialsDoNotFollowARedirect(t *testing.T) {
 
 func indexOf(archiveURL, digest string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{apiVersion: v1, entries: {web: [null, {version: 1.0.0, digest: %q, urls: [%q]}]}}`, digest, archiveURL)
+		fmt.Fprintf(w, `{apiVersion: v1, entries: {web: [null, {version: 1.0.0, digest: %q, urls: [%q]}]}}`, digest,
+			archiveURL)
 	})
 }
 
@@ -168,9 +173,10 @@ func TestCredentialsDoNotFollowAnIndex(t *testing.T) {
 }
 
 func TestATokenServiceElsewhereGetsCredentialsOnlyIfNamed(t *testing.T) {
-	tokens := charttest.Serve(t, charttest.BasicAuth("ada", password, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `{"token":"granted"}`)
-	})))
+	tokens := charttest.Serve(t,
+		charttest.BasicAuth("ada", password, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, `{"token":"granted"}`)
+		})))
 	served := charttest.NewCatalog(t, empty("1.0.0"))
 	home := charttest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if request.Header.Get("Authorization") != "Bearer granted" {
@@ -188,14 +194,16 @@ func TestATokenServiceElsewhereGetsCredentialsOnlyIfNamed(t *testing.T) {
 }
 
 func TestErrorsHoldNoSecrets(t *testing.T) {
-	quoting := charttest.Serve(t, charttest.BasicAuth("ada", password, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		w.WriteHeader(http.StatusForbidden)
-		fmt.Fprintf(w, `{"errors":[{"code":"DENIED","message":"%s %s"}]}`, password, request.Header.Get("Authorization"))
-	})))
+	quoting := charttest.Serve(t,
+		charttest.BasicAuth("ada", password, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+			w.WriteHeader(http.StatusForbidden)
+			fmt.Fprintf(w, `{"errors":[{"code":"DENIED","message":"%s %s"}]}`, password, request.Header.Get("Authorization"))
+		})))
 	mustRefuse(t, newSet(t, charttest.Registry(quoting), &login), "web", "1.0.0", "denied: *** Basic ***")
 
 	signed := indexOf(charttest.Serve(t, http.NotFoundHandler())+"/web.tgz?signature=hush", "")
-	if text := mustRefuse(t, newSet(t, charttest.Serve(t, signed), nil), "web", "1.0.0", "/web.tgz : 404"); strings.Contains(text, "hush") {
+	if text := mustRefuse(t, newSet(t, charttest.Serve(t, signed), nil), "web", "1.0.0",
+		"/web.tgz : 404"); strings.Contains(text, "hush") {
 		t.Errorf("the signature shows in %q", text)
 	}
 }
@@ -224,7 +232,8 @@ func TestSizeLimit(t *testing.T) {
 		charttest.Of("fits", "1.0.0", zeros),
 		charttest.Of("packed", "1.0.0", charttest.Files{"noise": noise(2 * limit)}),
 		charttest.Of("unpacked", "1.0.0", charttest.Files{"zeros": strings.Repeat("0", 2*limit)}),
-		charttest.Of("nested", "1.0.0", charttest.Files{"charts/a-1.0.0.tgz": subchart("a"), "charts/b-1.0.0.tgz": subchart("b")}),
+		charttest.Of("nested", "1.0.0",
+			charttest.Files{"charts/a-1.0.0.tgz": subchart("a"), "charts/b-1.0.0.tgz": subchart("b")}),
 	))
 	eachServer(t, func(t *testing.T, urlOf func(string) string) {
 		set := newSet(t, urlOf(served), nil, limited)
@@ -246,7 +255,9 @@ func TestSizeLimit(t *testing.T) {
 
 func TestAHangingServerTimesOut(t *testing.T) {
 	eachServer(t, func(t *testing.T, urlOf func(string) string) {
-		set := newSet(t, urlOf(charttest.Serve(t, charttest.Hanging())), nil, func(config *catalog.Config) { config.Timeout = 50 * time.Millisecond })
+		set := newSet(t, urlOf(charttest.Serve(t, charttest.Hanging())), nil, func(config *catalog.Config) {
+			config.Timeout = 50 * time.Millisecond
+		})
 		mustRefuse(t, set, "web", "1.0.0", "did not deliver web 1.0.0 within 50ms")
 	})
 }
@@ -288,7 +299,9 @@ func TestTheCacheDropsTheLeastRecentlyUsed(t *testing.T) {
 		served.Publish(t, each)
 		size = len(charttest.Pack(t, each))
 	}
-	set := newSet(t, charttest.Serve(t, served), nil, func(config *catalog.Config) { config.CacheSize = int64(size) * 5 / 2 })
+	set := newSet(t, charttest.Serve(t, served), nil, func(config *catalog.Config) {
+		config.CacheSize = int64(size) * 5 / 2
+	})
 	for _, name := range []string{"a", "b", "a", "c", "a", "b"} {
 		mustPull(t, set, name, "1.0.0")
 	}
@@ -312,7 +325,8 @@ func TestBadCatalogs(t *testing.T) {
 			t.Errorf("%s gave %v, want an error with %q and no password", url, err, text)
 		}
 	}
-	_, err := newSet(t, t.TempDir(), nil).Pull(t.Context(), catalog.Reference{Catalog: "other", Chart: "web", Version: "1.0.0"})
+	_, err := newSet(t, t.TempDir(), nil).Pull(t.Context(),
+		catalog.Reference{Catalog: "other", Chart: "web", Version: "1.0.0"})
 	if err == nil || !strings.Contains(err.Error(), `catalog "other" is not in --service.delivery.catalogs`) {
 		t.Errorf("an unknown catalog gave %v", err)
 	}

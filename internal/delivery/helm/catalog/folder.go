@@ -18,7 +18,7 @@ import (
 
 const byteOrderMark = "\xef\xbb\xbf"
 
-// loadFromFolder reads through an os.Root, so that not even a link leads out of the folder.
+// loadFromFolder loads a chart from a local catalog. It uses an os.Root, so that no link leads out of the folder.
 func loadFromFolder(dir string, ref Reference, limit int64) (*chart.Chart, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -67,7 +67,7 @@ func loadDirectory(folder fs.FS, name string, ref Reference, limit int64) (*char
 	return loaded, cmp.Or(microerror.Mask(err), check(loaded, ref))
 }
 
-// directoryWalk follows links, of which a mounted ConfigMap is made.
+// directoryWalk collects a chart's files. It follows symbolic links, because a mounted ConfigMap consists of them.
 type directoryWalk struct {
 	dir    fs.FS
 	rules  *ignore.Rules
@@ -99,7 +99,8 @@ func (w *directoryWalk) add(name string, info fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	w.files = append(w.files, &archive.BufferedFile{Name: name, ModTime: info.ModTime(), Data: bytes.TrimPrefix(data, []byte(byteOrderMark))})
+	text := bytes.TrimPrefix(data, []byte(byteOrderMark))
+	w.files = append(w.files, &archive.BufferedFile{Name: name, ModTime: info.ModTime(), Data: text})
 	return w.budget.chargeFile(name, bytes.NewReader(data), info.Size(), 0)
 }
 

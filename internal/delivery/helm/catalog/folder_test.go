@@ -51,7 +51,9 @@ func TestAFolderIsReadAsHelmReadsIt(t *testing.T) {
 
 	write(t, dir, "web/one", strings.Repeat("0", 600))
 	write(t, dir, "web/two", strings.Repeat("0", 600))
-	mustRefuse(t, newSet(t, dir, nil, func(config *catalog.Config) { config.SizeLimit = 3 << 10 }), "web", "1.0.0", "larger than 3Ki")
+	mustRefuse(t, newSet(t, dir, nil, func(config *catalog.Config) {
+		config.SizeLimit = 3 << 10
+	}), "web", "1.0.0", "larger than 3Ki")
 }
 
 func TestNothingLeadsOutOfAFolder(t *testing.T) {

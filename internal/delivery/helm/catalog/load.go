@@ -18,7 +18,7 @@ func loadArchive(archive []byte, ref Reference, limit int64) (*chart.Chart, erro
 	return loaded, cmp.Or(microerror.Mask(err), check(loaded, ref))
 }
 
-// check refuses a chart other than the one asked for. Adoption and status go by its name and version.
+// check refuses a chart other than the one asked for, since adoption and status rely on its name and version.
 func check(loaded *chart.Chart, ref Reference) error {
 	if loaded == nil || loaded.Metadata == nil {
 		return notFound(ref, "what the catalog holds")

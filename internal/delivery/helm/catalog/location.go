@@ -15,13 +15,13 @@ const (
 	kindRegistry
 )
 
-// location is where a catalog is. A server's URL has the scheme that is spoken to it.
+// location is where a catalog is. A server's URL has the scheme http or https, even for a registry.
 type location struct {
 	kind kind
 	url  *url.URL
 }
 
-// parseLocation never repeats the address in an error, as it may hold a password.
+// parseLocation parses a catalog's address. Its errors never quote the address, which may hold a password.
 func parseLocation(address string) (location, error) {
 	if filepath.IsAbs(address) {
 		return location{kindFolder, &url.URL{Path: address}}, nil

@@ -12,7 +12,7 @@ import (
 
 	"github.com/giantswarm/microerror"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
-	helmregistry "helm.sh/helm/v4/pkg/registry"
+	helm "helm.sh/helm/v4/pkg/registry"
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
@@ -30,18 +30,19 @@ func (r *registry) download(ctx context.Context, session *session, ref Reference
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	credential := auth.Credential{Username: session.access.Username, Password: session.access.Password}
+	login := auth.Credential{Username: session.access.Username, Password: session.access.Password}
+	credential := auth.StaticCredential(r.url.Host, login)
 	charts.PlainHTTP = r.url.Scheme == "http"
-	charts.Client = &auth.Client{Client: session.client, Cache: session.tokens, Credential: auth.StaticCredential(r.url.Host, credential)}
+	charts.Client = &auth.Client{Client: session.client, Cache: session.tokens, Credential: credential}
 
-	tag := strings.ReplaceAll(ref.Version, "+", "_") // As helm push has it: a tag cannot hold a plus.
+	tag := strings.ReplaceAll(ref.Version, "+", "_") // As helm push does: a tag cannot hold a plus.
 	name := charts.Reference.String() + ":" + tag
 	manifest, err := r.readManifest(ctx, charts, tag)
 	if err != nil {
-		return nil, explainRefusal(err, session.access, ref)
+		return nil, withTokenHostHint(err, session.access, ref)
 	}
 	for _, layer := range manifest.Layers {
-		if layer.MediaType != helmregistry.ChartLayerMediaType && layer.MediaType != helmregistry.LegacyChartLayerMediaType {
+		if layer.MediaType != helm.ChartLayerMediaType && layer.MediaType != helm.LegacyChartLayerMediaType {
 			continue
 		}
 		if layer.Size > r.limit {
@@ -50,16 +51,17 @@ func (r *registry) download(ctx context.Context, session *session, ref Reference
 		archive, err := content.FetchAll(ctx, charts.Blobs(), layer)
 		return archive, microerror.Mask(err)
 	}
-	return nil, fmt.Errorf("%s: manifest does not contain a layer with mediatype %s", name, helmregistry.ChartLayerMediaType)
+	return nil, fmt.Errorf("%s: manifest does not contain a layer with mediatype %s", name, helm.ChartLayerMediaType)
 }
 
-// explainRefusal says what to do should a token service have been kept from the credentials.
-func explainRefusal(err error, access Access, ref Reference) error {
+// withTokenHostHint adds a hint to a 401 that may be due to credentials being withheld from a token service.
+func withTokenHostHint(err error, access Access, ref Reference) error {
 	refusal, refused := errors.AsType[*errcode.ErrorResponse](err)
 	if !refused || refusal.StatusCode != http.StatusUnauthorized || access.anonymous() || access.TokenHost != "" {
 		return err
 	}
-	return fmt.Errorf("%w; if the registry's token service is on another host, name that as %s.tokenhost in the credentials Secret", err, ref.Catalog)
+	return fmt.Errorf("%w; if the registry's token service is on another host, "+
+		"name that as %s.tokenhost in the credentials Secret", err, ref.Catalog)
 }
 
 func (r *registry) readManifest(ctx context.Context, charts *remote.Repository, tag string) (ocispec.Manifest, error) {

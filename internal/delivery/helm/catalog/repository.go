@@ -20,7 +20,7 @@ import (
 // indexLifetime lets a burst of installs share one index, and frees its memory after.
 const indexLifetime = time.Minute
 
-// index is the little that we need of an index.yaml.
+// index holds the fields that we need from an index.yaml.
 type index struct {
 	APIVersion string                  `yaml:"apiVersion"`
 	Entries    map[string][]indexEntry `yaml:"entries"`
@@ -57,12 +57,12 @@ func (r *repository) download(ctx context.Context, session *session, ref Referen
 	}
 	archive, err := r.fetch(ctx, session, entry)
 	if err != nil {
-		r.index.Store(nil) // The chart may have been published anew.
+		r.index.Store(nil) // The chart may have been republished.
 	}
 	return archive, err
 }
 
-// find trusts a kept index only for what it has, so that a new chart is found at once.
+// find returns the chart's index entry. On a miss it reads the index again, so that a new chart is found at once.
 func (r *repository) find(ctx context.Context, session *session, ref Reference) (indexEntry, error) {
 	if kept := r.index.Load(); kept != nil {
 		if entry, found := kept.find(ref); found {
@@ -116,7 +116,8 @@ func (r *repository) fetch(ctx context.Context, session *session, entry indexEnt
 		return nil, err
 	}
 	sum := sha256.Sum256(archive)
-	if want := strings.TrimPrefix(entry.Digest, "sha256:"); want != "" && !strings.EqualFold(want, hex.EncodeToString(sum[:])) {
+	want := strings.TrimPrefix(entry.Digest, "sha256:")
+	if want != "" && !strings.EqualFold(want, hex.EncodeToString(sum[:])) {
 		return nil, fmt.Errorf("%s does not have the digest that the index gives", address)
 	}
 	return archive, nil

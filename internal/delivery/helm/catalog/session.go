@@ -21,7 +21,7 @@ const (
 	idleConnections = 30 * time.Second
 )
 
-// session holds the connections and tokens that were got with one Access.
+// session holds the connections and tokens that were obtained with one Access.
 type session struct {
 	access Access
 	client *http.Client
@@ -57,7 +57,7 @@ func (s *sessions) get(home *url.URL, access Access) (*session, error) {
 	return s.current, nil
 }
 
-// trustedRoots is nil for the system's alone.
+// trustedRoots returns the system's certificates plus the extra ones, or nil for the system's alone.
 func trustedRoots(extra string) (*x509.CertPool, error) {
 	if extra == "" {
 		return nil, nil
@@ -82,8 +82,8 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// credentialGuard keeps credentials from every host but the catalog's, wherever
-// an index, a redirect or a registry's challenge points.
+// credentialGuard strips credentials from requests to any host but the catalog's and its token service, wherever an
+// index, a redirect or a registry's challenge points.
 type credentialGuard struct {
 	home      *url.URL
 	tokenHost string

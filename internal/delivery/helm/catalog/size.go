@@ -18,11 +18,12 @@ const (
 	maxNesting = 10
 )
 
-// subchart matches the archives that Helm unpacks in turn.
+// subchart matches the nested archives that Helm also unpacks.
 var subchart = regexp.MustCompile(`(^|[/\\])charts[/\\].*\.tgz$`)
 
 func tooLarge(what string, limit int64) error {
-	return fmt.Errorf("%s is larger than %s (--service.delivery.sizelimit)", what, resource.NewQuantity(limit, resource.BinarySI))
+	size := resource.NewQuantity(limit, resource.BinarySI)
+	return fmt.Errorf("%s is larger than %s (--service.delivery.sizelimit)", what, size)
 }
 
 func readAtMost(reader io.Reader, what string, limit int64) ([]byte, error) {
@@ -45,7 +46,8 @@ func newBudget(ref Reference, limit int64) *budget {
 }
 
 func (b *budget) chargeFile(name string, content io.Reader, size int64, depth int) error {
-	if b.spent += entryCost + min(size, b.limit); b.spent > b.limit {
+	b.spent += entryCost + min(size, b.limit)
+	if b.spent > b.limit {
 		return tooLarge("the unpacked chart "+b.chart, b.limit)
 	}
 	if subchart.MatchString(name) {

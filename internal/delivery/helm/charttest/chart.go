@@ -10,23 +10,25 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
-// Files gives the text of each file of a chart by its path, such as templates/job.yaml.
+// Files maps each path in a chart, such as templates/job.yaml, to its text.
 type Files map[string]string
 
-// Created is the chart that helm create makes.
+// Created returns the chart that helm create makes.
 func Created(t testing.TB, name, version string) *chart.Chart {
 	t.Helper()
 	dir, err := chartutil.Create(name, t.TempDir())
-	must(t, err)
+	clustertest.Must(t, err)
 	created, err := loader.LoadDir(dir)
-	must(t, err)
+	clustertest.Must(t, err)
 	created.Metadata.Version = version
 	return created
 }
 
-// Of is a chart of just those files.
+// Of returns a chart with just those files.
 func Of(name, version string, files Files) *chart.Chart {
 	made := &chart.Chart{Metadata: &chart.Metadata{APIVersion: chart.APIVersionV2, Name: name, Version: version}}
 	for path, text := range files {
@@ -47,24 +49,17 @@ func Save(t testing.TB, dir string, charts ...*chart.Chart) {
 	t.Helper()
 	for _, each := range charts {
 		path, err := chartutil.Save(each, t.TempDir())
-		must(t, err)
-		must(t, os.Rename(path, filepath.Join(dir, filepath.Base(path)))) // A running catalog never sees half an archive.
+		clustertest.Must(t, err)
+		clustertest.Must(t, os.Rename(path, filepath.Join(dir, filepath.Base(path)))) // Never expose half an archive.
 	}
 }
 
-// Pack gives a chart's archive.
+// Pack returns a chart's archive.
 func Pack(t testing.TB, packed *chart.Chart) []byte {
 	t.Helper()
 	path, err := chartutil.Save(packed, t.TempDir())
-	must(t, err)
+	clustertest.Must(t, err)
 	archive, err := os.ReadFile(path)
-	must(t, err)
+	clustertest.Must(t, err)
 	return archive
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +18,8 @@ import (
 	"helm.sh/helm/v4/pkg/registry"
 	repo "helm.sh/helm/v4/pkg/repo/v1"
 	"sigs.k8s.io/yaml"
+
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 // Catalog serves its charts both as a repository, at /, and as the pull side of an OCI registry, under charts.
@@ -27,7 +30,7 @@ type Catalog struct {
 	requests []string
 }
 
-// NewCatalog holds those charts.
+// NewCatalog returns a Catalog with those charts.
 func NewCatalog(t testing.TB, charts ...*chart.Chart) *Catalog {
 	t.Helper()
 	c := &Catalog{index: repo.NewIndexFile(), files: map[string][]byte{}}
@@ -45,9 +48,9 @@ func (c *Catalog) Publish(t testing.TB, published *chart.Chart) {
 	defer c.mu.Unlock()
 
 	file := name + "-" + version + ".tgz"
-	must(t, c.index.MustAdd(published.Metadata, file, "", fmt.Sprintf("%x", sha256.Sum256(archive))))
+	clustertest.Must(t, c.index.MustAdd(published.Metadata, file, "", fmt.Sprintf("%x", sha256.Sum256(archive))))
 	index, err := yaml.Marshal(c.index)
-	must(t, err)
+	clustertest.Must(t, err)
 	c.files["/index.yaml"], c.files["/"+file] = index, archive
 
 	blob := func(mediaType string, content []byte) ocispec.Descriptor {
@@ -55,23 +58,23 @@ func (c *Catalog) Publish(t testing.TB, published *chart.Chart) {
 		return ocispec.Descriptor{MediaType: mediaType, Digest: digest.FromBytes(content), Size: int64(len(content))}
 	}
 	config, err := json.Marshal(published.Metadata)
-	must(t, err)
+	clustertest.Must(t, err)
 	manifest, err := json.Marshal(ocispec.Manifest{
 		Versioned: specs.Versioned{SchemaVersion: 2},
 		Config:    blob(registry.ConfigMediaType, config),
 		Layers:    []ocispec.Descriptor{blob(registry.ChartLayerMediaType, archive)},
 	})
-	must(t, err)
+	clustertest.Must(t, err)
 	for _, reference := range []string{strings.ReplaceAll(version, "+", "_"), digest.FromBytes(manifest).String()} {
 		c.files["/v2/charts/"+name+"/manifests/"+reference] = manifest
 	}
 }
 
-// Requests are the paths asked for so far.
+// Requests returns the paths requested so far.
 func (c *Catalog) Requests() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return append([]string(nil), c.requests...)
+	return slices.Clone(c.requests)
 }
 
 func (c *Catalog) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -91,7 +94,7 @@ func (c *Catalog) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	_, _ = w.Write(content)
 }
 
-// Serve gives the URL of a server on loopback that runs until the test ends.
+// Serve starts a server on loopback until the test ends, and returns its URL.
 func Serve(t testing.TB, handler http.Handler) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(func() {
@@ -118,7 +121,7 @@ func BasicAuth(username, password string, next http.Handler) http.Handler {
 	})
 }
 
-// Hanging never answers.
+// Hanging returns a handler that never answers.
 func Hanging() http.Handler {
 	return http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
 }

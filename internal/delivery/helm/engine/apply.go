@@ -20,12 +20,13 @@ import (
 )
 
 const (
-	// fieldManager is the helm command's, so that an upgrade or a rollback by hand meets no conflict.
+	// fieldManager is the same as the helm command's, so that a manual upgrade or rollback meets no conflict.
 	fieldManager = "helm"
-	// maxClaims bounds the attempts at an object that keeps being replaced under us.
-	maxClaims = 3
+	// maxAttempts bounds the writes to an object that something else keeps replacing.
+	maxAttempts = 3
 )
 
+type applier = apply.Applier[objects.Health]
 type applied = apply.Result[objects.Health]
 
 // helmManagers are the field managers of Helm 3 and, by their prefix, of Flux's helm-controller.
@@ -34,16 +35,14 @@ var helmManagers = []ssa.FieldManager{
 	{Name: fieldManager, OperationType: metav1.ManagedFieldsOperationUpdate},
 }
 
-func (r *run) applierFor(info *resource.Info, shared bool) apply.Applier[objects.Health] {
-	object := manifest.Object{
-		ID:      manifest.ID{GroupKind: kindOf(info), Namespace: cmp.Or(info.Namespace, r.owner.Namespace), Name: info.Name},
-		Version: info.Mapping.GroupVersionKind.Version, Shared: shared,
-	}
+func (r *run) applierFor(info *resource.Info, shared bool) applier {
+	id := manifest.ID{GroupKind: kindOf(info), Namespace: cmp.Or(info.Namespace, r.owner.Namespace), Name: info.Name}
+	object := manifest.Object{ID: id, Version: info.Mapping.GroupVersionKind.Version, Shared: shared}
 	observe := func(written *objects.Live) { r.config.ObserveObject(object, written) }
-	return apply.Applier[objects.Health]{Client: r.config.Client, Resource: info.Mapping.Resource, Observe: observe}
+	return applier{Client: r.config.Client, Resource: info.Mapping.Resource, Observe: observe}
 }
 
-// read gives the object as it is stored, or nil.
+// read returns the live object, or nil.
 func (r *run) read(info *resource.Info) (*objects.Live, error) {
 	live, err := r.applierFor(info, false).Get(r.ctx, info.Namespace, info.Name)
 	if err != nil {
@@ -52,8 +51,8 @@ func (r *run) read(info *resource.Info) (*objects.Live, error) {
 	return live, nil
 }
 
-// deliver writes an object for an install or an upgrade, and outwaits one that is on its way out.
-func (r *run) deliver(info *resource.Info, live *objects.Live) error {
+// applyOrReplace writes an object. If it is terminating, it waits for it to go and creates it again.
+func (r *run) applyOrReplace(info *resource.Info, live *objects.Live) error {
 	result, err := r.apply(info, false, live)
 	if err != nil || result.Outcome != apply.Terminating {
 		return err
@@ -65,13 +64,13 @@ func (r *run) deliver(info *resource.Info, live *objects.Live) error {
 	return err
 }
 
-// apply writes the object unless it is somebody else's. That is an error, but for a shared one.
+// apply writes the object. One that another release owns is an error, and a shared one that is not ours is skipped.
 func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (applied, error) {
-	for range maxClaims {
+	for range maxAttempts {
 		var err error
 		switch {
 		case live == nil:
-		case shared && !r.owner.Provides(live):
+		case shared && !r.owner.MayWriteShared(live):
 			return applied{Outcome: apply.Unchanged, Object: live}, nil
 		case !shared && r.owner.ForeignOwner(live) != "":
 			err = fmt.Errorf("%s belongs to Helm release %s", describe(info), r.owner.ForeignOwner(live))
@@ -81,7 +80,8 @@ func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (appli
 		if err != nil {
 			return applied{}, err
 		}
-		result, err := r.applierFor(info, shared).Apply(r.ctx, apply.Desired{Object: contentOf(info), FieldManager: fieldManager}, live)
+		desired := apply.Desired{Object: contentOf(info), FieldManager: fieldManager}
+		result, err := r.applierFor(info, shared).Apply(r.ctx, desired, live)
 		if err != nil || result.Outcome != apply.Found {
 			return result, microerror.Mask(err)
 		}
@@ -90,11 +90,11 @@ func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (appli
 	return applied{}, fmt.Errorf("%s keeps being replaced by something else", describe(info))
 }
 
-// inheritFields makes ours what Helm wrote before. Otherwise a field that the chart drops would stay for ever.
+// inheritFields takes over the fields that Helm wrote before. Otherwise a field that the chart drops would stay.
 func (r *run) inheritFields(info *resource.Info) (*objects.Live, error) {
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		stored := &unstructured.Unstructured{}
-		if err := at(info.Client.Get(), info).Do(r.ctx).Into(stored); err != nil {
+		if err := forObject(info.Client.Get(), info).Do(r.ctx).Into(stored); err != nil {
 			return err
 		}
 		changes, err := ssa.PatchReplaceFieldsManagers(stored, helmManagers, fieldManager)
@@ -107,7 +107,7 @@ func (r *run) inheritFields(info *resource.Info) (*objects.Live, error) {
 		if err != nil {
 			return err
 		}
-		return at(info.Client.Patch(types.MergePatchType), info).Body(patch).Do(r.ctx).Error()
+		return forObject(info.Client.Patch(types.MergePatchType), info).Body(patch).Do(r.ctx).Error()
 	})
 	if err != nil {
 		return nil, fmt.Errorf("taking over the fields of %s: %w", describe(info), err)

@@ -18,7 +18,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
 )
 
-// deletable is false of what holds data, and of what the chart wants kept. A hook goes by the same rule.
+// deletable reports whether the object neither holds data nor has the keep policy. It applies to hooks too.
 func deletable(info *resource.Info) bool {
 	return !manifest.Kept(kindOf(info)) && !keepPolicy(contentOf(info))
 }
@@ -27,7 +27,7 @@ func keepPolicy(object metav1.Object) bool {
 	return strings.EqualFold(strings.TrimSpace(object.GetAnnotations()[kube.ResourcePolicyAnno]), kube.KeepPolicy)
 }
 
-// removable gives the stored object if it may be deleted, and otherwise nil.
+// removable returns the live object if it may be deleted, and otherwise nil.
 func (r *run) removable(info *resource.Info) (*objects.Live, error) {
 	if !deletable(info) {
 		return nil, nil
@@ -39,7 +39,7 @@ func (r *run) removable(info *resource.Info) (*objects.Live, error) {
 	return live, nil
 }
 
-// deleteOwned deletes those that the Helm release still owns, in reverse, and returns them.
+// deleteOwned deletes the objects that the Helm release still owns, in reverse order, and returns them.
 func (r *run) deleteOwned(resources kube.ResourceList) (kube.ResourceList, error) {
 	var deleted kube.ResourceList
 	for _, info := range slices.Backward(resources) {
@@ -55,11 +55,11 @@ func (r *run) deleteOwned(resources kube.ResourceList) (kube.ResourceList, error
 	return deleted, nil
 }
 
-// delete is not the syncer's, whose guard by resource version would fail on each change of status.
+// delete deletes by UID. The applier's Delete also checks the resource version, which each status update changes.
 func (r *run) delete(info *resource.Info, live *objects.Live) error {
 	propagation := metav1.DeletePropagationBackground
 	if kindOf(info).Group == appsv1.GroupName {
-		propagation = metav1.DeletePropagationForeground // What this component depends on must outlive its pods.
+		propagation = metav1.DeletePropagationForeground // Its pods must stop before its dependencies go.
 	}
 	options, err := json.Marshal(metav1.DeleteOptions{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
@@ -69,7 +69,8 @@ func (r *run) delete(info *resource.Info, live *objects.Live) error {
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	err = at(info.Client.Delete(), info).SetHeader("Content-Type", "application/json").Body(options).Do(r.ctx).Error()
+	request := forObject(info.Client.Delete(), info).SetHeader("Content-Type", "application/json")
+	err = request.Body(options).Do(r.ctx).Error()
 	if err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("deleting %s: %w", describe(info), err)
 	}
@@ -89,7 +90,7 @@ func (r *run) awaitGone(resources kube.ResourceList) error {
 	})
 }
 
-// objectsOf gives each object of the revisions once, as the latest of them has it.
+// objectsOf returns each object of the revisions once, in its newest form.
 func (r *run) objectsOf(revisions ...*release.Release) (kube.ResourceList, error) {
 	var all kube.ResourceList
 	for _, revision := range slices.Backward(revisions) {

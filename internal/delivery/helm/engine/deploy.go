@@ -26,12 +26,12 @@ import (
 
 const maxHistory = 5
 
-// ErrOutdated means that the Helm release, or what is wanted of it, changed after the action was decided on.
+// ErrOutdated means that the Helm release or its desired state changed after the action was decided on.
 var ErrOutdated = errors.New("the Helm release changed in the meantime")
 
 type unloadableError struct{ error }
 
-// IsUnloadable reports whether Deploy failed before Helm had a chart to work with.
+// IsUnloadable reports whether Deploy failed because the chart could not be loaded.
 func IsUnloadable(err error) bool {
 	_, is := errors.AsType[unloadableError](err)
 	return is
@@ -41,9 +41,8 @@ func IsUnloadable(err error) bool {
 type Deployment struct {
 	Desired component.Desired
 	Chart   catalog.Package
-	// Begin is called when there is room for the action. It gives the last
-	// revision as the caller knows it, or nil, and whether to go on. If that
-	// revision is busy, to go on is to say that its action has died.
+	// Begin is called once the action has a slot. It returns the last revision that the caller knows, or nil, and
+	// whether to proceed. Proceeding with a busy revision marks it as interrupted.
 	Begin func() (last *history.Revision, proceed bool)
 }
 
@@ -57,14 +56,14 @@ func parseValues(raw []byte) (map[string]any, error) {
 	return values, nil
 }
 
-// keepsValues is true of an adopted release until a Release gives it values of its own.
+// keepsValues reports whether an adopted release keeps its values, as it does until a Release sets some.
 func keepsValues(desired component.Desired, last *history.Revision) bool {
 	return desired.Adopted && desired.Spec.Values == "" && last != nil && (last.Applied() == "" || last.Spec.Values == "")
 }
 
-// Deploy returns when Helm has applied the chart and run its hooks. It waits for no rollout.
+// Deploy installs or upgrades the release. It waits for the chart's hooks, but not for a rollout.
 func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
-	return e.inSlot(ctx, component.HelmReleaseName(deployment.Desired.Name), func(r *run) error {
+	return e.withSlot(ctx, component.HelmReleaseName(deployment.Desired.Name), func(r *run) error {
 		last, proceed := deployment.Begin()
 		if !proceed {
 			return ErrOutdated
@@ -77,7 +76,7 @@ func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 		if err != nil {
 			return unloadableError{err}
 		}
-		before, err := r.takeUp(last)
+		before, err := r.loadHistory(last)
 		if err != nil {
 			return err
 		}
@@ -87,12 +86,13 @@ func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 		if err := r.prepare(deployment, loaded, values); err != nil {
 			return err
 		}
-		return cmp.Or(r.installOrUpgrade(deployment.Desired, loaded, values, before), r.tidy(before))
+		return cmp.Or(r.installOrUpgrade(deployment.Desired, loaded, values, before), r.pruneFailed(before))
 	})
 }
 
-// takeUp reads the history, checks that it is the one decided on, and ends an action that has died.
-func (r *run) takeUp(known *history.Revision) ([]*release.Release, error) {
+// loadHistory reads the revisions, and marks an interrupted one as failed. It returns ErrOutdated unless the last one
+// is the one that the caller knows.
+func (r *run) loadHistory(known *history.Revision) ([]*release.Release, error) {
 	revisions, err := r.history()
 	if err != nil {
 		return nil, err
@@ -121,14 +121,14 @@ func lastInstalled(revisions []*release.Release) *release.Release {
 	return revisions[len(revisions)-1]
 }
 
-// prepare does what the helm command does before an action.
+// prepare checks the chart, applies its CRDs and discovers capabilities, as the helm command does first.
 func (r *run) prepare(deployment Deployment, loaded *chart.Chart, values map[string]any) error {
 	if err := checkInstallable(loaded); err != nil {
 		return err
 	}
 	r.owner.Chart, r.owner.Version = loaded.Metadata.Name, loaded.Metadata.Version
 	if len(loaded.CRDObjects()) > 0 {
-		if err := r.provideCRDs(deployment.Chart, values); err != nil {
+		if err := r.applyCRDs(deployment.Chart, values); err != nil {
 			return err
 		}
 	}
@@ -153,9 +153,11 @@ func checkInstallable(loaded *chart.Chart) error {
 	return nil
 }
 
-// installOrUpgrade gives Helm no context, on whose end it would return and leave
-// the action running. The run's own requests end with the context instead.
-func (r *run) installOrUpgrade(desired component.Desired, loaded *chart.Chart, values map[string]any, before []*release.Release) error {
+// installOrUpgrade runs the Helm action. It passes Helm no context, because on cancellation Helm would return and leave
+// the action running. The run's own requests are cancelled instead.
+func (r *run) installOrUpgrade(
+	desired component.Desired, loaded *chart.Chart, values map[string]any, before []*release.Release,
+) error {
 	labels := map[string]string{v1alpha1.LabelManagedBy: v1alpha1.Manager, history.LabelComponent: desired.Name}
 	r.store.annotations = desired.Annotations()
 	r.store.annotations[history.AnnotationCatalog] = desired.Spec.Catalog

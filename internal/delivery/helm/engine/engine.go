@@ -1,15 +1,14 @@
-// Package engine runs Helm's actions. Helm renders, runs hooks and keeps the
-// history; the syncer writes the objects, so that an upgrade and a repair
-// follow the same rules and never undo each other.
+// Package engine runs Helm's actions. Helm renders the chart, runs hooks and keeps the history. Package apply writes
+// the objects, so that an upgrade and a repair follow the same rules and never undo each other.
 package engine
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/giantswarm/microerror"
 	"golang.org/x/sync/semaphore"
+	"k8s.io/client-go/discovery"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
@@ -19,18 +18,15 @@ import (
 	"github.com/release-operator/release-operator/internal/kube"
 )
 
-const (
-	// concurrentActions bounds memory and the load on the API server. An action that waits does not count.
-	concurrentActions = 8
-	requestTimeout    = time.Minute
-)
+// concurrentActions bounds memory and the load on the API server. An action that waits does not count.
+const concurrentActions = 8
 
-// Config describes an Engine. The callbacks get the reply to each write.
+// Config describes an Engine. The callbacks receive the API server's reply to each write.
 type Config struct {
 	RESTConfig *rest.Config
 	Client     *kube.Client
 	Namespace  string
-	// Timeout bounds each wait: for a hook, or for objects to go.
+	// Timeout bounds each wait: for a hook, or for objects to be deleted.
 	Timeout         time.Duration
 	ObserveRevision func(*history.Revision)
 	ObserveObject   func(manifest.Object, *objects.Live)
@@ -40,35 +36,31 @@ type Config struct {
 // concurrent use, but calls for one Helm release must not overlap.
 type Engine struct {
 	config    Config
-	http      *http.Client
 	secrets   typedcorev1.SecretInterface
-	discovery *sharedDiscovery
+	discovery sharedDiscovery
 	slots     *semaphore.Weighted
 }
 
-// New makes no request.
+// New builds an Engine. It does not contact the API server.
+//
+// Helm's SDK demands client-go's typed clients for its storage and for discovery. They are built once, here, on the
+// connections of config.Client.
 func New(config Config) (*Engine, error) {
 	config.RESTConfig = rest.CopyConfig(config.RESTConfig)
 	config.RESTConfig.QPS = -1 // The API server's priority and fairness does the limiting.
-	bounded := rest.CopyConfig(config.RESTConfig)
-	bounded.Timeout = requestTimeout // Helm's own requests take no context.
-	client, err := rest.HTTPClientFor(bounded)
+	bounded := *config.Client.Client
+	bounded.Timeout = kube.RequestTimeout // Helm's own requests take no context.
+	core, err := typedcorev1.NewForConfigAndClient(config.RESTConfig, &bounded)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	core, err := typedcorev1.NewForConfigAndClient(bounded, client)
-	if err != nil {
-		return nil, microerror.Mask(err)
-	}
-	discovery, err := newSharedDiscovery(bounded, client)
-	if err != nil {
-		return nil, err
-	}
-	return &Engine{config, client, core.Secrets(config.Namespace), discovery, semaphore.NewWeighted(concurrentActions)}, nil
+	e := &Engine{config: config, secrets: core.Secrets(config.Namespace), slots: semaphore.NewWeighted(concurrentActions)}
+	e.discovery.client, err = discovery.NewDiscoveryClientForConfigAndClient(config.RESTConfig, &bounded)
+	return e, microerror.Mask(err)
 }
 
-// inSlot runs an action once there is room for it.
-func (e *Engine) inSlot(ctx context.Context, release string, action func(*run) error) error {
+// withSlot runs an action once fewer than concurrentActions are running.
+func (e *Engine) withSlot(ctx context.Context, release string, action func(*run) error) error {
 	if err := e.slots.Acquire(ctx, 1); err != nil {
 		return microerror.Mask(err)
 	}
@@ -76,8 +68,8 @@ func (e *Engine) inSlot(ctx context.Context, release string, action func(*run) e
 	return action(e.newRun(ctx, release))
 }
 
-// outsideSlot lets another action work while this one waits.
-func (e *Engine) outsideSlot(wait func() error) error {
+// withoutSlot frees the action's slot for as long as wait runs.
+func (e *Engine) withoutSlot(wait func() error) error {
 	e.slots.Release(1)
 	defer func() { _ = e.slots.Acquire(context.Background(), 1) }() // It fails only with its context.
 	return wait()

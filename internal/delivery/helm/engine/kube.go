@@ -14,13 +14,13 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 )
 
-// kubeClient is how Helm reaches the cluster. It keeps Helm's own client for the watch of a hook and its logs.
+// kubeClient implements Helm's client interface. It uses Helm's own client only to watch hooks and read their logs.
 type kubeClient struct {
 	kube.Interface
 	waiters kube.InterfaceWaitOptions
 	run     *run
-	// refusal is why a delete failed, which Helm's uninstall does not pass on.
-	refusal error
+	// deleteErr is why a delete failed, which Helm's uninstall does not pass on.
+	deleteErr error
 }
 
 func newKubeClient(r *run) *kubeClient {
@@ -29,33 +29,29 @@ func newKubeClient(r *run) *kubeClient {
 	return &kubeClient{Interface: own, waiters: own, run: r}
 }
 
-// IsReachable saves a request: the next one says the same.
+// IsReachable skips Helm's check, since the next request would fail in the same way.
 func (c *kubeClient) IsReachable() error { return nil }
 
-// Build hides shared objects from Helm, which would want to own them. Helm
-// validates just the manifests that it is about to apply, so that is when they
-// are provided. The API server does the validation.
+// Build parses a manifest, and hides shared objects from Helm, which would want to own them. Helm sets validate only
+// for a manifest that it is about to apply, so Build applies the shared objects then. The API server validates.
 func (c *kubeClient) Build(reader io.Reader, validate bool) (kube.ResourceList, error) {
 	text, err := io.ReadAll(reader)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
 	parsed, err := manifest.Parse(text, c.run.owner.Namespace)
-	switch {
-	case err != nil:
-		return nil, err
-	case !validate:
-		return c.run.locateExisting(parsed)
+	if err == nil && validate {
+		err = c.run.applyShared(parsed)
 	}
-	if err := c.run.provide(parsed); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return c.run.locateWanted(parsed)
+	return c.run.locateAll(parsed, !validate)
 }
 
 func (c *kubeClient) Create(resources kube.ResourceList, _ ...kube.ClientCreateOption) (*kube.Result, error) {
 	return &kube.Result{Created: resources}, resources.Visit(func(info *resource.Info, _ error) error {
-		return c.run.deliver(info, nil)
+		return c.run.applyOrReplace(info, nil)
 	})
 }
 
@@ -65,7 +61,7 @@ func (c *kubeClient) Update(original, target kube.ResourceList, _ ...kube.Client
 		if err != nil {
 			return err
 		}
-		return c.run.deliver(info, live)
+		return c.run.applyOrReplace(info, live)
 	})
 	if err == nil {
 		_, err = c.run.deleteOwned(original.Difference(target))
@@ -73,7 +69,7 @@ func (c *kubeClient) Update(original, target kube.ResourceList, _ ...kube.Client
 	return &kube.Result{Updated: target}, err
 }
 
-// Delete gets hooks, and objects whose ownership Helm has checked.
+// Delete is called with hooks, and with objects whose ownership Helm has checked.
 func (c *kubeClient) Delete(resources kube.ResourceList, _ metav1.DeletionPropagation) (*kube.Result, []error) {
 	var failures []error
 	for _, info := range resources {
@@ -85,13 +81,13 @@ func (c *kubeClient) Delete(resources kube.ResourceList, _ metav1.DeletionPropag
 			failures = append(failures, err)
 		}
 	}
-	c.refusal = errors.Join(failures...)
+	c.deleteErr = errors.Join(failures...)
 	return &kube.Result{Deleted: resources}, failures
 }
 
 func (c *kubeClient) GetWaiter(kube.WaitStrategy) (kube.Waiter, error) { return c, nil }
 
-// Wait does not: readiness comes from watching.
+// Wait returns at once, because readiness comes from the watch caches.
 func (c *kubeClient) Wait(kube.ResourceList, time.Duration) error { return nil }
 
 func (c *kubeClient) WaitWithJobs(kube.ResourceList, time.Duration) error { return nil }
@@ -102,7 +98,9 @@ func (c *kubeClient) WaitForDelete(resources kube.ResourceList, _ time.Duration)
 
 // WatchUntilReady waits for a hook. Only Jobs and Pods have anything to wait for.
 func (c *kubeClient) WatchUntilReady(resources kube.ResourceList, timeout time.Duration) error {
-	running := resources.Filter(func(info *resource.Info) bool { return kindOf(info) == manifest.Job || kindOf(info) == manifest.Pod })
+	running := resources.Filter(func(info *resource.Info) bool {
+		return kindOf(info) == manifest.Job || kindOf(info) == manifest.Pod
+	})
 	if len(running) == 0 {
 		return nil
 	}
@@ -110,5 +108,5 @@ func (c *kubeClient) WatchUntilReady(resources kube.ResourceList, timeout time.D
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	return c.run.outsideSlot(func() error { return waiter.WatchUntilReady(running, timeout) })
+	return c.run.withoutSlot(func() error { return waiter.WatchUntilReady(running, timeout) })
 }

@@ -5,7 +5,7 @@ import (
 	"path"
 
 	"github.com/giantswarm/microerror"
-	"helm.sh/helm/v4/pkg/kube"
+	helmkube "helm.sh/helm/v4/pkg/kube"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -14,40 +14,25 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
-// locateWanted finds where the objects that are not shared are to be written.
-func (e *Engine) locateWanted(objects []manifest.Object) (kube.ResourceList, error) {
-	var located kube.ResourceList
+// locateAll returns an Info for each object that is not shared. If the manifest is old, its API versions or whole kinds
+// may be gone: then any served version will do, and an object of an unknown kind is skipped.
+func (e *Engine) locateAll(objects []manifest.Object, old bool) (helmkube.ResourceList, error) {
+	var located helmkube.ResourceList
 	for _, object := range objects {
 		if object.Shared {
 			continue
 		}
 		info, err := e.locate(object, object.Version)
-		if err != nil {
-			return nil, err
-		}
-		located.Append(info)
-	}
-	return located, nil
-}
-
-// locateExisting is for a manifest of the past, whose API versions or whole kinds may be gone.
-func (e *Engine) locateExisting(objects []manifest.Object) (kube.ResourceList, error) {
-	var located kube.ResourceList
-	for _, object := range objects {
-		if object.Shared {
-			continue
-		}
-		info, err := e.locate(object, object.Version)
-		if meta.IsNoMatchError(err) {
+		if old && meta.IsNoMatchError(err) {
 			info, err = e.locate(object)
-		}
-		if err != nil && !meta.IsNoMatchError(err) {
-			return nil, err
 		}
 		if err == nil {
 			located.Append(info)
+		} else if !old || !meta.IsNoMatchError(err) {
+			return nil, err
 		}
 	}
 	return located, nil
@@ -66,26 +51,18 @@ func (e *Engine) locate(object manifest.Object, version ...string) (*resource.In
 		object.Namespace = ""
 	}
 	content.SetNamespace(object.Namespace)
-	client, err := e.clientFor(mapping.GroupVersionKind.GroupVersion())
-	return &resource.Info{Client: client, Mapping: mapping, Namespace: object.Namespace, Name: object.Name, Object: content}, err
-}
-
-func (e *Engine) clientFor(version schema.GroupVersion) (*rest.RESTClient, error) {
-	config := rest.CopyConfig(e.config.RESTConfig)
-	config.ContentConfig = resource.UnstructuredPlusDefaultContentConfig()
-	config.GroupVersion, config.APIPath = &version, "/apis"
-	if version.Group == "" {
-		config.APIPath = "/api"
-	}
-	client, err := rest.RESTClientForConfigAndClient(config, e.http)
-	return client, microerror.Mask(err)
+	info := &resource.Info{Mapping: mapping, Namespace: object.Namespace, Name: object.Name, Object: content}
+	info.Client = resource.NewClientWithOptions(e.config.Client, func(request *rest.Request) {
+		request.AbsPath(kube.Path(mapping.Resource.GroupVersion())).Timeout(kube.RequestTimeout)
+	})
+	return info, nil
 }
 
 func kindOf(info *resource.Info) schema.GroupKind {
 	return info.Mapping.GroupVersionKind.GroupKind()
 }
 
-// contentOf cannot fail, as every Info comes from locate.
+// contentOf returns the object's content. The assertion cannot fail, as every Info comes from locate.
 func contentOf(info *resource.Info) *unstructured.Unstructured {
 	return info.Object.(*unstructured.Unstructured)
 }
@@ -94,7 +71,8 @@ func describe(info *resource.Info) string {
 	return kindOf(info).Kind + " " + path.Join(info.Namespace, info.Name)
 }
 
-// at aims a request at the object.
-func at(request *rest.Request, info *resource.Info) *rest.Request {
-	return request.NamespaceIfScoped(info.Namespace, info.Namespace != "").Resource(info.Mapping.Resource.Resource).Name(info.Name)
+// forObject adds the object's resource, namespace and name to a request.
+func forObject(request *rest.Request, info *resource.Info) *rest.Request {
+	request = request.NamespaceIfScoped(info.Namespace, info.Namespace != "")
+	return request.Resource(info.Mapping.Resource.Resource).Name(info.Name)
 }

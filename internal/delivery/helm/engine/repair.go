@@ -8,9 +8,11 @@ import (
 	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
-// Repair makes one object of a deployed revision match its manifest. live is
-// the object as last seen, or nil. It never waits, and writes nothing if nothing differs.
-func (e *Engine) Repair(ctx context.Context, owner manifest.Owner, object manifest.Object, live *objects.Live) (apply.Outcome, error) {
+// Repair makes one object of a deployed revision match its manifest. live is the object as last seen, or nil. It never
+// waits, and writes nothing if nothing differs.
+func (e *Engine) Repair(
+	ctx context.Context, owner manifest.Owner, object manifest.Object, live *objects.Live,
+) (apply.Outcome, error) {
 	if live == nil && object.Expires {
 		return apply.Gone, nil
 	}

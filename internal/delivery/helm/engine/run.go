@@ -28,7 +28,7 @@ type run struct {
 	store *store
 	kube  *kubeClient
 	helm  *action.Configuration
-	// inherited is true if the objects were last written by something else, whose fields become ours.
+	// inherited is true if something else last wrote the objects, so that we must take over its fields.
 	inherited bool
 }
 
@@ -54,22 +54,23 @@ func (r *run) history() ([]*release.Release, error) {
 	}
 	revisions := make([]*release.Release, len(stored))
 	for i, revision := range stored {
-		var known bool
-		if revisions[i], known = revision.(*release.Release); !known {
+		typed, ok := revision.(*release.Release)
+		if !ok {
 			return nil, fmt.Errorf("unsupported release type: %T", revision)
 		}
+		revisions[i] = typed
 	}
 	releaseutil.SortByRevision(revisions)
 	return revisions, nil
 }
 
-// await asks until nothing is awaited any more, or the time is up.
+// await polls until awaited returns "" or the timeout passes. awaited describes what is still missing.
 func (r *run) await(awaited func() (string, error)) error {
 	what, err := awaited()
 	if what == "" || err != nil {
 		return err
 	}
-	return r.outsideSlot(func() error {
+	return r.withoutSlot(func() error {
 		deadline := time.After(r.config.Timeout)
 		for pause := firstPoll; what != "" && err == nil; pause = min(2*pause, longestPoll) {
 			select {

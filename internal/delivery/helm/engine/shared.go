@@ -15,10 +15,10 @@ import (
 	"github.com/release-operator/release-operator/internal/kube/apply"
 )
 
-// provideCRDs stands in for Helm's handling of the crds folder, which on install
-// overwrites a newer CRD with an older one, and on upgrade does nothing.
-func (r *run) provideCRDs(load catalog.Package, values map[string]any) error {
-	// Leaving out disabled subcharts changes the chart, so this takes one of its own.
+// applyCRDs applies the chart's crds folder. Helm itself would overwrite a newer CRD with an older one on install, and
+// do nothing on upgrade.
+func (r *run) applyCRDs(load catalog.Package, values map[string]any) error {
+	// Dropping disabled subcharts modifies the chart, so load a separate copy.
 	enabled, err := load()
 	if err != nil {
 		return err
@@ -34,17 +34,17 @@ func (r *run) provideCRDs(load catalog.Package, values map[string]any) error {
 		}
 		all = append(all, parsed...)
 	}
-	return r.provide(all)
+	return r.applyShared(all)
 }
 
-// provide writes the shared ones among the objects, and returns once their kinds are served.
-func (r *run) provide(objects []manifest.Object) error {
+// applyShared applies those of the objects that are shared, and waits until the API server serves the CRDs.
+func (r *run) applyShared(objects []manifest.Object) error {
 	var definitions []manifest.Object
 	for _, object := range objects {
 		if !object.Shared {
 			continue
 		}
-		outcome, err := r.provideOne(object)
+		outcome, err := r.applySharedObject(object)
 		switch {
 		case err != nil:
 			return err
@@ -62,7 +62,7 @@ func (r *run) provide(objects []manifest.Object) error {
 	return nil
 }
 
-func (r *run) provideOne(object manifest.Object) (apply.Outcome, error) {
+func (r *run) applySharedObject(object manifest.Object) (apply.Outcome, error) {
 	info, err := r.locate(object, object.Version)
 	if err != nil {
 		return "", err
@@ -76,7 +76,7 @@ func (r *run) provideOne(object manifest.Object) (apply.Outcome, error) {
 	return result.Outcome, err
 }
 
-// unserved names a version of the CRD that discovery does not have yet, or is "".
+// unserved describes a version of the CRD that discovery does not list yet, or returns "".
 func (r *run) unserved(definition manifest.Object) (string, error) {
 	var crd apiextensionsv1.CustomResourceDefinition
 	if err := json.Unmarshal(definition.JSON, &crd); err != nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 )
 
-// store stands between Helm and its Secrets. It annotates the revision that a
-// run makes, which Helm cannot, and passes on each reply. Errors stay bare for Helm to read.
+// store wraps Helm's Secret client. It annotates the revision that a run creates, which Helm cannot do, and passes each
+// reply to observe. Errors are not wrapped, because Helm inspects them.
 type store struct {
 	typedcorev1.SecretInterface
 	observe     func(*history.Revision)

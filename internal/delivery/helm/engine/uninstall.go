@@ -8,10 +8,10 @@ import (
 	"helm.sh/helm/v4/pkg/kube"
 )
 
-// Uninstall returns when the Helm release and its objects are gone. It can be
-// repeated after a failure at any point, because the history goes last.
+// Uninstall deletes the Helm release and waits until its objects are gone. It can be repeated after a failure at any
+// point, because the history is deleted last.
 func (e *Engine) Uninstall(ctx context.Context, name string) error {
-	return e.inSlot(ctx, name, func(r *run) error {
+	return e.withSlot(ctx, name, func(r *run) error {
 		revisions, err := r.history()
 		if err != nil {
 			return err
@@ -20,15 +20,15 @@ func (e *Engine) Uninstall(ctx context.Context, name string) error {
 			uninstall := action.NewUninstall(r.helm)
 			uninstall.KeepHistory, uninstall.WaitStrategy, uninstall.Timeout = true, kube.HookOnlyStrategy, r.config.Timeout
 			if _, err := uninstall.Run(name); err != nil {
-				return errors.Join(err, r.kube.refusal)
+				return errors.Join(err, r.kube.deleteErr)
 			}
 		}
-		// Helm goes by the last revision alone, even a failed one, and skips what it cannot read.
-		made, err := r.objectsOf(revisions...)
+		// Helm deletes only the objects of the last revision, even a failed one, and skips those that it cannot read.
+		created, err := r.objectsOf(revisions...)
 		if err != nil {
 			return err
 		}
-		leftovers, err := r.deleteOwned(made)
+		leftovers, err := r.deleteOwned(created)
 		if err != nil {
 			return err
 		}

@@ -43,8 +43,8 @@ type storedRelease struct {
 	Manifest string
 }
 
-// Decode is the decoder for a mirror of Query. A release that cannot be
-// unpacked is no error, so that it hides no other: it just has no source.
+// Decode decodes a Secret that Query selects. A release that cannot be unpacked gets the status unknown instead of an
+// error, so that it does not hide the other releases.
 func Decode(raw []byte) (*Revision, error) {
 	secret, err := watch.JSON[corev1.Secret](raw)
 	if err != nil {
@@ -53,7 +53,7 @@ func Decode(raw []byte) (*Revision, error) {
 	return Read(secret), nil
 }
 
-// Read takes the revision from its Secret.
+// Read returns the revision that a Secret stores.
 func Read(secret *corev1.Secret) *Revision {
 	revision := &Revision{
 		ObjectMeta: secret.ObjectMeta,
@@ -73,16 +73,16 @@ func Read(secret *corev1.Secret) *Revision {
 
 func (r *Revision) fill(stored storedRelease) (err error) {
 	r.Owner.Chart, r.Owner.Version = stored.Chart.Metadata.Name, stored.Chart.Metadata.Version
-	r.Status, r.Description, r.Touched = stored.Info.Status, stored.Info.Description, stored.Info.LastDeployed
-	if stored.Info.Deleted.After(r.Touched) {
-		r.Touched = stored.Info.Deleted
+	r.Status, r.Description, r.LastAction = stored.Info.Status, stored.Info.Description, stored.Info.LastDeployed
+	if stored.Info.Deleted.After(r.LastAction) {
+		r.LastAction = stored.Info.Deleted
 	}
 	r.Spec = component.Spec{
 		Catalog: r.Annotations[AnnotationCatalog],
 		Chart:   r.Owner.Chart,
 		Version: cmp.Or(r.Annotations[AnnotationVersion], r.Owner.Version),
 	}
-	// An adopted release keeps the values that it came with, which are no part of its source.
+	// An adopted release keeps the values that it came with, which are not part of its spec.
 	if r.Applied() != r.Spec.Digest() {
 		r.Spec.Values = component.ValuesDigest(stored.Config)
 	}
@@ -116,7 +116,7 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 	return ""
 }
 
-// unpack undoes Helm's encoding, whose decoder is not exported.
+// unpack decodes a stored release. Helm does not export its own decoder.
 func unpack(encoded []byte) (storedRelease, error) {
 	var stored storedRelease
 	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(encoded)))

@@ -15,10 +15,10 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// LabelComponent names the record of a Helm release of ours.
+// LabelComponent, on a Helm release of ours, holds the component's object name.
 const LabelComponent = "release-operator.giantswarm.io/component"
 
-// Annotations on the revisions that we make, for what the release does not say of its source.
+// Annotations on the revisions that we make, for the parts of the spec that Helm does not store.
 const (
 	AnnotationCatalog = "release-operator.giantswarm.io/catalog"
 	AnnotationVersion = "release-operator.giantswarm.io/chart-version"
@@ -26,7 +26,9 @@ const (
 
 // Query selects the revisions of every Helm release in the namespace.
 func Query(namespace string) watch.Query {
-	return watch.Query{Version: "v1", Kind: "Secret", Resource: "secrets", BuiltIn: true, Namespace: namespace, Selector: "owner=helm"}
+	return watch.Query{
+		Version: "v1", Kind: "Secret", Resource: "secrets", BuiltIn: true, Namespace: namespace, Selector: "owner=helm",
+	}
 }
 
 // Revision is one stored revision of a Helm release. Its metadata is the Secret's.
@@ -35,19 +37,19 @@ type Revision struct {
 	Owner  manifest.Owner
 	Number int
 	Status common.Status
-	// Description is Helm's word on how the revision fared.
+	// Description is Helm's message about the revision's outcome.
 	Description string
-	// Touched is when the last action on it began.
-	Touched time.Time
-	Spec    component.Spec
+	// LastAction is when the last action on the revision began.
+	LastAction time.Time
+	Spec       component.Spec
 	// Flux is the namespace and name of the HelmRelease that made the revision, if one did.
 	Flux [2]string
 	// Objects are read only for a deployed revision that we made.
 	Objects []manifest.Object
 }
 
-// Applied is the digest of the source from which we made the revision. Helm
-// passes labels on to the next revision but not annotations, so it is "" for one made by hand.
+// Applied returns the digest of the spec from which we made the revision. It is "" for one made by hand, because Helm
+// copies labels to the next revision but not annotations.
 func (r *Revision) Applied() string {
 	return r.Annotations[v1alpha1.AnnotationApplied]
 }
@@ -60,7 +62,7 @@ func (r *Revision) Busy() bool {
 // History is the revisions of one Helm release, the oldest first.
 type History []*Revision
 
-// Replace gives the history after a change as a mirror reports it.
+// Replace returns the history after a change that the watch cache reported.
 func (h History) Replace(before, after *Revision) History {
 	if before != nil {
 		h = slices.DeleteFunc(h, func(held *Revision) bool { return held.Name == before.Name })
@@ -72,7 +74,7 @@ func (h History) Replace(before, after *Revision) History {
 	return h
 }
 
-// Last is nil if nothing is installed.
+// Last returns the newest revision, or nil if nothing is installed.
 func (h History) Last() *Revision {
 	if len(h) == 0 || h[len(h)-1].Status == common.StatusUninstalled {
 		return nil

@@ -9,7 +9,7 @@ var (
 	Pod = schema.GroupKind{Kind: "Pod"}
 )
 
-// sharedKinds take what others have stored with them when they go.
+// sharedKinds are never owned by one release, because deleting one also deletes other people's objects.
 var sharedKinds = map[schema.GroupKind]bool{CRD: true, {Kind: "Namespace"}: true}
 
 var volumeKinds = map[schema.GroupKind]bool{{Kind: "PersistentVolumeClaim"}: true, {Kind: "PersistentVolume"}: true}

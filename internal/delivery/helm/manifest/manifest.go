@@ -1,4 +1,4 @@
-// Package manifest reads the objects of a rendered chart, and knows which of them need care.
+// Package manifest parses the objects of a rendered chart, and decides which are shared, kept or owned.
 package manifest
 
 import (
@@ -18,13 +18,13 @@ import (
 
 const lookAhead = 4096
 
-// ID names an object as its manifest does. A cluster-scoped one may have a namespace, which means nothing.
+// ID names an object as its manifest does. The namespace of a cluster-scoped object is ignored.
 type ID struct {
 	schema.GroupKind
 	Namespace, Name string
 }
 
-// String is the kind and the name, as in Deployment web.
+// String returns the kind and the name, as in "Deployment web".
 func (id ID) String() string {
 	return id.Kind + " " + id.Name
 }
@@ -34,14 +34,14 @@ type Object struct {
 	ID
 	Version string
 	JSON    []byte
-	// Shared is true of an object that belongs to no one Helm release, so that
-	// two versions of a chart can run side by side. It is never deleted.
+	// Shared is true if no single Helm release owns the object, so that two versions of a chart can run side by side.
+	// It is never deleted.
 	Shared bool
 	// Expires is true of a Job that Kubernetes deletes some time after it has run.
 	Expires bool
 }
 
-// document is what is read of each object.
+// document holds the fields that are read from each object.
 type document struct {
 	metav1.TypeMeta `json:",inline"`
 	Metadata        metav1.ObjectMeta `json:"metadata"`
@@ -87,7 +87,8 @@ func parseDocument(raw []byte, namespace string) ([]Object, error) {
 	case strings.HasSuffix(head.Kind, "List") && head.Items != nil:
 		return parseItems(head.Items, namespace)
 	case head.APIVersion == "" || head.Kind == "" || head.Metadata.Name == "":
-		return nil, fmt.Errorf("an object needs an apiVersion, a kind and a name, but has %q, %q and %q", head.APIVersion, head.Kind, head.Metadata.Name)
+		return nil, fmt.Errorf("an object needs an apiVersion, a kind and a name, but has %q, %q and %q",
+			head.APIVersion, head.Kind, head.Metadata.Name)
 	}
 	kind := head.GroupVersionKind()
 	object := Object{

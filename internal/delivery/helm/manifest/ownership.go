@@ -1,14 +1,14 @@
 package manifest
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 )
 
-// Helm's marks of ownership, which its SDK does not export.
+// Helm's ownership label and annotations, which its SDK does not export.
 const (
 	labelManagedBy             = "app.kubernetes.io/managed-by"
 	managedByHelm              = "Helm"
@@ -22,29 +22,30 @@ const Selector = labelManagedBy + "=" + managedByHelm
 // annotationProvider, on a shared object, is the chart, version and Helm release that last wrote it.
 const annotationProvider = "release-operator.giantswarm.io/provided-by"
 
-// Owner is one revision of a Helm release, as far as its objects must know.
+// Owner identifies the Helm release and chart version that objects belong to.
 type Owner struct{ Namespace, Release, Chart, Version string }
 
-// Stamp marks an object exactly as Helm does, so that a repair writes what the install wrote.
+// Stamp sets the ownership metadata exactly as Helm does, so that a repair writes what the install wrote.
 func (o Owner) Stamp(object metav1.Object) {
-	object.SetLabels(with(object.GetLabels(), map[string]string{labelManagedBy: managedByHelm}))
-	object.SetAnnotations(with(object.GetAnnotations(), map[string]string{
+	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{labelManagedBy: managedByHelm}))
+	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{
 		annotationReleaseName: o.Release, annotationReleaseNamespace: o.Namespace,
 	}))
 }
 
-// StampShared leaves out Helm's marks, so that not even helm uninstall deletes the object.
+// StampShared sets annotationProvider in place of Helm's metadata, so that even helm uninstall keeps the object.
 func (o Owner) StampShared(object metav1.Object) {
-	object.SetAnnotations(with(object.GetAnnotations(), map[string]string{annotationProvider: o.Chart + " " + o.Version + " " + o.Release}))
+	provider := o.Chart + " " + o.Version + " " + o.Release
+	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{annotationProvider: provider}))
 }
 
-// Owns reports whether the object is marked as the Helm release's.
+// Owns reports whether the object's annotations name this Helm release.
 func (o Owner) Owns(object metav1.Object) bool {
 	annotations := object.GetAnnotations()
 	return annotations[annotationReleaseName] == o.Release && annotations[annotationReleaseNamespace] == o.Namespace
 }
 
-// ForeignOwner names another Helm release that owns the object, or is "".
+// ForeignOwner returns the name of another Helm release that owns the object, or "".
 func (o Owner) ForeignOwner(object metav1.Object) string {
 	annotations := object.GetAnnotations()
 	if o.Owns(object) || annotations[annotationReleaseName] == "" {
@@ -53,12 +54,12 @@ func (o Owner) ForeignOwner(object metav1.Object) string {
 	return annotations[annotationReleaseNamespace] + "/" + annotations[annotationReleaseName]
 }
 
-// Provides reports whether the Helm release may write a shared object that
-// exists. The highest version of the chart that made it does, so it never goes back.
-func (o Owner) Provides(object metav1.Object) bool {
+// MayWriteShared reports whether the Helm release may update a shared object. Only the highest version of the chart
+// that created it may, so that it is never downgraded.
+func (o Owner) MayWriteShared(object metav1.Object) bool {
 	provider := strings.Fields(object.GetAnnotations()[annotationProvider])
 	if len(provider) != 3 {
-		return o.Owns(object) // From before an adoption.
+		return o.Owns(object) // It was written before the release was adopted.
 	}
 	ours, err := semver.NewVersion(o.Version)
 	theirs, theirErr := semver.NewVersion(provider[1])
@@ -71,12 +72,4 @@ func (o Owner) Provides(object metav1.Object) bool {
 // Selected reports whether Selector selects the object.
 func Selected(object metav1.Object) bool {
 	return object.GetLabels()[labelManagedBy] == managedByHelm
-}
-
-func with(entries, more map[string]string) map[string]string {
-	if entries == nil {
-		return more
-	}
-	maps.Copy(entries, more)
-	return entries
 }

@@ -1,4 +1,4 @@
-// Package objects follows what charts have made, of any kind, and tells how ready it is.
+// Package objects watches the objects that charts create, of any kind, and computes their readiness.
 package objects
 
 import (
@@ -12,20 +12,20 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
 // Live is a chart's object as it is stored.
 type Live = apply.Object[Health]
 
-// Health is what kstatus makes of an object. Nothing else of the body is kept.
+// Health is kstatus's result for an object. Nothing else of the body is kept.
 type Health struct {
 	Status  status.Status
 	Message string
 }
 
-// UnmarshalJSON takes a whole object.
+// UnmarshalJSON computes the health from a whole object.
 func (h *Health) UnmarshalJSON(raw []byte) error {
 	var object unstructured.Unstructured
 	if err := json.Unmarshal(raw, &object.Object); err != nil {
@@ -39,20 +39,20 @@ func (h *Health) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-// Lookup gives a chart's object as it is stored, nil if it is not, or the reason for not knowing.
+// Lookup returns a chart's live object, nil if it does not exist, or an error if that is not known.
 type Lookup func(object manifest.Object) (*Live, error)
 
-// badness ranks states, so that the worst object speaks for the chart.
-var badness = map[v1alpha1.ComponentState]int{
+// severity ranks states. A chart has the state of its worst object.
+var severity = map[v1alpha1.ComponentState]int{
 	v1alpha1.ComponentProgressing: 1, v1alpha1.ComponentUnknown: 2, v1alpha1.ComponentFailed: 3,
 }
 
-// Readiness sums up a chart's objects. The message names the first of the worst.
+// Readiness returns the worst state among a chart's objects, and a message that names the first object in it.
 func Readiness(wanted []manifest.Object, lookup Lookup) (state v1alpha1.ComponentState, message string) {
 	state = v1alpha1.ComponentReady
 	for _, object := range wanted {
-		if its, why := readiness(object, lookup); badness[its] > badness[state] {
-			state, message = its, fmt.Sprintf("%s: %s", object, why)
+		if objectState, why := readiness(object, lookup); severity[objectState] > severity[state] {
+			state, message = objectState, fmt.Sprintf("%s: %s", object, why)
 		}
 	}
 	return state, message
@@ -69,15 +69,12 @@ func readiness(object manifest.Object, lookup Lookup) (v1alpha1.ComponentState, 
 		return v1alpha1.ComponentReady, ""
 	case live == nil:
 		return v1alpha1.ComponentProgressing, "missing"
-	}
-	switch live.Body.Status {
-	case status.CurrentStatus:
+	case live.Body.Status == status.CurrentStatus:
 		return v1alpha1.ComponentReady, ""
-	case status.FailedStatus:
+	case live.Body.Status == status.FailedStatus:
 		return v1alpha1.ComponentFailed, live.Body.Message
-	case status.UnknownStatus:
+	case live.Body.Status == status.UnknownStatus:
 		return v1alpha1.ComponentUnknown, live.Body.Message
-	default:
-		return v1alpha1.ComponentProgressing, live.Body.Message
 	}
+	return v1alpha1.ComponentProgressing, live.Body.Message
 }

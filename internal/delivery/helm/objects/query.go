@@ -10,11 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
-	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
-// queryFor gives the query that selects an object. Charts share one for each kind and namespace.
+// queryFor returns the query that selects an object. Charts share one for each kind and namespace.
 func queryFor(object manifest.Object) watch.Query {
 	query := watch.Query{Group: object.Group, Version: object.Version, Kind: object.Kind, Namespace: object.Namespace}
 	if object.Shared {
@@ -25,34 +25,35 @@ func queryFor(object manifest.Object) watch.Query {
 	return query
 }
 
-// decoderFor names the kind, which the items of a built-in kind's list leave
-// out. kstatus would take them for objects without a status, which are always current.
+// decoderFor returns a decoder that adds the kind, which the items of a built-in kind's list leave out. Without it,
+// kstatus would treat them as objects that have no status and are always ready.
 func decoderFor(query watch.Query) watch.Decoder[*Live] {
 	if query.MetadataOnly {
 		return apply.Decode[Health]
 	}
-	head := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,`, schema.GroupVersion{Group: query.Group, Version: query.Version}, query.Kind)
+	apiVersion := schema.GroupVersion{Group: query.Group, Version: query.Version}
+	head := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,`, apiVersion, query.Kind)
 	return func(raw []byte) (*Live, error) {
 		return apply.Decode[Health](slices.Concat(head, bytes.TrimPrefix(raw, []byte("{"))))
 	}
 }
 
-type place struct{ namespace, name string }
+type objectKey struct{ namespace, name string }
 
-// Reader gives a Lookup that lists each kind from the API server when first asked for it.
+// Reader returns a Lookup that lists each kind from the API server when first asked for it.
 func Reader(ctx context.Context, client *watch.Client) Lookup {
-	listed, failures := map[watch.Query]map[place]*Live{}, map[watch.Query]error{}
+	listed, failures := map[watch.Query]map[objectKey]*Live{}, map[watch.Query]error{}
 	return func(object manifest.Object) (*Live, error) {
 		query := queryFor(object)
 		if listed[query] == nil {
 			all, err := watch.List(ctx, client, query, decoderFor(query))
-			listed[query], failures[query] = map[place]*Live{}, err
+			listed[query], failures[query] = map[objectKey]*Live{}, err
 			for _, live := range all {
-				listed[query][place{live.Namespace, live.Name}] = live
+				listed[query][objectKey{live.Namespace, live.Name}] = live
 			}
 		}
 		return find(object, failures[query], func(namespace, name string) (*Live, bool) {
-			live, found := listed[query][place{namespace, name}]
+			live, found := listed[query][objectKey{namespace, name}]
 			return live, found
 		})
 	}

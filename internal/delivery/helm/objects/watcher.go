@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
-// Watcher mirrors the kinds that charts use, each for as long as one does.
+// Watcher keeps a watch cache for each kind that a chart uses, for as long as one does.
 type Watcher struct {
 	client   *watch.Client
 	onChange func(release string)
@@ -28,17 +28,17 @@ type kind struct {
 	names map[string][]string
 }
 
-// NewWatcher makes no request. onChange is told the Helm release of each object that changes.
+// NewWatcher returns an idle Watcher. onChange is called with the Helm release of each object that changes.
 func NewWatcher(client *watch.Client, onChange func(release string)) *Watcher {
 	return &Watcher{client: client, onChange: onChange, kinds: map[watch.Query]*kind{}}
 }
 
-// Follow replaces the objects of one Helm release. The mirrors that it starts end with ctx at the latest.
-func (w *Watcher) Follow(ctx context.Context, release string, objects []manifest.Object) {
+// SetObjects replaces the watched objects of one Helm release. The watches that it starts end with ctx at the latest.
+func (w *Watcher) SetObjects(ctx context.Context, release string, objects []manifest.Object) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, followed := range w.kinds {
-		delete(followed.names, release)
+	for _, watched := range w.kinds {
+		delete(watched.names, release)
 	}
 	for _, object := range objects {
 		query := queryFor(object)
@@ -47,9 +47,9 @@ func (w *Watcher) Follow(ctx context.Context, release string, objects []manifest
 		}
 		w.kinds[query].names[release] = append(w.kinds[query].names[release], object.Name)
 	}
-	for query, followed := range w.kinds {
-		if len(followed.names) == 0 {
-			followed.stop()
+	for query, watched := range w.kinds {
+		if len(watched.names) == 0 {
+			watched.stop()
 			delete(w.kinds, query)
 		}
 	}
@@ -57,22 +57,22 @@ func (w *Watcher) Follow(ctx context.Context, release string, objects []manifest
 
 func (w *Watcher) start(ctx context.Context, query watch.Query) *kind {
 	ctx, stop := context.WithCancel(ctx)
-	followed := &kind{stop: stop, names: map[string][]string{}}
-	followed.cache = watch.New(w.client, watch.Config[*Live]{
+	watched := &kind{stop: stop, names: map[string][]string{}}
+	watched.cache = watch.New(w.client, watch.Config[*Live]{
 		Query:    query,
 		Decode:   decoderFor(query),
-		OnChange: func(before, after *Live) { w.notify(followed, cmp.Or(after, before).Name) },
-		OnHealth: func(error) { w.notify(followed, "") },
+		OnChange: func(before, after *Live) { w.notify(watched, cmp.Or(after, before).Name) },
+		OnHealth: func(error) { w.notify(watched, "") },
 	})
-	w.running.Go(func() { followed.cache.Run(ctx) })
-	return followed
+	w.running.Go(func() { watched.cache.Run(ctx) })
+	return watched
 }
 
-// notify tells of the releases that have an object of that name, or with "" of all.
-func (w *Watcher) notify(followed *kind, name string) {
+// notify calls onChange for the releases that have an object of that name, or for all if the name is "".
+func (w *Watcher) notify(watched *kind, name string) {
 	var releases []string
 	w.mu.Lock()
-	for release, names := range followed.names {
+	for release, names := range watched.names {
 		if name == "" || slices.Contains(names, name) {
 			releases = append(releases, release)
 		}
@@ -83,20 +83,20 @@ func (w *Watcher) notify(followed *kind, name string) {
 	}
 }
 
-// Lookup makes no request.
+// Lookup reads an object from the watch cache.
 func (w *Watcher) Lookup(object manifest.Object) (*Live, error) {
-	followed := w.kindOf(object)
-	if followed == nil {
+	watched := w.kindOf(object)
+	if watched == nil {
 		return nil, watch.ErrNotSynced
 	}
-	return find(object, followed.cache.Health(), followed.cache.Get)
+	return find(object, watched.cache.Health(), watched.cache.Get)
 }
 
-// Observe takes in the reply to a write, so that the object before it is not taken for ready.
+// Observe stores the reply to a write, so that the object's previous version is not reported as ready.
 func (w *Watcher) Observe(object manifest.Object, written *Live) {
-	// The watch would never tell of the end of an object that it does not select, such as a hook.
-	if followed := w.kindOf(object); followed != nil && (object.Shared || manifest.Selected(written)) {
-		followed.cache.Observe(written)
+	// Skip an object that the watch does not select, such as a hook: its deletion would never be seen.
+	if watched := w.kindOf(object); watched != nil && (object.Shared || manifest.Selected(written)) {
+		watched.cache.Observe(written)
 	}
 }
 
@@ -106,20 +106,20 @@ func (w *Watcher) kindOf(object manifest.Object) *kind {
 	return w.kinds[queryFor(object)]
 }
 
-// Settle returns once each kind followed so far has synced or failed, or ctx has ended.
-func (w *Watcher) Settle(ctx context.Context) {
+// WaitForSync returns once each watch so far has synced or failed, or ctx has ended.
+func (w *Watcher) WaitForSync(ctx context.Context) {
 	w.mu.Lock()
 	kinds := slices.Collect(maps.Values(w.kinds))
 	w.mu.Unlock()
-	for _, followed := range kinds {
+	for _, watched := range kinds {
 		select {
-		case <-followed.cache.Settled():
+		case <-watched.cache.Settled():
 		case <-ctx.Done():
 		}
 	}
 }
 
-// Wait returns once every mirror has ended.
+// Wait returns once every watch has ended.
 func (w *Watcher) Wait() {
 	w.running.Wait()
 }

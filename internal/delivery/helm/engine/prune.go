@@ -7,9 +7,9 @@ import (
 	release "helm.sh/helm/v4/pkg/release/v1"
 )
 
-// tidy drops the failed revisions before the last, so that retries pile up no
-// history. Helm forgets what only a failed revision made, so that goes first.
-func (r *run) tidy(before []*release.Release) error {
+// pruneFailed deletes the failed revisions before the last, so that retries do not grow the history. It first deletes
+// the objects that only such a revision created, which Helm would forget.
+func (r *run) pruneFailed(before []*release.Release) error {
 	if !slices.ContainsFunc(before, failed) {
 		return nil
 	}
@@ -23,13 +23,13 @@ func (r *run) tidy(before []*release.Release) error {
 		return err
 	}
 	for _, revision := range slices.DeleteFunc(revisions[:len(revisions)-1], notFailed) {
-		made, err := r.objectsOf(revision)
+		created, err := r.objectsOf(revision)
 		if err != nil {
 			return err
 		}
-		leftovers := made.Difference(current)
+		leftovers := created.Difference(current)
 		if len(leftovers) > 0 && last.Info.Status != common.StatusDeployed {
-			continue // They may be all that runs.
+			continue // They may be all that is running.
 		}
 		if _, err := r.deleteOwned(leftovers); err != nil {
 			return err
