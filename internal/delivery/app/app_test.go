@@ -73,9 +73,9 @@ func TestContract(t *testing.T) {
 			contract.Run(t, env, contract.Subject{
 				Config: backends.Config{Backend: backends.App, SkipConfig: skipConfig},
 				Spec:   web.Spec, UpgradeVersion: "1.0.1",
-				Broken: component.Spec{Catalog: "stable", Chart: "web",
-					Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.FailureText,
-				Guarded: appOf, GuardedField: []string{"spec", "version"}, Tampered: "9.9.9",
+				Broken:      component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails},
+				FailureText: standin.FailureText,
+				Guarded:     appOf, GuardedField: []string{"spec", "version"}, Tampered: "9.9.9",
 				Seed: func(_ *testing.T, r *contract.Rig, foreign bool) {
 					labels := map[bool]string{false: `{}`, true: `{"kustomize.toolkit.fluxcd.io/name":"apps"}`}[foreign]
 					r.Seed(appOf(r), labels,
@@ -144,8 +144,8 @@ func TestWhatV4MadeKeepsItsSpec(t *testing.T) {
 
 	observed := r.Deploy(web)
 	r.Expect(appOf(r), `"`+web.Spec.Digest()+`"`, "metadata", "annotations", v1alpha1.AnnotationApplied)
-	if app, config := stored(r, appOf(r)), stored(r, configOf(r)); app.GetUID() != v4.UID || app.GetGeneration() != 1 ||
-		config.GetGeneration() != 1 {
+	app, config := stored(r, appOf(r)), stored(r, configOf(r))
+	if app.GetUID() != v4.UID || app.GetGeneration() != 1 || config.GetGeneration() != 1 {
 		t.Errorf("a spec was edited:\n%v\n%v", app, config)
 	}
 	if observed.Adopted || len(r.Events()) > 0 {
@@ -181,8 +181,10 @@ func TestValues(t *testing.T) {
 
 func TestAForeignConfigMapIsNotUsedForValues(t *testing.T) {
 	r := start(t, standin.AppOperator, standin.ConfigController)
-	theirs := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: r.Config.Namespace,
-		Name: valuesOf(r).GetName()}, Data: map[string]string{"a": "b"}}
+	theirs := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: r.Config.Namespace, Name: valuesOf(r).GetName()},
+		Data:       map[string]string{"a": "b"},
+	}
 	clustertest.Must(t, r.Client.Create(t.Context(), theirs))
 	r.Want(contract.WithValues(web, someValue))
 	clustertest.Eventually(t, func() error { return mentions(r.Failure(name), "is not ours") })
@@ -238,7 +240,7 @@ func TestAHalfRemovedComponentKeepsItsGCState(t *testing.T) {
 
 	r.Revoke("configs", "delete")
 	clustertest.Must(t, mentions(r.Backend.Remove(t.Context(), observed), "forbidden"))
-	r.Await(name, "a marked Config", func(o component.Observed) bool {
+	r.Await(name, "a Config with the GC state", func(o component.Observed) bool {
 		return o.Object.Kind == "Config" && o.GCState.Equal(gcState)
 	})
 }

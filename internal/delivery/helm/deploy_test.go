@@ -50,8 +50,8 @@ func TestVersionsRunSideBySideAndShowInHelm(t *testing.T) {
 			t.Errorf("%s has no Service", observed.HelmRelease)
 		}
 	}
-	if listed := strings.Fields(r.helm("list", "--short", "--selector",
-		v1alpha1.LabelManagedBy+"="+v1alpha1.Manager)); len(listed) != 3 {
+	listed := strings.Fields(r.helm("list", "--short", "--selector", v1alpha1.LabelManagedBy+"="+v1alpha1.Manager))
+	if len(listed) != 3 {
 		t.Errorf("helm lists %v", listed)
 	}
 	if r.exists(r.Stub("v1", "Pod", helmRelease+"-test-connection")) {
