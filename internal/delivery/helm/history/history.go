@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// LabelComponent, on a Helm release of ours, holds the component's object name.
+// LabelComponent holds the component's object name on a Helm release of ours.
 const LabelComponent = "release-operator.giantswarm.io/component"
 
 // Annotations on the revisions that we make, for the parts of the spec that Helm does not store.
