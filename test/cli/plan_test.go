@@ -11,10 +11,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 // runs waits until the Apps are exactly these, each as name=chart version.
@@ -64,12 +64,15 @@ func TestTheOperatorDoesWhatPlanSaid(t *testing.T) {
 	w.pipe(strings.Join(before, ""), "plan", "-f", "-", "--prune").is(0, "Nothing would change")
 
 	after := []string{
-		release("v3.0.0", "deprecated", "api@3.0.0", "db@1.0.0"), release("v4.0.0", "active", "api@4.0.0 reference: 4.0.0-patch1"),
+		release("v3.0.0", "deprecated", "api@3.0.0", "db@1.0.0"),
+		release("v4.0.0", "active", "api@4.0.0 reference: 4.0.0-patch1"),
 		release("v5.0.0", "active", "api@5.0.0 dependsOn: [cache]", "cache@1.0.0", "db@1.0.0 reference: 1.0.0-patch1"),
 	}
-	w.pipe(strings.Join(after, ""), "plan", "-f", "-", "--prune").is(1, "new v5.0.0 db-1.0.0 ReferenceConflict", "/prod v2.0.0", "/test v4.0.0")
+	w.pipe(strings.Join(after, ""), "plan", "-f", "-", "--prune").is(1,
+		"new v5.0.0 db-1.0.0 ReferenceConflict", "/prod v2.0.0", "/test v4.0.0")
 	forecast := decode[report.Forecast](w.pipe(strings.Join(after, ""), "plan", "-f", "-", "--prune", "-o", "json"))
-	if got, want := steps(forecast), "delete v1.0.0, delete v2.0.0 DeletionBlocked, update v3.0.0, update v4.0.0, create v5.0.0, "+
+	if got, want := steps(forecast), "delete v1.0.0, delete v2.0.0 DeletionBlocked, "+
+		"update v3.0.0, update v4.0.0, create v5.0.0, "+
 		"collect api-3.0.0, update api-4.0.0, create api-5.0.0, create cache-1.0.0, collect old-1.0.0"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -82,7 +85,8 @@ func TestTheOperatorDoesWhatPlanSaid(t *testing.T) {
 	w.runs("api-4.0.0=4.0.0-patch1", "api-5.0.0=5.0.0", "cache-1.0.0=1.0.0", "db-1.0.0=1.0.0")
 	clustertest.Eventually(t, func() error { return w.ask("plan").says("Nothing would change") })
 	w.ask("status").is(1, "v2.0.0 DeletionBlocked", "v5.0.0 ReferenceConflict")
-	w.ask("why", "db-1.0.0").is(1, "for release v5.0.0 it is Failed", "release v2.0.0 holds it", "live although being deleted", "/prod")
+	w.ask("why", "db-1.0.0").is(1, "for release v5.0.0 it is Failed",
+		"release v2.0.0 holds it", "live although being deleted", "/prod")
 }
 
 func TestCollectApprovesOnlyWhatItIsTold(t *testing.T) {
@@ -95,7 +99,8 @@ func TestCollectApprovesOnlyWhatItIsTold(t *testing.T) {
 	w.startOperator("--service.collect.grace=100ms", "--service.collect.limit=2")
 	clustertest.Eventually(t, func() error { return w.ask("collect", "c-1.0.0", "-o", "json").says("unneededSince") })
 
-	w.ask("collect").is(1, "a-1.0.0 AwaitingApproval", "b-1.0.0 AwaitingApproval", "c-1.0.0 AwaitingApproval").lacks("kept")
+	w.ask("collect").is(1, "a-1.0.0 AwaitingApproval", "b-1.0.0 AwaitingApproval",
+		"c-1.0.0 AwaitingApproval").lacks("kept")
 	w.ask("collect", "--approve", "a-1.0.0", "kept-1.0.0").is(2, "kept-1.0.0 is not waiting to be collected")
 	w.ask("collect", "--approve", "b-1.0.0").is(0, "approved 1 component")
 	w.runs("a-1.0.0=1.0.0", "c-1.0.0=1.0.0", "kept-1.0.0=1.0.0")

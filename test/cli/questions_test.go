@@ -19,7 +19,8 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 		release("eks-9.0.0", "active", "kubernetes@1.30.0"),
 		fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: %s, name: postgres,
   annotations: {meta.helm.sh/release-name: db-2.0.0, meta.helm.sh/release-namespace: %[1]s}},
-  spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}`, w.namespace),
+  spec: {selector: {matchLabels: {a: b}},
+    template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}`, w.namespace),
 	)
 	w.app("db", "0.1.0", "deployed", "")
 	w.app("db", "1.0.0", "deployed", "")
@@ -31,8 +32,10 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 	requests := w.RecordRequests(t, w.user)
 
 	w.ask("status").is(1, "aws-8.0.0 deprecated", "aws-9.0.0 deprecated 1.30.2-gs1 Ready 1/1 25 - 2021-01-01 (past)",
-		"aws-10.0.0 active 1.31.0 Failed 0/2 0", "eks-9.0.0 active 1.30.0 Ready 0/0 0", "/lost 7.0.0", "EndOfLife", "ComponentFailed")
-	w.ask("status", "10.0.0").is(1, `db 2.0.0 Failed ComponentFailed: failed: disk \x1b[2Jfull\nforged`, "postgres Progressing")
+		"aws-10.0.0 active 1.31.0 Failed 0/2 0", "eks-9.0.0 active 1.30.0 Ready 0/0 0",
+		"/lost 7.0.0", "EndOfLife", "ComponentFailed")
+	w.ask("status", "10.0.0").is(1, `db 2.0.0 Failed ComponentFailed: failed: disk \x1b[2Jfull\nforged`,
+		"postgres Progressing")
 	w.ask("status", "eks-9.0.0").is(0)
 	w.ask("status", "9.0.0").is(2, "can mean aws-9.0.0 or eks-9.0.0")
 	w.ask("status", "asw-8.0.0").is(2, "did you mean aws-8.0.0?")
@@ -48,12 +51,15 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 	asData := func(format string) report.Release {
 		return decode[report.Release](w.ask("status", "aws-10.0.0", "-o", format))
 	}
-	if message := asData("yaml").Components[1].Message; !strings.HasSuffix(message, "\nforged\u202e\u009b") || !reflect.DeepEqual(asData("yaml"), asData("json")) {
+	message := asData("yaml").Components[1].Message
+	if !strings.HasSuffix(message, "\nforged\u202e\u009b") || !reflect.DeepEqual(asData("yaml"), asData("json")) {
 		t.Errorf("YAML and JSON must both give the message as it is, not %q", message)
 	}
 
-	w.ask("why", "aws-10.0.0").is(1, "not ready", "api-2.0.0: Pending: waiting for db-2.0.0", "└─ ✗ Component db-2.0.0: Failed", "postgres")
-	w.ask("why", "db-1.0.0").is(0, "runs db 1.0.0", "aws-9.0.0: live although deprecated, because it is still held", "/c00", "22 other holders")
+	w.ask("why", "aws-10.0.0").is(1, "not ready", "api-2.0.0: Pending: waiting for db-2.0.0",
+		"└─ ✗ Component db-2.0.0: Failed", "postgres")
+	w.ask("why", "db-1.0.0").is(0, "runs db 1.0.0", "aws-9.0.0: live although deprecated, because it is still held",
+		"/c00", "22 other holders")
 	w.ask("why", "db@0.1.0").is(0, "its grace of 10m starts when the operator sees that", "aws-8.0.0: dormant")
 	w.ask("why", "db").is(1, "db-0.1.0", "db-1.0.0", "db-2.0.0")
 	w.ask("why", "aws-8.0.0").is(0, "dormant", "db-0.1.0", "grace")
@@ -62,7 +68,8 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 	w.ask("why", "aws-7.0.0").is(1, "does not exist", "/lost")
 	w.ask("why", "nobody").is(2, "no release, component or cluster")
 
-	w.ask("find", "kubernetes", "--version", ">= 1.30.2 < 1.31").is(0, "aws-9.0.0 deprecated components 1.30.2-gs1 25", "/c24", "1 release, 25 clusters")
+	w.ask("find", "kubernetes", "--version", ">= 1.30.2 < 1.31").is(0,
+		"aws-9.0.0 deprecated components 1.30.2-gs1 25", "/c24", "1 release, 25 clusters")
 	w.ask("find", "kubernetes", "--version", "< 1.30").is(1, "No release carries")
 	w.ask("find", "kube").is(1, "have it in their name: kubernetes")
 	w.ask("find", "db", "--version", "old").is(2, "not a range")
@@ -123,12 +130,14 @@ func TestArchivable(t *testing.T) {
 	w := newWorld(t).configure("")
 	for name, hours := range map[string]int{"aws-1.0.0": 200, "aws-2.0.0": 30, "aws-3.0.0": 200, "aws-5.0.0": 200} {
 		w.apply(release(name, "deprecated", "kubernetes@1.30.0"))
-		w.setStatus(releaseKind, name, map[string]any{"usage": map[string]any{"clusters": 0, "unusedSince": time.Now().Add(-time.Duration(hours) * time.Hour)}})
+		since := time.Now().Add(-time.Duration(hours) * time.Hour)
+		w.setStatus(releaseKind, name, map[string]any{"usage": map[string]any{"clusters": 0, "unusedSince": since}})
 	}
 	w.apply(release("aws-4.0.0", "active", "kubernetes@1.30.0"), release("eks-0.1.0", "active", "kubernetes@1.30.0"))
 	w.cluster("back-again", "3.0.0", "aws") // The stored status is stale.
 
-	w.ask("archivable").is(1, "aws-1.0.0 Archivable", "aws-2.0.0 Keep unused for only 1d6h of 7d", "aws-3.0.0 Keep held by",
+	w.ask("archivable").is(1, "aws-1.0.0 Archivable",
+		"aws-2.0.0 Keep unused for only 1d6h of 7d", "aws-3.0.0 Keep held by",
 		"aws-4.0.0 Keep its state is active", "aws-5.0.0 Keep clusters on aws-4.0.0")
 	w.ask("archivable", "--unused-for", "1d5h").is(1, "2 archivable")
 	w.ask("archivable", "--unused-for", "30d").is(0, "0 archivable")
@@ -147,14 +156,16 @@ func TestPluginAndCompletion(t *testing.T) {
 	w.apply(release("aws-1.0.0", "active", "api@1.0.0"), release("eks-1.0.0", "active", "api@1.0.0"))
 	w.cluster("prod", "1.0.0", "aws")
 	complete := func(command string, args ...string) answer {
-		return run(t, "", append([]string{"/bin/kubectl_complete-release", command, "--kubeconfig", w.user.Kubeconfig}, args...)...)
+		return run(t, "", append([]string{"/bin/kubectl_complete-release", command, "--kubeconfig", w.user.Kubeconfig},
+			args...)...)
 	}
 	complete("why", "a").is(0, "aws-1.0.0 api-1.0.0").lacks("eks")
 	complete("preflight", "p").is(0, "prod")
 	complete("preflight", "prod", "--to", "e").is(0, "eks-1.0.0")
 	complete("diff", "-o", "").is(0, "markdown")
 	for name := range strings.FieldsSeq("status why find plan diff lint preflight archivable collect") {
-		run(t, "", "/bin/kubectl-release", name, "--help").is(0, "Usage: kubectl release "+name, "Examples: kubectl release "+name)
+		run(t, "", "/bin/kubectl-release", name, "--help").is(0,
+			"Usage: kubectl release "+name, "Examples: kubectl release "+name)
 	}
 }
 
@@ -162,7 +173,8 @@ func TestLintExitCodes(t *testing.T) {
 	lint := func(stdin string, args ...string) answer {
 		return run(t, stdin, append([]string{"release-operator", "lint"}, args...)...)
 	}
-	lint(release("v1.0.0", "active", "api@2.0.0")+release("v2.0.0", "active", "api@1.0.0"), "-").is(0, "<stdin>:17: warning: api goes back", "0 errors, 1 warning")
+	lint(release("v1.0.0", "active", "api@2.0.0")+release("v2.0.0", "active", "api@1.0.0"), "-").
+		is(0, "<stdin>:17: warning: api goes back", "0 errors, 1 warning")
 	lint(release("v1.0.0", "\"\\e[2J\"", "api@2.0.0"), "-").is(1, "<stdin>:6: error: spec.state").lacks("\x1b")
 	lint("", "-").is(2, "no Release")
 	lint("", "missing\x1b.yaml").is(2, "cannot read").lacks("\x1b")

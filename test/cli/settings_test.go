@@ -8,8 +8,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 )
 
 // kubeconfigWithDeadContext has the contexts alive, dead (refuses connections) and silent (never answers).
@@ -36,11 +36,15 @@ func TestAWrongGuessIsNoConfidentAnswer(t *testing.T) {
 	w := newWorld(t)
 	w.apply(release("v1.0.0", "deprecated", "api@1.0.0"))
 	w.app("api", "1.0.0", "deployed", "")
-	w.setStatus(releaseKind, "v1.0.0", map[string]any{"ready": true, "inUse": true, "usage": map[string]any{"clusters": 1}})
-	w.apply(`{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, spec: {}, metadata: {name: odd, namespace: ` + w.namespace + `, labels: {example.com/on: 1.0.0}}}`)
-	namespace, source := "--service.namespace="+w.namespace, "--service.usage.sources=Cluster.cluster.x-k8s.io=example.com/on"
+	w.setStatus(releaseKind, "v1.0.0",
+		map[string]any{"ready": true, "inUse": true, "usage": map[string]any{"clusters": 1}})
+	w.apply(`{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, spec: {},
+  metadata: {name: odd, namespace: ` + w.namespace + `, labels: {example.com/on: 1.0.0}}}`)
+	namespace := "--service.namespace=" + w.namespace
+	source := "--service.usage.sources=Cluster.cluster.x-k8s.io=example.com/on"
 
-	w.ask("plan", source).is(2, "assuming back end app in namespace giantswarm", "finds nothing in namespace giantswarm").lacks("create")
+	w.ask("plan", source).is(2, "assuming back end app in namespace giantswarm",
+		"finds nothing in namespace giantswarm").lacks("create")
 	w.ask("collect", "--approve", namespace).is(2, "approved nothing", "recorded as in use")
 	w.ask("archivable", "--unused-for=0", namespace).is(2, "v1.0.0 Unknown")
 	w.ask("plan", namespace, source).is(0, "Nothing would change")
@@ -54,9 +58,11 @@ func TestAWrongGuessIsNoConfidentAnswer(t *testing.T) {
 func TestForbiddenSourcesAreDoubts(t *testing.T) {
 	w := newWorld(t).configure("")
 	w.apply(release("v1.0.0", "deprecated", "kubernetes@1.30.0"),
-		`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: releases}, rules: [{apiGroups: [release.giantswarm.io], resources: ["*"], verbs: [list]}]}`,
+		`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: releases},
+  rules: [{apiGroups: [release.giantswarm.io], resources: ["*"], verbs: [list]}]}`,
 		`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: releases},
-  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: releases}, subjects: [{kind: User, name: viewer}]}`)
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: releases},
+  subjects: [{kind: User, name: viewer}]}`)
 	var err error
 	w.user, err = w.User("nobody")
 	w.must(err)

@@ -21,10 +21,10 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/command"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/process"
+	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 var (
@@ -49,11 +49,14 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	w := populate(t, shared.Get(t))
 	t.Cleanup(func() {
-		ctx := context.Background() // The test's own has ended.
-		for _, kind := range []schema.GroupVersionKind{releaseKind, clusterKind, v1alpha1.GroupVersion.WithKind("ReleaseBatch")} {
+		ctx := context.Background() // The test's context is already cancelled.
+		for _, kind := range []schema.GroupVersionKind{
+			releaseKind, clusterKind, v1alpha1.GroupVersion.WithKind("ReleaseBatch"),
+		} {
 			for _, object := range w.list(ctx, kind) {
 				if len(object.GetFinalizers()) > 0 {
-					w.must(w.Client.Patch(ctx, &object, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))
+					w.must(w.Client.Patch(ctx, &object,
+						client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))
 				}
 				w.must(client.IgnoreNotFound(w.Client.Delete(ctx, &object)))
 			}
@@ -76,7 +79,8 @@ func (w *world) must(err error) {
 	clustertest.Must(w.t, err)
 }
 
-func (w *world) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) []unstructured.Unstructured {
+func (w *world) list(ctx context.Context, kind schema.GroupVersionKind,
+	options ...client.ListOption) []unstructured.Unstructured {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(kind)
 	w.must(w.Client.List(ctx, list, options...))
@@ -92,13 +96,14 @@ func (w *world) configure(settings string) *world {
 	return w
 }
 
-// release is a manifest. Each component is name@version, and after that any more keys of a deployed one.
+// release returns a Release's manifest. Each component is name@version, optionally followed by more YAML keys.
 func release(name, state string, components ...string) string {
 	var entries []string
 	for _, component := range components {
 		head, more, _ := strings.Cut(component, " ")
 		component, version, _ := strings.Cut(head, "@")
-		entries = append(entries, fmt.Sprintf("{name: %s, version: %s, releaseOperatorDeploy: %t, %s}", component, version, component != "kubernetes", more))
+		entries = append(entries, fmt.Sprintf("{name: %s, version: %s, releaseOperatorDeploy: %t, %s}",
+			component, version, component != "kubernetes", more))
 	}
 	return fmt.Sprintf(`---
 apiVersion: release.giantswarm.io/v1alpha1
@@ -117,7 +122,8 @@ func (w *world) apply(manifests ...string) {
 	for _, text := range manifests {
 		var object unstructured.Unstructured
 		w.must(yaml.Unmarshal([]byte(text), &object))
-		w.must(w.Client.Apply(w.t.Context(), client.ApplyConfigurationFromUnstructured(&object), client.FieldOwner("test"), client.ForceOwnership))
+		w.must(w.Client.Apply(w.t.Context(), client.ApplyConfigurationFromUnstructured(&object),
+			client.FieldOwner("test"), client.ForceOwnership))
 	}
 }
 
@@ -133,10 +139,12 @@ func (w *world) cluster(name, version, provider string) {
 // app stores an App as v4 would have left it.
 func (w *world) app(name, version, status, reason string) {
 	w.t.Helper()
-	w.apply(fmt.Sprintf(`{apiVersion: %s, kind: App, metadata: {namespace: %s, name: %s-%s, labels: {giantswarm.io/managed-by: release-operator}},
+	w.apply(fmt.Sprintf(`{apiVersion: %s, kind: App,
+  metadata: {namespace: %s, name: %s-%s, labels: {giantswarm.io/managed-by: release-operator}},
   spec: {name: %[3]s, version: %[4]s, namespace: %[2]s, catalog: control-plane-catalog, kubeConfig: {inCluster: true}}}`,
 		appKind.GroupVersion(), w.namespace, name, version))
-	w.setStatus(appKind, name+"-"+version, map[string]any{"version": version, "release": map[string]string{"status": status, "reason": reason}})
+	w.setStatus(appKind, name+"-"+version,
+		map[string]any{"version": version, "release": map[string]string{"status": status, "reason": reason}})
 }
 
 func (w *world) setStatus(kind schema.GroupVersionKind, name string, status map[string]any) {
@@ -181,7 +189,8 @@ func run(t *testing.T, stdin string, args ...string) answer {
 func (w *world) ask(args ...string) answer { return w.pipe("", args...) }
 
 func (w *world) pipe(stdin string, args ...string) answer {
-	return run(w.t, stdin, append([]string{"release-operator", args[0], "--kubeconfig=" + w.user.Kubeconfig}, args[1:]...)...)
+	return run(w.t, stdin, append([]string{"release-operator", args[0], "--kubeconfig=" + w.user.Kubeconfig},
+		args[1:]...)...)
 }
 
 // is checks the exit code, and that the phrases are printed in that order, however they are spaced.

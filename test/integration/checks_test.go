@@ -17,14 +17,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 )
 
 // quietPeriod is several times the grace that the operator runs with here.
 const quietPeriod = 1500 * time.Millisecond
 
-// check is nil when the world is as expected, and otherwise says how it is.
+// check returns nil when the cluster is as expected, and otherwise an error that says what it found.
 type check = func() error
 
 func all(checks []check) check {
@@ -42,21 +42,23 @@ func (w *world) eventually(checks ...check) {
 	clustertest.Eventually(w.t, all(checks))
 }
 
-// consistently is for showing that something does not happen.
+// consistently requires the checks to pass for a whole quiet period, to show that something does not happen.
 func (w *world) consistently(checks ...check) {
 	w.t.Helper()
 	clustertest.Consistently(w.t, quietPeriod, all(checks))
 }
 
-// statusOf checks a status that describes the release's present generation.
+// statusOf checks a release's status, and fails while that describes an older generation.
 func (w *world) statusOf(name string, expected func(v1alpha1.ReleaseStatus) bool) check {
 	return func() error {
 		var release v1alpha1.Release
 		if err := w.Client.Get(w.t.Context(), client.ObjectKey{Name: name}, &release); err != nil {
 			return err
 		}
-		if observed := release.Status.ObservedGeneration; observed != 0 && observed != release.Generation || !expected(release.Status) {
-			return fmt.Errorf("release %s, at generation %d, has status %+v with usage %+v", name, release.Generation, release.Status, release.Status.Usage)
+		observed := release.Status.ObservedGeneration
+		if observed != 0 && observed != release.Generation || !expected(release.Status) {
+			return fmt.Errorf("release %s, at generation %d, has status %+v with usage %+v",
+				name, release.Generation, release.Status, release.Status.Usage)
 		}
 		return nil
 	}
@@ -94,7 +96,9 @@ func (w *world) notReady(name, reason string, phrases ...string) check {
 func (w *world) heldBy(name string, holders ...string) check {
 	return w.statusOf(name, func(status v1alpha1.ReleaseStatus) bool {
 		return status.InUse && status.Usage != nil &&
-			slices.EqualFunc(status.Usage.Holders, holders, func(h v1alpha1.Holder, want string) bool { return h.Name+":"+h.Reason == want })
+			slices.EqualFunc(status.Usage.Holders, holders, func(h v1alpha1.Holder, want string) bool {
+				return h.Name+":"+h.Reason == want
+			})
 	})
 }
 
@@ -117,7 +121,8 @@ func (w *world) exactly(kind schema.GroupVersionKind, names ...string) check {
 		for _, object := range objects {
 			found = append(found, object.Name)
 		}
-		if slices.Sort(found); err == nil && !slices.Equal(found, slices.Sorted(slices.Values(names))) {
+		slices.Sort(found)
+		if err == nil && !slices.Equal(found, slices.Sorted(slices.Values(names))) {
 			return fmt.Errorf("the %ss are %v, want %v", kind.Kind, found, names)
 		}
 		return err
@@ -139,7 +144,8 @@ func (w *world) sameApps() check {
 	return func() error {
 		now, err := w.list(appKind)
 		for _, app := range before {
-			if err == nil && !slices.ContainsFunc(now, func(a metav1.PartialObjectMetadata) bool { return a.UID == app.UID && a.DeletionTimestamp == nil }) {
+			same := func(a metav1.PartialObjectMetadata) bool { return a.UID == app.UID && a.DeletionTimestamp == nil }
+			if err == nil && !slices.ContainsFunc(now, same) {
 				return fmt.Errorf("App %s was removed", app.Name)
 			}
 		}
@@ -175,10 +181,12 @@ func (w *world) annotated(app, key string, want bool) check {
 func (w *world) event(object, kind, reason string, phrases ...string) check {
 	return func() error {
 		var events corev1.EventList
-		if err := w.Client.List(w.t.Context(), &events, client.MatchingFields{"involvedObject.name": object, "reason": reason}); err != nil {
+		selector := client.MatchingFields{"involvedObject.name": object, "reason": reason}
+		if err := w.Client.List(w.t.Context(), &events, selector); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(events.Items, func(e corev1.Event) bool { return e.Type == kind && containsAll(e.Message, phrases) }) {
+		matches := func(e corev1.Event) bool { return e.Type == kind && containsAll(e.Message, phrases) }
+		if !slices.ContainsFunc(events.Items, matches) {
 			return fmt.Errorf("no %s event %s with %q for %s among %d", kind, reason, phrases, object, len(events.Items))
 		}
 		return nil

@@ -35,12 +35,15 @@ func TestTheGraceClockSurvivesARestartAndResets(t *testing.T) {
 	}
 
 	w.deprecate("v1.0.0")
-	w.eventually(w.annotated("api-1.0.0", v1alpha1.AnnotationUnneededSince, true), w.event("api-1.0.0", corev1.EventTypeNormal, v1alpha1.EventUnneeded))
+	w.eventually(w.annotated("api-1.0.0", v1alpha1.AnnotationUnneededSince, true),
+		w.event("api-1.0.0", corev1.EventTypeNormal, v1alpha1.EventUnneeded))
 	started := clock()
 	o.Kill()
 	o = w.startOperator(longGrace)
 	w.eventually(o.answers("/readyz", http.StatusOK))
-	w.consistently(func() error { return errorUnless(clock() == started, "the clock went from %s to %s", started, clock()) })
+	w.consistently(func() error {
+		return errorUnless(clock() == started, "the clock went from %s to %s", started, clock())
+	})
 
 	w.create(w.cluster("prod", "1.0.0"))
 	w.eventually(w.annotated("api-1.0.0", v1alpha1.AnnotationUnneededSince, false))
@@ -99,7 +102,8 @@ func TestARefusedDeleteIsReportedAndRetried(t *testing.T) {
 	w.startOperator()
 	w.numbered(1)
 	w.deprecate("v1.0.0")
-	w.eventually(w.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventCollectFailed, "forbidden"), w.exactly(configKind, "api-1.0.0"))
+	w.eventually(w.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventCollectFailed, "forbidden"),
+		w.exactly(configKind, "api-1.0.0"))
 	role.allowAll()
 	w.eventually(w.apps(), w.exactly(configKind))
 }
@@ -115,7 +119,8 @@ func TestADeletedReleaseStaysForItsTerminatingCluster(t *testing.T) {
 
 	w.delete(clusterKind, "prod")
 	w.delete(releaseKind, "v1.0.0")
-	w.eventually(w.condition("v1.0.0", v1alpha1.ConditionInUse, metav1.ConditionTrue, v1alpha1.ReasonDeletionBlocked, w.namespace+"/prod", "force-delete"))
+	w.eventually(w.condition("v1.0.0", v1alpha1.ConditionInUse, metav1.ConditionTrue,
+		v1alpha1.ReasonDeletionBlocked, w.namespace+"/prod", "force-delete"))
 	w.consistently(kept, w.heldBy("v1.0.0", "prod:ReleaseLabel"), w.ready("v1.0.0"))
 
 	w.patch(clusterKind, "prod", `{"metadata":{"finalizers":null}}`)

@@ -25,7 +25,7 @@ func TestSIGKILLInMidWork(t *testing.T) {
 		apps, ready = append(apps, "api-"+version), append(ready, w.ready("v"+version))
 	}
 
-	// The proxy stops the operator at a chosen write, so that each kill really is in mid-work.
+	// The proxy stops the operator at a chosen write, so that each kill interrupts unfinished work.
 	p := w.startProxy()
 	for _, allowed := range []int{1, 7, 20, 45} {
 		writes, reached := make(chan struct{}, allowed), make(chan struct{}, 1)
@@ -62,7 +62,8 @@ func TestAnAPIServerOutageLongerThanTheLease(t *testing.T) {
 	w.eventually(o.leads())
 
 	w.StopAPIServer()
-	w.eventually(o.answers("/readyz", http.StatusServiceUnavailable), o.answers("/healthz", http.StatusOK), o.logged("standing for leader again"),
+	w.eventually(o.answers("/readyz", http.StatusServiceUnavailable),
+		o.answers("/healthz", http.StatusOK), o.logged("standing for leader again"),
 		o.metrics("release_operator_ready 0"))
 	w.must(w.StartAPIServer(t.Context()))
 
@@ -106,7 +107,7 @@ func TestTwoReplicasFailOver(t *testing.T) {
 	w.create(active("v3.0.0", "api@3.0.0"))
 	w.eventually(second.leads(), w.ready("v3.0.0"))
 
-	// A killed leader gives up nothing, and its lease has to run out.
+	// A killed leader does not release its Lease, so that has to expire.
 	third := w.startOperator(withElection)
 	second.Kill()
 	w.deprecate("v2.0.0")
@@ -131,7 +132,7 @@ func TestARestoreInTheWrongOrder(t *testing.T) {
 	app, config := w.backUp(appKind, "api-1.0.0"), w.backUp(configKind, "api-1.0.0")
 	w.wipe(releaseKind, clusterKind, appKind, configKind)
 
-	// The App comes first, with a clock that ran out before the backup. Its grace starts again.
+	// The App is restored first, with a grace that had already run out. The grace must start again.
 	annotations := app.GetAnnotations()
 	annotations[v1alpha1.AnnotationUnneededSince] = "2020-01-01T00:00:00Z"
 	app.SetAnnotations(annotations)
@@ -141,7 +142,7 @@ func TestARestoreInTheWrongOrder(t *testing.T) {
 	w.eventually(w.event("api-1.0.0", corev1.EventTypeNormal, v1alpha1.EventUnneeded))
 	w.consistently(kept)
 
-	// Once its cluster is back, the Release may take longer than any grace.
+	// Once the cluster is restored, the App must stay however long its Release takes.
 	w.create(cluster)
 	o.Kill()
 	w.startOperator()

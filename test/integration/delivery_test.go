@@ -24,51 +24,55 @@ var (
 	deploymentKind  = appsv1.SchemeGroupVersion.WithKind("Deployment")
 )
 
-// backend is what a test must know of a back end that keeps an object for another controller.
+// backend describes a back end that writes one object per component for another controller to install.
 type backend struct {
 	flag string
 	kind schema.GroupVersionKind
-	// spec is a format of the chart and its version.
+	// spec is the object's spec, as a format string that takes the chart and its version.
 	spec         string
 	versionField []string
-	// helmRelease is that of api-1.0.0.
+	// helmRelease is the name of api-1.0.0's Helm release.
 	helmRelease string
 }
 
 var (
 	appBackend = backend{
-		flag: "--service.delivery.backend=app", kind: appKind, helmRelease: "api-1.0.0", versionField: []string{"spec", "version"},
-		spec: `{"catalog":"control-plane-catalog","name":%q,"version":%q,"namespace":"giantswarm","kubeConfig":{"inCluster":true}}`,
+		flag: "--service.delivery.backend=app", kind: appKind, helmRelease: "api-1.0.0",
+		versionField: []string{"spec", "version"},
+		spec: `{"catalog":"control-plane-catalog","name":%q,"version":%q,
+			"namespace":"giantswarm","kubeConfig":{"inCluster":true}}`,
 	}
 	fluxBackend = backend{
-		flag: "--service.delivery.backend=flux", kind: helmReleaseKind, helmRelease: "api-1-0-0", versionField: []string{"spec", "chart", "spec", "version"},
-		spec: `{"interval":"1h","chart":{"spec":{"chart":%q,"version":%q,"sourceRef":{"kind":"HelmRepository","name":"control-plane-catalog"}}}}`,
+		flag: "--service.delivery.backend=flux", kind: helmReleaseKind, helmRelease: "api-1-0-0",
+		versionField: []string{"spec", "chart", "spec", "version"},
+		spec: `{"interval":"1h","chart":{"spec":{"chart":%q,"version":%q,
+			"sourceRef":{"kind":"HelmRepository","name":"control-plane-catalog"}}}}`,
 	}
 )
 
-// delivering is a world under one back end.
-type delivering struct {
+// backendWorld is a world whose operator uses one back end.
+type backendWorld struct {
 	*world
 	backend
 }
 
-func newDelivering(t *testing.T, b backend) delivering {
+func newBackendWorld(t *testing.T, b backend) backendWorld {
 	w := newWorld(t).withStandIns()
 	w.RunStandIns(t, standin.HelmController)
-	return delivering{w, b}
+	return backendWorld{w, b}
 }
 
-func underEachBackend(t *testing.T, test func(d delivering)) {
+func underEachBackend(t *testing.T, test func(d backendWorld)) {
 	t.Parallel()
 	for _, b := range []backend{appBackend, fluxBackend} {
-		t.Run(b.kind.Kind, func(t *testing.T) { test(newDelivering(t, b)) })
+		t.Run(b.kind.Kind, func(t *testing.T) { test(newBackendWorld(t, b)) })
 	}
 }
 
-func (d delivering) running(names ...string) check { return d.exactly(d.kind, names...) }
+func (d backendWorld) running(names ...string) check { return d.exactly(d.kind, names...) }
 
-// plant makes a component's object as somebody else would.
-func (d delivering) plant(name, chart, version, manager string) *unstructured.Unstructured {
+// createExisting creates a component's object as somebody other than the operator would.
+func (d backendWorld) createExisting(name, chart, version, manager string) *unstructured.Unstructured {
 	object := d.object(d.kind, name)
 	var spec map[string]any
 	d.must(json.Unmarshal(fmt.Appendf(nil, d.spec, chart, version), &spec))
@@ -80,7 +84,7 @@ func (d delivering) plant(name, chart, version, manager string) *unstructured.Un
 	return object
 }
 
-func (d delivering) setVersion(name, version string) {
+func (d backendWorld) setVersion(name, version string) {
 	patch := fmt.Sprintf("%q", version)
 	for _, field := range slices.Backward(d.versionField) {
 		patch = fmt.Sprintf("{%q:%s}", field, patch)
@@ -88,21 +92,22 @@ func (d delivering) setVersion(name, version string) {
 	d.patch(d.kind, name, patch)
 }
 
-func (d delivering) runsVersion(name, version string) check {
+func (d backendWorld) runsVersion(name, version string) check {
 	return d.hasField(d.kind, name, version, d.versionField...)
 }
 
-func (d delivering) hasField(kind schema.GroupVersionKind, name, want string, field ...string) check {
+func (d backendWorld) hasField(kind schema.GroupVersionKind, name, want string, field ...string) check {
 	return func() error {
 		object, err := d.get(kind, name)
-		if value, _, _ := unstructured.NestedFieldNoCopy(object.Object, field...); err == nil && fmt.Sprint(value) != want {
+		value, _, _ := unstructured.NestedFieldNoCopy(object.Object, field...)
+		if err == nil && fmt.Sprint(value) != want {
 			return fmt.Errorf("%s %s has %v in %v, want %s", kind.Kind, name, value, field, want)
 		}
 		return err
 	}
 }
 
-func (d delivering) stays(object *unstructured.Unstructured) check {
+func (d backendWorld) stays(object *unstructured.Unstructured) check {
 	return func() error {
 		now, err := d.get(object.GroupVersionKind(), object.GetName())
 		if err == nil && (now.GetUID() != object.GetUID() || now.GetDeletionTimestamp() != nil) {
@@ -112,14 +117,18 @@ func (d delivering) stays(object *unstructured.Unstructured) check {
 	}
 }
 
-func (d delivering) componentIs(release, component string, expected func(v1alpha1.ComponentStatus) bool) check {
+func (d backendWorld) componentIs(release, component string, expected func(v1alpha1.ComponentStatus) bool) check {
 	return d.statusOf(release, func(status v1alpha1.ReleaseStatus) bool {
-		return slices.ContainsFunc(status.Components, func(c v1alpha1.ComponentStatus) bool { return c.Name == component && expected(c) })
+		return slices.ContainsFunc(status.Components, func(c v1alpha1.ComponentStatus) bool {
+			return c.Name == component && expected(c)
+		})
 	})
 }
 
-func (d delivering) componentHas(release, component, reason string, phrases ...string) check {
-	return d.componentIs(release, component, func(c v1alpha1.ComponentStatus) bool { return c.Reason == reason && containsAll(c.Message, phrases) })
+func (d backendWorld) componentHas(release, component, reason string, phrases ...string) check {
+	return d.componentIs(release, component, func(c v1alpha1.ComponentStatus) bool {
+		return c.Reason == reason && containsAll(c.Message, phrases)
+	})
 }
 
 // ordered gives each component, in turn, one dependency or none.
@@ -132,16 +141,18 @@ func ordered(release *v1alpha1.Release, dependencies ...string) *v1alpha1.Releas
 	return release
 }
 
-func (d delivering) setReference(release string, index int, reference string) {
+func (d backendWorld) setReference(release string, index int, reference string) {
 	patch := fmt.Appendf(nil, `[{"op":"add","path":"/spec/components/%d/reference","value":%q}]`, index, reference)
-	d.must(d.Client.Patch(d.t.Context(), d.object(releaseKind, release), client.RawPatch("application/json-patch+json", patch)))
+	d.must(d.Client.Patch(d.t.Context(), d.object(releaseKind, release),
+		client.RawPatch("application/json-patch+json", patch)))
 }
 
 func TestComponentsStartInOrderAndGoInReverse(t *testing.T) {
-	underEachBackend(t, func(d delivering) {
+	underEachBackend(t, func(d backendWorld) {
 		d.create(ordered(active("v1.0.0", "db@1.0.0=1.0.0"+standin.SuffixHangs, "api@1.0.0"), "", "db"))
 		o := d.startOperator(d.flag)
-		d.eventually(d.running("db-1.0.0"), d.componentHas("v1.0.0", "api", v1alpha1.ReasonDependencyNotReady, "db-1.0.0"))
+		d.eventually(d.running("db-1.0.0"),
+			d.componentHas("v1.0.0", "api", v1alpha1.ReasonDependencyNotReady, "db-1.0.0"))
 		d.setReference("v1.0.0", 0, "1.0.0")
 		d.eventually(d.ready("v1.0.0"))
 
@@ -152,7 +163,7 @@ func TestComponentsStartInOrderAndGoInReverse(t *testing.T) {
 		d.setVersion("api-1.0.0", "9.9.9")
 		d.eventually(d.runsVersion("api-1.0.0", "1.0.0"), d.stays(api))
 
-		// The order must outlive both the Release and the process.
+		// The order of removal must survive the deletion of the Release and a restart.
 		d.patch(d.kind, "api-1.0.0", `{"metadata":{"finalizers":["example.com/uninstall"]}}`)
 		o.Kill()
 		d.patch(releaseKind, "v1.0.0", `{"metadata":{"finalizers":null}}`)
@@ -167,7 +178,7 @@ func TestComponentsStartInOrderAndGoInReverse(t *testing.T) {
 }
 
 func TestACycleOrAMissingDependencyHoldsUpNoOther(t *testing.T) {
-	underEachBackend(t, func(d delivering) {
+	underEachBackend(t, func(d backendWorld) {
 		d.create(ordered(active("v1.0.0", "a@1.0.0", "b@1.0.0", "c@1.0.0", "free@1.0.0"), "b", "a", "ghost"))
 		d.startOperator(d.flag)
 		d.eventually(d.running("free-1.0.0"),
@@ -177,20 +188,22 @@ func TestACycleOrAMissingDependencyHoldsUpNoOther(t *testing.T) {
 }
 
 func TestDriftIsCorrectedUnlessPaused(t *testing.T) {
-	underEachBackend(t, func(d delivering) {
-		// The edit is to what another release wants, which must not hand that one the component.
+	underEachBackend(t, func(d backendWorld) {
+		// The edit sets the chart that another release wants. That release must not win the component by it.
 		d.create(active("v1.0.0", "api@1.0.0"))
 		d.startOperator(d.flag)
 		d.eventually(d.ready("v1.0.0"))
 		d.create(active("v2.0.0", "api@1.0.0=9.9.9"))
 		d.eventually(d.notReady("v2.0.0", v1alpha1.ReasonReferenceConflict))
 		d.setVersion("api-1.0.0", "9.9.9")
-		d.eventually(d.runsVersion("api-1.0.0", "1.0.0"), d.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "edited"))
+		d.eventually(d.runsVersion("api-1.0.0", "1.0.0"),
+			d.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "edited"))
 
 		d.delete(releaseKind, "v2.0.0")
 		d.eventually(d.gone(releaseKind, "v2.0.0"))
 		d.delete(d.kind, "api-1.0.0")
-		d.eventually(d.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "deleted"), d.running("api-1.0.0"))
+		d.eventually(d.event("api-1.0.0", corev1.EventTypeWarning, v1alpha1.EventDriftCorrected, "deleted"),
+			d.running("api-1.0.0"))
 
 		d.annotate(d.kind, "api-1.0.0", v1alpha1.AnnotationPaused, "true")
 		d.setVersion("api-1.0.0", "1.0.1")
@@ -202,12 +215,12 @@ func TestDriftIsCorrectedUnlessPaused(t *testing.T) {
 }
 
 func TestWhatExistsIsAdoptedOrLeftAlone(t *testing.T) {
-	underEachBackend(t, func(d delivering) {
-		unmanaged := d.plant("api-1.0.0", "api", "0.9.0", "")
-		foreign := d.plant("db-1.0.0", "db", "0.9.0", "other-operator")
-		namesake := d.plant("ui-1.0.0", "another-chart", "0.9.0", "")
-		unlisted := d.plant("old-1.0.0", "old", "1.0.0", "")
-		terminating := d.plant("dns-1.0.0", "dns", "1.0.0", "other-operator")
+	underEachBackend(t, func(d backendWorld) {
+		unmanaged := d.createExisting("api-1.0.0", "api", "0.9.0", "")
+		foreign := d.createExisting("db-1.0.0", "db", "0.9.0", "other-operator")
+		namesake := d.createExisting("ui-1.0.0", "another-chart", "0.9.0", "")
+		unlisted := d.createExisting("old-1.0.0", "old", "1.0.0", "")
+		terminating := d.createExisting("dns-1.0.0", "dns", "1.0.0", "other-operator")
 		d.patch(d.kind, "dns-1.0.0", `{"metadata":{"finalizers":["example.com/uninstall"]}}`)
 		d.delete(d.kind, "dns-1.0.0")
 		d.create(active("v1.0.0", "api@1.0.0", "db@1.0.0", "ui@1.0.0", "dns@1.0.0"))
@@ -216,13 +229,16 @@ func TestWhatExistsIsAdoptedOrLeftAlone(t *testing.T) {
 		isReady := func(c v1alpha1.ComponentStatus) bool { return c.State == v1alpha1.ComponentReady }
 		d.eventually(
 			d.componentIs("v1.0.0", "api", func(c v1alpha1.ComponentStatus) bool { return c.Adopted && isReady(c) }),
-			d.stays(unmanaged), d.runsVersion("api-1.0.0", "1.0.0"), d.event("api-1.0.0", corev1.EventTypeNormal, v1alpha1.EventAdopted),
+			d.stays(unmanaged), d.runsVersion("api-1.0.0", "1.0.0"),
+			d.event("api-1.0.0", corev1.EventTypeNormal, v1alpha1.EventAdopted),
 			d.componentHas("v1.0.0", "db", v1alpha1.ReasonOwnershipConflict, "other-operator"),
 			d.componentHas("v1.0.0", "ui", v1alpha1.ReasonOwnershipConflict, "another-chart"),
 			d.componentHas("v1.0.0", "dns", v1alpha1.ReasonComponentTerminating))
 
 		d.patch(d.kind, "dns-1.0.0", `{"metadata":{"finalizers":null}}`)
-		d.eventually(d.componentIs("v1.0.0", "dns", func(c v1alpha1.ComponentStatus) bool { return !c.Adopted && isReady(c) }))
+		d.eventually(d.componentIs("v1.0.0", "dns", func(c v1alpha1.ComponentStatus) bool {
+			return !c.Adopted && isReady(c)
+		}))
 		d.must(errorUnless(d.stays(terminating)() != nil, "the terminating object was not replaced"))
 
 		d.delete(releaseKind, "v1.0.0")
@@ -235,9 +251,9 @@ func TestWhatExistsIsAdoptedOrLeftAlone(t *testing.T) {
 }
 
 func TestADuplicateGoesOnceTheOriginalIsReady(t *testing.T) {
-	underEachBackend(t, func(d delivering) {
+	underEachBackend(t, func(d backendWorld) {
 		const version = "1.0.0" + standin.SuffixHangs
-		duplicate := d.plant("api-copy", "api", version, v1alpha1.Manager)
+		duplicate := d.createExisting("api-copy", "api", version, v1alpha1.Manager)
 		d.create(active("v1.0.0", "api@1.0.0="+version))
 		d.startOperator(d.flag)
 		d.eventually(d.running("api-1.0.0", "api-copy"))
@@ -248,7 +264,7 @@ func TestADuplicateGoesOnceTheOriginalIsReady(t *testing.T) {
 }
 
 func TestValuesReachTheChart(t *testing.T) {
-	underEachBackend(t, func(d delivering) {
+	underEachBackend(t, func(d backendWorld) {
 		replicas := func(count string) check {
 			if d.kind == appKind {
 				return d.hasField(configMapKind, "api-1.0.0-release-values", `{"replicas":`+count+`}`, "data", "values")
@@ -261,37 +277,47 @@ func TestValuesReachTheChart(t *testing.T) {
 		d.startOperator(d.flag)
 		d.eventually(d.ready("v1.0.0"), replicas("2"))
 
-		d.patch(releaseKind, "v1.0.0", `{"spec":{"components":[{"name":"api","version":"1.0.0","releaseOperatorDeploy":true,"values":{"replicas":3}}]}}`)
+		d.patch(releaseKind, "v1.0.0", `{"spec":{"components":[
+			{"name":"api","version":"1.0.0","releaseOperatorDeploy":true,"values":{"replicas":3}}]}}`)
 		d.eventually(d.ready("v1.0.0"), replicas("3"))
 		d.create(active("v2.0.0", "api@1.0.0"))
 		d.eventually(d.notReady("v2.0.0", v1alpha1.ReasonReferenceConflict, "values", "v1.0.0"), replicas("3"))
 
 		d.delete(releaseKind, "v1.0.0")
-		d.eventually(d.ready("v2.0.0"), d.exactly(configMapKind), d.hasField(d.kind, "api-1.0.0", "<nil>", "spec", "values"))
+		d.eventually(d.ready("v2.0.0"), d.exactly(configMapKind),
+			d.hasField(d.kind, "api-1.0.0", "<nil>", "spec", "values"))
 	})
 }
 
 func TestHealthFollowsTheWorkloads(t *testing.T) {
-	underEachBackend(t, func(d delivering) {
+	underEachBackend(t, func(d backendWorld) {
 		labels := map[string]string{"app": "api"}
 		d.create(active("v1.0.0", "api@1.0.0"), &appsv1.Deployment{
 			ObjectMeta: metav1.ObjectMeta{Namespace: d.namespace, Name: "server", Annotations: map[string]string{
 				"meta.helm.sh/release-name": d.helmRelease, "meta.helm.sh/release-namespace": d.namespace,
 			}},
-			Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: corev1.PodTemplateSpec{
-				ObjectMeta: metav1.ObjectMeta{Labels: labels},
-				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "api", Image: "example/api"}}},
-			}},
+			Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels},
+				Template: corev1.PodTemplateSpec{
+					ObjectMeta: metav1.ObjectMeta{Labels: labels},
+					Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "api", Image: "example/api"}}},
+				}},
 		})
-		d.patchStatus(deploymentKind, "server", `{"observedGeneration":1,"conditions":[{"type":"Progressing","status":"False","reason":"ProgressDeadlineExceeded"}]}`)
+		d.patchStatus(deploymentKind, "server", `{"observedGeneration":1,"conditions":[
+			{"type":"Progressing","status":"False","reason":"ProgressDeadlineExceeded"}]}`)
 		d.startOperator(d.flag)
 		d.eventually(d.ready("v1.0.0"),
-			d.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionFalse, v1alpha1.ReasonWorkloadFailed, "server"),
-			d.componentIs("v1.0.0", "api", func(c v1alpha1.ComponentStatus) bool { return len(c.Workloads) == 1 && c.Workloads[0].Name == "server" }))
+			d.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionFalse,
+				v1alpha1.ReasonWorkloadFailed, "server"),
+			d.componentIs("v1.0.0", "api", func(c v1alpha1.ComponentStatus) bool {
+				return len(c.Workloads) == 1 && c.Workloads[0].Name == "server"
+			}))
 
-		d.patchStatus(deploymentKind, "server", `{"replicas":1,"updatedReplicas":1,"readyReplicas":1,"availableReplicas":1,"conditions":[
-			{"type":"Progressing","status":"True","reason":"NewReplicaSetAvailable"},{"type":"Available","status":"True"}]}`)
-		d.eventually(d.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady))
+		d.patchStatus(deploymentKind, "server", `{"replicas":1,"updatedReplicas":1,"readyReplicas":1,
+			"availableReplicas":1,"conditions":[
+			{"type":"Progressing","status":"True","reason":"NewReplicaSetAvailable"},
+			{"type":"Available","status":"True"}]}`)
+		d.eventually(d.condition("v1.0.0", v1alpha1.ConditionHealthy,
+			metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady))
 	})
 }
 
@@ -300,7 +326,8 @@ func TestHealthIsUnknownWhileWorkloadsCannotBeRead(t *testing.T) {
 	w.useRole().deny("apps", "list", "watch")
 	w.create(active("v1.0.0", "api@1.0.0"))
 	w.startOperator()
-	w.eventually(w.ready("v1.0.0"), w.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionUnknown, v1alpha1.ReasonWorkloadsUnreadable, "forbidden"))
+	w.eventually(w.ready("v1.0.0"), w.condition("v1.0.0", v1alpha1.ConditionHealthy,
+		metav1.ConditionUnknown, v1alpha1.ReasonWorkloadsUnreadable, "forbidden"))
 }
 
 func TestConfigsCanBeSkipped(t *testing.T) {
@@ -315,7 +342,7 @@ func TestConfigsCanBeSkipped(t *testing.T) {
 }
 
 func TestChangingTheBackendUninstallsNothing(t *testing.T) {
-	d := newDelivering(t, appBackend)
+	d := newBackendWorld(t, appBackend)
 	d.create(active("v1.0.0", "api@1.0.0"), active("v2.0.0", "api@2.0.0"))
 	o := d.startOperator(appBackend.flag)
 	d.eventually(d.ready("v1.0.0"), d.ready("v2.0.0"))
@@ -324,13 +351,15 @@ func TestChangingTheBackendUninstallsNothing(t *testing.T) {
 
 	d.deprecate("v1.0.0")
 	o = d.startOperator(fluxBackend.flag)
-	d.eventually(d.exactly(helmReleaseKind, "api-2.0.0"), d.hasField(helmReleaseKind, "api-2.0.0", "api-2-0-0", "spec", "releaseName"))
+	d.eventually(d.exactly(helmReleaseKind, "api-2.0.0"),
+		d.hasField(helmReleaseKind, "api-2.0.0", "api-2-0-0", "spec", "releaseName"))
 	d.consistently(apps, d.exactly(configKind, "api-1.0.0", "api-2.0.0"))
 	helmRelease := d.mustGet(helmReleaseKind, "api-2.0.0")
 	o.Kill()
 
 	// Flux still drives the Helm release that the helm back end would make.
-	d.startOperator("--service.delivery.backend=helm", "--service.delivery.catalogs=control-plane-catalog=file://"+t.TempDir())
+	d.startOperator("--service.delivery.backend=helm",
+		"--service.delivery.catalogs=control-plane-catalog=file://"+t.TempDir())
 	d.eventually(d.notReady("v2.0.0", v1alpha1.ReasonOwnershipConflict))
 	d.consistently(apps, d.stays(helmRelease))
 }

@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 func (w *world) app(name string) (*applicationv1alpha1.App, error) {
@@ -36,7 +36,8 @@ func (w *world) runsChart(name, version string) check {
 
 func (w *world) componentIs(release string, state v1alpha1.ComponentState, phrases ...string) check {
 	return w.statusOf(release, func(status v1alpha1.ReleaseStatus) bool {
-		return len(status.Components) > 0 && status.Components[0].State == state && containsAll(status.Components[0].Message, phrases)
+		return len(status.Components) > 0 && status.Components[0].State == state &&
+			containsAll(status.Components[0].Message, phrases)
 	})
 }
 
@@ -51,9 +52,10 @@ func TestComponentsAreSharedSideBySideAndCollected(t *testing.T) {
 		w.event("v1.0.0", corev1.EventTypeNormal, v1alpha1.EventReady), o.answers("/readyz", http.StatusOK),
 		o.metrics(`release_operator_release_status{inUse="false",name="v1.0.0",ready="true",state="active"} 1`))
 
-	// GitOps waits for ever on a Ready condition that is not true.
+	// A dormant release has no Ready condition, because GitOps would wait for ever on a false one.
 	w.eventually(w.statusOf("v0.9.0", func(status v1alpha1.ReleaseStatus) bool {
-		return status.Reason == v1alpha1.ReasonDormant && meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady) == nil
+		return status.Reason == v1alpha1.ReasonDormant &&
+			meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady) == nil
 	}))
 
 	w.deprecate("v1.0.0")
@@ -70,9 +72,11 @@ func TestReadinessFollowsTheApp(t *testing.T) {
 
 	w.RunStandIns(t, standin.ConfigController)
 	w.eventually(w.apps("api-1.0.0"))
-	w.patchStatus(appKind, "api-1.0.0", `{"version":"1.0.0","release":{"status":"chart-pull-failed","reason":"no such chart"}}`)
+	w.patchStatus(appKind, "api-1.0.0",
+		`{"version":"1.0.0","release":{"status":"chart-pull-failed","reason":"no such chart"}}`)
 	w.eventually(w.componentIs("v1.0.0", v1alpha1.ComponentFailed, "no such chart"),
-		w.condition("v1.0.0", v1alpha1.ConditionStalled, metav1.ConditionTrue, v1alpha1.ReasonComponentFailed, "api-1.0.0"),
+		w.condition("v1.0.0", v1alpha1.ConditionStalled, metav1.ConditionTrue,
+			v1alpha1.ReasonComponentFailed, "api-1.0.0"),
 		w.event("v1.0.0", corev1.EventTypeWarning, v1alpha1.ReasonComponentFailed, "no such chart"))
 
 	w.patchStatus(appKind, "api-1.0.0", `{"release":{"status":"deployed","reason":null}}`)
@@ -80,7 +84,8 @@ func TestReadinessFollowsTheApp(t *testing.T) {
 
 	// The App goes on reporting the old chart as deployed for a while.
 	kept := w.sameApps()
-	w.patch(releaseKind, "v1.0.0", `{"spec":{"components":[{"name":"api","version":"1.0.0","reference":"1.0.0-fix","releaseOperatorDeploy":true}]}}`)
+	w.patch(releaseKind, "v1.0.0", `{"spec":{"components":[
+		{"name":"api","version":"1.0.0","reference":"1.0.0-fix","releaseOperatorDeploy":true}]}}`)
 	w.eventually(w.runsChart("api-1.0.0", "1.0.0-fix"), w.notReady("v1.0.0", v1alpha1.ReasonComponentProgressing))
 	w.patchStatus(appKind, "api-1.0.0", `{"version":"1.0.0-fix"}`)
 	w.eventually(w.ready("v1.0.0"), kept)
@@ -92,14 +97,18 @@ func TestKubectlWaitsAndPrints(t *testing.T) {
 	w.create(active("v1.0.0", "kubernetes@1.30.0"), w.cluster("prod", "1.0.0"))
 	w.startOperator()
 	run := func(args ...string) string {
-		output, err := exec.Command(kubectl, append(args, "--kubeconfig", w.Admin().Kubeconfig, "--cache-dir", t.TempDir())...).CombinedOutput()
+		output, err := exec.Command(kubectl,
+			append(args, "--kubeconfig", w.Admin().Kubeconfig, "--cache-dir", t.TempDir())...).CombinedOutput()
 		if err != nil {
 			t.Fatalf("kubectl %v: %v\n%s", args, err, output)
 		}
 		return strings.Join(strings.Fields(string(output)), " ")
 	}
 	run("wait", "--for=condition=Ready", "--timeout=90s", "release/v1.0.0")
-	want := []string{"NAME KUBERNETES VERSION STATE AGE READY INUSE COMPONENTS CLUSTERS REASON v1.0.0 1.30.0 active", "true true 1/1 1 ComponentsReady"}
+	want := []string{
+		"NAME KUBERNETES VERSION STATE AGE READY INUSE COMPONENTS CLUSTERS REASON v1.0.0 1.30.0 active",
+		"true true 1/1 1 ComponentsReady",
+	}
 	if table := run("get", "releases"); !containsAll(table, want) {
 		t.Errorf("got %q, want %q", table, want)
 	}
@@ -107,10 +116,12 @@ func TestKubectlWaitsAndPrints(t *testing.T) {
 
 func TestWhatRunsWinsAConflict(t *testing.T) {
 	w := newWorld(t).withStandIns()
-	w.create(active("v1.0.0", "api@1.0.0=1.0.0-a"), active("v2.0.0", "api@1.0.0=1.0.0-b", "db@1.0.0"), w.cluster("prod", "1.0.0"))
+	w.create(active("v1.0.0", "api@1.0.0=1.0.0-a"),
+		active("v2.0.0", "api@1.0.0=1.0.0-b", "db@1.0.0"), w.cluster("prod", "1.0.0"))
 	w.startOperator()
 	w.eventually(w.ready("v1.0.0"), w.apps("api-1.0.0", "db-1.0.0"),
-		w.notReady("v2.0.0", v1alpha1.ReasonReferenceConflict, "wants api 1.0.0-b", "release v1.0.0 holds it at api 1.0.0-a"))
+		w.notReady("v2.0.0", v1alpha1.ReasonReferenceConflict, "wants api 1.0.0-b",
+			"release v1.0.0 holds it at api 1.0.0-a"))
 
 	kept := w.sameApps()
 	w.moveCluster("prod", "2.0.0")
@@ -143,9 +154,11 @@ func TestMissingCRDsAreNamedAndAwaited(t *testing.T) {
 	w.must(w.InstallCRDs(t.Context(), crds.All()))
 	w.create(active("v1.0.0", "api@1.0.0"), deprecated("v0.9.0", "api@0.9.0"))
 	unreadable := func(kind string) check {
-		return w.condition("v1.0.0", v1alpha1.ConditionReady, metav1.ConditionUnknown, v1alpha1.ReasonComponentsUnreadable, kind)
+		return w.condition("v1.0.0", v1alpha1.ConditionReady, metav1.ConditionUnknown,
+			v1alpha1.ReasonComponentsUnreadable, kind)
 	}
-	w.eventually(unreadable("application.giantswarm.io"), w.componentIs("v1.0.0", v1alpha1.ComponentUnknown), w.unused("v0.9.0"))
+	w.eventually(unreadable("application.giantswarm.io"),
+		w.componentIs("v1.0.0", v1alpha1.ComponentUnknown), w.unused("v0.9.0"))
 	w.must(w.InstallCRDs(t.Context(), standin.AppCRD))
 	w.eventually(unreadable("core.giantswarm.io"))
 

@@ -11,14 +11,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 func (w *world) useUnknown(release string, phrases ...string) check {
 	return all([]check{
-		w.condition(release, v1alpha1.ConditionInUse, metav1.ConditionUnknown, v1alpha1.ReasonSourceUnreadable, phrases...),
+		w.condition(release, v1alpha1.ConditionInUse, metav1.ConditionUnknown,
+			v1alpha1.ReasonSourceUnreadable, phrases...),
 		w.statusOf(release, func(status v1alpha1.ReleaseStatus) bool { return status.InUse }),
 	})
 }
@@ -43,13 +44,16 @@ func TestForbiddenClustersRemoveNothing(t *testing.T) {
 			w.create(deprecated("v0.9.0", "api@0.9.0"), active("v2.0.0", "api@2.0.0"), w.v4App("stray-1.0.0"))
 
 			o := w.startOperator()
-			w.eventually(w.useUnknown("v1.0.0", "Cluster.cluster.x-k8s.io", "forbidden"), w.useUnknown("v0.9.0"), w.ready("v2.0.0"),
-				o.answers("/readyz", http.StatusServiceUnavailable, "forbidden"), o.logged("permission", verb, "clusters"))
+			w.eventually(w.useUnknown("v1.0.0", "Cluster.cluster.x-k8s.io", "forbidden"),
+				w.useUnknown("v0.9.0"), w.ready("v2.0.0"),
+				o.answers("/readyz", http.StatusServiceUnavailable, "forbidden"),
+				o.logged("permission", verb, "clusters"))
 			w.delete(releaseKind, "v1.0.0")
 			w.consistently(kept, w.apps("api-1.0.0", "api-2.0.0", "stray-1.0.0"), w.useUnknown("v2.0.0"))
 
 			role.allowAll()
-			w.eventually(w.inUse("v1.0.0"), w.unused("v0.9.0"), w.apps("api-1.0.0", "api-2.0.0"), kept, o.answers("/readyz", http.StatusOK))
+			w.eventually(w.inUse("v1.0.0"), w.unused("v0.9.0"), w.apps("api-1.0.0", "api-2.0.0"),
+				kept, o.answers("/readyz", http.StatusOK))
 		})
 	}
 }
@@ -85,7 +89,8 @@ func (w *world) editClusterCRD(edit func(*apiextensionsv1.CustomResourceDefiniti
 	w.t.Helper()
 	w.eventually(func() error {
 		var definition apiextensionsv1.CustomResourceDefinition
-		if err := w.Client.Get(w.t.Context(), client.ObjectKey{Name: "clusters." + clusterKind.Group}, &definition); err != nil {
+		key := client.ObjectKey{Name: "clusters." + clusterKind.Group}
+		if err := w.Client.Get(w.t.Context(), key, &definition); err != nil {
 			return err
 		}
 		edit(&definition.Spec)
@@ -114,7 +119,9 @@ func TestAClusterCRDThatCannotBeServedRemovesNothing(t *testing.T) {
 			Strategy: apiextensionsv1.WebhookConverter,
 			Webhook: &apiextensionsv1.WebhookConversion{
 				ConversionReviewVersions: []string{"v1"},
-				ClientConfig:             &apiextensionsv1.WebhookClientConfig{Service: &apiextensionsv1.ServiceReference{Namespace: w.namespace, Name: "absent"}},
+				ClientConfig: &apiextensionsv1.WebhookClientConfig{
+					Service: &apiextensionsv1.ServiceReference{Namespace: w.namespace, Name: "absent"},
+				},
 			},
 		}
 	})
@@ -138,7 +145,8 @@ func TestClustersAreFoundAcrossClusterAPIUpgrades(t *testing.T) {
 	stored := clusterKind
 	stored.Version = "v1beta1"
 	w.annotate(stored, "prod", "rewritten", "true")
-	w.patchStatus(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), "clusters."+clusterKind.Group, `{"storedVersions":["v1beta1"]}`)
+	w.patchStatus(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"),
+		"clusters."+clusterKind.Group, `{"storedVersions":["v1beta1"]}`)
 	w.must(w.InstallCRDs(t.Context(), generations[2]))
 
 	w.eventually(func() error { return w.Client.Create(t.Context(), w.cluster("new", "2.0.0")) })
@@ -146,7 +154,7 @@ func TestClustersAreFoundAcrossClusterAPIUpgrades(t *testing.T) {
 	w.consistently(kept, neverUnused)
 }
 
-// watchForUnused fails from the first version of the release that is not in use.
+// watchForUnused returns a check that fails once any version of the release has been seen not in use.
 func (w *world) watchForUnused(name string) check {
 	w.t.Helper()
 	changes, err := w.Client.Watch(w.t.Context(), &v1alpha1.ReleaseList{}, client.MatchingFields{"metadata.name": name},
@@ -184,9 +192,11 @@ func TestAStaleCacheRemovesNothing(t *testing.T) {
 	w.create(w.cluster("one", "1.0.0"), w.cluster("two", "2.0.0"))
 	w.deprecate("v1.0.0")
 	w.delete(releaseKind, "v2.0.0")
-	w.eventually(w.unused("v1.0.0"), o.logged("api-1.0.0", "after reading past the cache"), o.logged("v2.0.0", "keeping the release"))
+	w.eventually(w.unused("v1.0.0"), o.logged("api-1.0.0", "after reading past the cache"),
+		o.logged("v2.0.0", "keeping the release"))
 	w.consistently(kept)
 
 	release()
-	w.eventually(w.inUse("v1.0.0"), w.inUse("v2.0.0"), w.annotated("api-1.0.0", v1alpha1.AnnotationUnneededSince, false), kept)
+	w.eventually(w.inUse("v1.0.0"), w.inUse("v2.0.0"),
+		w.annotated("api-1.0.0", v1alpha1.AnnotationUnneededSince, false), kept)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
-// active is a release of components written as name@version, or name@version=reference.
+// active returns an active release of components written as name@version, or name@version=reference.
 func active(name string, components ...string) *v1alpha1.Release {
 	release := &v1alpha1.Release{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
@@ -53,7 +53,8 @@ func (w *world) moveCluster(name, version string) {
 }
 
 func movePatch(version string) client.Patch {
-	return client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"`+standin.ReleaseLabel+`":"`+version+`"}}}`))
+	return client.RawPatch(types.MergePatchType,
+		[]byte(`{"metadata":{"labels":{"`+standin.ReleaseLabel+`":"`+version+`"}}}`))
 }
 
 func (w *world) inParallel(times int, do func(i int) error) {

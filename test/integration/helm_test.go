@@ -15,14 +15,14 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 var (
 	helmDeploymentKind = appsv1.SchemeGroupVersion.WithKind("Deployment")
-	helmRecordKind     = corev1.SchemeGroupVersion.WithKind("ConfigMap")
+	helmStateKind      = corev1.SchemeGroupVersion.WithKind("ConfigMap")
 	helmStorageKind    = corev1.SchemeGroupVersion.WithKind("Secret")
 )
 
@@ -31,15 +31,19 @@ kind: Job
 metadata: {name: migrate, annotations: {helm.sh/hook: pre-install}}
 spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}`
 
-// allowHelm leaves the operator the back end's own rules, and what docs/helm.md asks for the kinds in the charts.
+// allowHelm limits the operator to the back end's own rules, and those that docs/helm.md asks for the charts' kinds.
 func (w *world) allowHelm() {
 	role, rules := w.useRole(), backends.RulesFor(backends.Config{Backend: backends.Helm})
 	role.set(slices.Concat(rules.Namespaced, rules.ClusterWide, []rbacv1.PolicyRule{
-		{APIGroups: []string{releaseKind.Group, clusterKind.Group, "apiextensions.k8s.io"}, Resources: []string{"*"}, Verbs: []string{"*"}},
+		{
+			APIGroups: []string{releaseKind.Group, clusterKind.Group, "apiextensions.k8s.io"},
+			Resources: []string{"*"}, Verbs: []string{"*"},
+		},
 		{APIGroups: []string{""}, Resources: []string{"events", "pods"}, Verbs: []string{"*"}},
 		{
-			APIGroups: []string{"", "apps", "batch"}, Resources: []string{"serviceaccounts", "services", "deployments", "jobs"},
-			Verbs: []string{"get", "list", "watch", "create", "patch", "delete"},
+			APIGroups: []string{"", "apps", "batch"},
+			Resources: []string{"serviceaccounts", "services", "deployments", "jobs"},
+			Verbs:     []string{"get", "list", "watch", "create", "patch", "delete"},
 		},
 	})...)
 	w.eventually(role.may("update", "apps", false))
@@ -47,31 +51,38 @@ func (w *world) allowHelm() {
 
 func TestHelmDeliversInOrderThroughACrashAndCollectsInReverse(t *testing.T) {
 	t.Parallel()
-	w := populate(t, clustertest.Start(t, clustertest.Options{CRDs: clustertest.DefaultCRDs(), Controllers: localcluster.WorkloadControllers()}))
+	w := populate(t, clustertest.Start(t,
+		clustertest.Options{CRDs: clustertest.DefaultCRDs(), Controllers: localcluster.WorkloadControllers()}))
 	w.allowHelm()
 	db := charttest.Created(t, "db", "1.0.0")
 	db.Templates = append(db.Templates, &chartcommon.File{Name: "templates/migrate.yaml", Data: []byte(migrationHook)})
 	catalog := charttest.NewCatalog(t, db)
-	flags := []string{"--service.delivery.backend=helm", "--service.delivery.catalogs=control-plane-catalog=" + charttest.Serve(t, catalog)}
+	flags := []string{
+		"--service.delivery.backend=helm",
+		"--service.delivery.catalogs=control-plane-catalog=" + charttest.Serve(t, catalog),
+	}
 	release := active("v1.0.0", "db@1.0.0", "web@1.0.0")
 	release.Spec.Components[1].DependsOn = []string{"db"}
 	w.create(release)
 
 	// With no kubelet the hook cannot end, so the operator dies with the release pending.
 	operator := w.startOperator(flags...)
-	w.eventually(w.exactly(batchv1.SchemeGroupVersion.WithKind("Job"), "migrate"), w.exactly(helmStorageKind, "sh.helm.release.v1.db-1-0-0.v1"))
+	w.eventually(w.exactly(batchv1.SchemeGroupVersion.WithKind("Job"), "migrate"),
+		w.exactly(helmStorageKind, "sh.helm.release.v1.db-1-0-0.v1"))
 	operator.Kill()
 	w.RunStandIns(t, standin.Kubelet)
 	operator = w.startOperator(flags...)
 	w.eventually(
-		w.condition("v1.0.0", v1alpha1.ConditionReady, metav1.ConditionFalse, "ChartPullFailed", `chart "web" version "1.0.0" not found`),
+		w.condition("v1.0.0", v1alpha1.ConditionReady, metav1.ConditionFalse,
+			"ChartPullFailed", `chart "web" version "1.0.0" not found`),
 		w.exactly(helmStorageKind, "sh.helm.release.v1.db-1-0-0.v2"), w.exactly(helmDeploymentKind, "db-1-0-0"))
 
 	catalog.Publish(t, charttest.Created(t, "web", "1.0.0"))
-	w.eventually(w.ready("v1.0.0"), w.condition("v1.0.0", v1alpha1.ConditionHealthy, metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady))
+	w.eventually(w.ready("v1.0.0"), w.condition("v1.0.0", v1alpha1.ConditionHealthy,
+		metav1.ConditionTrue, v1alpha1.ReasonWorkloadsReady))
 	w.eventually(func() error {
-		noted := w.mustGet(helmRecordKind, "web-1.0.0").GetAnnotations()["release-operator.giantswarm.io/failure"]
-		return errorUnless(noted == "", "the record still says %s", noted)
+		failure := w.mustGet(helmStateKind, "web-1.0.0").GetAnnotations()["release-operator.giantswarm.io/failure"]
+		return errorUnless(failure == "", "the state ConfigMap still says %s", failure)
 	})
 	operator.stop()
 	requests := w.RecordRequests(t, w.user)
@@ -87,9 +98,9 @@ func TestHelmDeliversInOrderThroughACrashAndCollectsInReverse(t *testing.T) {
 	w.patch(helmDeploymentKind, "web-1-0-0", `{"metadata":{"finalizers":["example.com/slow"]}}`)
 	w.delete(releaseKind, "v1.0.0")
 	w.eventually(w.exactly(service, "db-1-0-0"))
-	w.consistently(w.exactly(service, "db-1-0-0"), w.exactly(helmRecordKind, "db-1.0.0", "web-1.0.0"))
+	w.consistently(w.exactly(service, "db-1-0-0"), w.exactly(helmStateKind, "db-1.0.0", "web-1.0.0"))
 	w.patch(helmDeploymentKind, "web-1-0-0", `{"metadata":{"finalizers":null}}`)
-	w.eventually(w.exactly(helmDeploymentKind), w.exactly(helmStorageKind), w.exactly(helmRecordKind))
+	w.eventually(w.exactly(helmDeploymentKind), w.exactly(helmStorageKind), w.exactly(helmStateKind))
 }
 
 func TestChangingToHelmLeavesAnAppRunning(t *testing.T) {

@@ -13,7 +13,8 @@ import (
 func TestOddNamesAndVersionsRun(t *testing.T) {
 	w := newWorld(t).withStandIns()
 	long := strings.Repeat("long-", 50)
-	w.create(active("v1.0.0", "api@1.0.0+build.1", "api@1.0.0+build.2", "api@1.0.0-RC.1", "api@1.0.0-rc.1", "api@1.0.0-a-",
+	w.create(active("v1.0.0", "api@1.0.0+build.1", "api@1.0.0+build.2",
+		"api@1.0.0-RC.1", "api@1.0.0-rc.1", "api@1.0.0-a-",
 		"My_Operator@1.0.0", "ünï/../code @1.0.0", long+"a@1.0.0", long+"b@1.0.0", "big@99999999999999999999.0.0"))
 	w.startOperator()
 	w.eventually(w.ready("v1.0.0"), w.runsChart("api-1.0.0-rc.1", "1.0.0-rc.1"), func() error {
@@ -30,11 +31,14 @@ func TestADateThatOnlyTheAPIServerAcceptsHoldsUpNothing(t *testing.T) {
 	w.startOperator()
 	w.eventually(w.ready("v3.0.0"), w.apps("api-1.0.0", "api-2.0.0", "api-3.0.0"))
 
-	// The test's own client cannot decode these releases until the dates are mended, so it reads them raw.
-	for name, reason := range map[string]string{"v1.0.0": v1alpha1.ReasonEndOfLife, "v2.0.0": v1alpha1.ReasonInvalidDate} {
+	// The test's own client cannot decode these releases until the dates are corrected, so it reads them raw.
+	for name, reason := range map[string]string{
+		"v1.0.0": v1alpha1.ReasonEndOfLife, "v2.0.0": v1alpha1.ReasonInvalidDate,
+	} {
 		w.eventually(func() error {
 			status := fmt.Sprint(w.mustGet(releaseKind, name).Object["status"])
-			return errorUnless(containsAll(status, []string{"reason:" + reason, "ready:true"}), "%s has status %s", name, status)
+			return errorUnless(containsAll(status, []string{"reason:" + reason, "ready:true"}),
+				"%s has status %s", name, status)
 		})
 	}
 }
@@ -43,7 +47,9 @@ func TestTheCRDRefusesWhatIsPlainlyWrong(t *testing.T) {
 	w := newWorld(t)
 	many := func(count, nameLength, versionLength int) (components []string) {
 		for i := range count {
-			components = append(components, fmt.Sprintf("%s@1.0.0-%sp%03d", strings.Repeat("n", nameLength), strings.Repeat("p", versionLength-10), i))
+			components = append(components,
+				fmt.Sprintf("%s@1.0.0-%sp%03d", strings.Repeat("n", nameLength),
+					strings.Repeat("p", versionLength-10), i))
 		}
 		return components
 	}

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/process"
 )
 
-// Flags that tests pass to startOperator, where the last of a name wins.
+// Flags that tests pass to startOperator. They override its defaults.
 const (
 	longGrace    = "--service.collect.grace=1h"
 	noBudget     = "--service.collect.limit=1000"
@@ -38,7 +38,8 @@ func (w *world) startOperator(flags ...string) *operator {
 	w.must(err)
 	o := &operator{w: w, url: "http://" + address.String(), logPath: filepath.Join(w.t.TempDir(), "operator.log")}
 	cmd := exec.Command(clustertest.Binary(w.t), append([]string{
-		"daemon", "--kubeconfig=" + w.user.Kubeconfig, "--server.listen.address=" + o.url, "--service.namespace=" + w.namespace,
+		"daemon", "--kubeconfig=" + w.user.Kubeconfig, "--server.listen.address=" + o.url,
+		"--service.namespace=" + w.namespace,
 		"--service.collect.grace=300ms", "--service.usage.upgradehold=0s", "--service.leaderelection=false",
 	}, flags...)...)
 	cmd.Env = w.user.Environ()

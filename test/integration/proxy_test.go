@@ -19,7 +19,7 @@ import (
 
 // proxy stands between the operator and the API server, to make its cache stale or its reads fail.
 type proxy struct {
-	// flag has an operator use the proxy.
+	// flag makes an operator connect through the proxy.
 	flag string
 
 	mu        sync.Mutex
@@ -102,12 +102,13 @@ func refuse(method string, phrases ...string) func(http.ResponseWriter, *http.Re
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusForbidden)
-		fmt.Fprintf(w, `{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Forbidden","code":403,"message":%q}`, refusal)
+		fmt.Fprintf(w, `{"kind":"Status","apiVersion":"v1","status":"Failure",
+			"reason":"Forbidden","code":403,"message":%q}`, refusal)
 		return true
 	}
 }
 
-// drain leaves a request unanswered until its sender is gone, which a server notices only after the body.
+// drain leaves a request unanswered until its client is gone. A server notices that only once it has read the body.
 func drain(r *http.Request) {
 	_, _ = io.Copy(io.Discard, r.Body)
 	<-r.Context().Done()

@@ -13,10 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/crds"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
-	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 func newRealWorld(t *testing.T, providers ...string) (*world, []*v1alpha1.Release) {
@@ -51,8 +51,8 @@ func (w *world) everyRelease(expect func(v1alpha1.Release) error) check {
 	}
 }
 
-// wishes maps the App names of a release to the chart versions that it wants.
-func wishes(release *v1alpha1.Release) map[string]string {
+// wantedCharts maps the App names of a release to the chart versions that it wants.
+func wantedCharts(release *v1alpha1.Release) map[string]string {
 	wanted := map[string]string{}
 	for _, c := range release.Spec.Components {
 		if c.ReleaseOperatorDeploy {
@@ -65,13 +65,16 @@ func wishes(release *v1alpha1.Release) map[string]string {
 func TestTheRealAWSReleasesConverge(t *testing.T) {
 	w, releases := newRealWorld(t, "aws")
 	w.inParallel(200, func(i int) error {
-		return w.Client.Create(t.Context(), w.cluster(fmt.Sprint("c", i), strings.TrimPrefix(releases[i%len(releases)].Name, "v")))
+		return w.Client.Create(t.Context(),
+			w.cluster(fmt.Sprint("c", i), strings.TrimPrefix(releases[i%len(releases)].Name, "v")))
 	})
 	// All are in use, so the newest release decides each App.
-	slices.SortFunc(releases, func(a, b *v1alpha1.Release) int { return semver.MustParse(a.Name).Compare(semver.MustParse(b.Name)) })
+	slices.SortFunc(releases, func(a, b *v1alpha1.Release) int {
+		return semver.MustParse(a.Name).Compare(semver.MustParse(b.Name))
+	})
 	running := map[string]string{}
 	for _, release := range releases {
-		maps.Copy(running, wishes(release))
+		maps.Copy(running, wantedCharts(release))
 	}
 	if len(releases) != 153 || len(running) != 134 {
 		t.Fatalf("read %d releases with %d components", len(releases), len(running))
@@ -80,13 +83,14 @@ func TestTheRealAWSReleasesConverge(t *testing.T) {
 	w.startOperator()
 	w.eventually(w.everyRelease(func(release v1alpha1.Release) error {
 		want := v1alpha1.ReasonComponentsReady
-		for name, version := range wishes(&release) {
+		for name, version := range wantedCharts(&release) {
 			if running[name] != version {
 				want = v1alpha1.ReasonReferenceConflict
 			}
 		}
 		ready := meta.FindStatusCondition(release.Status.Conditions, v1alpha1.ConditionReady)
-		ok := release.Status.InUse && ready != nil && ready.Reason == want && release.Status.Ready == (want == v1alpha1.ReasonComponentsReady)
+		ok := release.Status.InUse && ready != nil && ready.Reason == want &&
+			release.Status.Ready == (want == v1alpha1.ReasonComponentsReady)
 		return errorUnless(ok, "want in use and %s, got %+v", want, release.Status)
 	}), func() error {
 		var apps applicationv1alpha1.AppList
@@ -107,7 +111,9 @@ func TestTheRealProviderReleasesShowExactUse(t *testing.T) {
 			cluster.SetLabels(map[string]string{standin.ReleaseLabel: version, labelKey: "cluster-" + provider})
 		}
 		if infrastructure != "" {
-			reference := map[string]any{"apiGroup": "infrastructure.cluster.x-k8s.io", "kind": infrastructure, "name": name}
+			reference := map[string]any{
+				"apiGroup": "infrastructure.cluster.x-k8s.io", "kind": infrastructure, "name": name,
+			}
 			cluster.Object["spec"] = map[string]any{"infrastructureRef": reference}
 		}
 		w.create(cluster)
@@ -118,7 +124,8 @@ func TestTheRealProviderReleasesShowExactUse(t *testing.T) {
 	add("untold", "31.0.0", "", "", "")
 	add("orphan", "34.0.0", "", "", "ProxmoxCluster")
 	want := map[string]string{
-		"aws-34.0.0": "by-part-of", "eks-34.0.0": "by-app", "vsphere-32.1.0": "by-reference", "aws-31.0.0": "untold", "vsphere-31.0.0": "untold",
+		"aws-34.0.0": "by-part-of", "eks-34.0.0": "by-app", "vsphere-32.1.0": "by-reference",
+		"aws-31.0.0": "untold", "vsphere-31.0.0": "untold",
 	}
 
 	o := w.startOperator()
@@ -127,7 +134,8 @@ func TestTheRealProviderReleasesShowExactUse(t *testing.T) {
 		for _, holder := range release.Status.Usage.Holders {
 			holders = append(holders, holder.Name)
 		}
-		ok := strings.Join(holders, " ") == want[release.Name] && release.Status.InUse == (want[release.Name] != "") && release.Status.Ready
+		ok := strings.Join(holders, " ") == want[release.Name] &&
+			release.Status.InUse == (want[release.Name] != "") && release.Status.Ready
 		return errorUnless(ok, "want it ready and held by %q, got %+v", want[release.Name], release.Status)
 	}), w.inUse("vsphere-31.0.0"), w.apps(), o.metrics("release_operator_clusters_without_release 1"))
 }

@@ -10,9 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// everyGroup are the API groups that the operator touches in these tests.
+// everyGroup lists the API groups that the operator touches in these tests.
 var everyGroup = []string{
-	"", "apps", "batch", "coordination.k8s.io", "apiextensions.k8s.io", releaseKind.Group, appKind.Group, configKind.Group,
+	"", "apps", "batch", "coordination.k8s.io", "apiextensions.k8s.io",
+	releaseKind.Group, appKind.Group, configKind.Group,
 	clusterKind.Group, "infrastructure.giantswarm.io", "provider.giantswarm.io",
 }
 
@@ -49,13 +50,12 @@ func (r *role) allowAll() {
 	}
 }
 
-// deny takes verbs away in one API group, and gives back what was denied before.
+// deny takes verbs away in one API group, and undoes any earlier deny.
 func (r *role) deny(group string, verbs ...string) {
 	r.w.t.Helper()
 	others := slices.DeleteFunc(slices.Clone(everyGroup), func(g string) bool { return g == group })
-	left := slices.DeleteFunc([]string{"get", "list", "watch", "create", "update", "patch", "delete"}, func(verb string) bool {
-		return slices.Contains(verbs, verb)
-	})
+	all := []string{"get", "list", "watch", "create", "update", "patch", "delete"}
+	left := slices.DeleteFunc(all, func(verb string) bool { return slices.Contains(verbs, verb) })
 	r.set(
 		rbacv1.PolicyRule{APIGroups: others, Resources: []string{"*"}, Verbs: []string{"*"}},
 		rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{"*"}, Verbs: left},
@@ -72,7 +72,9 @@ func (r *role) set(rules ...rbacv1.PolicyRule) {
 func (r *role) may(verb, group string, want bool) check {
 	return func() error {
 		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User: r.w.user.Name, ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: group, Resource: "any"},
+			User: r.w.user.Name, ResourceAttributes: &authorizationv1.ResourceAttributes{
+				Verb: verb, Group: group, Resource: "any",
+			},
 		}}
 		if err := r.w.Client.Create(r.w.t.Context(), review); err != nil || review.Status.Allowed == want {
 			return err

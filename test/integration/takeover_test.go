@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 // v4App is an App as v4 stored it, empty fields included. Its name is <chart>-<version>.
@@ -24,20 +24,25 @@ func (w *world) v4App(name string) *unstructured.Unstructured {
 	chart, version, _ := strings.Cut(name, "-")
 	return w.v4Object(appKind, name, "app-operator", fmt.Sprintf(`{
 		"catalog": "control-plane-catalog", "name": %[1]q, "namespace": %[3]q, "version": %[2]q,
-		"config": {"configMap": {"name": "%[1]s-%[2]s-stand-in", "namespace": %[3]q}, "secret": {"name": "%[1]s-%[2]s-stand-in", "namespace": %[3]q}},
+		"config": {"configMap": {"name": "%[1]s-%[2]s-stand-in", "namespace": %[3]q},
+			"secret": {"name": "%[1]s-%[2]s-stand-in", "namespace": %[3]q}},
 		"install": {}, "namespaceConfig": {}, "rollback": {}, "uninstall": {}, "upgrade": {},
 		"kubeConfig": {"context": {"name": ""}, "inCluster": true, "secret": {"name": "", "namespace": ""}},
-		"userConfig": {"configMap": {"name": "", "namespace": ""}, "secret": {"name": "", "namespace": ""}}}`, chart, version, w.namespace))
+		"userConfig": {"configMap": {"name": "", "namespace": ""}, "secret": {"name": "", "namespace": ""}}}`,
+		chart, version, w.namespace))
 }
 
 func (w *world) v4Config(name string) *unstructured.Unstructured {
 	chart, version, _ := strings.Cut(name, "-")
-	return w.v4Object(configKind, name, "config-controller", fmt.Sprintf(`{"app":{"catalog":"control-plane-catalog","name":%q,"version":%q}}`, chart, version))
+	return w.v4Object(configKind, name, "config-controller",
+		fmt.Sprintf(`{"app":{"catalog":"control-plane-catalog","name":%q,"version":%q}}`, chart, version))
 }
 
 func (w *world) v4Object(kind schema.GroupVersionKind, name, controller, spec string) *unstructured.Unstructured {
 	object := w.object(kind, name)
-	object.SetLabels(map[string]string{v1alpha1.LabelManagedBy: "release-operator", controller + ".giantswarm.io/version": "0.0.0"})
+	object.SetLabels(map[string]string{
+		v1alpha1.LabelManagedBy: "release-operator", controller + ".giantswarm.io/version": "0.0.0",
+	})
 	w.must(json.Unmarshal([]byte(`{"spec":`+spec+`}`), &object.Object))
 	return object
 }
@@ -47,7 +52,8 @@ func (w *world) untouched(objects ...*unstructured.Unstructured) check {
 		for _, before := range objects {
 			now, err := w.get(before.GroupVersionKind(), before.GetName())
 			if err != nil || now.GetUID() != before.GetUID() || now.GetGeneration() != before.GetGeneration() {
-				return fmt.Errorf("%s %s was made again or edited (%w): %v", before.GetKind(), before.GetName(), err, now.Object["spec"])
+				return fmt.Errorf("%s %s was made again or edited (%w): %v",
+					before.GetKind(), before.GetName(), err, now.Object["spec"])
 			}
 		}
 		return nil
@@ -57,7 +63,8 @@ func (w *world) untouched(objects ...*unstructured.Unstructured) check {
 func (w *world) booleans(name string, ready, inUse bool) check {
 	return func() error {
 		stored, _, err := unstructured.NestedMap(w.mustGet(releaseKind, name).Object, "status")
-		return errorUnless(err == nil && len(stored) == 2 && stored["ready"] == ready && stored["inUse"] == inUse, "%s has status %v", name, stored)
+		return errorUnless(err == nil && len(stored) == 2 && stored["ready"] == ready && stored["inUse"] == inUse,
+			"%s has status %v", name, stored)
 	}
 }
 
@@ -69,18 +76,21 @@ func TestTakingOverUnderAnOldCRD(t *testing.T) {
 			used := deprecated("v1.0.0", "api@1.0.0")
 			used.Finalizers = []string{v1alpha1.Finalizer}
 			app, config := w.v4App("api-1.0.0"), w.v4Config("api-1.0.0")
-			w.create(used, deprecated("v0.9.0", "api@0.9.0"), active("v2.0.0", "api@2.0.0"), app, config, w.cluster("prod", "1.0.0"))
+			w.create(used, deprecated("v0.9.0", "api@0.9.0"), active("v2.0.0", "api@2.0.0"),
+				app, config, w.cluster("prod", "1.0.0"))
 
 			o := w.startOperator()
-			w.eventually(w.booleans("v1.0.0", true, true), w.booleans("v2.0.0", true, false), w.booleans("v0.9.0", false, false),
-				w.annotated("api-1.0.0", v1alpha1.AnnotationUsedBy, true), w.event("v2.0.0", "Normal", v1alpha1.EventReady))
+			w.eventually(w.booleans("v1.0.0", true, true),
+				w.booleans("v2.0.0", true, false), w.booleans("v0.9.0", false, false),
+				w.annotated("api-1.0.0", v1alpha1.AnnotationUsedBy, true),
+				w.event("v2.0.0", "Normal", v1alpha1.EventReady))
 			w.becomesQuiet()
 			w.must(w.untouched(app, config)())
 			if times := strings.Count(o.log(), "degraded"); times != 1 {
 				t.Errorf("the log says %d times what is degraded", times)
 			}
 
-			// Our CRD comes, a release makes use of it, and GitOps puts the old one back.
+			// Our CRD is applied, a release uses its new fields, and GitOps puts the old CRD back.
 			w.must(w.InstallCRDs(t.Context(), crds.All()))
 			w.eventually(w.inUse("v1.0.0"))
 			tuned := active("v3.0.0", "api@3.0.0")
@@ -125,13 +135,16 @@ func TestWhatV4StoredStaysUpdatable(t *testing.T) {
 	w := newPrivateWorld(t, old[0], standin.AppCRD, standin.ConfigCRD).withStandIns()
 	huge := active("v2.0.0", "api@1.0.0")
 	for i := range 600 {
-		huge.Spec.Components = append(huge.Spec.Components, v1alpha1.ReleaseSpecComponent{Name: fmt.Sprint("listed-", i), Version: "1.0.0"})
+		huge.Spec.Components = append(huge.Spec.Components,
+			v1alpha1.ReleaseSpecComponent{Name: fmt.Sprint("listed-", i), Version: "1.0.0"})
 	}
-	w.create(active("v1.0.0", "api@1.0.0", "api@1.0.0"), huge, active("v3.0.0", "@1.0.0", strings.Repeat("n", 300)+"@1.0.0"))
+	w.create(active("v1.0.0", "api@1.0.0", "api@1.0.0"), huge,
+		active("v3.0.0", "@1.0.0", strings.Repeat("n", 300)+"@1.0.0"))
 
 	w.must(w.InstallCRDs(t.Context(), crds.All()))
 	w.eventually(func() error {
-		return errorUnless(w.Client.Create(t.Context(), active("v9.0.0", "api@1.0.0", "api@1.0.0"), client.DryRunAll) != nil, "the old CRD still applies")
+		err := w.Client.Create(t.Context(), active("v9.0.0", "api@1.0.0", "api@1.0.0"), client.DryRunAll)
+		return errorUnless(err != nil, "the old CRD still applies")
 	})
 	w.startOperator()
 	for _, name := range []string{"v1.0.0", "v2.0.0", "v3.0.0"} {

@@ -18,9 +18,12 @@ import (
 
 // looseCRD defines a kind that accepts anything.
 func looseCRD(kind schema.GroupVersionKind, plural string) []byte {
-	return fmt.Appendf(nil, `{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","metadata":{"name":"%[4]s.%[1]s"},
-		"spec":{"group":%[1]q,"scope":"Namespaced","names":{"kind":%[3]q,"plural":%[4]q},"versions":[{"name":%[2]q,"served":true,"storage":true,
-		"schema":{"openAPIV3Schema":{"type":"object","x-kubernetes-preserve-unknown-fields":true}}}]}}`, kind.Group, kind.Version, kind.Kind, plural)
+	return fmt.Appendf(nil, `{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition",
+		"metadata":{"name":"%[4]s.%[1]s"},
+		"spec":{"group":%[1]q,"scope":"Namespaced","names":{"kind":%[3]q,"plural":%[4]q},
+		"versions":[{"name":%[2]q,"served":true,"storage":true,
+		"schema":{"openAPIV3Schema":{"type":"object","x-kubernetes-preserve-unknown-fields":true}}}]}}`,
+		kind.Group, kind.Version, kind.Kind, plural)
 }
 
 func (w *world) createLabelled(kind schema.GroupVersionKind, name string, labels map[string]string) {
@@ -34,12 +37,15 @@ func TestEveryKindOfHolder(t *testing.T) {
 	awsCluster := schema.GroupVersionKind{Group: "infrastructure.giantswarm.io", Version: "v1alpha3", Kind: "AWSCluster"}
 	kvmConfig := schema.GroupVersionKind{Group: "provider.giantswarm.io", Version: "v1alpha1", Kind: "KVMConfig"}
 	shoot := schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Shoot"}
-	w := newPrivateWorld(t, append(clustertest.DefaultCRDs(), looseCRD(awsCluster, "awsclusters"), looseCRD(kvmConfig, "kvmconfigs"))...)
-	w.create(deprecated("v1.0.0", "api@1.0.0"), deprecated("v2.0.0", "aws-operator@2.0.0"), deprecated("v3.0.0", "azure-operator@3.0.0"),
-		deprecated("v4.0.0", "kvm-operator@4.0.0"), deprecated("v5.0.0", "api@5.0.0"), deprecated("v6.0.0", "aws-operator@6.0.0"))
+	w := newPrivateWorld(t, append(clustertest.DefaultCRDs(),
+		looseCRD(awsCluster, "awsclusters"), looseCRD(kvmConfig, "kvmconfigs"))...)
+	w.create(deprecated("v1.0.0", "api@1.0.0"), deprecated("v2.0.0", "aws-operator@2.0.0"),
+		deprecated("v3.0.0", "azure-operator@3.0.0"), deprecated("v4.0.0", "kvm-operator@4.0.0"),
+		deprecated("v5.0.0", "api@5.0.0"), deprecated("v6.0.0", "aws-operator@6.0.0"))
 
 	w.create(w.cluster("both", "v1.0.0"))
-	w.createLabelled(awsCluster, "both", map[string]string{standin.ReleaseLabel: "1.0.0", "aws-operator.giantswarm.io/version": "2.0.0"})
+	w.createLabelled(awsCluster, "both",
+		map[string]string{standin.ReleaseLabel: "1.0.0", "aws-operator.giantswarm.io/version": "2.0.0"})
 	w.createLabelled(kvmConfig, "kvm", map[string]string{standin.ReleaseLabel: "1.0.0"})
 	w.createLabelled(clusterKind, "azure", map[string]string{"azure-operator.giantswarm.io/version": "3.0.0"})
 	w.create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "default"}}, &corev1.Pod{
@@ -57,8 +63,11 @@ func TestEveryKindOfHolder(t *testing.T) {
 	w.startOperator("--config.dirs="+dir, "--config.files=config")
 	w.eventually(
 		w.heldBy("v1.0.0", "both:ReleaseLabel", "both:ReleaseLabel", "kvm:ReleaseLabel"),
-		w.statusOf("v1.0.0", func(status v1alpha1.ReleaseStatus) bool { return status.Usage != nil && status.Usage.Clusters == 2 }),
-		w.heldBy("v2.0.0", "both:OperatorVersion"), w.heldBy("v3.0.0", "azure:OperatorVersion"), w.heldBy("v4.0.0", "node:DrainingPod"),
+		w.statusOf("v1.0.0", func(status v1alpha1.ReleaseStatus) bool {
+			return status.Usage != nil && status.Usage.Clusters == 2
+		}),
+		w.heldBy("v2.0.0", "both:OperatorVersion"), w.heldBy("v3.0.0", "azure:OperatorVersion"),
+		w.heldBy("v4.0.0", "node:DrainingPod"),
 		w.unused("v5.0.0"), w.unused("v6.0.0"))
 
 	w.must(w.InstallCRDs(t.Context(), looseCRD(shoot, "shoots")))
@@ -71,7 +80,8 @@ func TestEndOfLifeWarnsAndRemovesNothing(t *testing.T) {
 	w := newWorld(t).withStandIns()
 	w.create(deprecated("v1.0.0", "api@1.0.0"), w.cluster("prod", "1.0.0"))
 	w.startOperator()
-	w.eventually(w.ready("v1.0.0"), w.condition("v1.0.0", v1alpha1.ConditionSupported, metav1.ConditionTrue, v1alpha1.ReasonSupported))
+	w.eventually(w.ready("v1.0.0"), w.condition("v1.0.0", v1alpha1.ConditionSupported,
+		metav1.ConditionTrue, v1alpha1.ReasonSupported))
 	kept := w.sameApps()
 
 	w.patch(releaseKind, "v1.0.0", `{"spec":{"endOfLifeDate":"`+time.Now().Add(2*time.Second).Format(time.RFC3339)+`"}}`)
@@ -88,7 +98,8 @@ func TestAnUpgradeHoldsBothReleases(t *testing.T) {
 	w.eventually(w.ready("v1.0.0"), w.ready("v2.0.0"), w.heldBy("v2.0.0", "prod:ScheduledUpgrade"))
 	kept := w.sameApps()
 
-	w.patch(clusterKind, "prod", `{"metadata":{"labels":{"`+standin.ReleaseLabel+`":"2.0.0"},"annotations":{"giantswarm.io/cluster-upgrading":"true"}}}`)
+	w.patch(clusterKind, "prod", `{"metadata":{"labels":{"`+standin.ReleaseLabel+`":"2.0.0"},
+		"annotations":{"giantswarm.io/cluster-upgrading":"true"}}}`)
 	w.eventually(w.heldBy("v1.0.0", "prod:Upgrading"), w.heldBy("v2.0.0", "prod:ReleaseLabel"))
 	w.consistently(kept)
 
@@ -104,7 +115,8 @@ func TestAThousandClustersMoveAcrossARestart(t *testing.T) {
 	w.inParallel(clusters, func(i int) error { return w.Client.Create(t.Context(), w.cluster(name(i), "1.0.0")) })
 	counts := func(release, reason string, want int32) check {
 		return w.statusOf(release, func(status v1alpha1.ReleaseStatus) bool {
-			return status.Usage != nil && status.Usage.Clusters == want && len(status.Usage.Holders) == 20 && status.Usage.Holders[0].Reason == reason
+			return status.Usage != nil && status.Usage.Clusters == want &&
+				len(status.Usage.Holders) == 20 && status.Usage.Holders[0].Reason == reason
 		})
 	}
 	o := w.startOperator(hold)
@@ -119,10 +131,11 @@ func TestAThousandClustersMoveAcrossARestart(t *testing.T) {
 	o.Kill()
 	w.inParallel(clusters/2, func(i int) error { return move(clusters/2 + i) })
 	o = w.startOperator(hold)
-	w.eventually(counts("v2.0.0", v1alpha1.HolderReleaseLabel, clusters), counts("v1.0.0", v1alpha1.HolderUpgradeHold, clusters))
+	w.eventually(counts("v2.0.0", v1alpha1.HolderReleaseLabel, clusters),
+		counts("v1.0.0", v1alpha1.HolderUpgradeHold, clusters))
 	w.consistently(kept)
 
-	// Past the hold, one cluster that is still upgrading is enough, though status never named it.
+	// After the hold, one cluster that is still upgrading keeps the release in use, though status never named it.
 	w.annotate(clusterKind, name(777), "giantswarm.io/cluster-upgrading", "true")
 	o.Kill()
 	w.startOperator()

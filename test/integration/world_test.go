@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
@@ -50,7 +50,7 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// newWorld has the default CRDs, which the test must leave as they are, and no stand-ins.
+// newWorld borrows a control plane with the default CRDs and no stand-ins. The test must not change the CRDs.
 func newWorld(t *testing.T) *world {
 	t.Parallel()
 	pool.Lock()
@@ -72,7 +72,7 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
-// newPrivateWorld is for a test that needs other CRDs, or breaks the control plane.
+// newPrivateWorld starts a control plane for a test that needs other CRDs, or that breaks it.
 func newPrivateWorld(t *testing.T, crds ...[]byte) *world {
 	t.Parallel()
 	return populate(t, clustertest.Start(t, clustertest.Options{CRDs: crds}))
@@ -86,14 +86,14 @@ func populate(t *testing.T, env *clustertest.Env) *world {
 	return w
 }
 
-// withStandIns has every Config answered and every App deployed.
+// withStandIns runs the stand-ins that fill in every Config and report every App as deployed.
 func (w *world) withStandIns() *world {
 	w.RunStandIns(w.t, standin.AppOperator, standin.ConfigController)
 	return w
 }
 
 func (w *world) wipe(kinds ...schema.GroupVersionKind) {
-	ctx := context.Background() // The test's own has ended.
+	ctx := context.Background() // The test's context is already cancelled.
 	for _, kind := range kinds {
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(kind)

@@ -47,7 +47,8 @@ func TestACrashAfterEveryWriteNeitherRepeatsNorLosesARun(t *testing.T) {
 	job.Ports = []v1alpha1.JobPort{{Name: "http", Port: 80}}
 	w.create(newRelease(job, gate("migrate", v1alpha1.GatePreDeploy, "0")), newBatch("b", 1, "0", "4"))
 	finished := func() error {
-		return errors.Join(w.is("b", "Failed/RunsFailed: Succeeded Failed/NonZeroExit")(), w.count(&corev1.ServiceList{}, 0)(),
+		return errors.Join(w.is("b", "Failed/RunsFailed: Succeeded Failed/NonZeroExit")(),
+			w.count(&corev1.ServiceList{}, 0)(),
 			w.condition(releaseName, v1alpha1.ConditionReady, v1alpha1.ReasonComponentsReady)())
 	}
 	lives := 0
@@ -69,7 +70,8 @@ func TestTwoLeadersRunEachRunOnce(t *testing.T) {
 	w := newWorld(t)
 	w.startOperator()
 	w.startOperator()
-	w.create(newRelease(probe(), gate("migrate", v1alpha1.GatePreDeploy, "0")), newBatch("b", 3, "0", "0", "0", "0", "0", "0"))
+	w.create(newRelease(probe(), gate("migrate", v1alpha1.GatePreDeploy, "0")),
+		newBatch("b", 3, "0", "0", "0", "0", "0", "0"))
 	w.eventually(w.is("b", "Succeeded/RunsSucceeded:"+strings.Repeat(" Succeeded", 6)),
 		w.condition(releaseName, v1alpha1.ConditionReady, v1alpha1.ReasonComponentsReady), w.ran(7))
 }
@@ -94,21 +96,23 @@ func TestAJobThatIsRemovedIsNotRunAgain(t *testing.T) {
 	const end = "Failed/RunsFailed: Failed/OutcomeLost Failed/OutcomeLost Succeeded"
 	w.eventually(w.is("b", end))
 
-	// kubectl replace does this.
+	// Remove the record annotation, as kubectl replace does.
 	w.patch(batch, `{"metadata":{"annotations":null}}`)
 	w.eventually(func() error {
 		return errorUnless(w.batch("b").Annotations[v1alpha1.AnnotationRecord] != "", "no record")
 	})
-	clustertest.Consistently(t, quiet, func() error { return errors.Join(w.is("b", end)(), w.count(&batchv1.JobList{}, 0)()) })
+	clustertest.Consistently(t, quiet, func() error {
+		return errors.Join(w.is("b", end)(), w.count(&batchv1.JobList{}, 0)())
+	})
 
-	// A new batch is the way to ask for it.
+	// Only a new batch runs it again.
 	w.retried["b/r0"] = true
 	w.delete(batch)
 	w.create(newBatch("b", 1, "0"))
 	w.eventually(w.is("b", "Succeeded/RunsSucceeded: Succeeded"), w.ran(4))
 }
 
-// restoredJob is as a backup tool makes it. The Job controller starts it anew, which is the tool's doing.
+// restoredJob returns a Job as a backup tool restores it. The Job controller, not the operator, starts it again.
 func restoredJob(job *batchv1.Job) *batchv1.Job {
 	job.Spec.Selector = nil
 	for _, key := range []string{batchv1.ControllerUidLabel, "controller-uid"} {
@@ -118,11 +122,13 @@ func restoredJob(job *batchv1.Job) *batchv1.Job {
 }
 
 func TestARestoreRepeatsNothing(t *testing.T) {
-	w := populate(t, clustertest.Start(t, clustertest.Options{CRDs: clustertest.DefaultCRDs(), Controllers: []string{"job", "garbagecollector"}}))
+	w := populate(t, clustertest.Start(t,
+		clustertest.Options{CRDs: clustertest.DefaultCRDs(), Controllers: []string{"job", "garbagecollector"}}))
 	stop := w.startOperator()
 	release := newRelease(probe(), gate("migrate", v1alpha1.GatePreDeploy, "0"))
 	w.create(release, newBatch("b", 3, "5", never, never, never, "0"), newBatch("done", 1, "0"))
-	w.eventually(w.is("b", "Running/RunsInProgress: Failed/NonZeroExit Running Running Running Waiting"), w.is("done", "Succeeded/RunsSucceeded: Succeeded"),
+	w.eventually(w.is("b", "Running/RunsInProgress: Failed/NonZeroExit Running Running Running Waiting"),
+		w.is("done", "Succeeded/RunsSucceeded: Succeeded"),
 		w.condition(releaseName, v1alpha1.ConditionReady, v1alpha1.ReasonComponentsReady), w.ran(6))
 	stop()
 
@@ -137,7 +143,8 @@ func TestARestoreRepeatsNothing(t *testing.T) {
 	w.retried["b/r1"], w.retried["b/r2"] = true, true
 	w.startOperator()
 	w.create(early, asRestored(batch), asRestored(done), late, asRestored(release))
-	w.eventually(w.is("b", "Running/RunsInProgress: Failed/NonZeroExit Running Running Running Waiting"), w.is("done", "Succeeded/RunsSucceeded: Succeeded"))
+	w.eventually(w.is("b", "Running/RunsInProgress: Failed/NonZeroExit Running Running Running Waiting"),
+		w.is("done", "Succeeded/RunsSucceeded: Succeeded"))
 	w.exit("b", 1, "0")
 	w.exit("b", 2, "0")
 

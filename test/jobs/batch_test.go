@@ -29,24 +29,31 @@ func TestRunsKeepToParallelismAndHaveServicesWhileTheyRun(t *testing.T) {
 
 	var services corev1.ServiceList
 	var pods corev1.PodList
-	w.eventually(w.is("b", "Running/RunsInProgress: Running Running Waiting Waiting"), w.count(&services, 2), w.count(&pods, 2))
+	w.eventually(w.is("b", "Running/RunsInProgress: Running Running Waiting Waiting"),
+		w.count(&services, 2), w.count(&pods, 2))
 	for _, service := range services.Items {
 		selected := slices.DeleteFunc(slices.Clone(pods.Items), func(pod corev1.Pod) bool {
 			return !labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(pod.Labels))
 		})
-		if len(selected) != 1 || selected[0].Labels[batchv1.JobNameLabel] != service.Name || !metav1.IsControlledBy(&service, batch) {
-			t.Errorf("Service %s selects %d pods, and is owned by %v", service.Name, len(selected), service.OwnerReferences)
+		if len(selected) != 1 || selected[0].Labels[batchv1.JobNameLabel] != service.Name ||
+			!metav1.IsControlledBy(&service, batch) {
+			t.Errorf("Service %s selects %d pods, and is owned by %v",
+				service.Name, len(selected), service.OwnerReferences)
 		}
 	}
 	w.delete(&services.Items[0])
-	w.eventually(w.count(&services, 2), w.condition(releaseName, v1alpha1.ConditionInUse, v1alpha1.ReasonHeld, "ReleaseBatch b"))
+	w.eventually(w.count(&services, 2),
+		w.condition(releaseName, v1alpha1.ConditionInUse, v1alpha1.ReasonHeld, "ReleaseBatch b"))
 
-	w.patch(batch, `[{"op":"add","path":"/spec/runs/0/stop","value":true},{"op":"add","path":"/spec/runs/3/stop","value":true}]`)
-	w.eventually(w.is("b", "Running/RunsInProgress: Failed/Stopped Running Running Failed/Stopped"), w.count(&batchv1.JobList{}, 2))
+	w.patch(batch, `[{"op":"add","path":"/spec/runs/0/stop","value":true},
+		{"op":"add","path":"/spec/runs/3/stop","value":true}]`)
+	w.eventually(w.is("b", "Running/RunsInProgress: Failed/Stopped Running Running Failed/Stopped"),
+		w.count(&batchv1.JobList{}, 2))
 	w.exit("b", 1, "0")
 	w.eventually(w.count(&services, 1))
 	w.exit("b", 2, "0")
-	w.eventually(w.is("b", "Failed/RunsFailed: Failed/Stopped Succeeded Succeeded Failed/Stopped"), w.count(&services, 0), w.ran(3),
+	w.eventually(w.is("b", "Failed/RunsFailed: Failed/Stopped Succeeded Succeeded Failed/Stopped"),
+		w.count(&services, 0), w.ran(3),
 		w.condition(releaseName, v1alpha1.ConditionInUse, v1alpha1.ReasonNoHolders))
 
 	w.patch(batch, `{"spec":{"ttlSecondsAfterFinished":1}}`)
@@ -59,22 +66,27 @@ func TestFailuresSayWhy(t *testing.T) {
 	timed, retried := probe(), probe()
 	timed.Name, timed.Timeout = "timed", "1h"
 	retried.Name, retried.BackoffLimit = "retried", 3
-	exits, hangs, retries := newBatch("exits", 3, "3", "0", "0"), newBatch("hangs", 2, never, standin.OutcomeImagePullBackOff), newBatch("retries", 1, never)
+	exits, retries := newBatch("exits", 3, "3", "0", "0"), newBatch("retries", 1, never)
+	hangs := newBatch("hangs", 2, never, standin.OutcomeImagePullBackOff)
 	exits.Spec.Runs[2].Env[0].Name = "LD_PRELOAD"
 	hangs.Spec.Job, retries.Spec.Job = "timed", "retried"
 	w.create(newRelease(probe(), timed, retried), exits, hangs, retries)
 
-	w.eventually(w.is("exits", "Failed/RunsFailed: Failed/NonZeroExit Succeeded Failed/InvalidRun"), w.is("hangs", "Running/ImagePullFailed: Running Running/ImagePullFailed"))
+	w.eventually(w.is("exits", "Failed/RunsFailed: Failed/NonZeroExit Succeeded Failed/InvalidRun"),
+		w.is("hangs", "Running/ImagePullFailed: Running Running/ImagePullFailed"))
 	status := w.batch("exits").Status
-	if run := status.Runs[0]; run.ExitCode != 3 || run.StartTime == nil || run.CompletionTime == nil || !strings.Contains(status.Message, "r0: exit code 3") {
+	run := status.Runs[0]
+	if run.ExitCode != 3 || run.StartTime == nil || run.CompletionTime == nil ||
+		!strings.Contains(status.Message, "r0: exit code 3") {
 		t.Errorf("got %+v", status)
 	}
 	if limit := w.job("retries", 0).Spec.BackoffLimit; *limit != 3 {
 		t.Errorf("got the backoff limit %d", *limit)
 	}
-	// The hour is brought forward, for a short timeout could pass before the pod is seen.
+	// Shorten the deadline only now: a short timeout could have passed before the pod was seen.
 	for i := range 2 {
-		w.patch(w.job("hangs", i), `[{"op":"test","path":"/spec/activeDeadlineSeconds","value":3600},{"op":"add","path":"/spec/activeDeadlineSeconds","value":1}]`)
+		w.patch(w.job("hangs", i), `[{"op":"test","path":"/spec/activeDeadlineSeconds","value":3600},
+			{"op":"add","path":"/spec/activeDeadlineSeconds","value":1}]`)
 	}
 	w.eventually(w.is("hangs", "Failed/RunsFailed: Failed/DeadlineExceeded Failed/ImagePullFailed"))
 }
@@ -99,7 +111,8 @@ func TestABatchWaitsForItsReleaseAndItsJob(t *testing.T) {
 		return strings.Join(strings.Fields(string(output)), " ")
 	}
 	kubectl("wait", "--for=condition=Complete", "--timeout=90s", "releasebatch/b")
-	const want = "NAME RELEASE JOB PHASE RUNS RUNNING SUCCEEDED FAILED REASON AGE b v1.0.0 probe Succeeded 1 0 1 0 RunsSucceeded"
+	const want = "NAME RELEASE JOB PHASE RUNS RUNNING SUCCEEDED FAILED REASON AGE " +
+		"b v1.0.0 probe Succeeded 1 0 1 0 RunsSucceeded"
 	if got := kubectl("get", "releasebatches"); !strings.HasPrefix(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -110,14 +123,20 @@ func TestLongNamesAndOddTextReachTheJobAsData(t *testing.T) {
 	w.startOperator()
 	long := strings.Repeat("9.a", 84)
 	job := v1alpha1.ReleaseJob{
-		Name: "Job " + long[:249], Image: "example/probe:1", Command: []string{"probe"}, Args: []string{"--release=$(RELEASE_NAME)"},
-		Env:       []v1alpha1.JobEnvVar{{Name: "LEVEL", Value: "1"}, {Name: "TOKEN", ValueFrom: &v1alpha1.JobEnvSource{SecretKeyRef: &v1alpha1.KeyRef{Name: "s", Key: "k"}}}},
+		Name: "Job " + long[:249], Image: "example/probe:1", Command: []string{"probe"},
+		Args: []string{"--release=$(RELEASE_NAME)"},
+		Env: []v1alpha1.JobEnvVar{
+			{Name: "LEVEL", Value: "1"},
+			{Name: "TOKEN", ValueFrom: &v1alpha1.JobEnvSource{SecretKeyRef: &v1alpha1.KeyRef{Name: "s", Key: "k"}}},
+		},
 		Ports:     []v1alpha1.JobPort{{Name: "dns", Port: 53, Protocol: "UDP"}},
 		Resources: &v1alpha1.JobResources{Limits: map[string]v1alpha1.Quantity{"memory": "1.5Gi"}},
 	}
 	release, batch := newRelease(job), newBatch(long, 2)
 	release.Name, batch.Spec.Release, batch.Spec.Job = long, long, job.Name
-	batch.Spec.Runs = []v1alpha1.Run{{Name: long + "ü", Args: []string{"$(TOKEN); $$"}, Env: []v1alpha1.RunEnvVar{{Name: "LEVEL", Value: "$(TOKEN)"}}}, {Name: long + "ö"}}
+	batch.Spec.Runs = []v1alpha1.Run{{
+		Name: long + "ü", Args: []string{"$(TOKEN); $$"}, Env: []v1alpha1.RunEnvVar{{Name: "LEVEL", Value: "$(TOKEN)"}},
+	}, {Name: long + "ö"}}
 	w.create(release, batch)
 	w.eventually(w.is(long, "Succeeded/RunsSucceeded: Succeeded Succeeded"), w.count(&batchv1.JobList{}, 2))
 
@@ -126,7 +145,9 @@ func TestLongNamesAndOddTextReachTheJobAsData(t *testing.T) {
 	if diff := cmp.Diff([]string{"--release=$(RELEASE_NAME)", "$$(TOKEN); $$$$"}, container.Args); diff != "" {
 		t.Error(diff)
 	}
-	if env := container.Env; len(env) != 5 || env[3].ValueFrom.SecretKeyRef.Name != "s" || env[4] != (corev1.EnvVar{Name: "LEVEL", Value: "$$(TOKEN)"}) {
+	env := container.Env
+	if len(env) != 5 || env[3].ValueFrom.SecretKeyRef.Name != "s" ||
+		env[4] != (corev1.EnvVar{Name: "LEVEL", Value: "$$(TOKEN)"}) {
 		t.Errorf("got %v", env)
 	}
 	if *pod.AutomountServiceAccountToken || container.Resources.Limits.Memory().String() != "1536Mi" {
@@ -172,8 +193,10 @@ func TestForEachClusterFixesItsSetOnceEverySourceCanBeRead(t *testing.T) {
 	w.eventually(w.is("b", "Succeeded/RunsSucceeded: Succeeded Succeeded"))
 
 	want := []corev1.EnvVar{
-		{Name: "RELEASE_NAME", Value: "v7.0.0"}, {Name: "BATCH_NAME", Value: "b"}, {Name: "RUN_NAME", Value: w.namespace + "/b"},
-		{Name: "CLUSTER_NAME", Value: "b"}, {Name: "CLUSTER_NAMESPACE", Value: w.namespace}, {Name: "CLUSTER_RELEASE", Value: "7.0.0"},
+		{Name: "RELEASE_NAME", Value: "v7.0.0"}, {Name: "BATCH_NAME", Value: "b"},
+		{Name: "RUN_NAME", Value: w.namespace + "/b"},
+		{Name: "CLUSTER_NAME", Value: "b"}, {Name: "CLUSTER_NAMESPACE", Value: w.namespace},
+		{Name: "CLUSTER_RELEASE", Value: "7.0.0"},
 	}
 	if diff := cmp.Diff(want, w.job("b", 1).Spec.Template.Spec.Containers[0].Env); diff != "" {
 		t.Error(diff)
@@ -186,7 +209,8 @@ func TestNothingStartsWhileJobsCannotBeRead(t *testing.T) {
 	down.Store(true)
 	w.startOperator(unreachable(&down, "/jobs"))
 	w.create(newRelease(probe(), gate("migrate", v1alpha1.GatePreDeploy, "0")), newBatch("b", 1, "0"))
-	w.eventually(w.is("b", "Waiting/JobsUnreadable: Waiting"), w.ready(v1alpha1.ReasonGatePending, "cannot read Jobs"), w.ran(0))
+	w.eventually(w.is("b", "Waiting/JobsUnreadable: Waiting"),
+		w.ready(v1alpha1.ReasonGatePending, "cannot read Jobs"), w.ran(0))
 	down.Store(false)
 	w.eventually(w.is("b", "Succeeded/RunsSucceeded: Succeeded"), w.ready(v1alpha1.ReasonComponentsReady))
 }
@@ -195,7 +219,9 @@ func TestAJobThatIsRefusedHasNotRun(t *testing.T) {
 	w := newWorld(t)
 	w.startOperator()
 	job := probe()
-	job.Resources = &v1alpha1.JobResources{Requests: map[string]v1alpha1.Quantity{"cpu": "2"}, Limits: map[string]v1alpha1.Quantity{"cpu": "1"}}
+	job.Resources = &v1alpha1.JobResources{
+		Requests: map[string]v1alpha1.Quantity{"cpu": "2"}, Limits: map[string]v1alpha1.Quantity{"cpu": "1"},
+	}
 	release := newRelease(job)
 	w.create(release, newBatch("b", 1, "0"))
 	w.eventually(w.is("b", "Waiting/RequestFailed: Waiting"))
@@ -228,5 +254,7 @@ func TestALargeBatchIsWrittenSeldomAndRestsWhenDone(t *testing.T) {
 	requests = w.RecordRequests(t, w.user)
 	w.startOperator()
 	w.eventually(func() error { return errorUnless(requests().Count("watch", "pods") == 2, "not started") })
-	clustertest.Consistently(t, quiet, func() error { return errorUnless(len(requests().Writes()) == 0, "wrote %s", requests().Writes()) })
+	clustertest.Consistently(t, quiet, func() error {
+		return errorUnless(len(requests().Writes()) == 0, "wrote %s", requests().Writes())
+	})
 }

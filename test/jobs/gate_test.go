@@ -9,12 +9,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
-// gateBatch waits until a job has exactly one batch, and gives its name.
+// gateBatch waits until a job has exactly one batch, and returns its name.
 func (w *world) gateBatch(job string) string {
 	w.t.Helper()
 	var batches v1alpha1.ReleaseBatchList
@@ -31,20 +31,22 @@ func (w *world) ready(reason string, phrases ...string) func() error {
 
 func (w *world) apps(want int) func() error { return w.count(&applicationv1alpha1.AppList{}, want) }
 
-// recorded checks that the release itself knows how its gates ended.
-func (w *world) recorded(outcomes int) func() error {
+// gateOutcomes checks how many outcomes the release's gates annotation has.
+func (w *world) gateOutcomes(outcomes int) func() error {
 	return func() error {
 		release := newRelease()
 		w.must(w.read(release))
-		record := release.Annotations[v1alpha1.AnnotationGates]
-		return errorUnless(strings.Count(record, `"outcome"`) == outcomes, "the record is %s", record)
+		gates := release.Annotations[v1alpha1.AnnotationGates]
+		return errorUnless(strings.Count(gates, `"outcome"`) == outcomes, "the gates annotation is %s", gates)
 	}
 }
 
 func TestGatesRunAroundTheDeploymentOnce(t *testing.T) {
 	w := newWorld(t)
 	w.startOperator()
-	jobs := []v1alpha1.ReleaseJob{gate("smoke", v1alpha1.GatePostDeploy, never), gate("migrate", v1alpha1.GatePreDeploy, never)}
+	jobs := []v1alpha1.ReleaseJob{
+		gate("smoke", v1alpha1.GatePostDeploy, never), gate("migrate", v1alpha1.GatePreDeploy, never),
+	}
 	release := newRelease(jobs...)
 	w.create(release)
 	migrate := w.gateBatch("migrate")
@@ -56,18 +58,20 @@ func TestGatesRunAroundTheDeploymentOnce(t *testing.T) {
 	w.must(w.apps(1)())
 	w.eventually(w.ready(v1alpha1.ReasonGatePending, "PostDeploy job smoke"))
 	w.exit(smoke, 0, "0")
-	w.eventually(w.ready(v1alpha1.ReasonComponentsReady), w.recorded(2))
+	w.eventually(w.ready(v1alpha1.ReasonComponentsReady), w.gateOutcomes(2))
 
 	w.delete(release)
 	w.eventually(w.gone(release))
 	w.create(newRelease(jobs...))
-	w.eventually(w.ready(v1alpha1.ReasonComponentsReady), w.recorded(2))
+	w.eventually(w.ready(v1alpha1.ReasonComponentsReady), w.gateOutcomes(2))
 
 	w.delete(w.batch(migrate))
 	w.patch(w.batch(smoke), `{"spec":{"ttlSecondsAfterFinished":0}}`)
 	noBatches := w.count(&v1alpha1.ReleaseBatchList{}, 0)
 	w.eventually(noBatches)
-	clustertest.Consistently(t, quiet, func() error { return errors.Join(noBatches(), w.ready(v1alpha1.ReasonComponentsReady)(), w.ran(2)()) })
+	clustertest.Consistently(t, quiet, func() error {
+		return errors.Join(noBatches(), w.ready(v1alpha1.ReasonComponentsReady)(), w.ran(2)())
+	})
 }
 
 func TestAFailedGateIsNamedStopsNothingAndRunsAgainOnlyWhenAsked(t *testing.T) {
@@ -93,12 +97,16 @@ func TestAFailedGateIsNamedStopsNothingAndRunsAgainOnlyWhenAsked(t *testing.T) {
 
 	redefine("0")
 	w.eventually(w.ready(v1alpha1.ReasonComponentsReady))
-	clustertest.Consistently(t, quiet, func() error { return errors.Join(w.ran(3)(), w.count(&v1alpha1.ReleaseBatchList{}, 0)(), w.apps(1)()) })
+	clustertest.Consistently(t, quiet, func() error {
+		return errors.Join(w.ran(3)(), w.count(&v1alpha1.ReleaseBatchList{}, 0)(), w.apps(1)())
+	})
 }
 
-// withoutJobs is the Release CRD as v4 had it, in the two respects that matter here.
+// withoutJobs returns a Release CRD that prunes jobs and conditions, as v4's does.
 func withoutJobs() []byte {
-	return []byte(strings.NewReplacer("\n              jobs:\n", "\n              other:\n", "\n              conditions:\n", "\n              more:\n").Replace(string(crds.Release())))
+	const indent = "\n              "
+	rename := strings.NewReplacer(indent+"jobs:\n", indent+"other:\n", indent+"conditions:\n", indent+"more:\n")
+	return []byte(rename.Replace(string(crds.Release())))
 }
 
 func TestAGateWaitsForItsCRDsAndForALiveRelease(t *testing.T) {
@@ -121,7 +129,8 @@ func TestAGateWaitsForItsCRDsAndForALiveRelease(t *testing.T) {
 	w.eventually(w.ready(v1alpha1.ReasonGatePending, "apply the Release again"))
 	w.must(w.apps(0)())
 
-	w.patch(release, `{"spec":{"state":"deprecated","jobs":[{"name":"migrate","image":"example/gate:1","gate":"PreDeploy"}]}}`)
+	w.patch(release, `{"spec":{"state":"deprecated",
+		"jobs":[{"name":"migrate","image":"example/gate:1","gate":"PreDeploy"}]}}`)
 	w.eventually(func() error {
 		return errors.Join(w.read(release), errorUnless(release.Status.Reason == v1alpha1.ReasonDormant, "not dormant"))
 	})

@@ -18,12 +18,13 @@ import (
 func parse(t *testing.T, kind, spec string) *unstructured.Unstructured {
 	t.Helper()
 	object := &unstructured.Unstructured{}
-	text := fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {generateName: schema-}, spec: %s}", v1alpha1.GroupVersion, kind, spec)
+	text := fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {generateName: schema-}, spec: %s}",
+		v1alpha1.GroupVersion, kind, spec)
 	clustertest.Must(t, yaml.Unmarshal([]byte(text), object))
 	return object
 }
 
-// expectRefusal wants no error if the words are "".
+// expectRefusal checks that the error has the words, or that there is none if they are "".
 func expectRefusal(t *testing.T, err error, words string) {
 	t.Helper()
 	if words == "" && err != nil || words != "" && (err == nil || !strings.Contains(err.Error(), words)) {
@@ -57,10 +58,12 @@ func TestTheCRDRefusesBadJobsAndWhatItAcceptsCanBeRead(t *testing.T) {
 		`env: [{name: A, value: a, valueFrom: {secretKeyRef: {name: s, key: k}}}]`: "not both",
 	} {
 		t.Run(fields, func(t *testing.T) {
-			release := parse(t, "Release", `{apps: [], components: [{name: a, version: 1.0.0}], date: "2030-01-01T00:00:00Z", state: active,
+			release := parse(t, "Release",
+				`{apps: [], components: [{name: a, version: 1.0.0}], date: "2030-01-01T00:00:00Z", state: active,
 				jobs: [{name: j, image: i, `+fields+`}]}`)
 			err := env.Client.Create(t.Context(), release, client.DryRunAll, client.FieldValidation("Strict"))
-			if expectRefusal(t, err, refusal); err == nil {
+			expectRefusal(t, err, refusal)
+			if err == nil {
 				stored, err := release.MarshalJSON()
 				clustertest.Must(t, err)
 				clustertest.Must(t, json.Unmarshal(stored, &v1alpha1.Release{}))
@@ -72,19 +75,22 @@ func TestTheCRDRefusesBadJobsAndWhatItAcceptsCanBeRead(t *testing.T) {
 func TestTheCRDRefusesBadBatches(t *testing.T) {
 	env := shared.Get(t)
 	for name, test := range map[string]struct{ fields, refusal string }{
-		"the largest":     {"runs: " + namedRuns(v1alpha1.MaxRuns), ""},
-		"all clusters":    {"forEachCluster: {}", ""},
-		"too large":       {"runs: " + namedRuns(v1alpha1.MaxRuns+1), "at most 1000 items"},
-		"no runs":         {"parallelism: 1", "either runs or forEachCluster"},
-		"both":            {"runs: [{name: a}], forEachCluster: {}", "either runs or forEachCluster"},
-		"one name twice":  {"runs: [{name: a}, {name: a}]", "Duplicate"},
-		"a Secret":        {"runs: [{name: a, env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]}]", "valueFrom"},
+		"the largest":    {"runs: " + namedRuns(v1alpha1.MaxRuns), ""},
+		"all clusters":   {"forEachCluster: {}", ""},
+		"too large":      {"runs: " + namedRuns(v1alpha1.MaxRuns+1), "at most 1000 items"},
+		"no runs":        {"parallelism: 1", "either runs or forEachCluster"},
+		"both":           {"runs: [{name: a}], forEachCluster: {}", "either runs or forEachCluster"},
+		"one name twice": {"runs: [{name: a}, {name: a}]", "Duplicate"},
+		"a Secret": {
+			"runs: [{name: a, env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]}]", "valueFrom",
+		},
 		"another image":   {"runs: [{name: a, image: other}]", "image"},
 		"an overlong TTL": {"runs: [{name: a}], ttlSecondsAfterFinished: 4294967296", "ttlSecondsAfterFinished"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			batch := parse(t, "ReleaseBatch", "{release: r, job: j, "+test.fields+"}")
-			expectRefusal(t, env.Client.Create(t.Context(), batch, client.DryRunAll, client.FieldValidation("Strict")), test.refusal)
+			expectRefusal(t, env.Client.Create(t.Context(), batch, client.DryRunAll, client.FieldValidation("Strict")),
+				test.refusal)
 		})
 	}
 }
@@ -102,11 +108,15 @@ func TestOnlyStopParallelismAndTTLCanBeChanged(t *testing.T) {
 		patch, refusal string
 	}{
 		{listed, `{op: add, path: /spec/runs/999/stop, value: true}, {op: add, path: /spec/parallelism, value: 9}`, ""},
-		{selected, `{op: add, path: /spec/stop, value: true}, {op: add, path: /spec/ttlSecondsAfterFinished, value: 9}`, ""},
+		{selected, `{op: add, path: /spec/stop, value: true},
+			{op: add, path: /spec/ttlSecondsAfterFinished, value: 9}`, ""},
 		{selected, `{op: add, path: /spec/release, value: other}`, "cannot be changed"},
 		{selected, `{op: add, path: /spec/job, value: other}`, "cannot be changed"},
 		{selected, `{op: add, path: /spec/forEachCluster/matchLabels, value: {a: b}}`, "cannot be changed"},
-		{selected, `{op: remove, path: /spec/forEachCluster}, {op: add, path: /spec/runs, value: [{name: a}]}`, "cannot be changed"},
+		{
+			selected, `{op: remove, path: /spec/forEachCluster}, {op: add, path: /spec/runs, value: [{name: a}]}`,
+			"cannot be changed",
+		},
 		{listed, `{op: remove, path: /spec/runs/0/args}`, "only a run's stop"},
 		{listed, `{op: add, path: /spec/runs/0/env/0/value, value: other}`, "only a run's stop"},
 		{listed, `{op: add, path: /spec/runs/0/name, value: other}`, "added, removed or reordered"},
@@ -115,7 +125,8 @@ func TestOnlyStopParallelismAndTTLCanBeChanged(t *testing.T) {
 		t.Run(test.patch, func(t *testing.T) {
 			patch, err := yaml.YAMLToJSON([]byte("[" + test.patch + "]"))
 			clustertest.Must(t, err)
-			err = env.Client.Patch(t.Context(), test.batch.DeepCopy(), client.RawPatch(types.JSONPatchType, patch), client.DryRunAll)
+			err = env.Client.Patch(t.Context(), test.batch.DeepCopy(),
+				client.RawPatch(types.JSONPatchType, patch), client.DryRunAll)
 			expectRefusal(t, err, test.refusal)
 		})
 	}

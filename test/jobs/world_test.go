@@ -20,10 +20,10 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
-	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/service"
 )
@@ -36,13 +36,13 @@ type world struct {
 	user      localcluster.Identity
 
 	mu sync.Mutex
-	// pods are all that were ever made, by batch/run.
+	// pods counts every pod that was ever created, by batch/run.
 	pods map[string]int
-	// retried are the runs that may have more than one.
+	// retried are the runs that may have more than one pod.
 	retried map[string]bool
 }
 
-// newWorld is on the shared control plane. Releases and batches are cluster-scoped, so its tests take turns.
+// newWorld uses the shared control plane. Releases and batches are cluster-scoped, so its tests take turns.
 func newWorld(t *testing.T) *world {
 	env := shared.Get(t)
 	t.Cleanup(func() { wipe(t, env) })
@@ -54,26 +54,29 @@ func populate(t *testing.T, env *clustertest.Env) *world {
 	var err error
 	w.user, err = env.User("operator-"+w.namespace, localcluster.GroupAdmins)
 	w.must(err)
-	w.patch(&corev1.Namespace{ObjectMeta: named(w.namespace)}, `{"metadata":{"labels":{"pod-security.kubernetes.io/enforce":"restricted"}}}`)
+	w.patch(&corev1.Namespace{ObjectMeta: named(w.namespace)},
+		`{"metadata":{"labels":{"pod-security.kubernetes.io/enforce":"restricted"}}}`)
 	env.RunStandIns(t, standin.Kubelet, standin.AppOperator)
 	w.countPods()
 	return w
 }
 
 func wipe(t *testing.T, env *clustertest.Env) {
-	ctx := context.Background() // The test's own has ended.
+	ctx := context.Background() // The test's context is already cancelled.
 	var releases v1alpha1.ReleaseList
 	clustertest.Must(t, env.Client.List(ctx, &releases))
 	for _, release := range releases.Items {
-		clustertest.Must(t, env.Client.Patch(ctx, &release, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))
+		clustertest.Must(t, env.Client.Patch(ctx, &release,
+			client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))
 	}
 	clustertest.Must(t, env.Client.DeleteAllOf(ctx, &v1alpha1.Release{}))
 	clustertest.Must(t, env.Client.DeleteAllOf(ctx, &v1alpha1.ReleaseBatch{}))
 }
 
 func (w *world) countPods() {
-	// A watch from the latest state waits for a progress report that an older etcd never gives.
-	events, err := w.Client.Watch(context.Background(), &corev1.PodList{}, &client.ListOptions{Namespace: w.namespace, Raw: &metav1.ListOptions{ResourceVersion: "0"}})
+	// Start from version 0: a watch from the latest state waits for a progress report that an older etcd never sends.
+	events, err := w.Client.Watch(context.Background(), &corev1.PodList{},
+		&client.ListOptions{Namespace: w.namespace, Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 	w.must(err)
 	var counting sync.WaitGroup
 	counting.Go(func() {
@@ -196,7 +199,8 @@ func (w *world) gone(object client.Object) func() error {
 func (w *world) count(list client.ObjectList, want int) func() error {
 	return func() error {
 		err := w.Client.List(w.t.Context(), list, client.InNamespace(w.namespace))
-		return errorUnless(err == nil && meta.LenList(list) == want, "%T has %d items, want %d: %v", list, meta.LenList(list), want, err)
+		return errorUnless(err == nil && meta.LenList(list) == want,
+			"%T has %d items, want %d: %v", list, meta.LenList(list), want, err)
 	}
 }
 
@@ -221,7 +225,9 @@ func (w *world) is(name, want string) func() error {
 
 func (w *world) job(batch string, index int) *batchv1.Job {
 	w.t.Helper()
-	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: w.batch(batch).Status.Runs[index].Object}}
+	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{
+		Namespace: w.namespace, Name: w.batch(batch).Status.Runs[index].Object,
+	}}
 	w.must(w.read(job))
 	return job
 }
