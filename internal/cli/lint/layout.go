@@ -17,14 +17,14 @@ const archiveFolder = "archived"
 
 var versionFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)
 
-// release is a Release and what its place says of it.
+// release is a Release, and what its path says about it.
 type release struct {
 	manifest.Release
 	id version.Identity
-	// home is the provider's folder in <provider>/[archived/]<version>/release.yaml, and "" in
-	// any other layout. Releases with different homes go to different management clusters.
-	home string
-	// retired is true if it is deprecated, or in archived/, where states are not kept up.
+	// providerDir is the provider's folder in <provider>/[archived/]<version>/release.yaml, and "" in
+	// any other layout. Releases with different folders go to different management clusters.
+	providerDir string
+	// retired is true if it is deprecated, or in archived/, where states are not maintained.
 	retired bool
 }
 
@@ -41,28 +41,28 @@ func locate(found []manifest.Release) []release {
 			folder, r.retired = filepath.Dir(folder), true
 		}
 		if versioned {
-			r.home = folder
+			r.providerDir = folder
 		}
 		releases[i] = r
 	}
 	return releases
 }
 
-// meets reports whether two releases may end up in one management cluster.
-func (r release) meets(other release) bool {
-	return r.home == other.home || r.home == "" || other.home == ""
+// sharesCluster reports whether two releases may end up in one management cluster.
+func (r release) sharesCluster(other release) bool {
+	return r.providerDir == other.providerDir || r.providerDir == "" || other.providerDir == ""
 }
 
 func (r release) at(entry plan.Entry, field ...string) manifest.Position {
 	return r.At(append([]string{"spec", entry.Section, strconv.Itoa(entry.Index)}, field...)...)
 }
 
-// listings pairs the deployed components with their entries, but for those that the schema has refused.
-func (r release) listings() iter.Seq2[plan.Entry, plan.ComponentRef] {
+// componentRefs pairs the deployed components with their entries. It skips those with an invalid name or version.
+func (r release) componentRefs() iter.Seq2[plan.Entry, plan.ComponentRef] {
 	return func(yield func(plan.Entry, plan.ComponentRef) bool) {
-		deployed := slices.DeleteFunc(plan.Contents(r.Release.Release), func(entry plan.Entry) bool { return !entry.Deployed })
-		for i, listing := range plan.ComponentRefs(r.Release.Release) {
-			if deployed[i].Name != "" && deployed[i].Version != "" && !yield(deployed[i], listing) {
+		deployed := slices.DeleteFunc(plan.Contents(r.Release.Release), func(e plan.Entry) bool { return !e.Deployed })
+		for i, ref := range plan.ComponentRefs(r.Release.Release) {
+			if deployed[i].Name != "" && deployed[i].Version != "" && !yield(deployed[i], ref) {
 				return
 			}
 		}

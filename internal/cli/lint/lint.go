@@ -1,4 +1,4 @@
-// Package lint finds what is wrong with Release files, with no cluster at hand.
+// Package lint checks Release files without a cluster.
 package lint
 
 import (
@@ -18,7 +18,7 @@ const (
 	Warning Severity = "warning"
 )
 
-// The rules, as scripts match them.
+// The rules, by the names that scripts match.
 const (
 	RuleFile       = "file"
 	RuleDuplicate  = "duplicate"
@@ -42,11 +42,11 @@ type Result struct {
 	Releases int `json:"releases"`
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
-	// Findings are by file and line, with the errors last, where a log shows them.
+	// Findings are sorted by file and line. Errors come last, so that the end of a log shows them.
 	Findings []Finding `json:"findings"`
 }
 
-// Check applies every rule. It fails only if a range in the requests makes no sense.
+// Check applies every rule. It fails only if a range in the requests is invalid.
 func Check(files manifest.Files, requests ...manifest.Requests) (Result, error) {
 	result := Result{Releases: len(files.Releases), Findings: []Finding{}}
 	for _, problem := range files.Problems {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/release-operator/release-operator/internal/cli/lint"
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 // release has its apps on line 7, and its components from line 9.
@@ -46,16 +46,25 @@ func TestRules(t *testing.T) {
 		want  []string
 	}{
 		"duplicate entries": {
-			map[string]string{"a.yaml": release("v1.0.0", "active", "{name: dns, version: 1.0.0}, {name: dns, version: 2.0.0}", api, api)},
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "{name: dns, version: 1.0.0}, {name: dns, version: 2.0.0}",
+					api, api),
+			},
 			[]string{"a.yaml:7 error duplicate", "a.yaml:10 error file"},
+		},
+		"a repeat that the CRD lets through because of a long name": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "",
+				api, api, "version: 1.0.0, name: "+strings.Repeat("x", 80))},
+			[]string{"a.yaml:10 error duplicate"},
 		},
 		"two versions may run side by side": {
 			map[string]string{"a.yaml": release("v1.0.0", "active", "", api, strings.Replace(api, "1.0.0", "2.0.0", 1))},
 			[]string{"a.yaml:10 warning duplicate"},
 		},
-		"each cycle is named once, and apps may depend on strangers": {
+		"each cycle is named once, and apps may depend on unlisted apps": {
 			map[string]string{"a.yaml": release("v1.0.0", "active",
-				"{name: a, version: 1.0.0, dependsOn: [b, stranger]}, {name: b, version: 1.0.0, dependsOn: [a]}", api+", dependsOn: [db]", db+", dependsOn: [api]")},
+				"{name: a, version: 1.0.0, dependsOn: [b, unlisted]}, {name: b, version: 1.0.0, dependsOn: [a]}",
+				api+", dependsOn: [db]", db+", dependsOn: [api]")},
 			[]string{"a.yaml:7 error dependency", "a.yaml:9 error dependency"},
 		},
 		"a cycle is one even if nothing is deployed": {
@@ -67,36 +76,52 @@ func TestRules(t *testing.T) {
 			[]string{"a.yaml:10 error dependency"},
 		},
 		"duplicate names": {
-			map[string]string{"a.yaml": release("v1.0.0", "active", "", api), "b.yaml": release("v1.0.0", "active", "", api)},
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", api),
+				"b.yaml": release("v1.0.0", "active", "", api),
+			},
 			[]string{"b.yaml:3 error duplicate"},
 		},
-		"a deprecated rival does not hide a live one": {
+		"a conflict with a deprecated release does not hide a live one": {
 			map[string]string{
 				"a.yaml": release("v1.0.0", "active", "", api), "b.yaml": release("v2.0.0", "deprecated", "", api),
-				"c.yaml": release("v3.0.0", "wip", "", patchedAPI), "d.yaml": release("v4.0.0", "deprecated", "", api+", values: {a: 1}"),
+				"c.yaml": release("v3.0.0", "wip", "", patchedAPI),
+				"d.yaml": release("v4.0.0", "deprecated", "", api+", values: {a: 1}"),
 			},
 			[]string{"d.yaml:9 warning conflict", "c.yaml:9 error conflict"},
 		},
 		"archived counts as deprecated": {
-			map[string]string{"aws/archived/v1.0.0/release.yaml": release("v1.0.0", "active", "", api), "aws/v2.0.0/release.yaml": release("v2.0.0", "active", "", patchedAPI)},
+			map[string]string{
+				"aws/archived/v1.0.0/release.yaml": release("v1.0.0", "active", "", api),
+				"aws/v2.0.0/release.yaml":          release("v2.0.0", "active", "", patchedAPI),
+			},
 			[]string{"aws/v2.0.0/release.yaml:9 warning conflict"},
 		},
 		"providers' folders share nothing": {
-			map[string]string{"aws/v1.0.0/release.yaml": release("v1.0.0", "active", "", api), "kvm/v1.0.0/release.yaml": release("v1.0.0", "active", "", patchedAPI)},
+			map[string]string{
+				"aws/v1.0.0/release.yaml": release("v1.0.0", "active", "", api),
+				"kvm/v1.0.0/release.yaml": release("v1.0.0", "active", "", patchedAPI),
+			},
 			nil,
 		},
 		"downgrades go by version order within a provider": {
 			map[string]string{
-				"a.yaml": release("aws-10.0.0", "active", "", "name: os, version: 1.0.0"), "b.yaml": release("aws-9.0.0", "active", "", "name: os, version: 2.0.0"),
+				"a.yaml": release("aws-10.0.0", "active", "", "name: os, version: 1.0.0"),
+				"b.yaml": release("aws-9.0.0", "active", "", "name: os, version: 2.0.0"),
 				"c.yaml": release("eks-11.0.0", "active", "", "name: os, version: 0.1.0"),
 			},
 			[]string{"a.yaml:9 warning downgrade"},
 		},
 		"requests": {
 			map[string]string{
-				"requests.yaml": requests, "below.yaml": release("v1.0.0", "active", "", api), "unmet.yaml": release("v2.0.0-rc1", "wip", "", api) + "---\n" + release("v2.0.0", "active", "", api),
-				"excepted.yaml": release("v2.1.0", "active", "", api), "retired.yaml": release("v2.2.0", "deprecated", "", api),
-				"lacking.yaml": release("v2.3.0", "active", "", db), "met.yaml": release("v2.4.0", "active", "", "name: api, version: 1.1.0-gs1"),
+				"requests.yaml": requests,
+				"below.yaml":    release("v1.0.0", "active", "", api),
+				"unmet.yaml": release("v2.0.0-rc1", "wip", "", api) + "---\n" +
+					release("v2.0.0", "active", "", api),
+				"excepted.yaml": release("v2.1.0", "active", "", api),
+				"retired.yaml":  release("v2.2.0", "deprecated", "", api),
+				"lacking.yaml":  release("v2.3.0", "active", "", db),
+				"met.yaml":      release("v2.4.0", "active", "", "name: api, version: 1.1.0-gs1"),
 			},
 			[]string{"lacking.yaml:4 error request", "unmet.yaml:19 error request"},
 		},
@@ -138,7 +163,9 @@ func check(t *testing.T, root, requestsPattern string) lint.Result {
 func TestRealReleasesHaveNoErrors(t *testing.T) {
 	result := check(t, clustertest.Data(t, "releases"), "*/requests.yaml")
 	says := func(text string) bool {
-		return slices.ContainsFunc(result.Findings, func(finding lint.Finding) bool { return strings.Contains(finding.Message, text) })
+		return slices.ContainsFunc(result.Findings, func(finding lint.Finding) bool {
+			return strings.Contains(finding.Message, text)
+		})
 	}
 	if result.Errors > 0 {
 		t.Errorf("%d errors, the last of them %+v", result.Errors, result.Findings[len(result.Findings)-1])

@@ -2,16 +2,15 @@ package manifest
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	pathfield "k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
@@ -24,8 +23,8 @@ const (
 
 var releaseHeader = regexp.MustCompile(`release\.giantswarm\.io\\?/v1|kind"?: *["']?Release\b`)
 
-// readReleases reads one file. One that was merely found in a folder may be
-// anything, so its faults count only if it seems to be meant as a Release.
+// readReleases reads one file. A file that the user did not name may be anything, so its syntax errors are reported
+// only if it looks like a Release.
 func readReleases(name string, from io.Reader, named bool) Files {
 	base := strings.ToLower(filepath.Base(name))
 	conventional := strings.TrimSuffix(base, filepath.Ext(base)) == "release"
@@ -49,41 +48,43 @@ func readReleases(name string, from io.Reader, named bool) Files {
 		objects += files.readObject(name, document, false)
 	}
 	if conventional && objects == 0 && len(files.Problems) == 0 {
-		files.complain(Position{name, 1}, "holds no object: a Release starts with apiVersion and kind")
+		files.addProblem(Position{name, 1}, "holds no object: a Release starts with apiVersion and kind")
 	}
 	return files
 }
 
-// readObject takes the Releases out of a document, and counts the objects of any kind.
-// The API server leaves the header off the items of some lists, so those are known by their list.
+// readObject reads the Releases in a document, and returns how many objects of any kind it has. The API server omits
+// apiVersion and kind from the items of a ReleaseList, so those are recognised by their list.
 func (f *Files) readObject(name string, node *yaml.Node, inReleaseList bool) int {
 	node = resolve(node)
 	apiVersion, kind := textOf(node, "apiVersion"), textOf(node, "kind")
-	items := node
+	items, ourVersion := node, apiVersion == v1alpha1.GroupVersion.String()
 	if strings.HasSuffix(kind, "List") {
 		items = child(node, "items")
 	}
 	if items != nil && items.Kind == yaml.SequenceNode {
 		objects := 0
 		for _, item := range items.Content {
-			objects += f.readObject(name, item, kind == releaseKind+"List" && apiVersion == v1alpha1.GroupVersion.String())
+			objects += f.readObject(name, item, kind == releaseKind+"List" && ourVersion)
 		}
 		return objects
 	}
 
 	at := Position{name, node.Line}
 	switch {
-	case kind == releaseKind && apiVersion == v1alpha1.GroupVersion.String(), inReleaseList && kind+apiVersion == "":
+	case kind == releaseKind && ourVersion, inReleaseList && kind+apiVersion == "":
 		f.readRelease(at, node)
 	case meantAsRelease(node, apiVersion, kind):
-		f.complain(at, "a Release needs apiVersion %q and kind %q, not %q and %q", v1alpha1.GroupVersion, releaseKind, apiVersion, kind)
+		f.addProblem(at, "a Release needs apiVersion %q and kind %q, not %q and %q",
+			v1alpha1.GroupVersion, releaseKind, apiVersion, kind)
 	case kind == "":
 		return 0
 	}
 	return 1
 }
 
-// meantAsRelease tells a slip in the header from another project's kind of the same name.
+// meantAsRelease reports whether an object is a Release with a wrong apiVersion or kind, rather than another project's
+// kind of the same name.
 func meantAsRelease(node *yaml.Node, apiVersion, kind string) bool {
 	ourGroup := strings.Contains(apiVersion, v1alpha1.GroupVersion.Group)
 	spec := child(node, "spec")
@@ -98,27 +99,22 @@ func meantAsRelease(node *yaml.Node, apiVersion, kind string) bool {
 
 func (f *Files) readRelease(at Position, node *yaml.Node) {
 	checker := checker{file: at.File}
-	value, _ := checker.value(node, releaseSchema(), "")
 	release := Release{Release: &v1alpha1.Release{}, Position: at, node: node}
-	encoded, err := json.Marshal(value)
-	if err == nil {
-		err = json.Unmarshal(encoded, release.Release)
-	}
-	switch {
+	switch size, err := checker.decode(node, releaseSchema(), release.Release); {
 	case err != nil:
-		checker.complain(node, "", "is not a Release: %v", err)
-	case len(encoded) > maxReleaseBytes:
-		checker.complain(node, "", "is larger than the %d KiB that a cluster can store", maxReleaseBytes>>10)
+		checker.addProblem(node, "", "is not a Release: %v", err)
+	case size > maxReleaseBytes:
+		checker.addProblem(node, "", "is larger than the %d KiB that a cluster can store", maxReleaseBytes>>10)
 	}
 	release.TypeMeta = metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: releaseKind}
-	release.ObjectMeta = metav1.ObjectMeta{Name: release.Name, Labels: release.Labels, Annotations: release.Annotations}
-	release.Status = v1alpha1.ReleaseStatus{}
 	f.Problems = append(f.Problems, checker.problems...)
 	if release.Name == "" {
-		return // The schema has said so.
+		return // The schema check has reported that.
 	}
-	for _, fault := range apivalidation.ValidateObjectMeta(&release.ObjectMeta, false, apivalidation.NameIsDNSSubdomain, pathfield.NewPath("metadata")) {
-		f.Problems = append(f.Problems, Problem{Position: release.At(strings.Split(fault.Field, ".")...), Message: fault.Error(), schema: true})
+	root := field.NewPath("metadata")
+	for _, err := range validation.ValidateObjectMeta(&release.ObjectMeta, false, validation.NameIsDNSSubdomain, root) {
+		at := release.At(strings.Split(err.Field, ".")...)
+		f.Problems = append(f.Problems, Problem{Position: at, Message: err.Error(), schema: true})
 	}
 	f.Releases = append(f.Releases, release)
 }

@@ -13,7 +13,7 @@ import (
 
 var errTooDeep = errors.New("nested too deeply")
 
-// jsonParser makes YAML nodes of JSON. The YAML parser itself refuses some JSON:
+// jsonParser parses JSON into YAML nodes. The YAML parser rejects some valid input:
 // surrogate pairs, and the streams of objects that jq prints.
 type jsonParser struct {
 	*json.Decoder
@@ -60,7 +60,8 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 	case bool:
 		node.Tag = "!!bool"
 	case json.Number:
-		if node.Tag = "!!int"; strings.ContainsAny(node.Value, ".eE") {
+		node.Tag = "!!int"
+		if strings.ContainsAny(node.Value, ".eE") {
 			node.Tag = "!!float"
 		}
 	default:

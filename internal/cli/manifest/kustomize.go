@@ -15,24 +15,24 @@ import (
 )
 
 // kustomizing serializes builds: kustomize keeps its schema in package variables.
-var kustomizing sync.Mutex
+var kustomizeMutex sync.Mutex
 
 func isKustomization(name string) bool {
 	return slices.Contains(konfig.RecognizedKustomizationFileNames(), name)
 }
 
-// followKustomization adds the resources that a kustomization names, which may lie
-// outside its folder, and takes out its patches, which look like Releases with fields missing.
+// followKustomization adds the resources that a kustomization names, which may be outside its folder. It excludes the
+// patches, which would look like Releases with missing fields.
 func (w *walk) followKustomization(path string) {
 	root, err := readOneDocument(path)
 	if err != nil {
 		w.fail(*err)
 		return
 	}
-	for _, entry := range listed(root, "resources", "bases", "components") {
+	for _, entry := range listEntries(root, "resources", "bases", "components") {
 		at, target := Position{path, entry.Line}, filepath.Join(filepath.Dir(path), entry.Value)
 		switch info, err := os.Stat(target); {
-		case err != nil && remote(entry.Value):
+		case err != nil && isRemote(entry.Value):
 			w.fail(problemAt(at, "%s is not fetched; pipe the output of `kubectl kustomize` to - instead", entry.Value))
 		case err != nil:
 			w.fail(problemAt(at, "cannot read %s: %v", entry.Value, cause(err)))
@@ -42,7 +42,7 @@ func (w *walk) followKustomization(path string) {
 			w.file(target, w.listedOnly)
 		}
 	}
-	for _, entry := range listed(root, "patches", "patchesStrategicMerge", "patchesJson6902") {
+	for _, entry := range listEntries(root, "patches", "patchesStrategicMerge", "patchesJson6902") {
 		if inner := child(entry, "path"); inner != nil {
 			entry = inner
 		}
@@ -50,11 +50,11 @@ func (w *walk) followKustomization(path string) {
 	}
 }
 
-func remote(resource string) bool {
-	return strings.Contains(resource, "://") || strings.HasPrefix(resource, "git@") || strings.HasPrefix(resource, "github.com")
+func isRemote(url string) bool {
+	return strings.Contains(url, "://") || strings.HasPrefix(url, "git@") || strings.HasPrefix(url, "github.com")
 }
 
-func listed(root *yaml.Node, keys ...string) []*yaml.Node {
+func listEntries(root *yaml.Node, keys ...string) []*yaml.Node {
 	var entries []*yaml.Node
 	for _, key := range keys {
 		if list := child(root, key); list != nil && list.Kind == yaml.SequenceNode {
@@ -64,7 +64,7 @@ func listed(root *yaml.Node, keys ...string) []*yaml.Node {
 	return entries
 }
 
-// build runs kustomize, and gives each Release the position of its source where it kept its name.
+// build runs kustomize. A Release that kept its name gets the position of its source file.
 func build(dir string) Files {
 	sources, problems := kustomizeSources(dir)
 	if len(problems) > 0 {
@@ -76,32 +76,32 @@ func build(dir string) Files {
 	}
 	built := readReleases(dir+" (as kustomize builds it)", bytes.NewReader(output), true)
 	if len(built.Problems) > 0 {
-		return Files{Problems: inSourceTerms(built.Problems, sources.Problems)}
+		return Files{Problems: withSourcePositions(built.Problems, sources.Problems)}
 	}
 	for i, release := range built.Releases {
 		built.Releases[i].Position, built.Releases[i].node = Position{File: dir}, nil
-		if at := slices.IndexFunc(sources.Releases, func(source Release) bool { return source.Name == release.Name }); at >= 0 {
+		if at := slices.IndexFunc(sources.Releases, func(r Release) bool { return r.Name == release.Name }); at >= 0 {
 			built.Releases[i].Position = sources.Releases[at].Position
 		}
 	}
 	return built
 }
 
-// kustomizeSources reads what kustomize is about to, since kustomize has no
-// limits and would fetch remote bases. A source that breaks the schema may yet
-// be mended by a patch, so that is not fatal.
+// kustomizeSources reads the files that kustomize is about to read, because kustomize has no size limits and would
+// fetch remote bases. Schema errors are not fatal here, since a patch may fix them.
 func kustomizeSources(dir string) (sources Files, fatal []Problem) {
 	walk := newWalk(Options{})
 	walk.listedOnly = true
 	walk.folder(dir)
 	sources = walk.read()
-	return sources, slices.DeleteFunc(slices.Clone(sources.Problems), func(problem Problem) bool { return problem.schema })
+	return sources, slices.DeleteFunc(slices.Clone(sources.Problems), func(p Problem) bool { return p.schema })
 }
 
-// inSourceTerms points at the source where that has the same problem as the output.
-func inSourceTerms(built, sources []Problem) []Problem {
+// withSourcePositions replaces each problem in kustomize's output with the same problem in a source file, if there is
+// one.
+func withSourcePositions(built, sources []Problem) []Problem {
 	for i, problem := range built {
-		if at := slices.IndexFunc(sources, func(source Problem) bool { return source.Message == problem.Message }); at >= 0 {
+		if at := slices.IndexFunc(sources, func(p Problem) bool { return p.Message == problem.Message }); at >= 0 {
 			built[i] = sources[at]
 			sources = slices.Delete(sources, at, at+1)
 		}
@@ -110,16 +110,17 @@ func inSourceTerms(built, sources []Problem) []Problem {
 }
 
 func kustomize(dir string) ([]byte, error) {
-	kustomizing.Lock()
-	defer kustomizing.Unlock()
-	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(decodingDisk{filesys.MakeFsOnDisk()}, dir)
+	kustomizeMutex.Lock()
+	defer kustomizeMutex.Unlock()
+	disk := decodingDisk{filesys.MakeFsOnDisk()}
+	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, dir)
 	if err != nil {
 		return nil, err
 	}
 	return resources.AsYaml()
 }
 
-// decodingDisk hands kustomize UTF-8, whatever the files are saved in.
+// decodingDisk converts files to UTF-8 as kustomize reads them.
 type decodingDisk struct{ filesys.FileSystem }
 
 func (d decodingDisk) ReadFile(path string) ([]byte, error) {

@@ -1,4 +1,4 @@
-// Package manifest reads Releases from files as people keep them, checks each
+// Package manifest reads Releases from files and folders, checks each
 // against the CRD's schema, and fills in the CRD's defaults, so that a file
 // compares equal to the object that the API server would store for it.
 package manifest
@@ -24,7 +24,7 @@ type Position struct {
 	Line int
 }
 
-// String is file:line, as editors and CI read it.
+// String returns file:line, as editors and CI read it.
 func (p Position) String() string {
 	if p.Line == 0 {
 		return p.File
@@ -32,7 +32,7 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-// Problem is a fault in a file.
+// Problem is an error in a file.
 type Problem struct {
 	Position
 	Message string
@@ -53,23 +53,23 @@ func (p Problem) Error() string {
 type Release struct {
 	*v1alpha1.Release
 	Position
-	// node is nil for what kustomize has built.
+	// node is nil for a Release that kustomize built.
 	node *yaml.Node
 }
 
-// At gives the position of a field, such as "spec", "apps", "3", or of as much of that path as exists.
+// At returns the position of a field, such as "spec", "apps", "3", or else of its nearest existing parent.
 func (r Release) At(path ...string) Position {
 	return Position{r.File, cmp.Or(lineOf(r.node, path), r.Line)}
 }
 
-// Files is what was read.
+// Files is the result of reading some paths.
 type Files struct {
-	// Releases are in the order of the paths, and of the names within a folder. One with problems lacks its faulty fields.
+	// Releases are in the order of the paths, and of the names within a folder. Invalid fields are left out.
 	Releases []Release
 	Problems []Problem
 }
 
-// Err joins the first few problems, or is nil.
+// Err returns the first few problems as one error, or nil.
 func (f Files) Err() error {
 	const shown = 10
 	var errs []error
@@ -82,7 +82,7 @@ func (f Files) Err() error {
 	return errors.Join(errs...)
 }
 
-// Objects gives the Releases without their positions.
+// Objects returns the Releases without their positions.
 func (f Files) Objects() []*v1alpha1.Release {
 	objects := make([]*v1alpha1.Release, len(f.Releases))
 	for i, release := range f.Releases {
@@ -91,12 +91,7 @@ func (f Files) Objects() []*v1alpha1.Release {
 	return objects
 }
 
-func (f *Files) add(more Files) {
-	f.Releases = append(f.Releases, more.Releases...)
-	f.Problems = append(f.Problems, more.Problems...)
-}
-
-func (f *Files) complain(at Position, format string, args ...any) {
+func (f *Files) addProblem(at Position, format string, args ...any) {
 	f.Problems = append(f.Problems, problemAt(at, format, args...))
 }
 
@@ -109,8 +104,8 @@ type Options struct {
 	Build bool
 }
 
-// Read reads files and folders. The error says that a path cannot be opened, or
-// that none holds a Release; what is wrong inside files is in Files.Problems.
+// Read reads files and folders. It fails if a path cannot be opened or no Release is found. Errors inside files are
+// returned in Files.Problems.
 func Read(options Options, paths ...string) (Files, error) {
 	walk := newWalk(options)
 	for _, path := range paths {
@@ -120,21 +115,21 @@ func Read(options Options, paths ...string) (Files, error) {
 	}
 	files := walk.read()
 	if len(files.Releases) == 0 && len(files.Problems) == 0 {
-		return Files{}, fmt.Errorf("no Release (apiVersion %s) found in %s", v1alpha1.GroupVersion, spell(paths))
+		return Files{}, fmt.Errorf("no Release (apiVersion %s) found in %s", v1alpha1.GroupVersion, describePaths(paths))
 	}
 	return files, nil
 }
 
-// Load gives every Release below the paths, and fails on any problem.
+// Load returns every Release under the paths, and fails on any problem.
 func Load(paths ...string) ([]*v1alpha1.Release, error) {
 	files, err := Read(Options{}, paths...)
-	if err = cmp.Or(err, files.Err()); err != nil {
+	if err := cmp.Or(err, files.Err()); err != nil {
 		return nil, err
 	}
 	return files.Objects(), nil
 }
 
-func spell(paths []string) string {
+func describePaths(paths []string) string {
 	switch {
 	case slices.Equal(paths, []string{Stdin}):
 		return "standard input"

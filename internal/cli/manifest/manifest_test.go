@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 const clean = `apiVersion: release.giantswarm.io/v1alpha1
@@ -67,11 +67,13 @@ func TestEveryFormGivesTheCleanResult(t *testing.T) {
 	clustertest.Must(t, err)
 	tabbed, err := json.MarshalIndent(json.RawMessage(compact), "", "\t")
 	clustertest.Must(t, err)
-	stored := edited("metadata:\n", "status: {ready: true, old: 1}\nmetadata:\n  uid: x\n  resourceVersion: \"7\"\n  creationTimestamp: null\n")
+	stored := edited("metadata:\n", "status: {ready: true, old: 1}\nmetadata:\n"+
+		"  uid: x\n  resourceVersion: \"7\"\n  creationTimestamp: null\n")
 	const other = "apiVersion: helm.crossplane.io/v1beta1\nkind: Release\nmetadata: {name: x}\n"
 
 	want := readText(t, clean).Objects()
-	if spec := want[0].Spec; spec.Components[0].Catalog != "control-plane-catalog" || spec.Apps[0].Catalog != "default" || spec.Notice != "café 🚀" {
+	spec := want[0].Spec
+	if spec.Components[0].Catalog != "control-plane-catalog" || spec.Apps[0].Catalog != "default" || spec.Notice != "café 🚀" {
 		t.Fatalf("the clean file gave %+v", spec)
 	}
 	for name, text := range map[string]string{
@@ -105,7 +107,19 @@ func TestProblemsNameTheLineAndTheCause(t *testing.T) {
 	for i := 1; i < 12; i++ {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
+	job := func(fields string) string { return clean + "  jobs:\n  - {name: a, image: b, " + fields + "}\n" }
 	for _, test := range []struct{ text, want string }{
+		{clean + "  - {name: api, version: 2.0.0}\n  - {name: db, version: 2.0.0}\n", ":16: spec.components: a component is"},
+		{job("args: []") + "  - {name: a, image: c}\n", `:18: spec.jobs[1] repeats the name "a" of line 17`},
+		{edited("T00:00:00Z", "t00:00:00z"), ":7: spec.date is"},
+		{job("resources: {limits: {cpu: 10000000000000000000}}"), ":17: spec.jobs[0].resources.limits.cpu is"},
+		{job("timeout: 0s"), ":17: spec.jobs[0].timeout: must be a duration"},
+		{job("gate: Later"), `:17: spec.jobs[0].gate is "Later", and must be one of PreDeploy, PostDeploy`},
+		{job("backoffLimit: -1"), ":17: spec.jobs[0].backoffLimit is -1, and must be at least 0"},
+		{job("backoffLimit: few"), `must be a whole number, not the text "few"`},
+		{edited("name: dns", `name: ""`), ":10: spec.apps[0].name has 0 characters, and needs at least 1"},
+		{edited("name: dns", "name: [dns]"), ":10: spec.apps[0].name must be text, not a list"},
+		{clean + "    values: {a: .nan}\n", ":16: spec.components[0].values.a is .nan, which JSON cannot hold"},
 		{edited("version: 1.2.3", "versiom: 1.2.3"), ":11: spec.apps[0].versiom is an unknown key; did you mean version?"},
 		{edited("1.2.3", "1.20"), `:11: spec.apps[0].version is "1.20", and must be a semantic version`},
 		{edited("name: dns", "name: no"), `:10: spec.apps[0].name must be text: write "no"`},
@@ -126,7 +140,8 @@ func TestProblemsNameTheLineAndTheCause(t *testing.T) {
 		{"a: " + strings.Repeat("[", 50000), "nested deeper than the limit of 100"},
 		{clean + strings.Repeat("#", 32<<20), "larger than the limit of 32 MiB"},
 	} {
-		if problems := readText(t, test.text).Problems; len(problems) != 1 || !strings.Contains(problems[0].Error(), test.want) {
+		problems := readText(t, test.text).Problems
+		if len(problems) != 1 || !strings.Contains(problems[0].Error(), test.want) {
 			t.Errorf("want one problem with %q, got %v", test.want, problems)
 		}
 	}
@@ -164,8 +179,11 @@ func TestFoldersWithOtherFiles(t *testing.T) {
 
 // Skipping it would have `plan --prune` delete the release.
 func TestBrokenReleaseInAFolderIsNotSkipped(t *testing.T) {
-	for name, text := range map[string]string{"a.yaml": clean + "\t:", "release.yaml": "", "b.yaml": edited("kind: Release\n", "")} {
-		if _, err := manifest.Load(folder(t, map[string]string{"good.yaml": edited("v1.0.0", "v2.0.0"), name: text})); err == nil {
+	for name, text := range map[string]string{
+		"a.yaml": clean + "\t:", "release.yaml": "", "b.yaml": edited("kind: Release\n", ""),
+	} {
+		root := folder(t, map[string]string{"good.yaml": edited("v1.0.0", "v2.0.0"), name: text})
+		if _, err := manifest.Load(root); err == nil {
 			t.Errorf("%s was skipped", name)
 		}
 	}
@@ -173,11 +191,12 @@ func TestBrokenReleaseInAFolderIsNotSkipped(t *testing.T) {
 
 func TestKustomize(t *testing.T) {
 	root := folder(t, map[string]string{
-		"base/kustomization.yaml":   "resources: [one.yaml]\n",
-		"base/one.yaml":             encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
-		"base/archived/old.yaml":    edited("v1.0.0", "v0.1.0"),
-		"prod/kustomization.yaml":   "resources: [../base]\npatches: [{path: retire.yaml}]\n",
-		"prod/retire.yaml":          "apiVersion: " + v1alpha1.GroupVersion.String() + "\nkind: Release\nmetadata: {name: v1.0.0}\nspec: {state: deprecated}\n",
+		"base/kustomization.yaml": "resources: [one.yaml]\n",
+		"base/one.yaml":           encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
+		"base/archived/old.yaml":  edited("v1.0.0", "v0.1.0"),
+		"prod/kustomization.yaml": "resources: [../base]\npatches: [{path: retire.yaml}]\n",
+		"prod/retire.yaml": "apiVersion: " + v1alpha1.GroupVersion.String() + "\nkind: Release\n" +
+			"metadata: {name: v1.0.0}\nspec: {state: deprecated}\n",
 		"remote/kustomization.yaml": "resources:\n- https://127.0.0.1:1/releases.git\n",
 	})
 	for build, want := range map[bool]string{true: "v1.0.0:deprecated", false: "v0.1.0:active v1.0.0:active"} {
@@ -186,7 +205,8 @@ func TestKustomize(t *testing.T) {
 			t.Errorf("build %t: got %q, %v, %v", build, names(files), err, files.Err())
 		}
 		files, _ = manifest.Read(manifest.Options{Build: build}, filepath.Join(root, "remote"))
-		if !strings.Contains(fmt.Sprint(files.Err()), "kustomization.yaml:2: https://127.0.0.1:1/releases.git is not fetched") {
+		if !strings.Contains(fmt.Sprint(files.Err()),
+			"kustomization.yaml:2: https://127.0.0.1:1/releases.git is not fetched") {
 			t.Errorf("build %t: a remote base gave %v", build, files.Err())
 		}
 	}

@@ -1,13 +1,14 @@
 package manifest
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
 )
 
-type field struct{ key, value *yaml.Node }
+type keyValue struct{ key, value *yaml.Node }
 
 func resolve(node *yaml.Node) *yaml.Node {
 	if node != nil && node.Kind == yaml.AliasNode {
@@ -20,17 +21,17 @@ func isNull(node *yaml.Node) bool {
 	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
 }
 
-// fields gives a mapping's own fields, repeats included, and then those that only its merge keys bring.
-func fields(mapping *yaml.Node) []field {
+// fields returns a mapping's own fields, repeats included, followed by those that only merge keys (<<) add.
+func fields(mapping *yaml.Node) []keyValue {
 	if mapping = resolve(mapping); mapping == nil || mapping.Kind != yaml.MappingNode {
 		return nil
 	}
-	var own, merged []field
+	var own, merged []keyValue
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key, value := resolve(pair[0]), resolve(pair[1])
 		switch {
 		case key.Tag != "!!merge":
-			own = append(own, field{key, value})
+			own = append(own, keyValue{key, value})
 		case value.Kind == yaml.SequenceNode:
 			for _, source := range value.Content {
 				merged = append(merged, fields(source)...)
@@ -54,7 +55,7 @@ func fields(mapping *yaml.Node) []field {
 	return own
 }
 
-// child gives the value of a key, or nil.
+// child returns the value of a key, or nil.
 func child(mapping *yaml.Node, key string) *yaml.Node {
 	for _, f := range fields(mapping) {
 		if f.key.Value == key {
@@ -71,19 +72,42 @@ func textOf(mapping *yaml.Node, key string) string {
 	return ""
 }
 
+// lineOf returns the line of the deepest part of a path that exists, or 0.
 func lineOf(node *yaml.Node, path []string) int {
 	line := 0
 	for _, step := range path {
-		if index, err := strconv.Atoi(step); err == nil && node != nil && node.Kind == yaml.SequenceNode && index < len(node.Content) {
+		index, err := strconv.Atoi(step)
+		if err == nil && node != nil && node.Kind == yaml.SequenceNode && index < len(node.Content) {
 			node, line = resolve(node.Content[index]), node.Content[index].Line
 			continue
 		}
 		all := fields(node)
-		at := slices.IndexFunc(all, func(f field) bool { return f.key.Value == step })
+		at := slices.IndexFunc(all, func(f keyValue) bool { return f.key.Value == step })
 		if at < 0 {
 			break
 		}
 		node, line = all[at].value, all[at].key.Line
 	}
 	return line
+}
+
+// yaml11Booleans are booleans to kubectl, which reads YAML 1.1, but text to this parser.
+var yaml11Booleans = map[string]bool{
+	"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
+	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
+}
+
+// scalarOf returns the value that kubectl would send. An unquoted date stays text.
+func scalarOf(node *yaml.Node) any {
+	if boolean, found := yaml11Booleans[node.Value]; found && node.Style == 0 {
+		return boolean
+	}
+	var value any
+	if tag := node.ShortTag(); tag == "!!str" || tag == "!!timestamp" || node.Decode(&value) != nil {
+		return node.Value
+	}
+	if number, fractional := value.(float64); fractional && number == math.Trunc(number) && math.Abs(number) < 1<<53 {
+		return int(number)
+	}
+	return value
 }

@@ -14,22 +14,21 @@ import (
 
 var yamlErrorLine = regexp.MustCompile(`^line (\d+): `)
 
-// parse gives the documents of a YAML or JSON stream, none of them past a limit.
+// parse returns the documents of a YAML or JSON stream, after checking the limits.
 func parse(name string, text []byte) ([]*yaml.Node, *Problem) {
 	if bytes.Count(text, []byte("\n"))+bytes.Count(text, []byte(",")) > maxSeparators {
 		return nil, new(problemAt(Position{File: name}, "has more than the limit of %d lines and commas", maxSeparators))
 	}
-	var documents []*yaml.Node
-	var problem *Problem
-	if start := bytes.TrimSpace(text); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) {
-		if documents, problem = parseJSON(name, text); problem != nil {
-			// YAML in flow style starts alike.
-			if asYAML, failure := parseYAML(name, text); failure == nil && !strings.HasSuffix(strings.ToLower(name), ".json") {
-				documents, problem = asYAML, nil
-			}
+	start, parser := bytes.TrimSpace(text), parseYAML
+	looksLikeJSON := bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("["))
+	if looksLikeJSON {
+		parser = parseJSON
+	}
+	documents, problem := parser(name, text)
+	if problem != nil && looksLikeJSON && !strings.HasSuffix(strings.ToLower(name), ".json") {
+		if flowStyle, failure := parseYAML(name, text); failure == nil {
+			documents, problem = flowStyle, nil
 		}
-	} else {
-		documents, problem = parseYAML(name, text)
 	}
 	if problem != nil {
 		return nil, problem
@@ -52,7 +51,7 @@ func parseYAML(name string, text []byte) ([]*yaml.Node, *Problem) {
 	}
 }
 
-// yamlProblem takes the line out of the parser's message, which is all that its errors offer.
+// yamlProblem converts a parser error to a Problem. The line is only available in the error's text.
 func yamlProblem(name string, text []byte, err error) *Problem {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
 	if match := yamlErrorLine.FindStringSubmatch(message); match != nil {
@@ -62,16 +61,16 @@ func yamlProblem(name string, text []byte, err error) *Problem {
 	if strings.Contains(message, "exceeded max depth") {
 		return tooDeep(Position{name, line})
 	}
-	for _, trap := range traps {
-		if at := trap.pattern.FindIndex(text); at != nil {
-			return new(problemAt(Position{name, lineAt(text, at[0])}, "not valid YAML: %s (%s)", trap.cause, message))
+	for _, mistake := range commonMistakes {
+		if at := mistake.pattern.FindIndex(text); at != nil {
+			return new(problemAt(Position{name, lineAt(text, at[0])}, "not valid YAML: %s (%s)", mistake.cause, message))
 		}
 	}
 	return new(problemAt(Position{name, line}, "not valid YAML: %s", message))
 }
 
-// traps are common causes of a syntax error, which the parser's own words do not give away.
-var traps = []struct {
+// commonMistakes are causes of syntax errors that the parser's own messages do not reveal.
+var commonMistakes = []struct {
 	pattern *regexp.Regexp
 	cause   string
 }{
@@ -108,4 +107,52 @@ func readOneDocument(path string) (*yaml.Node, *Problem) {
 		}
 	}
 	return root, nil
+}
+
+const (
+	maxDepth = 100
+	// maxSeparators limits the values in a file before parsing, since a node takes 100 times the memory of its text.
+	maxSeparators = 1_500_000
+	// maxAliasBytes is how much the aliases of one file may add to it.
+	maxAliasBytes = 8 << 20
+	// nodeBytes is the overhead that is counted for each value.
+	nodeBytes = 16
+)
+
+func tooDeep(at Position) *Problem {
+	return new(problemAt(at, "is nested deeper than the limit of %d levels", maxDepth))
+}
+
+// checkLimits checks the nesting depth, and how much aliases add when expanded. An alias that contains itself stops at
+// the depth limit.
+func checkLimits(name string, documents []*yaml.Node) *Problem {
+	added := 0
+	var check func(node *yaml.Node, depth, aliasLine int) *Problem
+	check = func(node *yaml.Node, depth, aliasLine int) *Problem {
+		if node.Kind == yaml.AliasNode {
+			node, aliasLine = node.Alias, max(aliasLine, node.Line)
+		}
+		if aliasLine > 0 {
+			added += nodeBytes + len(node.Value)
+		}
+		switch {
+		case depth > maxDepth:
+			return tooDeep(Position{name, max(aliasLine, node.Line)})
+		case added > maxAliasBytes:
+			at := Position{name, aliasLine}
+			return new(problemAt(at, "its YAML aliases expand past the limit of %d MiB", maxAliasBytes>>20))
+		}
+		for _, inner := range node.Content {
+			if problem := check(inner, depth+1, aliasLine); problem != nil {
+				return problem
+			}
+		}
+		return nil
+	}
+	for _, document := range documents {
+		if problem := check(document, 0, 0); problem != nil {
+			return problem
+		}
+	}
+	return nil
 }

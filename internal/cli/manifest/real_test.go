@@ -3,8 +3,8 @@ package manifest_test
 import (
 	"testing"
 
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 func TestRealFolders(t *testing.T) {

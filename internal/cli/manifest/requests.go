@@ -1,8 +1,9 @@
 package manifest
 
 import (
-	"encoding/json"
 	"strconv"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
 // Requests is a requests.yaml: which versions some range of releases must carry.
@@ -27,38 +28,35 @@ type Request struct {
 	Line    int         `json:"-"`
 }
 
-// Exception frees some releases from a request.
+// Exception exempts some releases from a request.
 type Exception struct {
 	// Releases is a release's version, or a range.
 	Releases string `json:"releaseVersion"`
 }
 
 func requestsSchema() *schema {
-	text := &schema{Type: "string"}
-	listOf := func(properties map[string]*schema, required ...string) *schema {
-		return &schema{Type: "array", Items: &schema{Type: "object", Properties: properties, Required: required}}
+	type properties = map[string]schemaProps
+	listOf := func(fields properties, required ...string) schemaProps {
+		item := &schemaProps{Type: "object", Properties: fields, Required: required}
+		return schemaProps{Type: "array", Items: &apiextensionsv1.JSONSchemaPropsOrArray{Schema: item}}
 	}
-	except := listOf(map[string]*schema{"releaseVersion": text, "reason": text}, "releaseVersion")
-	requests := listOf(map[string]*schema{"name": text, "version": text, "issue": {ignored: true}, "except": except}, "name", "version")
-	rules := listOf(map[string]*schema{"name": text, "requests": requests}, "name")
-	return &schema{Type: "object", Properties: map[string]*schema{"releases": rules}, Required: []string{"releases"}}
+	text := schemaProps{Type: "string"}
+	except := listOf(properties{"releaseVersion": text, "reason": text}, "releaseVersion")
+	requests := listOf(properties{"name": text, "version": text, "issue": {}, "except": except}, "name", "version")
+	rules := listOf(properties{"name": text, "requests": requests}, "name")
+	return compile(schemaProps{Type: "object", Properties: properties{"releases": rules}, Required: []string{"releases"}})
 }
 
-// ReadRequests reads a requests.yaml. Half a set of rules is of no use, so any problem is an error.
+// ReadRequests reads a requests.yaml. Any problem is an error, because an incomplete set of rules would mislead.
 func ReadRequests(path string) (Requests, error) {
 	root, problem := readOneDocument(path)
 	if problem != nil {
 		return Requests{}, *problem
 	}
-	checker := checker{file: path}
-	value, _ := checker.value(root, requestsSchema(), "")
-	if err := (Files{Problems: checker.problems}).Err(); err != nil {
-		return Requests{}, err
-	}
-	requests := Requests{File: path}
-	encoded, err := json.Marshal(value)
-	if err == nil {
-		err = json.Unmarshal(encoded, &requests)
+	checker, requests := checker{file: path}, Requests{File: path}
+	_, err := checker.decode(root, requestsSchema(), &requests)
+	if len(checker.problems) > 0 {
+		return Requests{}, Files{Problems: checker.problems}.Err()
 	}
 	if err != nil {
 		return Requests{}, problemAt(Position{File: path}, "%v", err)

@@ -1,72 +1,127 @@
 package manifest
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"maps"
-	"regexp"
+	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+	"k8s.io/kube-openapi/pkg/validation/validate"
+	"sigs.k8s.io/yaml"
 
 	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
-// schema is the part of OpenAPI that the Release CRD uses. The API server's own
-// validator knows no lines, and no YAML: it cannot say that 1.30 wants quotes.
-type schema struct {
-	Type                 string                     `yaml:"type"`
-	Format               string                     `yaml:"format"`
-	Properties           map[string]*schema         `yaml:"properties"`
-	AdditionalProperties *schema                    `yaml:"additionalProperties"`
-	Required             []string                   `yaml:"required"`
-	Items                *schema                    `yaml:"items"`
-	Default              yaml.Node                  `yaml:"default"`
-	Enum                 []string                   `yaml:"enum"`
-	Pattern              *regexp.Regexp             `yaml:"pattern"`
-	MinLength            int                        `yaml:"minLength"`
-	MaxLength            int                        `yaml:"maxLength"`
-	MinItems             int                        `yaml:"minItems"`
-	MaxItems             int                        `yaml:"maxItems"`
-	MaxProperties        int                        `yaml:"maxProperties"`
-	Minimum              *int64                     `yaml:"minimum"`
-	Maximum              *int64                     `yaml:"maximum"`
-	ListMapKeys          []string                   `yaml:"x-kubernetes-list-map-keys"`
-	AnyFields            bool                       `yaml:"x-kubernetes-preserve-unknown-fields"`
-	IntOrString          bool                       `yaml:"x-kubernetes-int-or-string"`
-	Rules                []struct{ Message string } `yaml:"x-kubernetes-validations"`
+type schemaProps = apiextensionsv1.JSONSchemaProps
 
-	// ignored fields may hold anything, and are left out.
-	ignored bool
+// anything is the schema of the contents of a free-form field.
+var anything = &schema{Structural: &structural.Structural{}}
+
+// schema holds the API server's validators for one level of an OpenAPI schema. Validating level by level ties
+// each error to a YAML node, and is faster than validating a whole object, which builds validators for every field.
+type schema struct {
+	*structural.Structural
+	properties                  map[string]*schema
+	items, additionalProperties *schema
+	validator                   *validate.SchemaValidator
+	defaults                    *structural.Structural
+	celValidator                func() *cel.Validator
+	// validScalars caches the values that have passed. Releases repeat most names and versions.
+	validScalars sync.Map
 }
 
 var releaseSchema = sync.OnceValue(func() *schema {
-	var crd struct {
-		Spec struct {
-			Versions []struct {
-				Schema struct {
-					Root *schema `yaml:"openAPIV3Schema"`
-				}
-			}
-		}
-	}
-	if err := yaml.Unmarshal(crds.Release(), &crd); err != nil {
-		panic("the embedded Release CRD is broken: " + err.Error())
-	}
-	root := crd.Spec.Versions[0].Schema.Root
-	maps.Copy(root.Properties, map[string]*schema{"metadata": metadataSchema(), "status": {ignored: true}})
-	return root
+	var crd apiextensionsv1.CustomResourceDefinition
+	runtime.Must(yaml.Unmarshal(crds.Release(), &crd))
+	root := crd.Spec.Versions[0].Schema.OpenAPIV3Schema
+	root.Properties["metadata"], root.Properties["status"] = metadataSchema(), schemaProps{}
+	return compile(*root)
 })
 
-// metadataSchema spells out what a CRD leaves to the API server. What the server sets is ignored, as on a create.
-func metadataSchema() *schema {
-	texts := &schema{Type: "object", AdditionalProperties: &schema{Type: "string"}}
-	metadata := &schema{Type: "object", Required: []string{"name"}, Properties: map[string]*schema{
-		"name": {Type: "string", MinLength: 1}, "labels": texts, "annotations": texts,
+// metadataSchema describes what a CRD leaves to the API server. What the server sets is ignored, as on a create.
+func metadataSchema() schemaProps {
+	text := &apiextensionsv1.JSONSchemaPropsOrBool{Allows: true, Schema: &schemaProps{Type: "string"}}
+	texts := schemaProps{Type: "object", AdditionalProperties: text}
+	return schemaProps{Type: "object", Required: []string{"name"}, Properties: map[string]schemaProps{
+		"name": {Type: "string", MinLength: new(int64(1))}, "labels": texts, "annotations": texts,
+		"namespace": {}, "generateName": {}, "selfLink": {}, "uid": {}, "resourceVersion": {}, "generation": {},
+		"creationTimestamp": {}, "deletionTimestamp": {}, "deletionGracePeriodSeconds": {},
+		"ownerReferences": {}, "finalizers": {}, "managedFields": {},
 	}}
-	for _, key := range []string{
-		"namespace", "generateName", "selfLink", "uid", "resourceVersion", "generation", "creationTimestamp",
-		"deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "finalizers", "managedFields",
-	} {
-		metadata.Properties[key] = &schema{ignored: true}
+}
+
+// compile builds the validators for a schema. It panics on an invalid one, since all are embedded in the binary.
+func compile(props schemaProps) *schema {
+	s := &schema{properties: map[string]*schema{}}
+	for name, property := range props.Properties {
+		s.properties[name] = compile(property)
 	}
-	return metadata
+	if props.Items != nil {
+		s.items = compile(*props.Items.Schema)
+	}
+	if props.AdditionalProperties != nil {
+		s.additionalProperties = compile(*props.AdditionalProperties.Schema)
+	}
+	var level apiextensions.JSONSchemaProps
+	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&props, &level, nil)
+	runtime.Must(err)
+	s.Structural, err = structural.NewStructural(&level)
+	runtime.Must(err)
+	level.Properties, level.Items, level.AdditionalProperties = nil, nil, nil
+	_, openAPI, err := validation.NewSchemaValidator(&level) // Its own result rebuilds itself on every call.
+	runtime.Must(err)
+	s.validator = validate.NewSchemaValidator(openAPI, nil, "", strfmt.Default)
+	s.defaults = trim(*s.Structural, func(name string) bool { return props.Properties[name].Default != nil })
+	s.celValidator = sync.OnceValue(func() *cel.Validator {
+		rules := fmt.Sprint(s.XValidations)
+		named := trim(*s.Structural, func(name string) bool { return strings.Contains(rules, name) })
+		return cel.NewValidator(named, false, celconfig.PerCallLimit)
+	})
+	return s
+}
+
+// trim returns a schema with only some properties of the object, or of the list's items. Defaulting and CEL copy
+// every property's schema on each access, which would otherwise double lint's time.
+func trim(s structural.Structural, keep func(name string) bool) *structural.Structural {
+	if s.Items != nil {
+		s.Items = trim(*s.Items, keep)
+	}
+	s.Properties = maps.Clone(s.Properties)
+	maps.DeleteFunc(s.Properties, func(name string, _ structural.Structural) bool { return !keep(name) })
+	return &s
+}
+
+// property returns the schema of a key's value, or nil if the key is unknown.
+func (s *schema) property(key string) *schema {
+	if s.XPreserveUnknownFields || s.Type != "object" {
+		return cmp.Or(s.properties[key], anything)
+	}
+	return cmp.Or(s.properties[key], s.additionalProperties)
+}
+
+// ignored reports whether the schema is empty. Such a field may hold anything, and is left out of the result.
+func (s *schema) ignored() bool { return s.Type == "" && !s.XIntOrString && !s.XPreserveUnknownFields }
+
+// brokenRules runs the list-type and CEL validators on a value that is otherwise valid.
+func (s *schema) brokenRules(value any) (errs field.ErrorList) {
+	if len(s.XValidations) > 0 {
+		errs, _ = s.celValidator().Validate(context.Background(), nil, nil, value, nil, celconfig.RuntimeCELCostBudget)
+	}
+	if s.XListType != nil {
+		parent := &structural.Structural{Properties: map[string]structural.Structural{"list": *s.Structural}}
+		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, parent, map[string]any{"list": value})...)
+	}
+	return errs
 }

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/kube/crds"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
 // The reader must refuse what `kubectl apply` would, and otherwise give what the API server would store.

@@ -16,7 +16,7 @@ const maxFileBytes = 32 << 20
 
 const byteOrderMark = "\ufeff"
 
-// readText gives UTF-8 with plain line ends. With a problem, it still gives what it could read.
+// readText returns a file as UTF-8 with \n line ends. If there is a problem, it still returns what it could read.
 func readText(name string, from io.Reader) ([]byte, *Problem) {
 	raw, err := io.ReadAll(io.LimitReader(from, maxFileBytes+1))
 	if err != nil {
@@ -26,7 +26,7 @@ func readText(name string, from io.Reader) ([]byte, *Problem) {
 		return raw, new(problemAt(Position{File: name}, "is larger than the limit of %d MiB", maxFileBytes>>20))
 	}
 	text := toUTF8(raw)
-	// GCState also stand in the middle of files that were joined with cat.
+	// Byte-order marks also appear in the middle of files that were joined with cat.
 	for _, change := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\n" + byteOrderMark, "\n"}} {
 		if bytes.Contains(text, []byte(change[0])) {
 			text = bytes.ReplaceAll(text, []byte(change[0]), []byte(change[1]))
@@ -44,7 +44,8 @@ func toUTF8(raw []byte) []byte {
 	return bytes.TrimLeft(raw, byteOrderMark)
 }
 
-// wideEncoding tells UTF-16 and UTF-32 as YAML does: by the mark, or by the zeros around a first ASCII character.
+// wideEncoding detects UTF-16 and UTF-32 as the YAML spec does: by the byte-order mark, or by the zero bytes around a
+// first ASCII character.
 func wideEncoding(raw []byte) encoding.Encoding {
 	if len(raw) < 4 {
 		return nil
@@ -62,15 +63,16 @@ func wideEncoding(raw []byte) encoding.Encoding {
 	return nil
 }
 
-// checkCharacters finds what the YAML parser would refuse without giving a line.
+// checkCharacters reports invalid characters, which the YAML parser would reject without a line number.
 func checkCharacters(name string, text []byte) *Problem {
 	for offset := 0; offset < len(text); {
-		character, size := utf8.DecodeRune(text[offset:])
+		r, size := utf8.DecodeRune(text[offset:])
 		switch {
-		case character == utf8.RuneError && size == 1:
-			return new(problemAt(Position{name, lineAt(text, offset)}, "byte 0x%02X is not UTF-8; save the file as UTF-8", text[offset]))
-		case unicode.IsControl(character) && character != '\n' && character != '\t' && character != '\u0085':
-			return new(problemAt(Position{name, lineAt(text, offset)}, "the control character %U is not allowed", character))
+		case r == utf8.RuneError && size == 1:
+			at := Position{name, lineAt(text, offset)}
+			return new(problemAt(at, "byte 0x%02X is not UTF-8; save the file as UTF-8", text[offset]))
+		case unicode.IsControl(r) && r != '\n' && r != '\t' && r != '\u0085':
+			return new(problemAt(Position{name, lineAt(text, offset)}, "the control character %U is not allowed", r))
 		}
 		offset += size
 	}

@@ -15,14 +15,14 @@ import (
 
 const stdinName = "<stdin>"
 
-// walk finds what there is to read, so that the files can then be parsed in parallel.
+// walk collects the files to read, so that they can then be parsed in parallel.
 type walk struct {
 	Options
 	// seen holds real paths, so that links and overlapping arguments give each file once.
 	seen    map[string]bool
 	patches map[string]bool
 	inputs  []input
-	// listedOnly leaves out what no kustomization names.
+	// listedOnly skips files that no kustomization names.
 	listedOnly bool
 }
 
@@ -47,15 +47,16 @@ func (w *walk) read() Files {
 			})
 		}
 	}
-	_ = group.Wait() // Failures are among the results.
+	_ = group.Wait() // Errors are returned as problems.
 	var files Files
 	for _, result := range results {
-		files.add(result)
+		files.Releases = append(files.Releases, result.Releases...)
+		files.Problems = append(files.Problems, result.Problems...)
 	}
 	return files
 }
 
-// named takes a path that the user gave. Such a file is read whatever it is called.
+// named adds a path that the user gave. Such a file is read whatever its extension.
 func (w *walk) named(path string) error {
 	if path == Stdin {
 		return w.standardInput()
@@ -161,7 +162,7 @@ func unreadable(path string, err error) Problem {
 	return problemAt(Position{File: path}, "cannot be read: %v", cause(err))
 }
 
-// cause leaves out the path and the system call, which a message need not repeat.
+// cause strips the path and the system call from an error, so that a message does not repeat them.
 func cause(err error) error {
 	if inPath, found := errors.AsType[*fs.PathError](err); found {
 		return inPath.Err
