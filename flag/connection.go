@@ -11,7 +11,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-// connection is every way in which the API server can be named.
+// connection holds the options that select the API server.
 type connection struct {
 	kubeconfigPath, context string
 	kubeconfigText          string
@@ -27,8 +27,8 @@ func (c connection) check() error {
 	return nil
 }
 
-// RESTConfig says how to reach the API server. It never falls back to
-// ~/.kube/config unasked: an operator must not start on whatever cluster was used last.
+// RESTConfig returns the client config for the API server. It never falls back to ~/.kube/config by itself: an operator
+// must not start on whatever cluster was used last.
 func (o Options) RESTConfig() (*rest.Config, error) {
 	config, err := o.connection.load()
 	if err != nil {
@@ -51,10 +51,12 @@ func (c connection) load() (*rest.Config, error) {
 	case inPod:
 		return rest.InClusterConfig()
 	}
-	return nil, errors.New("outside a pod, or with service.kubernetes.incluster off, give --kubeconfig, --context, KUBECONFIG or service.kubernetes.address")
+	return nil, errors.New("outside a pod, or with service.kubernetes.incluster off, " +
+		"give --kubeconfig, --context, KUBECONFIG or service.kubernetes.address")
 }
 
-// loadAsKubectl avoids client-go's deferred loader, which turns to the pod's own cluster when a file is empty.
+// loadAsKubectl loads a kubeconfig. It avoids client-go's deferred loader, which falls back to the in-cluster config
+// when a file is empty.
 func (c connection) loadAsKubectl() (*rest.Config, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = c.kubeconfigPath, nil
@@ -62,7 +64,8 @@ func (c connection) loadAsKubectl() (*rest.Config, error) {
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, c.context, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	var none clientcmd.ConfigOverrides
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, c.context, &none, rules).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, fmt.Errorf("no cluster is selected in %s", strings.Join(rules.GetLoadingPrecedence(), ", "))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/release-operator/release-operator/internal/cli/spelling"
 	"github.com/release-operator/release-operator/internal/inventory"
 )
 
@@ -21,6 +22,10 @@ type document struct {
 	path  string
 	known []string
 	seen  map[string]bool
+}
+
+func (v *values) readDocument(path string, root *yaml.Node) error {
+	return (&document{values: v, path: path, known: v.fileKeys(), seen: map[string]bool{}}).readSection("", root)
 }
 
 func (d *document) readSection(prefix string, node *yaml.Node) error {
@@ -39,7 +44,7 @@ func (d *document) readSection(prefix string, node *yaml.Node) error {
 func (d *document) readEntry(key string, node *yaml.Node) error {
 	switch {
 	case !slices.Contains(d.known, key):
-		fatal, advice := judgeUnknown(key, d.known)
+		fatal, advice := checkUnknownKey(key, d.known)
 		if fatal {
 			return at(node, key, errors.New("unknown key"+advice))
 		}
@@ -77,7 +82,9 @@ func (d *document) readSources(items []*yaml.Node) error {
 			return err
 		}
 		var source inventory.Source
-		fields := map[string]*string{"group": &source.Group, "kind": &source.Kind, "label": &source.Label, "resource": &source.Resource}
+		fields := map[string]*string{
+			"group": &source.Group, "kind": &source.Kind, "label": &source.Label, "resource": &source.Resource,
+		}
 		for name, value := range entries {
 			field := fields[strings.ToLower(name)]
 			if field == nil || value.Kind != yaml.ScalarNode || isNull(value) {
@@ -100,7 +107,7 @@ func (d *document) readCatalogs(node *yaml.Node) error {
 	return err
 }
 
-// entriesOf resolves aliases and merge keys. A null has no entries.
+// entriesOf returns the entries of a mapping, with aliases and merge keys resolved. A null has none.
 func entriesOf(node *yaml.Node) (map[string]*yaml.Node, error) {
 	if isNull(node) {
 		return nil, nil
@@ -122,7 +129,7 @@ func entriesOf(node *yaml.Node) (map[string]*yaml.Node, error) {
 	return entries, nil
 }
 
-// at says where an error is. TOML gives no lines.
+// at adds the key and line to an error. Nodes from TOML have no line.
 func at(node *yaml.Node, key string, err error) error {
 	if err != nil && key != "" {
 		err = fmt.Errorf("%s: %w", key, err)
@@ -131,4 +138,52 @@ func at(node *yaml.Node, key string, err error) error {
 		err = fmt.Errorf("line %d: %w", node.Line, err)
 	}
 	return err
+}
+
+// fileKeys returns the keys that a config file may set, and their parent sections.
+func (v *values) fileKeys() []string {
+	var keys []string
+	v.flags.VisitAll(func(flag *pflag.Flag) {
+		if strings.HasPrefix(flag.Name, "server.") || strings.HasPrefix(flag.Name, "service.") {
+			for key := flag.Name; key != ""; key, _ = splitKey(key) {
+				keys = append(keys, key)
+			}
+		}
+	})
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// checkUnknownKey reports whether an unknown key is fatal, and suggests a fix. Existing config files have keys that v4
+// ignored, so those only warn. A key that looks like a misspelling of one added since v4 is fatal.
+func checkUnknownKey(key string, known []string) (fatal bool, advice string) {
+	if key == "apiversion" {
+		return true, "; give the config file itself, not the ConfigMap around it"
+	}
+	section, _ := splitKey(key)
+	inOwnSection := strings.HasPrefix(section, "service.") && !isV4Key(section)
+	meant := likelyMeant(key, known)
+	if meant == "" {
+		return inOwnSection, ""
+	}
+	return inOwnSection || !isV4Key(meant), "; did you mean " + meant + "?"
+}
+
+// likelyMeant returns a known key with a similar spelling, or else one with the same name in another section.
+func likelyMeant(key string, known []string) string {
+	if nearest := spelling.Nearest(key, known); nearest != "" {
+		return nearest
+	}
+	_, name := splitKey(key)
+	for _, candidate := range known {
+		if strings.HasSuffix("."+candidate, "."+name) {
+			return candidate
+		}
+	}
+	return ""
+}
+
+func splitKey(key string) (section, name string) {
+	dot := strings.LastIndexByte(key, '.')
+	return key[:max(dot, 0)], key[dot+1:]
 }

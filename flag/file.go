@@ -17,10 +17,10 @@ import (
 // maxFileBytes is what a ConfigMap can hold.
 const maxFileBytes = 1 << 20
 
-// extensions are in v4's order. The last lets a name carry its own.
+// extensions are tried in v4's order. The empty one matches a name that already has an extension.
 var extensions = []string{".json", ".toml", ".yaml", ".yml", ""}
 
-// findFiles gives the first match of each name. A missing file is no error, as in v4.
+// findFiles returns the first match for each name. A missing file is not an error, as in v4.
 func (v *values) findFiles() []string {
 	var paths []string
 	for _, name := range v.files {
@@ -54,7 +54,7 @@ func (v *values) readFile(path string) error {
 		v.warn("config file %s is empty", path)
 	}
 	if err == nil {
-		err = (&document{values: v, path: path, known: v.fileKeys(), seen: map[string]bool{}}).readSection("", root)
+		err = v.readDocument(path, root)
 	}
 	if err != nil {
 		return fmt.Errorf("config file %s: %w", path, err)
@@ -81,7 +81,7 @@ func parseFile(path string) (*yaml.Node, error) {
 }
 
 func parseTOML(text []byte) (*yaml.Node, error) {
-	var tree map[string]any // The decoder has no node type; the tree becomes YAML's at once.
+	var tree map[string]any // The TOML decoder has no node type, so the tree is converted to YAML nodes.
 	if err := toml.Unmarshal(text, &tree); err != nil {
 		return nil, microerror.Mask(err)
 	}

@@ -24,7 +24,7 @@ const (
 	keyCatalogs    = "service.delivery.catalogs"
 )
 
-// values is where the flags, and through them the files and the environment, put what they read.
+// values holds the variables behind the flags. Config files and the environment set them through the flags.
 type values struct {
 	Options
 	flags       *pflag.FlagSet
@@ -38,10 +38,12 @@ func define(flags *pflag.FlagSet) *values {
 		return pflag.NormalizedName(strings.ToLower(name))
 	})
 	flags.StringSliceVar(&v.dirs, keyDirs, []string{"."}, "folders in which to look for config files")
-	flags.StringSliceVar(&v.files, keyFiles, []string{"config"}, "names of config files, without .yml, .yaml, .json or .toml; their keys win over flags")
+	flags.StringSliceVar(&v.files, keyFiles, []string{"config"},
+		"names of config files, without .yml, .yaml, .json or .toml; their keys win over flags")
 	v.defineServer()
 	v.defineConnection()
 	v.defineService()
+	v.defineHelm()
 	return v
 }
 
@@ -49,7 +51,8 @@ func (v *values) defineServer() {
 	flags, server := v.flags, &v.Server
 	flags.Var(newAddress(&server.Address, "127.0.0.1:8000"), keyAddress, "where to serve /healthz, /readyz and /metrics")
 	flags.Var(newAddress(&server.MetricsAddress, ""), "server.listen.metricsaddress", "serve /metrics here instead")
-	flags.BoolVar(&v.debug, "server.enable.debug.server", false, "serve Go's profiler at http://"+debugHost+"/debug/pprof/")
+	flags.BoolVar(&v.debug, "server.enable.debug.server", false,
+		"serve Go's profiler at http://"+debugHost+"/debug/pprof/")
 	flags.BoolVar(&server.LogAccess, "server.log.access", false, "log every HTTP request")
 	flags.String("server.tls.cafile", "", "accepted for v4's sake; it has no effect")
 	flags.StringVar(&server.CertificateFile, keyCertificate, "", "certificate file for an https address")
@@ -64,31 +67,40 @@ func (v *values) defineConnection() {
 	flags.BoolVar(&c.inCluster, "service.kubernetes.incluster", true, "in a pod, use its service account")
 	flags.StringVar(&c.kubeconfigText, "service.kubernetes.kubeconfig", "", "the text of a kubeconfig")
 	flags.StringVar(&c.tls.CAFile, "service.kubernetes.tls.cafile", "", "CA file for service.kubernetes.address")
-	flags.StringVar(&c.tls.CertFile, "service.kubernetes.tls.crtfile", "", "client certificate file for service.kubernetes.address")
+	flags.StringVar(&c.tls.CertFile, "service.kubernetes.tls.crtfile", "",
+		"client certificate file for service.kubernetes.address")
 	flags.StringVar(&c.tls.KeyFile, "service.kubernetes.tls.keyfile", "", "client key file for service.kubernetes.address")
 }
 
 func (v *values) defineService() {
 	flags, policy, defaults := v.flags, &v.Inventory.Policy, plan.DefaultPolicy()
-	flags.StringVar(&v.Delivery.Namespace, keyNamespace, "giantswarm", "namespace of the components, the Jobs and the lease")
+	flags.StringVar(&v.Delivery.Namespace, keyNamespace, "giantswarm",
+		"namespace of the components, the Jobs and the lease")
 	flags.BoolVar(&v.LeaderElection, "service.leaderelection", true, "act only while holding the lease")
 	flags.DurationVar(&policy.Grace, keyGrace, defaults.Grace, "how long an unneeded component waits before it is removed")
-	flags.IntVar(&policy.Limit, keyLimit, defaults.Limit, "past this many unneeded components, and half of all, removal needs approval")
-	flags.DurationVar(&policy.UpgradeHold, keyUpgradeHold, defaults.UpgradeHold, "how long a release stays in use after a cluster has left it")
-	flags.Var((*sources)(&v.Inventory.Sources), keySources, "more kinds of cluster, each with the label that names its release")
+	flags.IntVar(&policy.Limit, keyLimit, defaults.Limit,
+		"past this many unneeded components, and half of all, removal needs approval")
+	flags.DurationVar(&policy.UpgradeHold, keyUpgradeHold, defaults.UpgradeHold,
+		"how long a release stays in use after a cluster has left it")
+	flags.Var((*sources)(&v.Inventory.Sources), keySources,
+		"more kinds of cluster, each with the label that names its release")
 	flags.StringVar(&v.Delivery.Backend, "service.delivery.backend", "app", "what runs the components: app, flux or helm")
-	flags.BoolVar(&v.Delivery.SkipConfig, "service.delivery.skipconfig", false, "for app: make no Config, where config-controller does not run")
-	v.defineHelm()
+	flags.BoolVar(&v.Delivery.SkipConfig, "service.delivery.skipconfig", false,
+		"for app: make no Config, where config-controller does not run")
 }
 
 func (v *values) defineHelm() {
 	flags, settings := v.flags, &v.Delivery.Helm
 	*settings = helm.DefaultSettings()
 	flags.Var((*catalogs)(&settings.Catalogs), keyCatalogs, "for helm: the address of each catalog")
-	flags.StringVar(&settings.CredentialsSecret, "service.delivery.credentials", "", "for helm: the Secret, in service.namespace, with the catalogs' credentials")
-	flags.DurationVar(&settings.Timeout, "service.delivery.timeout", settings.Timeout, "for helm: how long to wait for a hook, or for objects to go")
-	flags.DurationVar(&settings.PullTimeout, "service.delivery.pulltimeout", settings.PullTimeout, "for helm: the time to fetch one chart")
-	flags.Var((*byteSize)(&settings.SizeLimit), "service.delivery.sizelimit", "for helm: the largest index, archive or unpacked chart")
+	flags.StringVar(&settings.CredentialsSecret, "service.delivery.credentials", "",
+		"for helm: the Secret, in service.namespace, with the catalogs' credentials")
+	flags.DurationVar(&settings.Timeout, "service.delivery.timeout", settings.Timeout,
+		"for helm: how long to wait for a hook, or for objects to go")
+	flags.DurationVar(&settings.PullTimeout, "service.delivery.pulltimeout", settings.PullTimeout,
+		"for helm: the time to fetch one chart")
+	flags.Var((*byteSize)(&settings.SizeLimit), "service.delivery.sizelimit",
+		"for helm: the largest index, archive or unpacked chart")
 	flags.Var((*byteSize)(&settings.CacheSize), "service.delivery.cachesize", "for helm: the memory for fetched charts")
 }
 

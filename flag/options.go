@@ -12,28 +12,28 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/release-operator/release-operator/internal/daemon/server"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/daemon/server"
 )
 
 // debugHost is fixed, as in v4. The profiler has no authentication, so it stays on loopback.
 const debugHost = "127.0.0.1:6060"
 
-// Options are the daemon's settings, checked.
+// Options are the daemon's validated settings.
 type Options struct {
 	Server         server.Settings
 	Inventory      inventory.Settings
 	Delivery       backends.Config
 	LeaderElection bool
-	// Warnings name what was given and has no effect.
+	// Warnings describe options that were given but have no effect.
 	Warnings []string
 
 	connection connection
 }
 
 // Register adds the daemon's flags to the set. Call the result once the set is
-// parsed: it reads the config files and the environment on top.
+// parsed: it applies the config files and then the environment.
 func Register(flags *pflag.FlagSet) func() (Options, error) {
 	v := define(flags)
 	return func() (Options, error) {
@@ -49,7 +49,7 @@ func Register(flags *pflag.FlagSet) func() (Options, error) {
 	}
 }
 
-// ReadFile gives the options of a daemon that has only that config file, or none if the path is "".
+// ReadFile returns the options of a daemon that has only that config file, or none if the path is "".
 func ReadFile(path string) (Options, error) {
 	v := define(pflag.NewFlagSet("", pflag.ContinueOnError))
 	if path != "" {
@@ -74,7 +74,8 @@ func (v *values) checkServer() error {
 	if v.Server.Address == nil {
 		return fmt.Errorf("%s must not be empty", keyAddress)
 	}
-	secure := v.Server.Address.Scheme == "https" || v.Server.MetricsAddress != nil && v.Server.MetricsAddress.Scheme == "https"
+	metrics := v.Server.MetricsAddress
+	secure := v.Server.Address.Scheme == "https" || metrics != nil && metrics.Scheme == "https"
 	if secure && (v.Server.CertificateFile == "" || v.Server.KeyFile == "") {
 		return fmt.Errorf("an https address needs %s and %s", keyCertificate, keyKey)
 	}
@@ -86,7 +87,8 @@ func (v *values) checkServer() error {
 
 func (v *values) checkPolicy() error {
 	policy := v.Inventory.Policy
-	return errors.Join(notNegative(keyGrace, policy.Grace), notNegative(keyLimit, policy.Limit), notNegative(keyUpgradeHold, policy.UpgradeHold))
+	return errors.Join(notNegative(keyGrace, policy.Grace), notNegative(keyLimit, policy.Limit),
+		notNegative(keyUpgradeHold, policy.UpgradeHold))
 }
 
 func notNegative[N ~int | ~int64](key string, value N) error {
@@ -101,11 +103,43 @@ func (v *values) checkDelivery() error {
 		return fmt.Errorf("%s is %q: %s", keyNamespace, v.Delivery.Namespace, strings.Join(problems, "; "))
 	}
 	if names := []string{backends.App, backends.Flux, backends.Helm}; !slices.Contains(names, v.Delivery.Backend) {
-		return fmt.Errorf("service.delivery.backend is %q, and must be one of %s", v.Delivery.Backend, strings.Join(names, ", "))
+		return fmt.Errorf("service.delivery.backend is %q, and must be one of %s",
+			v.Delivery.Backend, strings.Join(names, ", "))
 	}
 	return v.Delivery.Helm.Validate()
 }
 
 func (v *values) warn(format string, args ...any) {
 	v.Warnings = append(v.Warnings, fmt.Sprintf(format, args...))
+}
+
+// sharedKeys are the settings that a command must share with the daemon to reach the same decisions.
+var sharedKeys = []string{
+	keyNamespace, keyGrace, keyLimit, keyUpgradeHold, keySources,
+	"service.delivery.backend", "service.delivery.skipconfig",
+}
+
+// RegisterShared adds the daemon's flags that affect a command's answer. Call the result with the text of the daemon's
+// config file, or with nil. Here flags win over the file, so that users can try other settings.
+func RegisterShared(flags *pflag.FlagSet) func(config []byte) (Options, error) {
+	given := define(pflag.NewFlagSet("", pflag.ContinueOnError))
+	for _, key := range sharedKeys {
+		flags.AddFlag(given.flags.Lookup(key))
+	}
+	return func(config []byte) (Options, error) {
+		v := define(pflag.NewFlagSet("", pflag.ContinueOnError))
+		root, err := parseYAML(config)
+		if err == nil {
+			err = v.readDocument("config.yml", root)
+		}
+		if err != nil {
+			return Options{}, fmt.Errorf("the operator's config.yml: %w", err)
+		}
+		for _, key := range sharedKeys {
+			if flag := given.flags.Lookup(key); flag.Changed {
+				err = errors.Join(err, v.flags.Set(key, flag.Value.String()))
+			}
+		}
+		return v.Options, errors.Join(err, v.checkPolicy())
+	}
 }

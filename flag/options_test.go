@@ -80,7 +80,8 @@ func TestTheEnvironmentBeatsFilesWhichBeatFlags(t *testing.T) {
 		"a/first.yml":  "{server.listen.address: 'http://file:1', service: {namespace: first, collect: {limit: 1}}}",
 		"b/first.yml":  "service: {collect: {limit: 99}}",
 		"b/second.yml": "service: {namespace: second}",
-	}, "--config.dirs=a,b", "--config.files=first,second.yml,secret", "--service.collect.limit=2", "--service.usage.upgradeHold=1s")
+	}, "--config.dirs=a,b", "--config.files=first,second.yml,secret",
+		"--service.collect.limit=2", "--service.usage.upgradeHold=1s")
 	must(t, err)
 	same(t, options.Server.Address.Host, "environment:1")
 	same(t, options.Delivery.Namespace, "second")
@@ -102,14 +103,17 @@ func TestEverySpellingGivesTheSameOptions(t *testing.T) {
     catalogs: {Stable: 'https://charts.example.com'}
 `
 	for name, files := range map[string]map[string]string{
-		"plain":        {"config.yaml": plain},
-		"Windows":      {"config.yml": "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n")},
-		"UTF-16":       {"config.yml": "\xff\xfe" + strings.Join(strings.Split(plain, ""), "\x00") + "\x00"},
-		"separators":   {"config.yml": "---\n" + plain + "---\n"},
-		"capitals, no": {"config.yml": strings.NewReplacer("service", "SERVICE", "kind", "Kind", "false", "No").Replace(plain)},
-		"merge key":    {"config.yml": "x-shared: &shared {backend: helm}\n" + strings.Replace(plain, "backend: helm", "<<: *shared", 1)},
+		"plain":      {"config.yaml": plain},
+		"Windows":    {"config.yml": "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n")},
+		"UTF-16":     {"config.yml": "\xff\xfe" + strings.Join(strings.Split(plain, ""), "\x00") + "\x00"},
+		"separators": {"config.yml": "---\n" + plain + "---\n"},
+		"capitals, no": {"config.yml": strings.NewReplacer("service", "SERVICE", "kind", "Kind",
+			"false", "No").Replace(plain)},
+		"merge key": {"config.yml": "x-shared: &shared {backend: helm}\n" +
+			strings.Replace(plain, "backend: helm", "<<: *shared", 1)},
 		"flat JSON": {"config.json": `{"service.leaderelection": false, "service.delivery.backend": "helm",
-	"service.usage.sources": "Shoot.example.com=example.com/Release", "service.delivery.catalogs": "Stable=https://charts.example.com"}`},
+	"service.usage.sources": "Shoot.example.com=example.com/Release",
+"service.delivery.catalogs": "Stable=https://charts.example.com"}`},
 		"TOML": {"config.toml": `[service]
 leaderElection = false
 delivery = {backend = "helm", catalogs = {Stable = "https://charts.example.com"}}
@@ -124,19 +128,23 @@ label = "example.com/Release"`},
 			same(t, options.LeaderElection, false)
 			same(t, options.Delivery.Backend, "helm")
 			same(t, options.Delivery.Helm.Catalogs, map[string]string{"Stable": "https://charts.example.com"})
-			same(t, options.Inventory.Sources, []inventory.Source{{Group: "example.com", Kind: "Shoot", Label: "example.com/Release"}})
+			same(t, options.Inventory.Sources,
+				[]inventory.Source{{Group: "example.com", Kind: "Shoot", Label: "example.com/Release"}})
 		})
 	}
 }
 
 func TestAFileNeverHidesTheSourcesOfAFlag(t *testing.T) {
-	options, err := load(t, map[string]string{"config.yml": "service.usage.sources: [{group: b.io, kind: B}]"}, "--service.usage.sources=A.a.io=release")
+	options, err := load(t, map[string]string{"config.yml": "service.usage.sources: [{group: b.io, kind: B}]"},
+		"--service.usage.sources=A.a.io=release")
 	must(t, err)
-	same(t, options.Inventory.Sources, []inventory.Source{{Group: "a.io", Kind: "A", Label: "release"}, {Group: "b.io", Kind: "B", Label: plan.LabelRelease}})
+	same(t, options.Inventory.Sources, []inventory.Source{{Group: "a.io", Kind: "A", Label: "release"},
+		{Group: "b.io", Kind: "B", Label: plan.LabelRelease}})
 }
 
 func TestKeysThatV4IgnoredOnlyWarn(t *testing.T) {
-	options, err := load(t, map[string]string{"config.yml": "{registry: {domain: x}, service: {installation: x, kubernetes: {inClustr: true}}}"})
+	options, err := load(t,
+		map[string]string{"config.yml": "{registry: {domain: x}, service: {installation: x, kubernetes: {inClustr: true}}}"})
 	must(t, err)
 	same(t, options.Warnings, []string{
 		"config file config.yml: ignoring the unknown key registry",
@@ -153,7 +161,8 @@ func TestAnEmptyFileWarns(t *testing.T) {
 
 func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
-		{"service:\n  collect:\n    grase: 1h", "line 3: service.collect.grase: unknown key; did you mean service.collect.grace?"},
+		{"service:\n  collect:\n    grase: 1h",
+			"line 3: service.collect.grase: unknown key; did you mean service.collect.grace?"},
 		{"service: {colect: {grace: 1h}}", "did you mean service.collect?"},
 		{"servce: {namespace: a}", "did you mean service?"},
 		{"usage: {sources: []}", "did you mean service.usage?"},
@@ -201,7 +210,8 @@ func TestWhichAPIServerIsChosen(t *testing.T) {
 		{"env", "pod", []string{"--kubeconfig=flag", text}, "https://flag"},
 		{"env", "", []string{"--context=other"}, "https://other.env"},
 		{"env", "", []string{text}, "https://text"},
-		{"env", "pod", []string{"--service.kubernetes.address=https://address", "--service.kubernetes.incluster=false"}, "https://address"},
+		{"env", "pod", []string{"--service.kubernetes.address=https://address", "--service.kubernetes.incluster=false"},
+			"https://address"},
 		{"env", "pod", nil, "https://env"},
 		{"", "", nil, "give --kubeconfig"},
 		{"", "pod", []string{"--kubeconfig=empty"}, "no cluster is selected in empty"},

@@ -11,11 +11,13 @@ import (
 
 var (
 	yamlBooleans = map[string]string{"yes": "true", "on": "true", "no": "false", "off": "false"}
-	wantedByType = map[string]string{"bool": "true or false", "int": "a whole number", "duration": "a duration such as 90s, 10m or 24h"}
+	wantedByType = map[string]string{
+		"bool": "true or false", "int": "a whole number", "duration": "a duration such as 90s, 10m or 24h",
+	}
 )
 
-// override puts a value on top of the command line's, which is v4's order.
-// That surprises people, so a flag that loses is named.
+// override sets a flag from a config file or the environment. As in v4, these win over the command line. That surprises
+// people, so it warns when a given flag is overridden.
 func (v *values) override(flag *pflag.Flag, text, origin string) error {
 	before, kind := flag.Value.String(), flag.Value.Type()
 	text = strings.TrimSpace(text)

@@ -64,7 +64,8 @@ func (b *byteSize) Set(text string) error {
 	return nil
 }
 
-// sources only ever grows: a later file must not hide clusters that an earlier one named.
+// sources is the flag for extra kinds of cluster. It only grows: a later file must not hide clusters that an earlier
+// one named.
 type sources []inventory.Source
 
 func (*sources) Type() string { return "Kind.group=label,..." }
@@ -88,20 +89,21 @@ func (s *sources) Set(text string) error {
 	return nil
 }
 
-// add is strict, because a kind that is misspelt looks like one that has no clusters.
+// add validates a source strictly, because a misspelt kind would look like one that has no clusters.
 func (s *sources) add(source inventory.Source) error {
 	if source.Label == "" {
 		source.Label = plan.LabelRelease
 	}
-	switch lowerKind := strings.ToLower(source.Kind); {
-	case source.Kind == lowerKind || len(validation.IsDNS1035Label(lowerKind)) > 0:
-		return fmt.Errorf("kind %q must be written as in a manifest, such as ManagedCluster", source.Kind)
+	kind := source.Kind
+	switch lowerKind := strings.ToLower(kind); {
+	case kind == lowerKind || len(validation.IsDNS1035Label(lowerKind)) > 0:
+		return fmt.Errorf("kind %q must be written as in a manifest, such as ManagedCluster", kind)
 	case len(validation.IsDNS1123Subdomain(source.Group)) > 0:
-		return fmt.Errorf("group %q of %s must be an API group without a version, such as example.com", source.Group, source.Kind)
+		return fmt.Errorf("group %q of %s must be an API group without a version, such as example.com", source.Group, kind)
 	case len(validation.IsQualifiedName(source.Label)) > 0:
-		return fmt.Errorf("label %q of %s must be a label's key, such as example.com/release", source.Label, source.Kind)
+		return fmt.Errorf("label %q of %s must be a label's key, such as example.com/release", source.Label, kind)
 	case source.Resource != "" && len(validation.IsDNS1035Label(source.Resource)) > 0:
-		return fmt.Errorf("resource %q of %s must be the kind's plural, such as managedclusters", source.Resource, source.Kind)
+		return fmt.Errorf("resource %q of %s must be the kind's plural, such as managedclusters", source.Resource, kind)
 	}
 	if !slices.Contains(*s, source) {
 		*s = append(*s, source)

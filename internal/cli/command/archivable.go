@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -34,7 +33,7 @@ context out of reach, no release is archivable.`,
 		Example: `  release-operator archivable
   release-operator archivable --context eu --context us --unused-for 30d
   release-operator archivable -o json | jq -r '.releases[] | select(.verdict == "Archivable") | .name'`,
-		Args:              arguments(0, 0),
+		Args:              argCount(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	unusedFor := period(7 * oneDay)
@@ -46,12 +45,10 @@ context out of reach, no release is archivable.`,
 		if len(*contexts) == 0 {
 			*contexts = []string{""}
 		}
-		archive := report.Archivable(readSites(cmd.Context(), flags, *contexts), time.Duration(unusedFor))
-		if err := show(cmd, output, archive, drawArchive); err != nil {
-			return err
-		}
-		err := conclude(cmd, archive.Basis, countVerdicts(archive, upgrade.Archivable) > 0)
-		if countVerdicts(archive, upgrade.ArchiveUnknown) > 0 {
+		archive := report.Archivable(readContexts(cmd.Context(), flags, *contexts), time.Duration(unusedFor))
+		counts := countVerdicts(archive)
+		err := respond(cmd, output, archive, drawArchive, archive.Basis, counts[upgrade.Archivable] > 0)
+		if counts[upgrade.ArchiveUnknown] > 0 && (err == nil || errors.Is(err, errFinding)) {
 			return errCouldNotTell
 		}
 		return err
@@ -59,7 +56,7 @@ context out of reach, no release is archivable.`,
 	return cmd
 }
 
-func readSites(ctx context.Context, flags *connect.Flags, contexts []string) []upgrade.Site {
+func readContexts(ctx context.Context, flags *connect.Flags, contexts []string) []upgrade.Site {
 	sites := make([]upgrade.Site, len(contexts))
 	var reading sync.WaitGroup
 	for i, name := range contexts {
@@ -81,27 +78,32 @@ func readSites(ctx context.Context, flags *connect.Flags, contexts []string) []u
 	return sites
 }
 
-func countVerdicts(archive report.Archive, verdict upgrade.ArchiveVerdict) int {
-	return len(slices.DeleteFunc(slices.Clone(archive.Releases), func(release report.Archival) bool { return release.Verdict != verdict }))
+func countVerdicts(archive report.Archive) map[upgrade.ArchiveVerdict]int {
+	counts := map[upgrade.ArchiveVerdict]int{}
+	for _, release := range archive.Releases {
+		counts[release.Verdict]++
+	}
+	return counts
 }
 
-func drawArchive(s *printer.Printer, archive report.Archive) {
+func drawArchive(p *printer.Printer, archive report.Archive) {
 	if len(archive.Releases) == 0 {
-		s.Linef("Found no releases.")
+		p.Linef("Found no releases.")
 		return
 	}
-	s.Table([]string{"RELEASE", "VERDICT", "REASON"}, rowsOf(archive.Releases, func(release report.Archival) []printer.Span {
+	p.Table([]string{"RELEASE", "VERDICT", "REASON"}, each(archive.Releases, func(release report.Archival) row {
 		if len(archive.Contexts) > 1 && release.Context != "" {
 			release.Message = release.Context + ": " + release.Message
 		}
-		return []printer.Span{printer.Plain.Of(release.Name), word(release.Verdict), printer.Plain.Of(release.Message)}
+		return plain(release.Name).Add(coloured(release.Verdict)).Text(release.Message)
 	}))
-	s.Gap()
-	s.Linef("%d archivable, %d to keep, %d unknown.",
-		countVerdicts(archive, upgrade.Archivable), countVerdicts(archive, upgrade.Keep), countVerdicts(archive, upgrade.ArchiveUnknown))
+	p.Gap()
+	counts := countVerdicts(archive)
+	p.Linef("%d archivable, %d to keep, %d unknown.",
+		counts[upgrade.Archivable], counts[upgrade.Keep], counts[upgrade.ArchiveUnknown])
 }
 
-// period is a duration that may start with days, which Go's cannot.
+// period is a duration flag that also accepts days, as in 7d12h.
 type period time.Duration
 
 var leadingDays = regexp.MustCompile(`^(\d{1,4})d(.*)$`)

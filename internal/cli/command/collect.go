@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -29,10 +30,10 @@ after their grace and if they are still unneeded then. It exits 1 while somethin
   release-operator collect --approve aws-operator-14.1.0`,
 	}
 	approving := cmd.Flags().Bool("approve", false, "approve the removal of what awaits approval")
-	output, ask := addFormat(cmd), addAsking(cmd)
-	cmd.ValidArgsFunction = ask.completeFrom(-1, func(view plan.View) []string { return namesOf(report.Collect(view).Components) })
+	output, query := addFormat(cmd), addQueryFlags(cmd)
+	cmd.ValidArgsFunction = query.completeFrom(-1, unneededNames)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		view, target, err := ask.view(cmd)
+		view, target, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
@@ -47,46 +48,42 @@ after their grace and if they are still unneeded then. It exits 1 while somethin
 		if err != nil {
 			return err
 		}
-		if err := show(cmd, output, collection, drawCollection); err != nil {
-			return err
-		}
-		return conclude(cmd, collection.Basis, slices.ContainsFunc(collection.Components, needsApproval))
+		pending := slices.ContainsFunc(collection.Components, needsApproval)
+		return respond(cmd, output, collection, drawCollection, collection.Basis, pending)
 	}
 	return cmd
 }
 
 func needsApproval(component report.Unneeded) bool { return component.NeedsApproval }
 
-func namesOf(components []report.Unneeded) []string {
-	names := make([]string, len(components))
-	for i, component := range components {
-		names[i] = component.Name
-	}
-	return names
+func unneededNames(view plan.View) []string {
+	return each(report.Collect(view).Components, func(c report.Unneeded) string { return c.Name })
 }
 
+// collectionOf returns the unneeded components, or only the named ones if there are names.
 func collectionOf(view plan.View, names []string) (report.Collection, error) {
 	collection := report.Collect(view)
 	if len(names) == 0 || collection.Doubted() {
 		return collection, nil
 	}
-	waiting := namesOf(collection.Components)
+	unnamed := func(c report.Unneeded) bool { return !slices.Contains(names, c.Name) }
+	collection.Components = slices.DeleteFunc(collection.Components, unnamed)
 	for _, name := range names {
-		if !slices.Contains(waiting, name) {
-			return collection, fmt.Errorf("%s is not waiting to be collected: %s", name, view.Collection(name, view.GCCounts).Message)
+		if !slices.ContainsFunc(collection.Components, func(c report.Unneeded) bool { return c.Name == name }) {
+			reason := view.Collection(name, view.GCCounts).Message
+			return collection, fmt.Errorf("%s is not waiting to be collected: %s", name, reason)
 		}
 	}
-	collection.Components = slices.DeleteFunc(collection.Components, func(c report.Unneeded) bool { return !slices.Contains(names, c.Name) })
 	return collection, nil
 }
 
-// approve also records each approval in the fleet. What clusters may still need,
-// because their release is missing, is approved only by name.
-func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, collection report.Collection, byName bool) error {
-	if collection.Doubted() {
-		return errors.New("approved nothing, since what is needed cannot be told: " + collection.Doubts[0])
+// approve annotates the components that await approval, and updates the fleet to match. A component whose release is
+// missing may still be needed by clusters, so it is approved only by name.
+func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, from report.Collection, byName bool) error {
+	if from.Doubted() {
+		return errors.New("approved nothing, since what is needed cannot be told: " + from.Doubts[0])
 	}
-	chosen := slices.DeleteFunc(slices.Clone(collection.Components), func(c report.Unneeded) bool {
+	chosen := slices.DeleteFunc(slices.Clone(from.Components), func(c report.Unneeded) bool {
 		return !c.NeedsApproval && (!byName || c.State != plan.ReleaseMissing)
 	})
 	for i, component := range chosen {
@@ -104,25 +101,25 @@ func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, coll
 	return nil
 }
 
-func drawCollection(s *printer.Printer, collection report.Collection) {
-	switch {
-	case len(collection.Components) == 0 && collection.Doubted():
-		return
-	case len(collection.Components) == 0:
-		s.Linef("Nothing is waiting to be collected.")
+func drawCollection(p *printer.Printer, collection report.Collection) {
+	if len(collection.Components) == 0 {
+		if !collection.Doubted() {
+			p.Linef("Nothing is waiting to be collected.")
+		}
 		return
 	}
-	s.Table([]string{"COMPONENT", "STATE", "UNNEEDED SINCE", "MESSAGE"}, rowsOf(collection.Components, func(c report.Unneeded) []printer.Span {
+	header := []string{"COMPONENT", "STATE", "UNNEEDED SINCE", "MESSAGE"}
+	p.Table(header, each(collection.Components, func(c report.Unneeded) row {
 		switch {
 		case c.NeedsApproval:
 			c.Message = "too many components became unneeded at once"
 		case c.Approved:
 			c.Message = "approved; " + strings.TrimPrefix(c.Message, "approved; ")
 		}
-		return slices.Concat(plain(c.Name), []printer.Span{word(c.State)}, plain(moment(c.UnneededSince), c.Message))
+		return plain(c.Name).Add(coloured(c.State)).Text(formatTime(c.UnneededSince, time.RFC3339), c.Message)
 	}))
 	if slices.ContainsFunc(collection.Components, needsApproval) {
-		s.Gap()
-		s.Linef("Approve them all with --approve, or some by naming them too.")
+		p.Gap()
+		p.Linef("Approve them all with --approve, or some by naming them too.")
 	}
 }

@@ -7,14 +7,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/cli/printer"
-	"github.com/release-operator/release-operator/internal/cli/connect"
 )
 
-// completionTimeout keeps a shell from hanging on a cluster that is away.
+// completionTimeout keeps a shell from hanging on an unreachable cluster.
 const completionTimeout = 3 * time.Second
+
+const noFiles = cobra.ShellCompDirectiveNoFileComp
 
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, complete))
@@ -22,46 +25,43 @@ func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc
 
 func completeClusterFlags(cmd *cobra.Command, flags *connect.Flags) {
 	completeFlag(cmd, "context", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return startingWith(typed, flags.Contexts()), cobra.ShellCompDirectiveNoFileComp
+		return startingWith(typed, flags.Contexts()), noFiles
 	})
-	completeFlag(cmd, "service.delivery.backend", cobra.FixedCompletions(backends.Names(), cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "service.delivery.backend", cobra.FixedCompletions(backends.Names(), noFiles))
 }
 
-// completeFrom offers names from the cluster, until the command has that many arguments.
-func (a *asking) completeFrom(most int, names ...func(plan.View) []string) cobra.CompletionFunc {
+// completeFrom completes names from the cluster until the command has most arguments, or always if most is negative.
+func (q *clusterQuery) completeFrom(most int, names ...func(plan.View) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if most >= 0 && len(args) >= most {
-			return nil, cobra.ShellCompDirectiveNoFileComp
+			return nil, noFiles
 		}
 		if !cmd.Flags().Changed("timeout") {
-			a.Timeout = completionTimeout
+			q.Timeout = completionTimeout
 		}
-		a.workloads = false
-		view, _, err := a.read(cmd)
+		q.workloads = false
+		view, _, err := q.read(cmd)
 		if err != nil {
-			return nil, cobra.ShellCompDirectiveNoFileComp
+			return nil, noFiles
 		}
 		var candidates []string
 		for _, of := range names {
 			candidates = append(candidates, of(view)...)
 		}
-		return startingWith(typed, candidates), cobra.ShellCompDirectiveNoFileComp
+		return startingWith(typed, candidates), noFiles
 	}
 }
 
-// startingWith leaves out names that a shell would take for more than a word.
+// startingWith returns the candidates with the typed prefix, except those with characters special to a shell.
 func startingWith(typed string, candidates []string) []string {
 	return slices.DeleteFunc(candidates, func(candidate string) bool {
-		return !strings.HasPrefix(candidate, typed) || candidate != printer.Safe(candidate) || strings.ContainsAny(candidate, " $`'\"\\;&|<>()*?!")
+		return !strings.HasPrefix(candidate, typed) || candidate != printer.Safe(candidate) ||
+			strings.ContainsAny(candidate, " $`'\"\\;&|<>()*?!")
 	})
 }
 
 func releaseNames(view plan.View) []string {
-	var names []string
-	for _, release := range view.Releases() {
-		names = append(names, release.Name)
-	}
-	return names
+	return each(view.Releases(), (*v1alpha1.Release).GetName)
 }
 
 func clusterNames(view plan.View) []string {
@@ -74,5 +74,3 @@ func clusterNames(view plan.View) []string {
 	}
 	return names
 }
-
-func componentNames(view plan.View) []string { return view.Components() }

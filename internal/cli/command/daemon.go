@@ -11,8 +11,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/release-operator/release-operator/flag"
-	"github.com/release-operator/release-operator/internal/daemon/access"
 	"github.com/release-operator/release-operator/internal/buildinfo"
+	"github.com/release-operator/release-operator/internal/daemon/access"
 	"github.com/release-operator/release-operator/internal/daemon/logging"
 	"github.com/release-operator/release-operator/internal/daemon/metrics"
 	"github.com/release-operator/release-operator/internal/daemon/server"
@@ -53,7 +53,7 @@ func runDaemon(ctx context.Context, logger micrologger.Logger, options flag.Opti
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	// The API server names the field manager after the user agent, which must not vary with the file's name.
+	// The API server names the field manager after the user agent, which must not depend on the binary's name.
 	config.UserAgent = buildinfo.Name + "/" + buildinfo.Version()
 	logger.Log("level", "info", "message", "starting", "version", buildinfo.Version(),
 		"apiServer", config.Host, "namespace", options.Delivery.Namespace, "backend", options.Delivery.Backend)

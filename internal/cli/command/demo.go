@@ -26,10 +26,11 @@ they are put in your cache folder, once: from conda-forge, or else built from Go
   release-operator demo --releases ./releases/capa`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			// A terminal that is closed should leave no files behind either.
+			// Clean up when the terminal is closed, too.
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
 			defer stop()
-			if options.Executable, err = os.Executable(); err != nil {
+			options.Executable, err = os.Executable()
+			if err != nil {
 				return microerror.Mask(err)
 			}
 			options.Out = cmd.OutOrStdout()
@@ -37,6 +38,7 @@ they are put in your cache folder, once: from conda-forge, or else built from Go
 		},
 	}
 	cmd.Flags().BoolVar(&options.Once, "once", false, "exit at the end of the story")
-	cmd.Flags().StringVar(&options.Releases, "releases", "", "load the releases in this `folder`, with the app back end, in place of the examples")
+	cmd.Flags().StringVar(&options.Releases, "releases", "",
+		"load the releases in this `folder`, with the app back end, in place of the examples")
 	return cmd
 }

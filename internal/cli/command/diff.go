@@ -30,24 +30,24 @@ Names are looked up in the cluster, or with -f among files. It exits 1 if someth
 		Example: `  release-operator diff aws-34.4.1 aws-34.5.0
   release-operator diff aws-34.5.0 capa/v35.0.0/release.yaml
   release-operator diff -f capa 34.4.1 34.5.0 -o markdown > NOTES.md`,
-		Args: arguments(2, 2),
+		Args: argCount(2, 2),
 	}
 	paths := cmd.Flags().StringArrayP("filename", "f", nil, "look names up in this file or folder, and not in the cluster")
-	output, ask := addFormat(cmd, formatMarkdown), addAsking(cmd)
+	output, query := addFormat(cmd, formatMarkdown), addQueryFlags(cmd)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		names, _ := ask.completeFrom(2, releaseNames)(cmd, args, typed)
+		names, _ := query.completeFrom(2, releaseNames)(cmd, args, typed)
 		return names, cobra.ShellCompDirectiveDefault
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if args[0] == manifest.Stdin && args[1] == manifest.Stdin {
 			return fmt.Errorf("only one of the two can be %s", manifest.Stdin)
 		}
-		named := sync.OnceValues(func() (plan.View, error) { return releasesToName(cmd, ask, *paths) })
-		from, err := diffSide(cmd, args[0], named)
+		named := sync.OnceValues(func() (plan.View, error) { return namedReleases(cmd, query, *paths) })
+		from, err := releaseToDiff(cmd, args[0], named)
 		if err != nil {
 			return err
 		}
-		to, err := diffSide(cmd, args[1], named)
+		to, err := releaseToDiff(cmd, args[1], named)
 		if err != nil {
 			return err
 		}
@@ -55,20 +55,17 @@ Names are looked up in the cluster, or with -f among files. It exits 1 if someth
 		if output.chosen == formatMarkdown {
 			draw = drawReleaseNotes
 		}
-		if err := show(cmd, output, difference, draw); err != nil {
-			return err
-		}
-		return conclude(cmd, report.Basis{}, difference.Downgrades())
+		return respond(cmd, output, difference, draw, report.Basis{}, difference.Downgrades())
 	}
 	return cmd
 }
 
-func releasesToName(cmd *cobra.Command, ask *asking, paths []string) (plan.View, error) {
+func namedReleases(cmd *cobra.Command, query *clusterQuery, paths []string) (plan.View, error) {
 	if len(paths) == 0 {
-		view, _, err := ask.read(cmd)
+		view, _, err := query.read(cmd)
 		return view, err
 	}
-	files, err := readSound(cmd, manifest.Options{}, paths...)
+	files, err := readValid(cmd, manifest.Options{}, paths...)
 	fleet := plan.NewFleet(plan.DefaultPolicy())
 	for _, release := range files.Objects() {
 		fleet.PutRelease(release)
@@ -76,57 +73,59 @@ func releasesToName(cmd *cobra.Command, ask *asking, paths []string) (plan.View,
 	return fleet.At(time.Now()), err
 }
 
-func diffSide(cmd *cobra.Command, argument string, named func() (plan.View, error)) (*v1alpha1.Release, error) {
+func releaseToDiff(cmd *cobra.Command, argument string, named func() (plan.View, error)) (*v1alpha1.Release, error) {
 	if !isPath(argument) {
 		view, err := named()
 		if err != nil {
 			return nil, fmt.Errorf("%s is no file, and looking it up failed: %w", argument, err)
 		}
-		return releaseCalled(view, argument)
+		return findRelease(view, argument)
 	}
-	files, err := readSound(cmd, manifest.Options{Build: true}, argument)
+	files, err := readValid(cmd, manifest.Options{Build: true}, argument)
 	if err != nil {
 		return nil, err
 	}
 	if len(files.Releases) != 1 {
-		return nil, fmt.Errorf("%s holds %d releases; to pick from them, give it with -f and name the releases", argument, len(files.Releases))
+		return nil, fmt.Errorf("%s holds %d releases; to pick from them, give it with -f and name the releases",
+			argument, len(files.Releases))
 	}
 	return files.Releases[0].Release, nil
 }
 
-// isPath is true for a mistyped path too, which deserves a better answer than "no such release".
+// isPath reports whether an argument is, or looks like, a path. A mistyped path should not get "no such release".
 func isPath(argument string) bool {
 	_, err := os.Stat(argument)
 	return err == nil || argument == manifest.Stdin || strings.ContainsAny(argument, `/\`) ||
 		slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(argument))
 }
 
-func drawDifference(s *printer.Printer, difference report.Difference) {
+func drawDifference(p *printer.Printer, difference report.Difference) {
 	if len(difference.Changes) == 0 {
-		s.Linef("%s and %s have the same components, apps and jobs.", difference.From, difference.To)
+		p.Linef("%s and %s have the same components, apps and jobs.", difference.From, difference.To)
 		return
 	}
-	s.Table([]string{"SECTION", "NAME", "CHANGE", difference.From, difference.To}, rowsOf(difference.Changes, func(c report.Change) []printer.Span {
-		return slices.Concat(plain(c.Section, c.Name), []printer.Span{word(c.Kind)}, plain(orDash(c.From), orDash(c.To)))
+	header := []string{"SECTION", "NAME", "CHANGE", difference.From, difference.To}
+	p.Table(header, each(difference.Changes, func(c report.Change) row {
+		return plain(c.Section, c.Name).Add(coloured(c.Kind)).Text(orDash(c.From), orDash(c.To))
 	}))
 }
 
-// drawReleaseNotes puts every word of the releases' in a code span, so that none is taken for Markdown.
-func drawReleaseNotes(s *printer.Printer, difference report.Difference) {
-	s.Linef("## Changes from %s to %s", printer.Code(difference.From), printer.Code(difference.To))
+// drawReleaseNotes prints Markdown. Text from the releases goes in code spans, so that it is never read as markup.
+func drawReleaseNotes(p *printer.Printer, difference report.Difference) {
+	p.Linef("## Changes from %s to %s", printer.Code(difference.From), printer.Code(difference.To))
 	if len(difference.Changes) == 0 {
-		s.Gap()
-		s.Linef("No component, app or job changes.")
+		p.Gap()
+		p.Linef("No component, app or job changes.")
 	}
 	section := ""
 	for _, change := range difference.Changes {
 		if change.Section != section {
 			section = change.Section
-			s.Gap()
-			s.Linef("### %s%s", strings.ToUpper(section[:1]), section[1:])
-			s.Gap()
+			p.Gap()
+			p.Linef("### %s%s", strings.ToUpper(section[:1]), section[1:])
+			p.Gap()
 		}
-		s.Linef("- %s: %s", printer.Code(change.Name), releaseNote(change))
+		p.Linef("- %s: %s", printer.Code(change.Name), releaseNote(change))
 	}
 }
 

@@ -25,36 +25,37 @@ In a range, a rebuild such as 1.4.0-gs2 counts as 1.4.0. Like grep, it exits 1 i
 		Example: `  release-operator find cilium
   release-operator find cilium --version '< 1.4'
   release-operator find kubernetes --version 1.31.x -o json`,
-		Args: arguments(1, 1),
+		Args: argCount(1, 1),
 	}
 	versions := cmd.Flags().String("version", "", "only versions in this range, such as '>= 1.2 < 1.4'")
-	output, ask := addFormat(cmd), addAsking(cmd)
-	cmd.ValidArgsFunction = ask.completeFrom(1, report.EntryNames)
+	output, query := addFormat(cmd), addQueryFlags(cmd)
+	cmd.ValidArgsFunction = query.completeFrom(1, report.EntryNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		wanted, err := version.ParseRange(*versions)
 		if err != nil {
 			return fmt.Errorf("--version: %w", err)
 		}
-		view, _, err := ask.read(cmd)
+		view, _, err := query.read(cmd)
 		if err != nil {
 			return err
 		}
 		search := report.Find(view, args[0], wanted)
-		if err := show(cmd, output, search, func(s *printer.Printer, search report.Search) { drawSearch(s, search, *versions) }); err != nil {
+		draw := func(p *printer.Printer, search report.Search) { drawSearch(p, search, *versions) }
+		if err := show(cmd, output, search, draw); err != nil {
 			return err
 		}
-		noteNearMisses(cmd, view, search)
-		return conclude(cmd, search.Basis, len(search.Matches) == 0)
+		noteSimilarNames(cmd, view, search)
+		return exitStatus(cmd, search.Basis, len(search.Matches) == 0)
 	}
 	return cmd
 }
 
-func noteNearMisses(cmd *cobra.Command, view plan.View, search report.Search) {
-	names := report.EntryNames(view)
+func noteSimilarNames(cmd *cobra.Command, view plan.View, search report.Search) {
+	names, similar := report.EntryNames(view), strings.Join(search.Similar, ", ")
 	known := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, search.Name) })
 	switch {
 	case !known && len(search.Similar) > 0:
-		note(cmd, "nothing is called %s; these have it in their name: %s", search.Name, strings.Join(search.Similar, ", "))
+		note(cmd, "nothing is called %s; these have it in their name: %s", search.Name, similar)
 	case !known:
 		note(cmd, "nothing is called %s%s", search.Name, spelling.Suggest(search.Name, names))
 	case search.Orphans > 0:
@@ -62,26 +63,28 @@ func noteNearMisses(cmd *cobra.Command, view plan.View, search report.Search) {
 	}
 }
 
-func drawSearch(s *printer.Printer, search report.Search, versions string) {
+func drawSearch(p *printer.Printer, search report.Search, versions string) {
 	if len(search.Matches) == 0 {
-		s.Linef("No release carries %s.", strings.TrimSpace(search.Name+" "+versions))
+		p.Linef("No release carries %s.", strings.TrimSpace(search.Name+" "+versions))
 		return
 	}
-	var clusters [][]printer.Span
-	s.Table([]string{"RELEASE", "STATE", "SECTION", "VERSION", "CLUSTERS"}, rowsOf(search.Matches, func(match report.Match) []printer.Span {
+	var clusters []row
+	header := []string{"RELEASE", "STATE", "SECTION", "VERSION", "CLUSTERS"}
+	p.Table(header, each(search.Matches, func(match report.Match) row {
 		for _, cluster := range match.Clusters {
 			clusters = append(clusters, plain(cluster.Path(), match.Release, match.Version, cluster.Reason))
 		}
 		if match.Upstream != "" {
 			match.Version += " (upstream " + match.Upstream + ")"
 		}
-		return slices.Concat(plain(match.Release), []printer.Span{word(match.State)}, plain(match.Section, match.Version, strconv.Itoa(len(match.Clusters))))
+		count := strconv.Itoa(len(match.Clusters))
+		return plain(match.Release).Add(coloured(match.State)).Text(match.Section, match.Version, count)
 	}))
-	s.Section("Clusters", []string{"CLUSTER", "RELEASE", "VERSION", "REASON"}, clusters)
-	s.Gap()
+	p.Section("Clusters", []string{"CLUSTER", "RELEASE", "VERSION", "REASON"}, clusters)
+	p.Gap()
 	total := report.Count(search.Clusters, "cluster")
 	if search.Doubted() {
 		total = "at least " + total
 	}
-	s.Linef("%s, %s.", report.Count(len(search.Matches), "release"), total)
+	p.Linef("%s, %s.", report.Count(len(search.Matches), "release"), total)
 }

@@ -23,9 +23,10 @@ deprecated releases, and downgrades from one release to the next. It exits 1 for
 		Example: `  release-operator lint releases
   release-operator lint capa --requests capa/requests.yaml
   kubectl kustomize overlays/prod | release-operator lint -`,
-		Args: arguments(1, -1),
+		Args: argCount(1, -1),
 	}
-	requestFiles := cmd.Flags().StringArray("requests", nil, "a requests.yaml whose rules the releases must meet; may be repeated")
+	requestFiles := cmd.Flags().StringArray("requests", nil,
+		"a requests.yaml whose rules the releases must meet; may be repeated")
 	quiet := cmd.Flags().BoolP("quiet", "q", false, "count the warnings, but do not list them")
 	output := addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -34,12 +35,10 @@ deprecated releases, and downgrades from one release to the next. It exits 1 for
 			return err
 		}
 		if *quiet {
-			result.Findings = slices.DeleteFunc(result.Findings, func(finding lint.Finding) bool { return finding.Severity == lint.Warning })
+			isWarning := func(finding lint.Finding) bool { return finding.Severity == lint.Warning }
+			result.Findings = slices.DeleteFunc(result.Findings, isWarning)
 		}
-		if err := show(cmd, output, result, drawFindings); err != nil {
-			return err
-		}
-		return conclude(cmd, report.Basis{}, result.Errors > 0)
+		return respond(cmd, output, result, drawFindings, report.Basis{}, result.Errors > 0)
 	}
 	return cmd
 }
@@ -47,10 +46,11 @@ deprecated releases, and downgrades from one release to the next. It exits 1 for
 func lintPaths(cmd *cobra.Command, paths, requestFiles []string) (lint.Result, error) {
 	requests := make([]manifest.Requests, len(requestFiles))
 	for i, path := range requestFiles {
-		var err error
-		if requests[i], err = manifest.ReadRequests(path); err != nil {
+		file, err := manifest.ReadRequests(path)
+		if err != nil {
 			return lint.Result{}, err
 		}
+		requests[i] = file
 	}
 	files, err := manifest.Read(manifest.Options{Stdin: cmd.InOrStdin()}, paths...)
 	if err != nil {
@@ -59,10 +59,11 @@ func lintPaths(cmd *cobra.Command, paths, requestFiles []string) (lint.Result, e
 	return lint.Check(files, requests...)
 }
 
-func drawFindings(s *printer.Printer, result lint.Result) {
+func drawFindings(p *printer.Printer, result lint.Result) {
 	for _, finding := range result.Findings {
 		at := manifest.Position{File: finding.File, Line: max(finding.Line, 1)}
-		s.Line(printer.Plain.Of(at.String()+": "), word(finding.Severity), printer.Plain.Of(": "+finding.Message))
+		p.Line(printer.Plain.Of(at.String()+": "), coloured(finding.Severity), printer.Plain.Of(": "+finding.Message))
 	}
-	s.Linef("%s: %s, %s.", report.Count(result.Releases, "release"), report.Count(result.Errors, "error"), report.Count(result.Warnings, "warning"))
+	p.Linef("%s: %s, %s.", report.Count(result.Releases, "release"),
+		report.Count(result.Errors, "error"), report.Count(result.Warnings, "warning"))
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ const (
 	formatMarkdown = "markdown"
 )
 
-// format is the value of --output. A wrong one is refused before any work is done.
+// format is the value of --output. An invalid one is rejected before any work is done.
 type format struct {
 	chosen  string
 	choices []string
@@ -49,12 +50,22 @@ func (f *format) Set(text string) error {
 	return nil
 }
 
-// show prints an answer as data, or else has draw lay it out.
-func show[Answer any](cmd *cobra.Command, f *format, answer Answer, draw func(*printer.Printer, Answer)) error {
+// respond prints an answer, and returns the error that sets its exit code.
+func respond[A any](cmd *cobra.Command, f *format, answer A, draw drawFunc[A], basis report.Basis, finding bool) error {
+	if err := show(cmd, f, answer, draw); err != nil {
+		return err
+	}
+	return exitStatus(cmd, basis, finding)
+}
+
+type drawFunc[A any] = func(*printer.Printer, A)
+
+// show prints an answer as JSON or YAML, or else calls draw to print it as text.
+func show[A any](cmd *cobra.Command, f *format, answer A, draw drawFunc[A]) error {
 	if f.chosen != formatJSON && f.chosen != formatYAML {
-		s := printer.New(cmd.OutOrStdout())
-		draw(s, answer)
-		return s.Flush()
+		p := printer.New(cmd.OutOrStdout())
+		draw(p, answer)
+		return p.Flush()
 	}
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
@@ -73,25 +84,26 @@ func show[Answer any](cmd *cobra.Command, f *format, answer Answer, draw func(*p
 	return microerror.Mask(err)
 }
 
-// plainWords need no quotes in any version of YAML. Shorter ones may be booleans in 1.1.
+// plainWords matches text that needs no quotes in any version of YAML. Shorter words may be booleans in 1.1.
 var plainWords = regexp.MustCompile(`^[A-Za-z][\w ,./-]{3,}$`)
 
-// asYAML keeps the order of the keys, and the quotes around all but plain words.
+// asYAML converts JSON to YAML. It keeps the order of the keys, and the quotes around all but plain words.
 func asYAML(encoded string) (string, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(printer.SafeYAML(encoded)), &document); err != nil {
 		return "", microerror.Mask(err)
 	}
-	var relax func(node *yaml.Node)
-	relax = func(node *yaml.Node) {
+	var unquote func(node *yaml.Node)
+	unquote = func(node *yaml.Node) {
 		for i, inner := range node.Content {
 			isKey := node.Kind == yaml.MappingNode && i%2 == 0
-			if relax(inner); isKey || inner.Kind != yaml.ScalarNode || plainWords.MatchString(inner.Value) {
+			unquote(inner)
+			if isKey || inner.Kind != yaml.ScalarNode || plainWords.MatchString(inner.Value) {
 				inner.Style = 0
 			}
 		}
 	}
-	relax(&document)
+	unquote(&document)
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
@@ -99,10 +111,10 @@ func asYAML(encoded string) (string, error) {
 	return printer.SafeYAML(text.String()), microerror.Mask(err)
 }
 
-// conclude sets the exit code of an answer that has been shown. A doubt outranks a finding.
-func conclude(cmd *cobra.Command, basis report.Basis, finding bool) error {
+// exitStatus prints any doubts, and returns the error that sets the exit code. A doubt outranks a finding.
+func exitStatus(cmd *cobra.Command, basis report.Basis, finding bool) error {
 	for _, doubt := range basis.Doubts {
-		tell(cmd, printer.Yellow.Of("Could not tell: "), doubt)
+		printStderr(cmd, printer.Yellow.Of("Could not tell: "), doubt)
 	}
 	switch {
 	case basis.Doubted():
@@ -113,65 +125,51 @@ func conclude(cmd *cobra.Command, basis report.Basis, finding bool) error {
 	return nil
 }
 
-// note says something about an answer, where it disturbs no pipe.
+// note prints a remark to stderr, so that piped output stays clean.
 func note(cmd *cobra.Command, format string, args ...any) {
-	tell(cmd, printer.Faint.Of("Note: "), fmt.Sprintf(format, args...))
+	printStderr(cmd, printer.Faint.Of("Note: "), fmt.Sprintf(format, args...))
 }
 
-func tell(cmd *cobra.Command, label printer.Span, text string) {
-	s := printer.New(cmd.ErrOrStderr())
-	s.Line(label, printer.Plain.Of(text))
-	_ = s.Flush() // There is nowhere left to report that.
+func printStderr(cmd *cobra.Command, label printer.Span, text string) {
+	p := printer.New(cmd.ErrOrStderr())
+	p.Line(label, printer.Plain.Of(text))
+	_ = p.Flush() // A failure to write to stderr cannot be reported.
 }
 
-func plain(texts ...string) []printer.Span {
-	spans := make([]printer.Span, len(texts))
-	for i, text := range texts {
-		spans[i] = printer.Plain.Of(text)
-	}
-	return spans
-}
+// row is the cells of one table row.
+type row = printer.Row
 
-func rowsOf[T any](items []T, row func(T) []printer.Span) [][]printer.Span {
-	rows := make([][]printer.Span, len(items))
-	for i, item := range items {
-		rows[i] = row(item)
-	}
-	return rows
-}
+func plain(texts ...string) row { return row{}.Text(texts...) }
 
-// styles colours the words that states and verdicts are given in.
+// styles maps states and verdicts to their colours.
 var styles = map[string]printer.Style{
 	"Ready": printer.Green, "Succeeded": printer.Green, "Pass": printer.Green, "Archivable": printer.Green,
 	"create": printer.Green, "added": printer.Green, "upgraded": printer.Green,
-	"Progressing": printer.Yellow, "Pending": printer.Yellow, "Waiting": printer.Yellow, "Running": printer.Yellow, "Warning": printer.Yellow,
-	"Unknown": printer.Yellow, "InDoubt": printer.Yellow, "update": printer.Yellow, "adopt": printer.Yellow, "warning": printer.Yellow,
+	"Progressing": printer.Yellow, "Pending": printer.Yellow, "Waiting": printer.Yellow, "Running": printer.Yellow,
+	"Warning": printer.Yellow, "warning": printer.Yellow, "Unknown": printer.Yellow, "InDoubt": printer.Yellow,
+	"update": printer.Yellow, "adopt": printer.Yellow,
 	"Failed": printer.Red, "Fail": printer.Red, "AwaitingApproval": printer.Red, "ReleaseMissing": printer.Red,
-	"collect": printer.Red, "delete": printer.Red, "removed": printer.Red, "downgraded": printer.Red, "error": printer.Red,
-	"Dormant": printer.Faint, "deprecated": printer.Faint,
+	"collect": printer.Red, "delete": printer.Red, "removed": printer.Red, "downgraded": printer.Red,
+	"error": printer.Red, "Dormant": printer.Faint, "deprecated": printer.Faint,
 }
 
-func word[Word ~string](w Word) printer.Span {
+func coloured[Word ~string](w Word) printer.Span {
 	return styles[string(w)].Of(orDash(string(w)))
 }
 
-func orDash(text string) string {
-	if text == "" {
-		return "-"
-	}
-	return text
-}
+func orDash(text string) string { return cmp.Or(text, "-") }
 
-func day(at time.Time) string {
+func formatTime(at time.Time, layout string) string {
 	if at.IsZero() {
 		return "-"
 	}
-	return at.Format(time.DateOnly)
+	return at.Format(layout)
 }
 
-func moment(at time.Time) string {
-	if at.IsZero() {
-		return "-"
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
 	}
-	return at.Format(time.RFC3339)
+	return converted
 }

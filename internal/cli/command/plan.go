@@ -13,7 +13,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/forecast"
 )
 
-// shownClusters bounds the table. The data formats have them all.
+// shownClusters is how many clusters the table lists. JSON and YAML have them all.
 const shownClusters = 50
 
 func newPlan() *cobra.Command {
@@ -29,18 +29,18 @@ no files: any), for pruning a release that is held, and for a removal that would
 		Example: `  release-operator plan
   release-operator plan -f releases/capa --prune
   helm template ./platform | release-operator plan -f -`,
-		Args: arguments(0, 0),
+		Args: argCount(0, 0),
 	}
 	paths := cmd.Flags().StringArrayP("filename", "f", nil, "a file or folder of Releases, or - for standard input")
 	prune := cmd.Flags().Bool("prune", false, "suppose that the releases which are not in the files are deleted")
-	output, ask := addFormat(cmd), addAsking(cmd)
+	output, query := addFormat(cmd), addQueryFlags(cmd)
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		edit, err := readEdit(cmd, *paths, *prune)
 		if err != nil {
 			return err
 		}
-		view, _, err := ask.view(cmd)
+		view, _, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
@@ -48,10 +48,7 @@ no files: any), for pruning a release that is held, and for a removal that would
 			note(cmd, "the cluster has an old Release CRD, which drops values, jobs and the components' dependsOn")
 		}
 		answer := report.Plan(view, edit)
-		if err := show(cmd, output, answer, drawForecast); err != nil {
-			return err
-		}
-		return conclude(cmd, answer.Basis, answer.Troubled(len(edit.Releases) > 0))
+		return respond(cmd, output, answer, drawForecast, answer.Basis, answer.NeedsReview(len(edit.Releases) > 0))
 	}
 	return cmd
 }
@@ -63,12 +60,12 @@ func readEdit(cmd *cobra.Command, paths []string, prune bool) (forecast.Edit, er
 	case len(paths) == 0:
 		return forecast.Edit{}, nil
 	}
-	files, err := readSound(cmd, manifest.Options{Build: true}, paths...)
+	files, err := readValid(cmd, manifest.Options{Build: true}, paths...)
 	return forecast.Edit{Releases: files.Objects(), Prune: prune}, err
 }
 
-// readSound reads files that must be fit to apply: without problems, and with each name once.
-func readSound(cmd *cobra.Command, options manifest.Options, paths ...string) (manifest.Files, error) {
+// readValid reads files that could be applied: it fails on any problem, and on a name that is used twice.
+func readValid(cmd *cobra.Command, options manifest.Options, paths ...string) (manifest.Files, error) {
 	options.Stdin = cmd.InOrStdin()
 	files, err := manifest.Read(options, paths...)
 	if err != nil {
@@ -84,36 +81,34 @@ func readSound(cmd *cobra.Command, options manifest.Options, paths ...string) (m
 	return files, files.Err()
 }
 
-func drawForecast(s *printer.Printer, answer report.Forecast) {
+func drawForecast(p *printer.Printer, answer report.Forecast) {
 	counts := map[forecast.Action]int{}
 	for _, step := range answer.Components {
 		counts[step.Action]++
 	}
-	stepRow := func(step report.Step) []printer.Span {
-		return append([]printer.Span{word(step.Action)}, plain(step.Name, step.Message)...)
-	}
-	s.Section("Releases", nil, rowsOf(answer.Releases, stepRow))
-	s.Section("Components", nil, rowsOf(answer.Components, stepRow))
-	s.Section("Conflicts", nil, rowsOf(answer.Conflicts, func(conflict report.Conflict) []printer.Span {
+	stepRow := func(step report.Step) row { return row{coloured(step.Action)}.Text(step.Name, step.Message) }
+	p.Section("Releases", nil, each(answer.Releases, stepRow))
+	p.Section("Components", nil, each(answer.Components, stepRow))
+	p.Section("Conflicts", nil, each(answer.Conflicts, func(conflict report.Conflict) row {
 		age := printer.Faint.Of("existing")
 		if conflict.New {
 			age = printer.Red.Of("new")
 		}
-		return append([]printer.Span{age}, plain(conflict.Release, conflict.Component, conflict.Reason+": "+conflict.Message)...)
+		return row{age}.Text(conflict.Release, conflict.Component, conflict.Reason+": "+conflict.Message)
 	}))
-	clusters := rowsOf(answer.Clusters[:min(len(answer.Clusters), shownClusters)], clusterRow)
-	s.Section("Clusters touched", nil, clusters)
+	clusters := each(answer.Clusters[:min(len(answer.Clusters), shownClusters)], clusterRow)
+	p.Section("Clusters touched", nil, clusters)
 	if more := len(answer.Clusters) - len(clusters); more > 0 {
-		s.Linef("  and %d more; -o json has them all", more)
+		p.Linef("  and %d more; -o json has them all", more)
 	}
-	s.Gap()
+	p.Gap()
 	switch {
 	case answer.Doubted():
-		s.Linef("This plan is incomplete.")
+		p.Linef("This plan is incomplete.")
 	case len(slices.Concat(answer.Releases, answer.Components)) == 0:
-		s.Linef("Nothing would change.")
+		p.Linef("Nothing would change.")
 	default:
-		s.Linef("Components: %d to create, %d to update, %d to adopt, %d to collect.",
-			counts[forecast.ActionCreate], counts[forecast.ActionUpdate], counts[forecast.ActionAdopt], counts[forecast.ActionCollect])
+		p.Linef("Components: %d to create, %d to update, %d to adopt, %d to collect.", counts[forecast.ActionCreate],
+			counts[forecast.ActionUpdate], counts[forecast.ActionAdopt], counts[forecast.ActionCollect])
 	}
 }

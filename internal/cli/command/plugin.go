@@ -27,8 +27,8 @@ func asPluginCompletion(args []string) []string {
 	return append([]string{pluginProgram, cobra.ShellCompRequestCmd}, args[1:]...)
 }
 
-// dressAsPlugin makes the help give commands as the user would type them.
-func dressAsPlugin(root *cobra.Command) {
+// renameForPlugin makes the help show commands as "kubectl release ...".
+func renameForPlugin(root *cobra.Command) {
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: pluginCommand}
 	for _, cmd := range root.Commands() {
 		cmd.Example = strings.ReplaceAll(cmd.Example, buildinfo.Name+" ", pluginCommand+" ")

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -25,45 +26,39 @@ CLUSTER is NAME or NAMESPACE/NAME. RELEASE is a name, or a version as the cluste
 it. It exits 1 if a check fails; warnings do not count.`,
 		Example: `  release-operator preflight prod --to aws-34.5.0
   release-operator preflight org-acme/prod --to 34.5.0 -o json`,
-		Args: arguments(1, 1),
+		Args: argCount(1, 1),
 	}
 	target := cmd.Flags().String("to", "", "the release to upgrade to")
-	output, ask := addFormat(cmd), addAsking(cmd)
-	cmd.ValidArgsFunction = ask.completeFrom(1, clusterNames)
-	completeFlag(cmd, "to", ask.completeFrom(-1, releaseNames))
+	output, query := addFormat(cmd), addQueryFlags(cmd)
+	cmd.ValidArgsFunction = query.completeFrom(1, clusterNames)
+	completeFlag(cmd, "to", query.completeFrom(-1, releaseNames))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *target == "" {
 			return errors.New("--to must name the release to upgrade to")
 		}
-		view, _, err := ask.view(cmd)
+		view, _, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
-		cluster, err := clusterCalled(view, args[0])
+		cluster, err := findCluster(view, args[0])
 		if err != nil {
 			return err
 		}
 		answer := report.Preflight(view, cluster, *target)
-		if err := show(cmd, output, answer, drawUpgrade); err != nil {
-			return err
-		}
 		if answer.Outcome == upgrade.Undecided {
-			return errCouldNotTell
+			return cmp.Or(show(cmd, output, answer, drawUpgrade), errCouldNotTell)
 		}
-		return conclude(cmd, report.Basis{}, answer.Outcome == upgrade.Fail)
+		return respond(cmd, output, answer, drawUpgrade, report.Basis{}, answer.Outcome == upgrade.Fail)
 	}
 	return cmd
 }
 
-func clusterCalled(view plan.View, name string) (*plan.Cluster, error) {
+func findCluster(view plan.View, name string) (*plan.Cluster, error) {
 	switch clusters := view.ClustersCalled(name); {
 	case len(clusters) == 1:
 		return clusters[0], nil
 	case len(clusters) > 1:
-		var paths []string
-		for _, cluster := range clusters {
-			paths = append(paths, cluster.Namespace+"/"+cluster.Name)
-		}
+		paths := each(clusters, func(cluster *plan.Cluster) string { return cluster.Namespace + "/" + cluster.Name })
 		return nil, fmt.Errorf("%s can mean %s; give the namespace too", name, strings.Join(paths, " or "))
 	case view.Doubt() != "":
 		return nil, fmt.Errorf("found no cluster %s, but %s", name, view.Doubt())
@@ -78,11 +73,12 @@ var upgradeVerdicts = map[upgrade.Outcome]printer.Span{
 	upgrade.Fail:      printer.Red.Of("The upgrade is not sound."),
 }
 
-func drawUpgrade(s *printer.Printer, answer report.Upgrade) {
-	title := fmt.Sprintf("%s %s: %s -> %s", answer.Cluster.Kind, answer.Cluster.Path(), orDash(answer.Cluster.Release), answer.To)
-	s.Section(title, nil, rowsOf(answer.Checks, func(check report.Check) []printer.Span {
-		return append([]printer.Span{word(check.Outcome)}, plain(check.Name, check.Message)...)
+func drawUpgrade(p *printer.Printer, answer report.Upgrade) {
+	cluster := answer.Cluster
+	title := fmt.Sprintf("%s %s: %s -> %s", cluster.Kind, cluster.Path(), orDash(cluster.Release), answer.To)
+	p.Section(title, nil, each(answer.Checks, func(check report.Check) row {
+		return row{coloured(check.Outcome)}.Text(check.Name, check.Message)
 	}))
-	s.Gap()
-	s.Line(upgradeVerdicts[answer.Outcome])
+	p.Gap()
+	p.Line(upgradeVerdicts[answer.Outcome])
 }

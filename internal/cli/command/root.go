@@ -1,4 +1,4 @@
-// Package command is the command line. Its commands format what plan says and decide nothing.
+// Package command is the command line. Its commands print plan's decisions and make none of their own.
 package command
 
 import (
@@ -15,9 +15,10 @@ import (
 
 // The exit codes of every command.
 const (
-	exitFine         = 0
+	exitOK           = 0
 	exitFinding      = 1
 	exitCouldNotTell = 2
+	exitCodeHelp     = `Exit codes: 0 is fine, 1 is a finding, 2 is an error or "could not tell".`
 )
 
 // A command that has printed its answer returns one of these to set the exit
@@ -27,13 +28,7 @@ var (
 	errCouldNotTell = errors.New("the answer is incomplete")
 )
 
-// The headings under which help lists the commands.
-const (
-	groupAsk = "ask"
-	groupRun = "run"
-)
-
-// Run runs a command line, whose first word is the program, and gives its exit code.
+// Run runs a command line, whose first word is the program, and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	args = asPluginCompletion(args)
 	root := newRoot(args[0])
@@ -44,7 +39,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
-		return exitFine
+		return exitOK
 	case errors.Is(err, errFinding):
 		return exitFinding
 	case errors.Is(err, errCouldNotTell):
@@ -59,7 +54,7 @@ func newRoot(program string) *cobra.Command {
 	root := &cobra.Command{
 		Use:           buildinfo.Name,
 		Short:         buildinfo.Description,
-		Long:          buildinfo.Description + "\n\nExit codes: 0 is fine, 1 is a finding, 2 is an error or \"could not tell\".",
+		Long:          buildinfo.Description + "\n\n" + exitCodeHelp,
 		Version:       buildinfo.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -68,20 +63,12 @@ func newRoot(program string) *cobra.Command {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 
-	addGroup(root, &cobra.Group{ID: groupAsk, Title: "Ask:"},
-		newStatus(), newWhy(), newFind(), newPlan(), newDiff(), newLint(), newPreflight(), newArchivable(), newCollect(),
-		newUI(),
-	)
-
-	addGroup(root, &cobra.Group{ID: groupRun, Title: "Run:"},
-		newDaemon(),
-		newCRDs(),
-		newDemo(),
-	)
-
+	addGroup(root, &cobra.Group{ID: "ask", Title: "Ask:"}, newStatus(), newWhy(), newFind(), newPlan(), newDiff(),
+		newLint(), newPreflight(), newArchivable(), newCollect(), newUI())
+	addGroup(root, &cobra.Group{ID: "run", Title: "Run:"}, newDaemon(), newCRDs(), newDemo())
 	root.AddCommand(newVersion())
 	if programName(program) == pluginProgram {
-		dressAsPlugin(root)
+		renameForPlugin(root)
 	}
 	return root
 }

@@ -3,6 +3,7 @@ package command
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,13 +24,13 @@ It exits 1 if something needs attention.`,
 		Example: `  release-operator status
   release-operator status aws-34.5.0
   release-operator status -o json | jq -r '.releases[] | select(.use == "unused") | .name'`,
-		Args: arguments(0, 1),
+		Args: argCount(0, 1),
 	}
-	output, ask := addFormat(cmd), addAsking(cmd)
-	ask.workloads = true
-	cmd.ValidArgsFunction = ask.completeFrom(1, releaseNames)
+	output, query := addFormat(cmd), addQueryFlags(cmd)
+	query.workloads = true
+	cmd.ValidArgsFunction = query.completeFrom(1, releaseNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		view, _, err := ask.view(cmd)
+		view, _, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
@@ -37,40 +38,42 @@ It exits 1 if something needs attention.`,
 			return showRelease(cmd, output, view, args[0])
 		}
 		fleet := report.Overview(view)
-		if err := show(cmd, output, fleet, drawFleet); err != nil {
-			return err
-		}
-		return conclude(cmd, fleet.Basis, len(fleet.Attention) > 0)
+		return respond(cmd, output, fleet, drawFleet, fleet.Basis, len(fleet.Attention) > 0)
 	}
 	return cmd
 }
 
-func drawFleet(s *printer.Printer, fleet report.Fleet) {
+func drawFleet(p *printer.Printer, fleet report.Fleet) {
 	if len(fleet.Releases) == 0 {
-		s.Linef("There are no releases.")
+		p.Linef("There are no releases.")
 	} else {
-		s.Table([]string{"RELEASE", "STATE", "KUBERNETES", "READINESS", "COMPONENTS", "CLUSTERS", "UNUSED SINCE", "END OF LIFE"},
-			rowsOf(fleet.Releases, func(r report.Summary) []printer.Span {
-				return slices.Concat(plain(r.Name), []printer.Span{stateOf(r)}, plain(orDash(r.Kubernetes)), []printer.Span{word(r.Readiness)},
-					plain(r.ComponentsReady, clustersOf(r), day(r.UnusedSince)), []printer.Span{endOfLife(r)})
-			}))
+		p.Table(releaseHeader, each(fleet.Releases, releaseRow))
 	}
-	s.Section("Clusters whose release does not exist", []string{"KIND", "CLUSTER", "RELEASE"}, rowsOf(fleet.Orphans, clusterRow))
-	drawAttention(s, slices.DeleteFunc(slices.Clone(fleet.Attention), func(item report.Attention) bool { return item.Kind == report.KindCluster }))
+	orphans := each(fleet.Orphans, clusterRow)
+	p.Section("Clusters whose release does not exist", []string{"KIND", "CLUSTER", "RELEASE"}, orphans)
+	isOrphan := func(item report.Attention) bool { return item.Kind == report.KindCluster }
+	p.Section("Needs attention", nil, each(slices.DeleteFunc(slices.Clone(fleet.Attention), isOrphan), attentionRow))
 }
 
-func clusterRow(cluster report.Cluster) []printer.Span {
+var releaseHeader = []string{
+	"RELEASE", "STATE", "KUBERNETES", "READINESS", "COMPONENTS", "CLUSTERS", "UNUSED SINCE", "END OF LIFE",
+}
+
+func releaseRow(r report.Summary) row {
+	return plain(r.Name).Add(stateCell(r)).Text(orDash(r.Kubernetes)).Add(coloured(r.Readiness)).
+		Text(r.ComponentsReady, clusterCount(r), formatTime(r.UnusedSince, time.DateOnly)).Add(endOfLifeCell(r))
+}
+
+func clusterRow(cluster report.Cluster) row {
 	return plain(cluster.Kind, cluster.Path(), cluster.Release)
 }
 
-func drawAttention(s *printer.Printer, items []report.Attention) {
-	s.Section("Needs attention", nil, rowsOf(items, func(item report.Attention) []printer.Span {
-		return []printer.Span{printer.Plain.Of(item.Name), printer.Yellow.Of(item.Reason), printer.Plain.Of(item.Message)}
-	}))
+func attentionRow(item report.Attention) row {
+	return plain(item.Name).Add(printer.Yellow.Of(item.Reason)).Text(item.Message)
 }
 
-func stateOf(release report.Summary) printer.Span {
-	state := word(release.State)
+func stateCell(release report.Summary) printer.Span {
+	state := coloured(release.State)
 	if release.Deleting {
 		state = printer.Yellow.Of(state.Text + ",deleting")
 	}
@@ -80,16 +83,16 @@ func stateOf(release report.Summary) printer.Span {
 	return state
 }
 
-func clustersOf(release report.Summary) string {
+func clusterCount(release report.Summary) string {
 	if release.Use == plan.Unknown {
 		return "unknown"
 	}
 	return strconv.Itoa(release.Clusters)
 }
 
-func endOfLife(release report.Summary) printer.Span {
+func endOfLifeCell(release report.Summary) printer.Span {
 	if release.PastEndOfLife {
-		return printer.Red.Of(day(release.EndOfLife) + " (past)")
+		return printer.Red.Of(formatTime(release.EndOfLife, time.DateOnly) + " (past)")
 	}
-	return printer.Plain.Of(day(release.EndOfLife))
+	return printer.Plain.Of(formatTime(release.EndOfLife, time.DateOnly))
 }

@@ -3,6 +3,7 @@ package command
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,51 +13,52 @@ import (
 )
 
 func showRelease(cmd *cobra.Command, output *format, view plan.View, name string) error {
-	object, err := releaseCalled(view, name)
+	object, err := findRelease(view, name)
 	if err != nil {
 		return err
 	}
 	release, _ := report.Describe(view, object.Name)
-	if err := show(cmd, output, release, drawRelease); err != nil {
-		return err
-	}
-	return conclude(cmd, release.Basis, len(release.Attention) > 0)
+	return respond(cmd, output, release, drawRelease, release.Basis, len(release.Attention) > 0)
 }
 
-func drawRelease(s *printer.Printer, release report.Release) {
-	facts := [][]printer.Span{
+func drawRelease(p *printer.Printer, release report.Release) {
+	facts := []row{
 		{printer.Plain.Of("Release:"), printer.Bold.Of(release.Name)},
-		{printer.Plain.Of("State:"), stateOf(release.Summary)},
+		{printer.Plain.Of("State:"), stateCell(release.Summary)},
 		plain("Kubernetes:", orDash(release.Kubernetes)),
-		{printer.Plain.Of("Readiness:"), word(release.Readiness)},
-		plain("Clusters:", clustersOf(release.Summary)),
-		plain("Unused since:", moment(release.UnusedSince)),
-		{printer.Plain.Of("End of life:"), endOfLife(release.Summary)},
+		{printer.Plain.Of("Readiness:"), coloured(release.Readiness)},
+		plain("Clusters:", clusterCount(release.Summary)),
+		plain("Unused since:", formatTime(release.UnusedSince, time.RFC3339)),
+		{printer.Plain.Of("End of life:"), endOfLifeCell(release.Summary)},
 	}
-	s.Table(nil, slices.DeleteFunc(facts, func(fact []printer.Span) bool { return fact[1].Text == "-" }))
+	p.Table(nil, slices.DeleteFunc(facts, func(fact row) bool { return fact[1].Text == "-" }))
 	if notice := strings.TrimSpace(release.Notice); notice != "" {
-		s.Section("Notice", nil, rowsOf(strings.Split(notice, "\n"), func(line string) []printer.Span { return plain(line) }))
+		p.Section("Notice", nil, each(strings.Split(notice, "\n"), func(line string) row { return plain(line) }))
 	}
-	s.Section("Conditions", []string{"TYPE", "STATUS", "REASON", "MESSAGE"}, rowsOf(release.Conditions, func(c report.Condition) []printer.Span {
+	header := []string{"TYPE", "STATUS", "REASON", "MESSAGE"}
+	p.Section("Conditions", header, each(release.Conditions, func(c report.Condition) row {
 		return plain(c.Type, string(c.Status), c.Reason, c.Message)
 	}))
-	drawComponents(s, release.Components)
-	s.Section("Gates", []string{"JOB", "GATE", "PHASE", "BATCH", "MESSAGE"}, rowsOf(release.Gates, func(gate report.Gate) []printer.Span {
-		return slices.Concat(plain(gate.Job, string(gate.Gate)), []printer.Span{word(gate.Phase)}, plain(orDash(gate.Batch), gate.Message))
+	drawComponents(p, release.Components)
+	header = []string{"JOB", "GATE", "PHASE", "BATCH", "MESSAGE"}
+	p.Section("Gates", header, each(release.Gates, func(gate report.Gate) row {
+		return plain(gate.Job, string(gate.Gate)).Add(coloured(gate.Phase)).Text(orDash(gate.Batch), gate.Message)
 	}))
-	s.Section("Holders", []string{"KIND", "NAME", "REASON"}, rowsOf(release.Holders, func(holder report.Holder) []printer.Span {
+	p.Section("Holders", []string{"KIND", "NAME", "REASON"}, each(release.Holders, func(holder report.Holder) row {
 		if !holder.Until.IsZero() {
-			holder.Reason += " until " + moment(holder.Until)
+			holder.Reason += " until " + formatTime(holder.Until, time.RFC3339)
 		}
 		return plain(holder.Kind, holder.Path(), holder.Reason)
 	}))
 }
 
-func drawComponents(s *printer.Printer, components []report.Component) {
-	var workloads [][]printer.Span
-	s.Section("Components", []string{"NAME", "VERSION", "STATE", "MESSAGE"}, rowsOf(components, func(c report.Component) []printer.Span {
+func drawComponents(p *printer.Printer, components []report.Component) {
+	var workloads []row
+	header := []string{"NAME", "VERSION", "STATE", "MESSAGE"}
+	p.Section("Components", header, each(components, func(c report.Component) row {
 		for _, w := range c.Workloads {
-			workloads = append(workloads, slices.Concat(plain(c.Name, w.Kind, w.Namespace+"/"+w.Name), []printer.Span{word(w.State)}, plain(w.Message)))
+			cells := plain(c.Name, w.Kind, w.Namespace+"/"+w.Name).Add(coloured(w.State)).Text(w.Message)
+			workloads = append(workloads, cells)
 		}
 		version, message := c.Version, printer.Plain.Of(strings.TrimPrefix(c.Reason+": "+c.Message, ": "))
 		if c.Chart != c.Version {
@@ -65,7 +67,7 @@ func drawComponents(s *printer.Printer, components []report.Component) {
 		if !c.Deployed {
 			message = printer.Faint.Of("not deployed by the operator")
 		}
-		return append(plain(c.Name, version), word(c.State), message)
+		return plain(c.Name, version).Add(coloured(c.State), message)
 	}))
-	s.Section("Workloads", []string{"COMPONENT", "KIND", "NAME", "STATE", "MESSAGE"}, workloads)
+	p.Section("Workloads", []string{"COMPONENT", "KIND", "NAME", "STATE", "MESSAGE"}, workloads)
 }

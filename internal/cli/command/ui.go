@@ -11,11 +11,11 @@ import (
 	"github.com/giantswarm/micrologger"
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/internal/daemon/logging"
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/daemon/server"
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/web"
+	"github.com/release-operator/release-operator/internal/daemon/logging"
+	"github.com/release-operator/release-operator/internal/daemon/server"
+	"github.com/release-operator/release-operator/internal/plan"
 )
 
 func newUI() *cobra.Command {
@@ -25,20 +25,21 @@ func newUI() *cobra.Command {
 		Long:  "Serve a live, read-only page of the fleet on loopback. It shows only what your kubeconfig may read.",
 		Example: `  release-operator ui
   release-operator ui --context staging --listen 127.0.0.1:0`,
-		Args: arguments(0, 0),
+		Args: argCount(0, 0),
 	}
-	ask := addAsking(cmd)
+	query := addQueryFlags(cmd)
 	address := cmd.Flags().String("listen", "127.0.0.1:8040", "loopback `address` to serve on; port 0 picks a free one")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !web.IsLoopback(*address) {
-			return fmt.Errorf("--listen is %q, and must be on loopback, such as 127.0.0.1:8040: the page has no login, and reads with your permissions", *address)
+			return fmt.Errorf("--listen is %q, and must be on loopback, such as 127.0.0.1:8040: "+
+				"the page has no login, and reads with your permissions", *address)
 		}
 		listener, err := net.Listen("tcp", *address)
 		if err != nil {
 			return fmt.Errorf("%w; choose another address with --listen", err)
 		}
 		defer listener.Close()
-		target, err := ask.Connect(cmd.Context(), ask.context)
+		target, err := query.Connect(cmd.Context(), query.context)
 		if err != nil {
 			return err
 		}
@@ -48,7 +49,7 @@ func newUI() *cobra.Command {
 }
 
 func servePage(cmd *cobra.Command, target *connect.Target, listener net.Listener) error {
-	// The page itself says what cannot be read.
+	// Logs are discarded, because the page itself shows what cannot be read.
 	silent, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
 	if err != nil {
 		return microerror.Mask(err)
@@ -59,11 +60,11 @@ func servePage(cmd *cobra.Command, target *connect.Target, listener net.Listener
 		return microerror.Mask(err)
 	}
 
-	var following sync.WaitGroup
-	defer following.Wait()
+	var watching sync.WaitGroup
+	defer watching.Wait()
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
-	following.Go(func() { watcher.Run(ctx) })
+	watching.Go(func() { watcher.Run(ctx) })
 	<-watcher.Settled()
 	watcher.Cache.Update(func(fleet *plan.Fleet) plan.Touched {
 		target.CrossCheck(fleet)

@@ -10,7 +10,7 @@ import (
 	"github.com/release-operator/release-operator/internal/buildinfo"
 )
 
-// versionReport has the keys that v4 prints.
+// versionReport has the same keys that v4 prints.
 type versionReport struct {
 	Description string `yaml:"description"`
 	GitCommit   string `yaml:"gitCommit"`

@@ -9,6 +9,7 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/spelling"
+	"github.com/release-operator/release-operator/internal/plan"
 )
 
 func newWhy() *cobra.Command {
@@ -22,13 +23,13 @@ every version that runs). It exits 1 if that has failed or is waiting.`,
 		Example: `  release-operator why aws-operator-16.1.1
   release-operator why v20.1.5
   release-operator why org-acme/prod`,
-		Args: arguments(1, 1),
+		Args: argCount(1, 1),
 	}
-	output, ask := addFormat(cmd), addAsking(cmd)
-	ask.workloads = true
-	cmd.ValidArgsFunction = ask.completeFrom(1, releaseNames, componentNames, clusterNames)
+	output, query := addFormat(cmd), addQueryFlags(cmd)
+	query.workloads = true
+	cmd.ValidArgsFunction = query.completeFrom(1, releaseNames, plan.View.Components, clusterNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		view, _, err := ask.view(cmd)
+		view, _, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
@@ -37,46 +38,43 @@ every version that runs). It exits 1 if that has failed or is waiting.`,
 			known := slices.Concat(releaseNames(view), view.Components(), report.EntryNames(view), clusterNames(view))
 			return errors.New("no release, component or cluster is called " + args[0] + spelling.Suggest(args[0], known))
 		}
-		if err := show(cmd, output, explanation, drawExplanation); err != nil {
-			return err
-		}
-		return conclude(cmd, explanation.Basis, explanation.Troubled())
+		return respond(cmd, output, explanation, drawExplanation, explanation.Basis, explanation.FailedOrWaiting())
 	}
 	return cmd
 }
 
-var toneMarks = map[report.Tone]printer.Span{
+var toneSymbols = map[report.Tone]printer.Span{
 	report.ToneGood:    printer.Green.Of("✓ "),
 	report.ToneWaiting: printer.Yellow.Of("… "),
 	report.ToneBad:     printer.Red.Of("✗ "),
 	report.ToneUnknown: printer.Yellow.Of("? "),
 }
 
-func drawExplanation(s *printer.Printer, explanation report.Explanation) {
+func drawExplanation(p *printer.Printer, explanation report.Explanation) {
 	for _, subject := range explanation.Subjects {
-		s.Gap()
-		drawNode(s, subject, "", "")
+		p.Gap()
+		drawNode(p, subject, "", "")
 	}
 }
 
-// isBad lets the deepest failure of a branch be the one that shows its reason.
 func isBad(node report.Node) bool { return node.Tone == report.ToneBad }
 
-func drawNode(s *printer.Printer, node report.Node, branch, indent string) {
-	line := []printer.Span{printer.Faint.Of(branch), toneMarks[node.Tone]}
+func drawNode(p *printer.Printer, node report.Node, branch, indent string) {
+	line := row{printer.Faint.Of(branch), toneSymbols[node.Tone]}
 	if node.Name != "" {
 		line = append(line, printer.Plain.Of(node.Kind+" "), printer.Bold.Of(node.Name), printer.Plain.Of(": "))
 	}
 	line = append(line, printer.Plain.Of(node.Message))
+	// Only the deepest failure of a branch shows its reason.
 	if node.Reason != "" && node.Tone == report.ToneBad && !slices.ContainsFunc(node.Because, isBad) {
 		line = append(line, printer.Faint.Of(" ["+node.Reason+"]"))
 	}
-	s.Line(line...)
+	p.Line(line...)
 	for i, reason := range node.Because {
 		if i == len(node.Because)-1 {
-			drawNode(s, reason, indent+"└─ ", indent+"   ")
+			drawNode(p, reason, indent+"└─ ", indent+"   ")
 		} else {
-			drawNode(s, reason, indent+"├─ ", indent+"│  ")
+			drawNode(p, reason, indent+"├─ ", indent+"│  ")
 		}
 	}
 }

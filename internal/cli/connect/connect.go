@@ -1,12 +1,16 @@
-// Package connect reads a management cluster for someone who asks a question:
-// with their kubeconfig, and with the settings of the operator that runs there.
+// Package connect reads a management cluster for a command, with the user's kubeconfig and the settings of the
+// operator that runs there.
 package connect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/giantswarm/microerror"
@@ -14,16 +18,17 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/release-operator/release-operator/flag"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
 )
 
-// probeTimeout is how long an API server has to show that it is there.
+// probeTimeout is how long an API server has to answer the first request.
 const probeTimeout = 5 * time.Second
 
-// Flags say which cluster to ask, and how.
+// Flags select the cluster to read, and the settings to assume.
 type Flags struct {
 	// Timeout bounds one read of a cluster.
 	Timeout time.Duration
@@ -33,17 +38,17 @@ type Flags struct {
 	options        func(config []byte) (flag.Options, error)
 }
 
-// Register adds the flags, all but --context: one command takes several.
+// Register adds the flags, except --context, of which one command takes several.
 func Register(flags *pflag.FlagSet) *Flags {
 	f := &Flags{options: flag.RegisterShared(flags)}
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "kubeconfig file, as for kubectl")
 	flags.DurationVar(&f.Timeout, "timeout", 30*time.Second, "give up on what has not been read by then")
-	flags.StringVar(&f.operatorConfig, "operator-config", "",
-		"the operator's ConfigMap as NAMESPACE/NAME, or \"none\" to go by the flags alone (default: find "+configMapName+")")
+	flags.StringVar(&f.operatorConfig, "operator-config", "", "the operator's ConfigMap as NAMESPACE/NAME, "+
+		"or \"none\" to go by the flags alone (default: find "+configMapName+")")
 	return f
 }
 
-// Target is a cluster that answers, and the settings by which it is judged.
+// Target is a reachable cluster, and its operator's settings.
 type Target struct {
 	// Context is the name of the kubeconfig's context.
 	Context   string
@@ -54,21 +59,21 @@ type Target struct {
 	// Assumed says why the operator's own settings are not known, or is "".
 	Assumed string
 
-	// hidden is true if there may well be an operator, whose ConfigMap the user cannot read.
-	hidden bool
+	// configUnreadable is true if an operator may be running, but its ConfigMap could not be read.
+	configUnreadable bool
 }
 
-// Connect finds the cluster of a context, "" for the current one, and its operator's settings.
+// Connect checks that the cluster of a context ("" for the current one) answers, and loads its operator's settings.
 func (f *Flags) Connect(ctx context.Context, contextName string) (*Target, error) {
 	if f.Timeout <= 0 {
 		return nil, errors.New("--timeout must be more than 0")
 	}
-	target := &Target{Timeout: f.Timeout}
-	var err error
-	if target.REST, target.Context, err = f.load(contextName); err != nil {
+	config, contextName, err := f.load(contextName)
+	if err != nil {
 		return nil, err
 	}
-	target.REST.WarningHandler, target.REST.QPS = rest.NoWarnings{}, -1
+	config.WarningHandler, config.QPS = rest.NoWarnings{}, -1
+	target := &Target{Context: contextName, REST: config, Timeout: f.Timeout}
 	core, err := corev1client.NewForConfig(target.REST)
 	if err != nil {
 		return nil, microerror.Mask(err)
@@ -76,14 +81,14 @@ func (f *Flags) Connect(ctx context.Context, contextName string) (*Target, error
 	limit := min(f.Timeout, probeTimeout)
 	err = probe(ctx, core.RESTClient(), limit)
 	if errors.Is(err, context.DeadlineExceeded) && target.REST.ExecProvider != nil {
-		err = probe(ctx, core.RESTClient(), limit) // The first may have spent its time on a login.
+		err = probe(ctx, core.RESTClient(), limit) // The first attempt may have timed out during a login.
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach %s: %w", target.REST.Host, err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
-	return target, f.settle(ctx, core, target)
+	return target, f.loadSettings(ctx, core, target)
 }
 
 func probe(ctx context.Context, client rest.Interface, limit time.Duration) error {
@@ -100,4 +105,43 @@ func probe(ctx context.Context, client rest.Interface, limit time.Duration) erro
 		}
 		return err
 	}
+}
+
+func (f *Flags) loadingRules() *clientcmd.ClientConfigLoadingRules {
+	loadingRules := clientcmd.NewDefaultClientConfigLoadingRules()
+	loadingRules.ExplicitPath, loadingRules.MigrationRules, loadingRules.WarnIfAllMissing = f.kubeconfig, nil, false
+	return loadingRules
+}
+
+// load returns the client config and name of a context. It uses the in-cluster config only if no cluster was named.
+func (f *Flags) load(contextName string) (*rest.Config, string, error) {
+	kubeconfig, err := f.loadingRules().Load()
+	if err != nil {
+		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	var none clientcmd.ConfigOverrides
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, contextName, &none, nil).ClientConfig()
+	switch {
+	case err == nil:
+		return config, cmp.Or(contextName, kubeconfig.CurrentContext), nil
+	case contextName != "" && kubeconfig.Contexts[contextName] == nil:
+		return nil, "", fmt.Errorf("the kubeconfig has no context %q", contextName)
+	case !clientcmd.IsEmptyConfig(err):
+		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	if f.kubeconfig+contextName+os.Getenv(clientcmd.RecommendedConfigPathEnvVar) == "" {
+		if config, err := rest.InClusterConfig(); err == nil {
+			return config, "in-cluster", nil
+		}
+	}
+	return nil, "", errors.New("no cluster is selected: give --kubeconfig or --context, or set KUBECONFIG")
+}
+
+// Contexts returns the sorted names of the kubeconfig's contexts, or none if it cannot be read.
+func (f *Flags) Contexts() []string {
+	kubeconfig, err := f.loadingRules().Load()
+	if err != nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(kubeconfig.Contexts))
 }

@@ -20,10 +20,10 @@ import (
 
 const (
 	sourceSettings = "the operator's settings"
-	howToSettle    = "give its ConfigMap with --operator-config, or its --service.* flags with --operator-config=" + noConfig
+	settingsHint   = "give its ConfigMap with --operator-config, or its --service.* flags with --operator-config=" + noConfig
 )
 
-// Read gathers the facts once. It fails only if the releases cannot be read, since nothing can be said then.
+// Read does one live read of the cluster. It fails only if the releases cannot be read; other failures become doubts.
 func (t *Target) Read(ctx context.Context, withWorkloads bool) (*plan.Fleet, error) {
 	client, err := watch.NewClient(t.REST)
 	if err != nil {
@@ -57,31 +57,34 @@ func (t *Target) Read(ctx context.Context, withWorkloads bool) (*plan.Fleet, err
 	return fleet, nil
 }
 
-// CrossCheck holds assumed settings against what an operator has written in the
-// releases' statuses. Where they cannot both be right, the fleet gets a doubt.
+// CrossCheck compares assumed settings with the statuses that an operator has written to the releases. If they
+// disagree, it adds a doubt to the fleet.
 func (t *Target) CrossCheck(fleet *plan.Fleet) {
 	if t.Assumed == "" {
 		return
 	}
 	view, releases := fleet.At(time.Now()), fleet.Releases()
 	if at := slices.IndexFunc(releases, func(release *v1alpha1.Release) bool {
-		// v4 reads no source that we do not, and leaves no usage in the status.
-		return release.Status.InUse && (t.hidden || release.Status.Usage != nil) && view.Use(release.Name) == plan.Unused
+		// A status without usage was written by v4, which reads only the default sources.
+		mayKnowMore := t.configUnreadable || release.Status.Usage != nil
+		return release.Status.InUse && mayKnowMore && view.Use(release.Name) == plan.Unused
 	}); at >= 0 {
-		fleet.SetDoubt(sourceSettings, fmt.Sprintf("%s is recorded as in use, and no source known here holds it; %s", releases[at].Name, howToSettle))
+		fleet.SetDoubt(sourceSettings, fmt.Sprintf("%s is recorded as in use, and no source known here holds it; %s",
+			releases[at].Name, settingsHint))
 	}
 
 	seen := slices.ContainsFunc(fleet.Components(), func(name string) bool {
 		observed, found := fleet.Observed(name)
 		return found && observed.Ours()
 	})
-	if at := slices.IndexFunc(releases, recordedAsRunning); at >= 0 && !seen && fleet.DeliveryProblem() == "" {
-		fleet.SetDeliveryProblem(fmt.Sprintf("%s is recorded as running, and the %s back end finds nothing in namespace %s; %s",
-			releases[at].Name, t.Delivery.Backend, t.Delivery.Namespace, howToSettle))
+	if at := slices.IndexFunc(releases, statusSaysRunning); at >= 0 && !seen && fleet.DeliveryProblem() == "" {
+		fleet.SetDeliveryProblem(fmt.Sprintf(
+			"%s is recorded as running, and the %s back end finds nothing in namespace %s; %s",
+			releases[at].Name, t.Delivery.Backend, t.Delivery.Namespace, settingsHint))
 	}
 }
 
-func recordedAsRunning(release *v1alpha1.Release) bool {
+func statusSaysRunning(release *v1alpha1.Release) bool {
 	return release.Status.Ready && len(plan.ComponentRefs(release)) > 0 ||
 		slices.ContainsFunc(release.Status.Components, func(component v1alpha1.ComponentStatus) bool {
 			return component.State == v1alpha1.ComponentReady || component.State == v1alpha1.ComponentProgressing ||

@@ -18,8 +18,8 @@ const (
 	noConfig      = "none"
 )
 
-// settle gives the target the operator's settings, with the flags on top.
-func (f *Flags) settle(ctx context.Context, core corev1client.ConfigMapsGetter, target *Target) error {
+// loadSettings reads the operator's settings into the target. Flags override them.
+func (f *Flags) loadSettings(ctx context.Context, core corev1client.ConfigMapsGetter, target *Target) error {
 	options, err := f.options(nil)
 	if err != nil {
 		return err
@@ -28,39 +28,44 @@ func (f *Flags) settle(ctx context.Context, core corev1client.ConfigMapsGetter, 
 	switch namespace, name, named := strings.Cut(f.operatorConfig, "/"); {
 	case f.operatorConfig == noConfig:
 	case named:
-		if found, err = core.ConfigMaps(namespace).Get(ctx, name, metav1.GetOptions{}); err != nil {
+		found, err = core.ConfigMaps(namespace).Get(ctx, name, metav1.GetOptions{})
+		if err != nil {
 			return fmt.Errorf("--operator-config: %w", err)
 		}
 	case f.operatorConfig != "":
 		return fmt.Errorf("--operator-config is %q, and must be NAMESPACE/NAME or %s", f.operatorConfig, noConfig)
 	default:
-		if found, err = discover(ctx, core, options.Delivery.Namespace); err != nil {
-			target.Assumed, target.hidden = err.Error(), true
+		found, err = findConfigMap(ctx, core, options.Delivery.Namespace)
+		if err != nil {
+			target.Assumed, target.configUnreadable = err.Error(), true
 		} else if found == nil {
 			target.Assumed = "there is no ConfigMap " + configMapName
 		}
 	}
 	if found != nil {
 		config, present := found.Data[configKey]
-		if options, err = f.options([]byte(config)); err == nil && !present {
+		options, err = f.options([]byte(config))
+		if err == nil && !present {
 			err = fmt.Errorf("it has no %s", configKey)
 		}
 		if err != nil {
-			return fmt.Errorf("ConfigMap %s/%s: %w; --operator-config=%s goes by the flags alone", found.Namespace, found.Name, err, noConfig)
+			return fmt.Errorf("ConfigMap %s/%s: %w; --operator-config=%s goes by the flags alone",
+				found.Namespace, found.Name, err, noConfig)
 		}
 	}
 	target.Inventory, target.Delivery = options.Inventory, options.Delivery
 	return nil
 }
 
-// discover looks in the components' namespace first: that takes the least permission, and
-// a namesake in some tenant's namespace must not outvote it. It gives nil if there is none.
-func discover(ctx context.Context, core corev1client.ConfigMapsGetter, namespace string) (*corev1.ConfigMap, error) {
+// findConfigMap returns the operator's ConfigMap, or nil if there is none. It tries the components' namespace first:
+// that needs the least permission, and a ConfigMap of the same name in a tenant's namespace must not win.
+func findConfigMap(ctx context.Context, core corev1client.ConfigMapsGetter, namespace string) (*corev1.ConfigMap, error) {
 	found, err := core.ConfigMaps(namespace).Get(ctx, configMapName, metav1.GetOptions{})
 	if err == nil {
 		return found, nil
 	}
-	all, err := core.ConfigMaps(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + configMapName})
+	byName := metav1.ListOptions{FieldSelector: "metadata.name=" + configMapName}
+	all, err := core.ConfigMaps(metav1.NamespaceAll).List(ctx, byName)
 	switch {
 	case apierrors.IsForbidden(err):
 		return nil, fmt.Errorf("you may not look for the ConfigMap %s", configMapName)

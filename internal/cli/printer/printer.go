@@ -1,4 +1,4 @@
-// Package printer lays out text for a terminal. Whatever it is given stays text:
+// Package printer lays out text for a terminal. It escapes control characters, because
 // names and messages come from clusters and files, and may hold escape sequences.
 package printer
 
@@ -12,10 +12,10 @@ import (
 	"golang.org/x/term"
 )
 
-// Style is the parameter of an SGR sequence.
+// Style is the parameter of an ANSI colour (SGR) sequence.
 type Style string
 
-// The styles. Colour only ever repeats what the words say.
+// The styles. Colour never carries information that the words do not.
 const (
 	Plain  Style = ""
 	Bold   Style = "1"
@@ -31,71 +31,85 @@ type Span struct {
 	Style Style
 }
 
-// Of gives the text in that style.
+// Of returns the text in that style.
 func (s Style) Of(text string) Span { return Span{text, s} }
 
-// Printer gathers output, so that it is written, or fails to be, in one piece.
+// Row is the cells of one table row.
+type Row []Span
+
+// Add returns the row with more cells.
+func (r Row) Add(cells ...Span) Row { return append(r, cells...) }
+
+// Text returns the row with more cells of plain text.
+func (r Row) Text(texts ...string) Row {
+	for _, text := range texts {
+		r = append(r, Plain.Of(text))
+	}
+	return r
+}
+
+// Printer buffers output, so that there is one write and one error to check.
 type Printer struct {
 	out    io.Writer
 	colour bool
 	text   strings.Builder
 }
 
-// New uses colour only on a terminal, and honours NO_COLOR.
+// New returns a Printer that uses colour only on a terminal, and honours NO_COLOR.
 func New(out io.Writer) *Printer {
 	file, isFile := out.(*os.File)
 	colour := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	return &Printer{out: out, colour: colour}
 }
 
-// Flush writes what has been gathered.
-func (s *Printer) Flush() error {
-	defer s.text.Reset()
-	_, err := io.WriteString(s.out, s.text.String())
+// Flush writes the buffered output.
+func (p *Printer) Flush() error {
+	defer p.text.Reset()
+	_, err := io.WriteString(p.out, p.text.String())
 	return err
 }
 
 // Line prints spans and ends the line.
-func (s *Printer) Line(spans ...Span) {
+func (p *Printer) Line(spans ...Span) {
 	for _, span := range spans {
-		s.span(span)
+		p.span(span)
 	}
-	s.text.WriteByte('\n')
+	p.text.WriteByte('\n')
 }
 
 // Linef prints one plain line.
-func (s *Printer) Linef(format string, args ...any) {
-	s.Line(Plain.Of(fmt.Sprintf(format, args...)))
+func (p *Printer) Linef(format string, args ...any) {
+	p.Line(Plain.Of(fmt.Sprintf(format, args...)))
 }
 
 // Gap prints an empty line, unless nothing comes before it.
-func (s *Printer) Gap() {
-	if s.text.Len() > 0 {
-		s.Line()
+func (p *Printer) Gap() {
+	if p.text.Len() > 0 {
+		p.Line()
 	}
 }
 
 // Section prints a titled table, unless it has no rows.
-func (s *Printer) Section(title string, header []string, rows [][]Span) {
+func (p *Printer) Section(title string, header []string, rows []Row) {
 	if len(rows) > 0 {
-		s.Gap()
-		s.Line(Bold.Of(title))
-		s.table("  ", header, rows)
+		p.Gap()
+		p.Line(Bold.Of(title))
+		p.table("  ", header, rows)
 	}
 }
 
 // Table aligns rows under a header, which may be nil.
-func (s *Printer) Table(header []string, rows [][]Span) {
-	s.table("", header, rows)
+func (p *Printer) Table(header []string, rows []Row) {
+	p.table("", header, rows)
 }
 
-func (s *Printer) table(indent string, header []string, rows [][]Span) {
+func (p *Printer) table(indent string, header []string, rows []Row) {
 	if header != nil {
 		titles := make([]Span, len(header))
 		for i, title := range header {
 			titles[i] = Faint.Of(title)
 		}
-		rows = append([][]Span{titles}, rows...)
+		rows = append([]Row{titles}, rows...)
 	}
 	widths := map[int]int{}
 	for _, row := range rows {
@@ -107,13 +121,13 @@ func (s *Printer) table(indent string, header []string, rows [][]Span) {
 		padding := indent
 		for i, cell := range row {
 			if cell.Text != "" {
-				s.text.WriteString(padding)
-				s.span(cell)
+				p.text.WriteString(padding)
+				p.span(cell)
 				padding = ""
 			}
 			padding += strings.Repeat(" ", widths[i]-width(cell)+2)
 		}
-		s.Line()
+		p.Line()
 	}
 }
 
@@ -121,10 +135,10 @@ func width(span Span) int {
 	return utf8.RuneCountInString(Safe(span.Text))
 }
 
-func (s *Printer) span(span Span) {
-	if s.colour && span.Style != Plain {
-		fmt.Fprintf(&s.text, "\x1b[%sm%s\x1b[0m", span.Style, Safe(span.Text))
+func (p *Printer) span(span Span) {
+	if p.colour && span.Style != Plain {
+		fmt.Fprintf(&p.text, "\x1b[%sm%s\x1b[0m", span.Style, Safe(span.Text))
 	} else {
-		s.text.WriteString(Safe(span.Text))
+		p.text.WriteString(Safe(span.Text))
 	}
 }

@@ -10,9 +10,9 @@ const hostile = "a\x1b[2J\u009b\r\nb\u202e\x7f\U000e0041é"
 
 func TestTablesAlignAndKeepTextAsText(t *testing.T) {
 	var out strings.Builder
-	s := New(&out)
-	s.Table([]string{"NAME", "STATE"}, [][]Span{{Plain.Of("é\x1b"), Red.Of("x\ny")}, {Plain.Of("b"), Plain.Of("")}})
-	if err := s.Flush(); err != nil {
+	p := New(&out)
+	p.Table([]string{"NAME", "STATE"}, []Row{{Plain.Of("é\x1b"), Red.Of("x\ny")}, {Plain.Of("b"), Plain.Of("")}})
+	if err := p.Flush(); err != nil {
 		t.Fatal(err)
 	}
 	if want := "NAME   STATE\né\\x1b  x\\ny\nb\n"; out.String() != want {
@@ -37,7 +37,7 @@ func TestSafeJSONKeepsTheValue(t *testing.T) {
 	}
 }
 
-func TestCodeCannotBeLeft(t *testing.T) {
+func TestTextCannotEscapeACodeSpan(t *testing.T) {
 	for text, want := range map[string]string{"api": "`api`", "a` <b> ``": "``` a` <b> `` ```", "a\n# b": "`a\\n# b`"} {
 		if got := Code(text); got != want {
 			t.Errorf("got %q, want %q", got, want)

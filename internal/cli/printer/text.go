@@ -9,12 +9,12 @@ import (
 	"unicode/utf8"
 )
 
-// dangerous characters move the cursor, start a sequence, reorder a line or hide in it.
+// dangerous reports whether a character can move the cursor, start an escape sequence, reorder a line or hide in it.
 func dangerous(character rune) bool {
 	return !unicode.IsGraphic(character)
 }
 
-// Safe spells out whatever a terminal would act on, line breaks included.
+// Safe escapes every character that a terminal would act on, line breaks included.
 func Safe(text string) string {
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, dangerous) {
 		return text
@@ -30,7 +30,7 @@ func Safe(text string) string {
 	return safe.String()
 }
 
-// SafeLines is Safe for text whose line breaks are to stay.
+// SafeLines is like Safe, but keeps line breaks.
 func SafeLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
@@ -39,7 +39,7 @@ func SafeLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// SafeJSON escapes what JSON lets stand and a terminal would act on. The values stay the same.
+// SafeJSON escapes the characters that JSON allows but a terminal would act on. The values stay the same.
 func SafeJSON(encoded string) string {
 	return escapeBeyondASCII(encoded, func(character rune) (escaped string) {
 		for _, unit := range utf16.AppendRune(nil, character) {
@@ -49,7 +49,7 @@ func SafeJSON(encoded string) string {
 	})
 }
 
-// SafeYAML is SafeJSON for YAML that has all such characters within double quotes.
+// SafeYAML is like SafeJSON, for YAML in which all such characters are within double quotes.
 func SafeYAML(encoded string) string {
 	return escapeBeyondASCII(encoded, func(character rune) string { return fmt.Sprintf(`\U%08x`, character) })
 }
@@ -66,7 +66,7 @@ func escapeBeyondASCII(encoded string, escape func(rune) string) string {
 	return safe.String()
 }
 
-// Code is a Markdown code span, within which nothing is a link, a mention or HTML. It is not for tables.
+// Code returns a Markdown code span, in which nothing is a link, a mention or HTML. It is not safe in tables.
 func Code(text string) string {
 	text = Safe(text)
 	fence := "`"

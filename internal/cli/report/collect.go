@@ -14,12 +14,12 @@ type Collection struct {
 	Basis
 }
 
-// Unneeded is one such component, and what stands between it and its removal.
+// Unneeded is a component that no live release lists, and what its removal waits for.
 type Unneeded struct {
 	Name    string               `json:"name"`
 	State   plan.CollectionState `json:"state"`
 	Message string               `json:"message"`
-	// UnneededSince and DueAt are left out until an operator has started the clock.
+	// UnneededSince and DueAt are left out until an operator has started the grace period.
 	UnneededSince time.Time `json:"unneededSince,omitzero"`
 	DueAt         time.Time `json:"dueAt,omitzero"`
 	// NeedsApproval is true if it stays until somebody approves.
@@ -27,7 +27,7 @@ type Unneeded struct {
 	Approved      bool `json:"approved"`
 }
 
-// Collect answers `collect`.
+// Collect returns the answer of the `collect` command.
 func Collect(v plan.View) Collection {
 	collection := Collection{Components: []Unneeded{}, Basis: removalBasis(v)}
 	counts := sync.OnceValue(v.GCCounts)
@@ -49,7 +49,8 @@ func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
 	case verdict.Unneeded() && started:
 		waiting.UnneededSince, waiting.DueAt = verdict.GCState.UnneededSince.UTC(), verdict.DueAt.UTC()
 	case verdict.State == plan.InGrace:
-		waiting.Message = "no release needs it; its grace of " + message.Duration(v.Policy().Grace) + " starts when the operator sees that"
+		grace := message.Duration(v.Policy().Grace)
+		waiting.Message = "no release needs it; its grace of " + grace + " starts when the operator sees that"
 	}
 	return waiting
 }

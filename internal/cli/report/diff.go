@@ -7,7 +7,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/diff"
 )
 
-// Difference leads from one release to another.
+// Difference lists the changes from one release to another.
 type Difference struct {
 	From    string   `json:"from"`
 	To      string   `json:"to"`
@@ -23,12 +23,13 @@ type Change struct {
 	Kind    diff.ChangeKind `json:"kind"`
 }
 
-// Diff answers `diff`.
+// Diff returns the answer of the `diff` command.
 func Diff(from, to *v1alpha1.Release) Difference {
-	return Difference{From: from.Name, To: to.Name, Changes: each(diff.Releases(from, to), func(c diff.Change) Change { return Change(c) })}
+	changes := each(diff.Releases(from, to), func(c diff.Change) Change { return Change(c) })
+	return Difference{From: from.Name, To: to.Name, Changes: changes}
 }
 
-// Downgrades reports whether anything goes back.
+// Downgrades reports whether any change is a downgrade.
 func (d Difference) Downgrades() bool {
 	return slices.ContainsFunc(d.Changes, func(change Change) bool { return change.Kind == diff.Downgraded })
 }

@@ -18,7 +18,7 @@ type Search struct {
 	Clusters int `json:"clusters"`
 	// Similar are the other names that contain the one asked for.
 	Similar []string `json:"similar"`
-	// Orphans counts the clusters whose release does not exist, so that nobody can say what they run.
+	// Orphans counts the clusters whose release does not exist, so what they run is unknown.
 	Orphans int `json:"orphans"`
 	Basis
 }
@@ -36,7 +36,7 @@ type Match struct {
 	Clusters []Holder `json:"clusters"`
 }
 
-// Find answers `find`.
+// Find returns the answer of the `find` command.
 func Find(v plan.View, name string, versions version.Range) Search {
 	search := Search{Name: name, Matches: []Match{}, Orphans: len(plan.Distinct(v.Orphans())), Basis: usageBasis(v)}
 	var all []plan.Hold
@@ -57,7 +57,7 @@ func Find(v plan.View, name string, versions version.Range) Search {
 	return search
 }
 
-// EntryNames gives the sorted names of all apps and components.
+// EntryNames returns the sorted names of all apps and components.
 func EntryNames(v plan.View) []string {
 	names := map[string]bool{}
 	for _, release := range v.Releases() {

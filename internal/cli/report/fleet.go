@@ -5,19 +5,19 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Fleet is one management cluster at a glance.
+// Fleet is the overview of one management cluster.
 type Fleet struct {
-	// Releases are by provider, and then in version order.
+	// Releases are sorted by provider, and then by version.
 	Releases []Summary `json:"releases"`
 	// Clusters counts every tenant cluster once.
 	Clusters int `json:"clusters"`
-	// Orphans name a release that does not exist.
+	// Orphans are the clusters that name a release that does not exist.
 	Orphans   []Cluster   `json:"orphans"`
 	Attention []Attention `json:"attention"`
 	Basis
 }
 
-// Overview answers `status`.
+// Overview returns the answer of the `status` command.
 func Overview(v plan.View) Fleet {
 	fleet := Fleet{
 		Releases: []Summary{}, Orphans: []Cluster{}, Attention: []Attention{},
@@ -26,11 +26,11 @@ func Overview(v plan.View) Fleet {
 	for _, release := range v.Releases() {
 		summary, status := summarize(v, release)
 		fleet.Releases = append(fleet.Releases, summary)
-		fleet.Attention = append(fleet.Attention, attentionTo(summary, status)...)
+		fleet.Attention = append(fleet.Attention, attentionItems(summary, status)...)
 	}
-	for _, waiting := range Collect(v).Components {
-		if waiting.NeedsApproval {
-			fleet.Attention = append(fleet.Attention, Attention{KindComponent, waiting.Name, string(waiting.State), waiting.Message})
+	for _, c := range Collect(v).Components {
+		if c.NeedsApproval {
+			fleet.Attention = append(fleet.Attention, Attention{KindComponent, c.Name, string(c.State), c.Message})
 		}
 	}
 	if v.Unreadable(plan.SourceReleases) != "" {
@@ -39,8 +39,12 @@ func Overview(v plan.View) Fleet {
 	for _, cluster := range plan.Distinct(v.Orphans()) {
 		orphan := clusterOf(cluster.Ref, cluster.Release)
 		fleet.Orphans = append(fleet.Orphans, orphan)
-		message := "it names release " + cluster.Release + ", which does not exist"
-		fleet.Attention = append(fleet.Attention, Attention{KindCluster, orphan.Path(), v1alpha1.ReasonReleaseNotFound, message})
+		item := Attention{KindCluster, orphan.Path(), v1alpha1.ReasonReleaseNotFound, releaseNotFound(cluster)}
+		fleet.Attention = append(fleet.Attention, item)
 	}
 	return fleet
+}
+
+func releaseNotFound(cluster *plan.Cluster) string {
+	return "it names release " + cluster.Release + ", which does not exist"
 }

@@ -21,7 +21,7 @@ type Forecast struct {
 type Step struct {
 	Name   string          `json:"name"`
 	Action forecast.Action `json:"action"`
-	// Reason is set where something stands in the way.
+	// Reason is set if something blocks the step.
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
 }
@@ -32,25 +32,24 @@ type Conflict struct {
 	Component string `json:"component"`
 	Reason    string `json:"reason"`
 	Message   string `json:"message"`
-	// New is false if it is there without the files too.
+	// New is false if the conflict exists without the files too.
 	New bool `json:"new"`
 }
 
-// Plan answers `plan`.
+// Plan returns the answer of the `plan` command.
 func Plan(v plan.View, edit forecast.Edit) Forecast {
 	result := forecast.Of(v, edit)
 	step := func(s forecast.Step) Step { return Step(s) }
+	conflict := func(f plan.Fault) Conflict { return Conflict{f.Release, f.Object, f.Reason, f.Message, f.New} }
+	cluster := func(impact forecast.Impact) Cluster { return clusterOf(impact.Ref, impact.Release) }
 	return Forecast{
 		Releases: each(result.Releases, step), Components: each(result.Components, step),
-		Conflicts: each(result.Faults, func(f plan.Fault) Conflict { return Conflict{f.Release, f.Object, f.Reason, f.Message, f.New} }),
-		Clusters:  each(result.Clusters, func(impact forecast.Impact) Cluster { return clusterOf(impact.Ref, impact.Release) }),
-		Basis:     removalBasis(v),
+		Conflicts: each(result.Faults, conflict), Clusters: each(result.Clusters, cluster), Basis: removalBasis(v),
 	}
 }
 
-// Troubled reports whether a person should look before applying: for a
-// conflict, a held release that would be deleted, or a removal that needs approval.
-func (f Forecast) Troubled(onlyNewConflicts bool) bool {
+// NeedsReview reports whether the plan has a conflict, deletes a held release, or has a removal that needs approval.
+func (f Forecast) NeedsReview(onlyNewConflicts bool) bool {
 	return slices.ContainsFunc(f.Conflicts, func(conflict Conflict) bool { return conflict.New || !onlyNewConflicts }) ||
 		slices.ContainsFunc(slices.Concat(f.Releases, f.Components), func(step Step) bool {
 			return step.Reason != "" && (step.Action == forecast.ActionDelete || step.Action == forecast.ActionCollect)

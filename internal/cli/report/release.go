@@ -7,7 +7,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Release is all that there is to say of one release.
+// Release is the full description of one release.
 type Release struct {
 	Summary
 	Notice     string      `json:"notice"`
@@ -15,7 +15,7 @@ type Release struct {
 	Components []Component `json:"components"`
 	Apps       []Entry     `json:"apps"`
 	Gates      []Gate      `json:"gates"`
-	// Holders are all of them, sorted by kind, namespace and name.
+	// Holders is the complete list, sorted by kind, namespace and name.
 	Holders   []Holder    `json:"holders"`
 	Attention []Attention `json:"attention"`
 	Basis
@@ -36,11 +36,11 @@ type Entry struct {
 	Catalog string `json:"catalog"`
 	// Chart is the chart's version: the reference, or else Version.
 	Chart string `json:"chart"`
-	// DependsOn are the edges of the dependency graph, by name. They may lead out of the release.
+	// DependsOn are the edges of the dependency graph, by name. They may name things outside the release.
 	DependsOn []string `json:"dependsOn"`
 }
 
-// Component is a component and how it fares. One that the operator does not deploy has no object and no state.
+// Component is a component and its state. One that the operator does not deploy has no object and no state.
 type Component struct {
 	Entry
 	Deployed  bool                      `json:"deployed"`
@@ -63,7 +63,7 @@ type Gate struct {
 	Message string `json:"message"`
 }
 
-// Describe answers `status RELEASE`. It is false if there is no such release.
+// Describe returns the answer of `status RELEASE`, or false if there is no such release.
 func Describe(v plan.View, name string) (Release, bool) {
 	object := v.Release(name)
 	if object == nil {
@@ -72,8 +72,8 @@ func Describe(v plan.View, name string) (Release, bool) {
 	summary, status := summarize(v, object)
 	release := Release{
 		Summary: summary, Notice: object.Spec.Notice, Components: []Component{}, Apps: []Entry{},
-		Conditions: each(status.Conditions, func(c metav1.Condition) Condition { return Condition{c.Type, c.Status, c.Reason, c.Message} }),
-		Gates:      gatesOf(v, name), Holders: each(v.Holders(name), holderOf), Attention: attentionTo(summary, status), Basis: usageBasis(v),
+		Conditions: each(status.Conditions, conditionOf), Gates: each(v.Gates(name), gateOf),
+		Holders: each(v.Holders(name), holderOf), Attention: attentionItems(summary, status), Basis: usageBasis(v),
 	}
 	deployed := v.ComponentStatuses(name)
 	if len(deployed) > 0 {
@@ -90,15 +90,18 @@ func Describe(v plan.View, name string) (Release, bool) {
 			own, deployed = deployed[0], deployed[1:] // Both are in the order of the spec.
 		}
 		release.Components = append(release.Components, Component{
-			Entry: entry, Deployed: listed.Deployed, Object: own.Object, State: own.State, Reason: own.Reason, Message: own.Message,
-			Adopted: own.Adopted, Workloads: append([]v1alpha1.WorkloadStatus{}, own.Workloads...),
+			Entry: entry, Deployed: listed.Deployed, Object: own.Object, State: own.State,
+			Reason: own.Reason, Message: own.Message, Adopted: own.Adopted,
+			Workloads: append([]v1alpha1.WorkloadStatus{}, own.Workloads...),
 		})
 	}
 	return release, true
 }
 
-func gatesOf(v plan.View, release string) []Gate {
-	return each(v.Gates(release), func(gate plan.GateStatus) Gate {
-		return Gate{Job: gate.Job, Gate: gate.Gate, Phase: gate.Phase, Batch: gate.Batch, Reason: gate.Reason, Message: gate.Message}
-	})
+func conditionOf(c metav1.Condition) Condition {
+	return Condition{c.Type, c.Status, c.Reason, c.Message}
+}
+
+func gateOf(g plan.GateStatus) Gate {
+	return Gate{g.Job, g.Gate, g.Phase, g.Batch, g.Reason, g.Message}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// Basis says what an answer rests on.
+// Basis says how complete the data behind an answer is.
 type Basis struct {
 	// Doubts say what could not be read. With any, the answer may be incomplete.
 	Doubts []string `json:"doubts"`
@@ -21,7 +21,7 @@ type Basis struct {
 // Doubted reports whether the answer may be incomplete.
 func (b Basis) Doubted() bool { return len(b.Doubts) > 0 }
 
-// usageBasis is for an answer about releases and their holders.
+// usageBasis returns the doubts for an answer about releases and their holders.
 func usageBasis(v plan.View) Basis {
 	basis := Basis{Doubts: []string{}}
 	for _, source := range v.UnreadableSources() {
@@ -30,7 +30,8 @@ func usageBasis(v plan.View) Basis {
 	return basis
 }
 
-// fullBasis is for an answer that also depends on what runs. A fleet whose releases deploy nothing needs no back end.
+// fullBasis returns the doubts for an answer that also depends on what runs. An unreadable back end does not matter if
+// no release deploys anything.
 func fullBasis(v plan.View) Basis {
 	if len(v.Components()) == 0 {
 		return usageBasis(v)
@@ -38,7 +39,8 @@ func fullBasis(v plan.View) Basis {
 	return removalBasis(v)
 }
 
-// removalBasis is for an answer about what would go, which may be something that no release lists.
+// removalBasis returns the doubts for an answer about removals. The back end always matters here, since it may run
+// components that no release lists.
 func removalBasis(v plan.View) Basis {
 	basis := usageBasis(v)
 	if problem := v.DeliveryProblem(); problem != "" {
@@ -52,11 +54,11 @@ type Cluster struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
-	// Release is a release's name, or the cluster's label where no release answers to it.
+	// Release is a release's name, or the cluster's label if it matches no release.
 	Release string `json:"release"`
 }
 
-// Path is namespace/name.
+// Path returns namespace/name.
 func (c Cluster) Path() string { return path(c.Namespace, c.Name) }
 
 func clusterOf(ref plan.Ref, release string) Cluster {
@@ -73,11 +75,11 @@ type Holder struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// Path is namespace/name.
+// Path returns namespace/name.
 func (h Holder) Path() string { return path(h.Namespace, h.Name) }
 
 func holderOf(hold plan.Hold) Holder {
-	return Holder{Kind: hold.Kind, Namespace: hold.Namespace, Name: hold.Name, Reason: hold.Reason, Until: hold.Until.UTC()}
+	return Holder{hold.Kind, hold.Namespace, hold.Name, hold.Reason, hold.Until.UTC()}
 }
 
 func path(namespace, name string) string {
@@ -87,7 +89,7 @@ func path(namespace, name string) string {
 	return namespace + "/" + name
 }
 
-// each is never nil, so that JSON has [] for none.
+// each converts a slice. The result is never nil, so JSON shows [] and not null.
 func each[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))
 	for i, item := range items {
@@ -103,7 +105,7 @@ func timeOf(stamp *metav1.Time) time.Time {
 	return stamp.UTC()
 }
 
-// Count spells a number of things: 1 cluster, 2 clusters.
+// Count formats a number with its noun: 1 cluster, 2 clusters.
 func Count(number int, thing string) string {
 	if number != 1 {
 		thing += "s"

@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// Readiness is a release's conditions in one word.
+// Readiness sums up a release's conditions in one word.
 type Readiness string
 
 // The kinds of readiness.
@@ -23,7 +23,7 @@ const (
 	Unknown     Readiness = "Unknown"
 )
 
-// Summary is a release in one line.
+// Summary is a release's row in the overview.
 type Summary struct {
 	Name       string                `json:"name"`
 	Provider   string                `json:"provider"`
@@ -36,7 +36,7 @@ type Summary struct {
 	// Reason and Message are those of the Ready condition.
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
-	// ComponentsReady is as in 3/4.
+	// ComponentsReady is ready over total, such as 3/4.
 	ComponentsReady string `json:"componentsReady"`
 
 	Standing    plan.Standing `json:"standing"`
@@ -50,7 +50,7 @@ type Summary struct {
 	Paused        bool      `json:"paused"`
 }
 
-// summarize works the status out anew. The stored one may be v4's, or stale.
+// summarize computes the status from the fleet, since the stored one may be stale or written by v4.
 func summarize(v plan.View, release *v1alpha1.Release) (Summary, v1alpha1.ReleaseStatus) {
 	status, _ := v.Status(release.Name)
 	id := version.Identify(release.Name)
@@ -101,7 +101,7 @@ const (
 	KindComponent = "Component"
 )
 
-func attentionTo(summary Summary, status v1alpha1.ReleaseStatus) []Attention {
+func attentionItems(summary Summary, status v1alpha1.ReleaseStatus) []Attention {
 	items := []Attention{}
 	note := func(reason, message string) {
 		items = append(items, Attention{KindRelease, summary.Name, reason, message})
@@ -112,7 +112,8 @@ func attentionTo(summary Summary, status v1alpha1.ReleaseStatus) []Attention {
 	for _, condition := range status.Conditions {
 		switch {
 		case condition.Reason == v1alpha1.ReasonDeletionBlocked,
-			condition.Reason == v1alpha1.ReasonWorkloadFailed && condition.Type == v1alpha1.ConditionHealthy && summary.Standing != plan.Dormant:
+			condition.Reason == v1alpha1.ReasonWorkloadFailed && condition.Type == v1alpha1.ConditionHealthy &&
+				summary.Standing != plan.Dormant:
 			note(condition.Reason, condition.Message)
 		case condition.Reason == v1alpha1.ReasonEndOfLife && summary.Clusters > 0:
 			note(condition.Reason, condition.Message+", with "+Count(summary.Clusters, "cluster")+" still on it")

@@ -1,19 +1,21 @@
 package report
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// shownOfMany is how many holders or releases a branch spells out.
-const shownOfMany = 10
+// maxListed is how many holders or releases a branch lists.
+const maxListed = 10
 
-// Tone says how a line of an explanation is to be taken.
+// Tone says whether a line of an explanation is good news, bad news or neither.
 type Tone string
 
 // The tones.
@@ -36,15 +38,15 @@ type Node struct {
 	Because []Node `json:"because,omitempty"`
 }
 
-// Explanation has a tree for everything that goes by the name asked for.
+// Explanation has a tree for each release, component and cluster with the requested name.
 type Explanation struct {
 	Subjects []Node `json:"subjects"`
 	Basis
 }
 
-// Troubled reports whether any subject has failed or is waiting.
-func (e Explanation) Troubled() bool {
-	return slices.ContainsFunc(e.Subjects, func(subject Node) bool { return subject.Tone == ToneBad || subject.Tone == ToneWaiting })
+// FailedOrWaiting reports whether any subject has failed or is waiting.
+func (e Explanation) FailedOrWaiting() bool {
+	return slices.ContainsFunc(e.Subjects, func(n Node) bool { return n.Tone == ToneBad || n.Tone == ToneWaiting })
 }
 
 type explainer struct {
@@ -52,7 +54,8 @@ type explainer struct {
 	counts func() plan.GCCounts
 }
 
-// Why answers `why`. A component goes by its object's name, by name@version, or by its bare name for all its versions.
+// Why returns the answer of the `why` command. A component is named by its object's name, by name@version, or by its
+// bare name for all its versions.
 func Why(v plan.View, name string) Explanation {
 	e := explainer{View: v, counts: sync.OnceValue(v.GCCounts)}
 	subjects := slices.Concat(
@@ -61,14 +64,14 @@ func Why(v plan.View, name string) Explanation {
 		each(v.ClustersCalled(name), e.cluster),
 	)
 	if len(subjects) == 0 {
-		subjects = e.absent(name)
+		subjects = e.withoutObject(name)
 	}
 	return Explanation{Subjects: subjects, Basis: fullBasis(v)}
 }
 
 func (e explainer) componentsCalled(name string) []string {
-	if chart, version, found := strings.Cut(name, "@"); found {
-		name = component.ObjectName(chart, version)
+	if chart, chartVersion, found := strings.Cut(name, "@"); found {
+		name = component.ObjectName(chart, chartVersion)
 	}
 	objects := e.Components()
 	if slices.Contains(objects, name) {
@@ -77,9 +80,9 @@ func (e explainer) componentsCalled(name string) []string {
 	var present, dormant []string
 	for _, object := range objects {
 		observed, exists := e.Observed(object)
-		listings := e.ListedBy(object)
+		refs := e.ListedBy(object)
 		switch _, wanted := e.Winner(object); {
-		case observed.Spec.Chart != name && (len(listings) == 0 || listings[0].Component.Name != name):
+		case observed.Spec.Chart != name && (len(refs) == 0 || refs[0].Component.Name != name):
 		case exists || wanted:
 			present = append(present, object)
 		default:
@@ -95,27 +98,69 @@ func (e explainer) componentsCalled(name string) []string {
 	return present
 }
 
-// absent explains a name that is in use although the operator has no object for it.
-func (e explainer) absent(name string) []Node {
+// withoutObject explains a missing release that clusters name, or an entry that the operator does not deploy.
+func (e explainer) withoutObject(name string) []Node {
 	if clusters := plan.Distinct(e.ClustersOn(name)); len(clusters) > 0 {
 		return []Node{{
-			Kind: KindRelease, Name: name, Tone: ToneBad, Message: "does not exist, and is named by " + Count(len(clusters), "cluster"),
-			Because: some(clusters, func(cluster *plan.Cluster) Node {
-				return Node{Kind: cluster.Kind, Name: path(cluster.Namespace, cluster.Name), Tone: ToneInfo, Message: "its label names " + cluster.Release}
+			Kind: KindRelease, Name: name, Tone: ToneBad,
+			Message: "does not exist, and is named by " + Count(len(clusters), "cluster"),
+			Because: firstFew(clusters, func(cluster *plan.Cluster) Node {
+				return infoAbout(cluster.Ref, "its label names "+cluster.Release)
 			}),
 		}}
 	}
 	if matches := Find(e.View, name, version.Range{}).Matches; len(matches) > 0 {
-		message := "listed by " + Count(len(matches), "release") + ", but not for this operator to deploy; `find " + name + "` says who runs it"
+		message := "listed by " + Count(len(matches), "release") +
+			", but not for this operator to deploy; `find " + name + "` says who runs it"
 		return []Node{{Kind: KindComponent, Name: name, Tone: ToneInfo, Message: message}}
 	}
 	return []Node{}
 }
 
-func some[T any](items []T, explain func(T) Node) []Node {
-	nodes := each(items[:min(len(items), shownOfMany)], explain)
+func firstFew[T any](items []T, explain func(T) Node) []Node {
+	nodes := each(items[:min(len(items), maxListed)], explain)
 	if more := len(items) - len(nodes); more > 0 {
 		nodes = append(nodes, Node{Tone: ToneInfo, Message: "and " + Count(more, "other")})
 	}
 	return nodes
+}
+
+func infoAbout(ref plan.Ref, message string) Node {
+	return Node{Kind: ref.Kind, Name: path(ref.Namespace, ref.Name), Tone: ToneInfo, Message: message}
+}
+
+func info(reason, message string) Node { return Node{Tone: ToneInfo, Reason: reason, Message: message} }
+
+func failure(reason, message string) Node {
+	return Node{Tone: ToneBad, Reason: reason, Message: message}
+}
+
+func (e explainer) cluster(cluster *plan.Cluster) Node {
+	held := e.HoldsOf(cluster)
+	node := infoAbout(cluster.Ref, "holds "+Count(len(held), "release"))
+	switch {
+	case cluster.Release == "":
+		node.Because = append(node.Because, Node{Tone: ToneInfo, Message: "it has no release label"})
+	case len(e.ReleasesOf(cluster)) == 0:
+		node.Tone = ToneBad
+		node.Because = append(node.Because, failure(v1alpha1.ReasonReleaseNotFound, releaseNotFound(cluster)))
+	default:
+		node.Tone = ToneGood
+	}
+	for _, name := range slices.Sorted(maps.Keys(held)) {
+		release, _ := Describe(e.View, name)
+		hold, ready := explainHold(held[name]), readiness(release)
+		hold.Kind, hold.Name, hold.Tone = KindRelease, name, ready.Tone
+		hold.Message = "the cluster holds it, because " + hold.Message
+		hold.Because = []Node{ready}
+		if release.PastEndOfLife {
+			hold.Tone = ToneBad
+			hold.Because = append(hold.Because, failure(v1alpha1.ReasonEndOfLife, "it is past its end of life"))
+		}
+		if held[name].Reason == v1alpha1.HolderReleaseLabel && node.Tone != ToneBad {
+			node.Tone = hold.Tone
+		}
+		node.Because = append(node.Because, hold)
+	}
+	return node
 }

@@ -20,63 +20,65 @@ func (e explainer) component(object string) Node {
 	case exists:
 		node.Message = "runs " + observed.Spec.String()
 	}
-	for _, listing := range e.opinions(object) {
-		release, _ := Describe(e.View, listing.Release)
-		at := slices.IndexFunc(release.Components, func(component Component) bool { return component.Object == object })
-		state := chain(release, release.Components[at], map[string]bool{})
+	for _, ref := range e.distinctRefs(object) {
+		release, _ := Describe(e.View, ref.Release)
+		at := slices.IndexFunc(release.Components, func(c Component) bool { return c.Object == object })
+		state := explainComponent(release, release.Components[at], map[string]bool{})
 		state.Kind, state.Name, state.Message = "", "", "for release "+release.Name+" it is "+state.Message
 		node.Because = append(node.Because, state)
 		if node.Tone != ToneBad && (node.Tone == ToneInfo || state.Tone != ToneGood) {
 			node.Tone = state.Tone
 		}
 	}
-	fate := e.fate(object)
-	if node.Because = append(node.Because, fate); fate.Tone == ToneBad {
+	retention := e.retention(object)
+	node.Because = append(node.Because, retention)
+	if retention.Tone == ToneBad {
 		node.Tone = ToneBad
 	}
 	return node
 }
 
-// opinions gives a listing for each different way in which the releases that want a component see it.
-func (e explainer) opinions(object string) []plan.ComponentRef {
-	type opinion struct {
-		source component.Spec
-		flaw   message.Problem
+// distinctRefs returns one reference for each distinct spec and problem among the releases that need a component.
+func (e explainer) distinctRefs(object string) []plan.ComponentRef {
+	type variant struct {
+		spec component.Spec
+		flaw message.Problem
 	}
-	seen := map[opinion]bool{}
-	return slices.DeleteFunc(e.wanting(object), func(listing plan.ComponentRef) bool {
-		repeated := seen[opinion{listing.Spec, listing.Flaw}]
-		seen[opinion{listing.Spec, listing.Flaw}] = true
+	seen := map[variant]bool{}
+	return slices.DeleteFunc(e.activeRefs(object), func(ref plan.ComponentRef) bool {
+		repeated := seen[variant{ref.Spec, ref.Flaw}]
+		seen[variant{ref.Spec, ref.Flaw}] = true
 		return repeated
 	})
 }
 
-func (e explainer) wanting(object string) []plan.ComponentRef {
-	return slices.DeleteFunc(e.ListedBy(object), func(listing plan.ComponentRef) bool { return e.Standing(listing.Release) == plan.Dormant })
+func (e explainer) activeRefs(object string) []plan.ComponentRef {
+	dormant := func(ref plan.ComponentRef) bool { return e.Standing(ref.Release) == plan.Dormant }
+	return slices.DeleteFunc(e.ListedBy(object), dormant)
 }
 
-// fate says why a component is kept, or when it goes.
-func (e explainer) fate(object string) Node {
+// retention explains why a component is kept, or when it will be removed.
+func (e explainer) retention(object string) Node {
 	verdict := e.Collection(object, e.counts)
-	listings := e.wanting(object)
+	refs := e.activeRefs(object)
 	node := Node{Tone: ToneInfo, Reason: string(verdict.State), Message: unneeded(e.View, object, verdict).Message}
 	switch {
 	case verdict.State == plan.InDoubt:
 		node.Tone, node.Message = ToneUnknown, "it stays while there is doubt: "+verdict.Message
-	case len(listings) > 0:
-		node.Reason, node.Message = string(plan.Needed), "it is needed by "+Count(len(listings), "release")
+	case len(refs) > 0:
+		node.Reason, node.Message = string(plan.Needed), "it is needed by "+Count(len(refs), "release")
 	case verdict.State == plan.NotRunning:
 		node.Message = "only dormant releases list it"
 	case verdict.State == plan.AwaitingApproval || verdict.State == plan.ReleaseMissing:
 		node.Tone = ToneBad
 	}
-	if len(listings) == 0 {
-		listings = e.ListedBy(object)
+	if len(refs) == 0 {
+		refs = e.ListedBy(object)
 	}
-	node.Because = some(listings, func(listing plan.ComponentRef) Node {
+	node.Because = firstFew(refs, func(ref plan.ComponentRef) Node {
 		return Node{
-			Kind: KindRelease, Name: listing.Release, Tone: ToneInfo, Message: e.standing(listing.Release),
-			Because: firstHolders(e.Holders(listing.Release)),
+			Kind: KindRelease, Name: ref.Release, Tone: ToneInfo, Message: e.standing(ref.Release),
+			Because: firstHolders(e.Holders(ref.Release)),
 		}
 	})
 	return node
@@ -86,7 +88,7 @@ func firstHolders(holds []plan.Hold) []Node {
 	const shown = 3
 	nodes := each(holds[:min(len(holds), shown)], explainHold)
 	if more := len(holds) - shown; more > 0 {
-		nodes = append(nodes, Node{Tone: ToneInfo, Reason: v1alpha1.ReasonHeld, Message: "and " + Count(more, "other holder")})
+		nodes = append(nodes, info(v1alpha1.ReasonHeld, "and "+Count(more, "other holder")))
 	}
 	return nodes
 }

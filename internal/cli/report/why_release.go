@@ -10,15 +10,18 @@ import (
 )
 
 var (
-	toneOfReadiness = map[Readiness]Tone{Ready: ToneGood, Progressing: ToneWaiting, Failed: ToneBad, Dormant: ToneInfo, Unknown: ToneUnknown}
-	toneOfState     = map[v1alpha1.ComponentState]Tone{
-		v1alpha1.ComponentReady: ToneGood, v1alpha1.ComponentPending: ToneWaiting, v1alpha1.ComponentProgressing: ToneWaiting,
-		v1alpha1.ComponentFailed: ToneBad, v1alpha1.ComponentUnknown: ToneUnknown,
+	toneOfReadiness = map[Readiness]Tone{
+		Ready: ToneGood, Progressing: ToneWaiting, Failed: ToneBad, Dormant: ToneInfo, Unknown: ToneUnknown,
+	}
+	toneOfState = map[v1alpha1.ComponentState]Tone{
+		v1alpha1.ComponentReady: ToneGood, v1alpha1.ComponentFailed: ToneBad, v1alpha1.ComponentUnknown: ToneUnknown,
+		v1alpha1.ComponentPending: ToneWaiting, v1alpha1.ComponentProgressing: ToneWaiting,
 	}
 	toneOfPhase = map[v1alpha1.Phase]Tone{
-		v1alpha1.PhaseWaiting: ToneWaiting, v1alpha1.PhaseRunning: ToneWaiting, v1alpha1.PhaseSucceeded: ToneGood, v1alpha1.PhaseFailed: ToneBad,
+		v1alpha1.PhaseWaiting: ToneWaiting, v1alpha1.PhaseRunning: ToneWaiting,
+		v1alpha1.PhaseSucceeded: ToneGood, v1alpha1.PhaseFailed: ToneBad,
 	}
-	holdInWords = map[string]string{
+	holdMessages = map[string]string{
 		v1alpha1.HolderReleaseLabel:     "its release label names the release",
 		v1alpha1.HolderOperatorVersion:  "it runs a provider operator in the version that the release lists",
 		v1alpha1.HolderUpgradeHold:      "it has just left the release",
@@ -38,16 +41,16 @@ func (e explainer) release(name string) Node {
 	for _, item := range release.Attention {
 		if item.Reason != release.Reason {
 			node.Tone = ToneBad
-			node.Because = append(node.Because, Node{Tone: ToneBad, Reason: item.Reason, Message: item.Message})
+			node.Because = append(node.Because, failure(item.Reason, item.Message))
 		}
 	}
 	if release.Standing == plan.Dormant {
-		node.Tone, node.Because = ToneInfo, append([]Node{e.use(name)}, e.leftovers(release)...)
+		node.Tone, node.Because = ToneInfo, append([]Node{e.use(name)}, e.stillRunning(release)...)
 	}
 	return node
 }
 
-// standing says whether a release has its components run, and by which rule.
+// standing explains whether a release's components are kept running, and by which rule.
 func (e explainer) standing(name string) string {
 	release, standing, use := e.Release(name), e.Standing(name), e.Use(name)
 	state := string(release.Spec.State)
@@ -75,13 +78,15 @@ func (e explainer) use(name string) Node {
 	holds := e.Holders(name)
 	switch since := e.RecordedUnusedSince(name); {
 	case len(holds) > 0:
-		return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonHeld, Message: "it is held by " + countHolders(holds), Because: some(holds, explainHold)}
+		node := info(v1alpha1.ReasonHeld, "it is held by "+countHolders(holds))
+		node.Because = firstFew(holds, explainHold)
+		return node
 	case e.Use(name) == plan.Unknown:
 		return Node{Tone: ToneUnknown, Reason: v1alpha1.ReasonSourceUnreadable, Message: "its use is unknown: " + e.Doubt()}
 	case !since.IsZero():
-		return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonNoHolders, Message: "nothing has held it since " + since.UTC().Format(time.RFC3339)}
+		return info(v1alpha1.ReasonNoHolders, "nothing has held it since "+since.UTC().Format(time.RFC3339))
 	}
-	return Node{Tone: ToneInfo, Reason: v1alpha1.ReasonNoHolders, Message: "nothing holds it"}
+	return info(v1alpha1.ReasonNoHolders, "nothing holds it")
 }
 
 func countHolders(holds []plan.Hold) string {
@@ -92,7 +97,8 @@ func countHolders(holds []plan.Hold) string {
 }
 
 func explainHold(hold plan.Hold) Node {
-	node := Node{Kind: hold.Kind, Name: path(hold.Namespace, hold.Name), Tone: ToneInfo, Reason: hold.Reason, Message: holdInWords[hold.Reason]}
+	node := infoAbout(hold.Ref, holdMessages[hold.Reason])
+	node.Reason = hold.Reason
 	if !hold.Until.IsZero() {
 		node.Message += "; the hold ends at " + hold.Until.UTC().Format(time.RFC3339)
 	}
@@ -113,15 +119,17 @@ func readiness(release Release) Node {
 		node.Message = "it is not ready"
 	}
 	for _, gate := range release.Gates {
-		message := cmp.Or(gate.Message, "the "+string(gate.Gate)+" job has passed")
-		node.Because = append(node.Because, Node{Kind: "Gate", Name: gate.Job, Tone: toneOfPhase[gate.Phase], Reason: gate.Reason, Message: message})
+		node.Because = append(node.Because, Node{
+			Kind: "Gate", Name: gate.Job, Tone: toneOfPhase[gate.Phase], Reason: gate.Reason,
+			Message: cmp.Or(gate.Message, "the "+string(gate.Gate)+" job has passed"),
+		})
 	}
-	// What another component waits for is explained below that one, so those that wait come first.
+	// Waiting components come first, so that their dependencies are explained below them.
 	shown := map[string]bool{}
 	for _, waits := range []bool{true, false} {
-		for _, component := range slices.Backward(release.Components) {
-			if component.Deployed && !shown[component.Object] && waits == (component.Reason == v1alpha1.ReasonDependencyNotReady) {
-				node.Because = append(node.Because, chain(release, component, shown))
+		for _, c := range slices.Backward(release.Components) {
+			if c.Deployed && !shown[c.Object] && waits == (c.Reason == v1alpha1.ReasonDependencyNotReady) {
+				node.Because = append(node.Because, explainComponent(release, c, shown))
 			}
 		}
 	}
@@ -131,11 +139,12 @@ func readiness(release Release) Node {
 	return node
 }
 
-// chain follows a component to what it waits for. Each is explained once, so a dense graph stays a small tree.
-func chain(release Release, component Component, shown map[string]bool) Node {
+// explainComponent explains a component's state, and below it the dependencies that it waits for. Each component is
+// expanded once, so a dense graph stays a small tree.
+func explainComponent(release Release, component Component, shown map[string]bool) Node {
 	node := Node{
 		Kind: KindComponent, Name: component.Object, Tone: toneOfState[component.State], Reason: component.Reason,
-		Message: string(component.State) + suffix(": ", component.Message),
+		Message: describeState(component.State, component.Message),
 	}
 	if shown[component.Object] {
 		return node
@@ -144,32 +153,34 @@ func chain(release Release, component Component, shown map[string]bool) Node {
 	for _, dependency := range release.Components {
 		if component.Reason == v1alpha1.ReasonDependencyNotReady && dependency.Deployed &&
 			dependency.State != v1alpha1.ComponentReady && slices.Contains(component.DependsOn, dependency.Name) {
-			node.Because = append(node.Because, chain(release, dependency, shown))
+			node.Because = append(node.Because, explainComponent(release, dependency, shown))
 		}
 	}
-	ailing := slices.DeleteFunc(slices.Clone(component.Workloads), func(w v1alpha1.WorkloadStatus) bool { return w.State == v1alpha1.ComponentReady })
-	node.Because = append(node.Because, some(ailing, func(w v1alpha1.WorkloadStatus) Node {
-		return Node{Kind: w.Kind, Name: path(w.Namespace, w.Name), Tone: toneOfState[w.State], Message: string(w.State) + suffix(": ", w.Message)}
+	ready := func(w v1alpha1.WorkloadStatus) bool { return w.State == v1alpha1.ComponentReady }
+	unready := slices.DeleteFunc(slices.Clone(component.Workloads), ready)
+	node.Because = append(node.Because, firstFew(unready, func(w v1alpha1.WorkloadStatus) Node {
+		message := describeState(w.State, w.Message)
+		return Node{Kind: w.Kind, Name: path(w.Namespace, w.Name), Tone: toneOfState[w.State], Message: message}
 	})...)
 	return node
 }
 
-// leftovers says what becomes of the components of a dormant release that still run.
-func (e explainer) leftovers(release Release) []Node {
+// stillRunning explains what will happen to the components of a dormant release that still run.
+func (e explainer) stillRunning(release Release) []Node {
 	var nodes []Node
 	for _, component := range release.Components {
 		if observed, found := e.Observed(component.Object); found && observed.Ours() {
-			fate := e.fate(component.Object)
-			fate.Kind, fate.Name, fate.Because = KindComponent, component.Object, nil
-			nodes = append(nodes, fate)
+			retention := e.retention(component.Object)
+			retention.Kind, retention.Name, retention.Because = KindComponent, component.Object, nil
+			nodes = append(nodes, retention)
 		}
 	}
 	return nodes
 }
 
-func suffix(separator, text string) string {
-	if text == "" {
-		return ""
+func describeState(state v1alpha1.ComponentState, message string) string {
+	if message == "" {
+		return string(state)
 	}
-	return separator + text
+	return string(state) + ": " + message
 }

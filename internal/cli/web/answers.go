@@ -9,6 +9,7 @@ import (
 
 	"github.com/giantswarm/microerror"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -17,7 +18,7 @@ import (
 
 var errNoRelease = errors.New("there is no release")
 
-// answer serves a question as JSON. An error is the asker's, and is sent as plain text for the page to show.
+// answer serves the result of ask as JSON. An error means a bad request, and is sent as text for the page to show.
 func answer[Answer any](cache *inventory.Cache, ask func(plan.View, url.Values) (Answer, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var body Answer
@@ -30,12 +31,12 @@ func answer[Answer any](cache *inventory.Cache, ask func(plan.View, url.Values) 
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		default:
 			w.Header().Set("Content-Type", "application/json")
-			_ = json.NewEncoder(w).Encode(body) // Only a browser that has left makes this fail.
+			_ = json.NewEncoder(w).Encode(body) // This fails only if the browser has disconnected.
 		}
 	}
 }
 
-// siteIndex is what every view shows or offers.
+// siteIndex is the data that all views share: the header, and the names to choose from.
 type siteIndex struct {
 	Site     string   `json:"site"`
 	Releases []string `json:"releases"`
@@ -45,7 +46,7 @@ type siteIndex struct {
 
 func index(site string) func(plan.View, url.Values) (siteIndex, error) {
 	return func(view plan.View, _ url.Values) (siteIndex, error) {
-		found := siteIndex{Site: site, Releases: []string{}, Entries: report.EntryNames(view), Basis: report.Collect(view).Basis}
+		found := siteIndex{site, []string{}, report.EntryNames(view), report.Collect(view).Basis}
 		for _, object := range view.Releases() {
 			found.Releases = append(found.Releases, object.Name)
 		}
@@ -90,4 +91,39 @@ func find(view plan.View, query url.Values) (report.Search, error) {
 
 func why(view plan.View, query url.Values) (report.Explanation, error) {
 	return report.Why(view, query.Get("name")), nil
+}
+
+type matrixRow struct {
+	Release report.Summary `json:"release"`
+	Cells   []matrixCell   `json:"cells"`
+}
+
+// matrixCell has the state of a component only where the operator deploys it.
+type matrixCell struct {
+	Name    string                  `json:"name"`
+	Version string                  `json:"version"`
+	Chart   string                  `json:"chart"`
+	Object  string                  `json:"object,omitempty"`
+	State   v1alpha1.ComponentState `json:"state,omitempty"`
+	Reason  string                  `json:"reason,omitempty"`
+	Message string                  `json:"message,omitempty"`
+}
+
+func matrix(view plan.View, query url.Values) ([]matrixRow, error) {
+	rows := []matrixRow{}
+	for _, object := range view.Releases() {
+		described, _ := report.Describe(view, object.Name)
+		row := matrixRow{Release: described.Summary, Cells: []matrixCell{}}
+		if query.Get("section") == plan.SectionApps {
+			for _, app := range described.Apps {
+				row.Cells = append(row.Cells, matrixCell{Name: app.Name, Version: app.Version, Chart: app.Chart})
+			}
+		} else {
+			for _, c := range described.Components {
+				row.Cells = append(row.Cells, matrixCell{c.Name, c.Version, c.Chart, c.Object, c.State, c.Reason, c.Message})
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
 }

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// burstWindow makes one redraw of many changes.
+	// burstWindow batches many changes into one redraw.
 	burstWindow = 300 * time.Millisecond
-	// clockInterval catches the verdicts that change with time alone, such as the end of an upgrade hold.
+	// clockInterval refreshes answers that change with time alone, such as the end of an upgrade hold.
 	clockInterval = 15 * time.Second
 )
 
-// changes is a stream of server-sent events. Each only says that answers may now differ.
+// changes streams server-sent events. An event carries no data: it tells the page to fetch its answers again.
 func changes(cache *inventory.Cache) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		changed := make(chan struct{}, 1)

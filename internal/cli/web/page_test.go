@@ -25,7 +25,8 @@ func newRelease(name, cilium string, components ...v1alpha1.ReleaseSpecComponent
 }
 
 func deployed(name, reference string, dependsOn ...string) v1alpha1.ReleaseSpecComponent {
-	return v1alpha1.ReleaseSpecComponent{Name: name, Version: "1.0.0", Reference: reference, DependsOn: dependsOn, ReleaseOperatorDeploy: true}
+	return v1alpha1.ReleaseSpecComponent{Name: name, Version: "1.0.0", Reference: reference,
+		DependsOn: dependsOn, ReleaseOperatorDeploy: true}
 }
 
 func putReleases(cache *inventory.Cache, releases ...*v1alpha1.Release) {
@@ -37,7 +38,8 @@ func putReleases(cache *inventory.Cache, releases ...*v1alpha1.Release) {
 func putCluster(cache *inventory.Cache, name, version string) {
 	cache.Update(func(fleet *plan.Fleet) plan.Touched {
 		return fleet.PutCluster(plan.NewCluster(plan.ClusterObject{
-			Ref: plan.Ref{Kind: "Cluster", Namespace: "org", Name: name}, ReleaseLabel: "release", Labels: map[string]string{"release": version},
+			Ref:          plan.Ref{Kind: "Cluster", Namespace: "org", Name: name},
+			ReleaseLabel: "release", Labels: map[string]string{"release": version},
 		}))
 	})
 }
@@ -51,9 +53,10 @@ func smallFleet() *inventory.Cache {
 	putReleases(cache, first,
 		newRelease("v2.0.0", "1.4.0", deployed("db", ""), deployed("api", "1.0.0-fix", "db")),
 		newRelease("v3.0.0", "1.4.0", deployed("hen", "", "egg"), deployed("egg", "", "hen", "nest")))
-	for i, listing := range plan.ComponentRefs(first) {
+	for i, ref := range plan.ComponentRefs(first) {
 		state := []v1alpha1.ComponentState{v1alpha1.ComponentReady, v1alpha1.ComponentFailed}[i]
-		cache.PutObserved(component.Observed{Name: listing.Object, Manager: v1alpha1.Manager, Spec: listing.Spec, State: state, Message: markup})
+		cache.PutObserved(component.Observed{Name: ref.Object, Manager: v1alpha1.Manager,
+			Spec: ref.Spec, State: state, Message: markup})
 	}
 	putCluster(cache, "prod", "1.0.0")
 	return cache
@@ -85,7 +88,8 @@ func TestThePageInABrowser(t *testing.T) {
 		page.counts(".matrix tbody tr", 1)
 	})
 	step("a release has its graph, holders, gates and any diff", "release?name=v1.0.0", func(page *tab) {
-		page.shows("#dependencies .node title", "db 1.0.0: Ready|api 1.0.0: Failed, after db 1.0.0|smoke PostDeploy: Waiting, after api 1.0.0")
+		page.shows("#dependencies .node title",
+			"db 1.0.0: Ready|api 1.0.0: Failed, after db 1.0.0|smoke PostDeploy: Waiting, after api 1.0.0")
 		page.shows("#holders", "org/prodClusterReleaseLabel")
 		page.shows("#gates", "smoke")
 		page.shows(".notice", markup)
@@ -99,7 +103,9 @@ func TestThePageInABrowser(t *testing.T) {
 		page.counts("#dependencies .edge", 3)
 	})
 	step("a component is explained", "why?name=api-1.0.0", func(page *tab) { page.shows(".tree", markup) })
-	step("a missing release is named", "release?name=<b>v9", func(page *tab) { page.shows(".notice", "there is no release <b>v9") })
+	step("a missing release is named", "release?name=<b>v9", func(page *tab) {
+		page.shows(".notice", "there is no release <b>v9")
+	})
 	step("search works from the keyboard", "", func(page *tab) {
 		page.focus(".bar")
 		page.press("/")

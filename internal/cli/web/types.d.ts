@@ -1,4 +1,4 @@
-// The JSON of answers.go, matrix.go and internal/cli/report, as far as the page reads it.
+// The JSON of answers.go and internal/cli/report, as far as the page reads it.
 
 type Tone = "good" | "waiting" | "bad" | "unknown" | "info";
 type ReleaseState = "active" | "deprecated" | "wip" | "preview";

@@ -12,7 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/inventory"
 )
 
-// contentPolicy lets the page load only its own files, and makes the browser refuse text as markup.
+// contentPolicy lets the page load only its own files, and stops scripts from inserting text as HTML.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
@@ -35,8 +35,8 @@ func Handler(cache *inventory.Cache, site string) http.Handler {
 	return guard(routes)
 }
 
-// guard refuses other names than loopback's: a site that points its own name
-// at 127.0.0.1 could otherwise read the page with the user's permissions.
+// guard rejects requests whose Host is not loopback, and sets the security headers. Otherwise a site could point its
+// own name at 127.0.0.1 (DNS rebinding) and read the page with the user's permissions.
 func guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !IsLoopback(r.Host) {

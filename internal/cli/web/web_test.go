@@ -29,8 +29,9 @@ func request(handler http.Handler, method, host, path string) *httptest.Response
 func TestOnlyLoopbackNamesAreAnswered(t *testing.T) {
 	handler := Handler(smallFleet(), "")
 	for want, hosts := range map[int][]string{
-		http.StatusOK:        {"127.0.0.1:8040", "LOCALHOST:9", "localhost", "[::1]:8040", "[::1]"},
-		http.StatusForbidden: {"", ":8040", "example.com", "127.0.0.1.example.com:8040", "localhost.example.com", "0.0.0.0:8040", "192.0.2.1"},
+		http.StatusOK: {"127.0.0.1:8040", "LOCALHOST:9", "localhost", "[::1]:8040", "[::1]"},
+		http.StatusForbidden: {"", ":8040", "example.com", "127.0.0.1.example.com:8040",
+			"localhost.example.com", "0.0.0.0:8040", "192.0.2.1"},
 	} {
 		for _, host := range hosts {
 			for _, path := range []string{"/", "/api/overview"} {
@@ -62,7 +63,8 @@ func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
 		{APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"releases"}, Verbs: []string{"list", "watch"}},
 	}}))
 	clustertest.Must(t, env.Client.Create(t.Context(), &rbacv1.ClusterRoleBinding{
-		ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: viewer.Name}, Subjects: []rbacv1.Subject{{Kind: "User", Name: viewer.Name}},
+		ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: viewer.Name},
+		Subjects: []rbacv1.Subject{{Kind: "User", Name: viewer.Name}},
 	}))
 	clustertest.Must(t, env.Client.Create(t.Context(), standin.Cluster("default", "hidden-cluster", "1.0.0")))
 
@@ -80,7 +82,8 @@ func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
 	handler := Handler(watcher.Cache, "")
 	clustertest.Eventually(t, func() error {
 		body := request(handler, http.MethodGet, "localhost", "/api/release?name=v1.0.0").Body.String()
-		if !strings.Contains(body, `"use":"unknown"`) || !strings.Contains(body, "cannot read Cluster.cluster.x-k8s.io") || strings.Contains(body, "hidden-cluster") {
+		if !strings.Contains(body, `"use":"unknown"`) || !strings.Contains(body, "cannot read Cluster.cluster.x-k8s.io") ||
+			strings.Contains(body, "hidden-cluster") {
 			return fmt.Errorf("got %s", body)
 		}
 		return nil

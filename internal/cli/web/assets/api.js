@@ -1,10 +1,10 @@
-// Asks the server, and hears when its answers change.
+// Fetches answers from the server, and listens for changes.
 
 /** @type {Map<string, Promise<unknown>>} */
 const known = new Map();
 
 /**
- * An answer is kept until the next change, so filtering and going back cost no request.
+ * Answers are cached until the next change, so filtering and going back cost no request.
  * @template {keyof Answers} Question
  * @param {Question} question
  * @param {Record<string, string>} [params]
@@ -25,7 +25,7 @@ async function load(url) {
 }
 
 /**
- * A hidden tab lets go of its stream: browsers allow only six connections to one server.
+ * A hidden tab closes its event stream: browsers allow only six connections to one server.
  * @type {(onChange: () => void, onConnection: (connected: boolean) => void) => void}
  */
 export function follow(onChange, onConnection) {

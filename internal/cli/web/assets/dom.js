@@ -18,7 +18,7 @@ function fill(element, attributes, content) {
 
 /** @type {(element: Element, name: string, value: string) => void} */
 function setAttribute(element, name, value) {
-  // The content policy refuses style attributes, but not the object model.
+  // The Content-Security-Policy blocks style attributes, but allows styles set through the DOM.
   if (name === "style" && element instanceof HTMLElement) element.style.cssText = value;
   else element.setAttribute(name, value);
 }

@@ -1,4 +1,4 @@
-// Draws the view that the address names, and draws it again when the cluster changes.
+// Draws the view that the URL names, and draws it again when the cluster changes.
 
 import { ask, follow } from "./api.js";
 import { byId, html, update } from "./dom.js";
@@ -15,7 +15,7 @@ const views = new Map([["matrix", matrixView], ["release", releaseView], ["searc
 
 let drawing = false, stale = false, navigated = false;
 
-/** Draws one at a time, so that a slow answer cannot cover a newer one. */
+/** Draws run one at a time, so that a slow answer cannot overwrite a newer one. */
 async function draw() {
   stale = true;
   if (drawing) return;

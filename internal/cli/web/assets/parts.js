@@ -1,4 +1,4 @@
-// What the views are made of. A state is always a shape and a word, besides its colour.
+// Elements that the views share. A state is shown by a shape and a word, never by colour alone.
 
 import { html, svg } from "./dom.js";
 import { href } from "./route.js";

@@ -1,4 +1,4 @@
-// The address holds the view and all its settings, so every state can be linked to.
+// The URL holds the view and all its settings, so every state can be linked to.
 
 export function currentRoute() {
   const [, view = "", query = ""] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];

@@ -1,4 +1,4 @@
-// What leads from any other release to this one.
+// The changes from another release to this one.
 
 import { ask } from "../api.js";
 import { html } from "../dom.js";

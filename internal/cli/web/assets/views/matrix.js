@@ -1,4 +1,4 @@
-// Releases against versions. Neighbours with one version form a band, so sharing shows as its length.
+// A table of versions by release. Neighbouring cells with the same version merge into one band.
 
 import { ask } from "../api.js";
 import { html } from "../dom.js";
@@ -48,7 +48,7 @@ const key = () => html("p", { class: "key" },
   html("span", {}, html("span", { class: "band first last bad" }, icon("bad"), "1.2.0", html("small", {}, "conflict")), "another chart holds its name"));
 
 /**
- * What the operator deploys comes first, and then what the newest releases list.
+ * Sorts the components that the operator deploys first, and then those of the newest releases.
  * @param {MatrixRow[]} rows
  */
 function columnsOf(rows) {

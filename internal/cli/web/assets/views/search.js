@@ -1,4 +1,4 @@
-// Who carries an app or component, as `release-operator find` answers it.
+// The releases that list an app or component, as `release-operator find` answers it.
 
 import { ask } from "../api.js";
 import { html } from "../dom.js";
@@ -10,7 +10,7 @@ const CLUSTERS_IN_A_ROW = 4;
 /** @type {View} */
 export async function searchView(params) {
   const name = params.get("name") ?? "", version = params.get("version") ?? "";
-  // A half-typed range must not take the fields away.
+  // A half-typed range must not hide the input fields.
   const found = await results(name.trim(), version.trim(), params).catch((/** @type {Error} */ error) => notice("unknown", error.message));
   return {
     title: `Search ${name}`,

@@ -3,8 +3,33 @@ package report
 import (
 	"time"
 
+	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
+
+// Upgrade says whether a cluster can safely move to a release.
+type Upgrade struct {
+	Cluster Cluster         `json:"cluster"`
+	To      string          `json:"to"`
+	Outcome upgrade.Outcome `json:"outcome"`
+	Checks  []Check         `json:"checks"`
+}
+
+// Check is the result of one preflight check.
+type Check struct {
+	Name    string          `json:"name"`
+	Outcome upgrade.Outcome `json:"outcome"`
+	Message string          `json:"message"`
+}
+
+// Preflight returns the answer of the `preflight` command.
+func Preflight(v plan.View, cluster *plan.Cluster, target string) Upgrade {
+	verdict := upgrade.Preflight(v, cluster, target)
+	return Upgrade{
+		Cluster: clusterOf(cluster.Ref, verdict.From), To: verdict.To, Outcome: verdict.Outcome,
+		Checks: each(verdict.Checks, func(check upgrade.Check) Check { return Check(check) }),
+	}
+}
 
 // Archive says which releases may be taken out of the repository.
 type Archive struct {
@@ -19,11 +44,11 @@ type Archival struct {
 	Verdict upgrade.ArchiveVerdict `json:"verdict"`
 	Reason  string                 `json:"reason"`
 	Message string                 `json:"message"`
-	// Context is the one that decided, and is "" if all agree that the release may go.
+	// Context is the one whose verdict this is, or "" if all agree that the release may go.
 	Context string `json:"context"`
 }
 
-// Archivable answers `archivable`.
+// Archivable returns the answer of the `archivable` command.
 func Archivable(sites []upgrade.Site, unusedFor time.Duration) Archive {
 	archive := Archive{
 		Contexts: each(sites, func(site upgrade.Site) string { return site.Name }),

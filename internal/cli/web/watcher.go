@@ -14,8 +14,10 @@ import (
 	"github.com/release-operator/release-operator/internal/kube/watch"
 )
 
-// NewWatcher follows what the operator follows, with the caller's permissions and without ever writing.
-func NewWatcher(server *rest.Config, settings inventory.Settings, config backends.Config, logger micrologger.Logger) (*inventory.Watcher, error) {
+// NewWatcher watches the same objects as the operator, with the caller's permissions. It never writes.
+func NewWatcher(
+	server *rest.Config, settings inventory.Settings, config backends.Config, logger micrologger.Logger,
+) (*inventory.Watcher, error) {
 	client, err := watch.NewClient(server)
 	if err != nil {
 		return nil, microerror.Mask(err)

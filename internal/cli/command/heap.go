@@ -1,0 +1,27 @@
+package command
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	minHeadroom  = 16 << 20
+	minGCPercent = 50
+)
+
+// paceGarbageCollection lets the heap grow by half, or by 16 MiB if that is more. Go's default doubles it, which wastes
+// memory with a large cache and collects too often with a small one. GOGC overrides this.
+func paceGarbageCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	// The runtime's minimum heap is 4 MiB at 100%, and grows with the percentage.
+	debug.SetGCPercent(max(minGCPercent, int(100*minHeadroom/max(live[0].Value.Uint64(), 4<<20))))
+	// The next collection frees this object, which runs this function again.
+	runtime.AddCleanup(new([64]byte), func(struct{}) { paceGarbageCollection() }, struct{}{})
+}

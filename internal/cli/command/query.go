@@ -1,0 +1,89 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/cli/spelling"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// clusterQuery holds the flags of a command that reads one cluster.
+type clusterQuery struct {
+	*connect.Flags
+	context string
+	// workloads makes a read include the components' workloads.
+	workloads bool
+}
+
+func addQueryFlags(cmd *cobra.Command) *clusterQuery {
+	q := &clusterQuery{Flags: connect.Register(cmd.Flags())}
+	cmd.Flags().StringVar(&q.context, "context", "", "kubeconfig context, as for kubectl")
+	completeClusterFlags(cmd, q.Flags)
+	return q
+}
+
+func (q *clusterQuery) read(cmd *cobra.Command) (plan.View, *connect.Target, error) {
+	target, err := q.Connect(cmd.Context(), q.context)
+	if err != nil {
+		return plan.View{}, nil, err
+	}
+	fleet, err := target.Read(cmd.Context(), q.workloads)
+	if err != nil {
+		return plan.View{}, nil, err
+	}
+	return fleet.At(time.Now()), target, nil
+}
+
+// view reads the cluster, and notes any operator settings that had to be assumed.
+func (q *clusterQuery) view(cmd *cobra.Command) (plan.View, *connect.Target, error) {
+	view, target, err := q.read(cmd)
+	if err == nil {
+		noteAssumptions(cmd, target, view)
+	}
+	return view, target, err
+}
+
+// noteAssumptions prints the assumed settings, unless there are no components for them to affect.
+func noteAssumptions(cmd *cobra.Command, target *connect.Target, view plan.View) {
+	if target.Assumed != "" && len(view.Components()) > 0 {
+		policy := target.Inventory.Policy
+		note(cmd, "%s; assuming back end %s in namespace %s, grace %s, limit %d, upgrade hold %s",
+			target.Assumed, target.Delivery.Backend, target.Delivery.Namespace,
+			message.Duration(policy.Grace), policy.Limit, message.Duration(policy.UpgradeHold))
+	}
+}
+
+// findRelease looks a release up by name, or by version if only one release has it.
+func findRelease(view plan.View, name string) (*v1alpha1.Release, error) {
+	switch names := view.ReleasesCalled(name); len(names) {
+	case 0:
+		problem := "there is no release " + name
+		if clusters := plan.Distinct(view.ClustersOn(name)); len(clusters) > 0 {
+			return nil, fmt.Errorf("%s, although it is named by %s", problem, report.Count(len(clusters), "cluster"))
+		}
+		return nil, errors.New(problem + spelling.Suggest(name, releaseNames(view)))
+	case 1:
+		return view.Release(names[0]), nil
+	default:
+		return nil, fmt.Errorf("%s can mean %s; give the full name", name, strings.Join(names, " or "))
+	}
+}
+
+// argCount checks the number of arguments, and gives the usage if it is wrong. A negative most means no limit.
+func argCount(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("got %s; the usage is: %s", report.Count(len(args), "argument"), cmd.UseLine())
+		}
+		return nil
+	}
+}
