@@ -17,69 +17,75 @@ import (
 )
 
 const (
+	batchName        = "bench"
 	batchParallelism = 10
-	// linearSlack is the same allowance as the fleet's: 12 times the cost for 10 times the work.
+	// linearSlack allows 12 times the cost for 10 times the work, as the large fleet's target does.
 	linearSlack = 1.2
 	// etcdLimit is the largest request that etcd takes by default.
 	etcdLimit = 3 * mebibyte / 2
 )
 
 func (b *bench) batch(ctx context.Context) error {
-	costs := map[int]cost{}
+	costs, controllers := map[int]cost{}, localcluster.WorkloadControllers()
 	for _, runs := range b.batches {
-		b.say("Measuring a batch of %d runs", runs)
-		if err := b.onStage(ctx, localcluster.WorkloadControllers(), func(ctx context.Context, s *stage) (err error) {
-			costs[runs], err = b.runBatch(ctx, s, runs)
-			return err
-		}); err != nil {
+		b.logf("Measuring a batch of %d runs", runs)
+		spent, err := b.measure(ctx, controllers, func(ctx context.Context, env *environment) (cost, error) {
+			return b.runBatch(ctx, env, runs)
+		})
+		if err != nil {
 			return microerror.Mask(err)
 		}
+		costs[runs] = spent
 	}
 	if small, large := slices.Min(b.batches), slices.Max(b.batches); small < large {
 		allowed := linearSlack * ratio(large, small)
-		requests, cpu := ratio(len(costs[large].requests), len(costs[small].requests)), ratio(costs[large].cpu, costs[small].cpu)
-		b.judge(fmt.Sprintf("Batch of %d: requests and CPU at most %.3gx those of %d", large, allowed, small),
+		requests := ratio(len(costs[large].requests), len(costs[small].requests))
+		cpu := ratio(costs[large].cpu, costs[small].cpu)
+		b.checkTarget(fmt.Sprintf("Batch of %d: requests and CPU at most %.3gx those of %d", large, allowed, small),
 			max(requests, cpu) <= allowed, "%.1fx the requests, %.1fx the CPU", requests, cpu)
 	}
 	return nil
 }
 
-// runBatch leaves the operator's start out of the cost, which would make any growth look better than linear.
-func (b *bench) runBatch(ctx context.Context, s *stage, runs int) (cost, error) {
-	s.runStandIns(ctx, standin.Kubelet)
+// runBatch measures one batch. The operator's start is left out: that fixed cost would hide superlinear growth.
+func (b *bench) runBatch(ctx context.Context, env *environment, runs int) (cost, error) {
+	env.runStandIns(ctx, standin.Kubelet)
 	release := newRelease("v1.0.0", v1alpha1.ReleaseSpecComponent{Name: "kubernetes", Version: "1.34.0"})
 	release.Spec.Jobs = []v1alpha1.ReleaseJob{{Name: "probe", Image: "example/probe:1"}}
-	if err := s.load(ctx, fleet{releases: []v1alpha1.Release{release}, clusters: 1}); err != nil {
+	if err := env.load(ctx, fleet{releases: []v1alpha1.Release{release}, clusters: 1}); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
-	o, err := s.startOperator(b.command)
+	o, err := env.startOperator(b.command)
 	if err != nil {
 		return cost{}, microerror.Mask(err)
 	}
 	defer o.stop()
-	if _, err := o.costUntil(ctx, func() (string, error) { return s.unconverged(ctx) }); err != nil {
+	if _, err := o.costUntil(ctx, env.unconverged); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
 
 	batch := newBatch(release, runs)
 	before, err := o.spent()
-	if err := errors.Join(err, s.admin.Create(ctx, batch)); err != nil {
+	if err := errors.Join(err, env.admin.Create(ctx, batch)); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
-	after, err := o.costUntil(ctx, func() (string, error) { return s.unfinished(ctx, batch.Name) })
-	if err := errors.Join(err, s.admin.Get(ctx, client.ObjectKeyFromObject(batch), batch)); err != nil {
+	after, err := o.costUntil(ctx, env.batchUnfinished)
+	if err := errors.Join(err, env.admin.Get(ctx, client.ObjectKeyFromObject(batch), batch)); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
 	stored, err := json.Marshal(batch)
-	b.record(fmt.Sprintf("A batch of %d runs", runs), after.since(before))
-	b.judge(fmt.Sprintf("Batch of %d: under half of etcd's size limit", runs), len(stored) < etcdLimit/2, "%d KiB", len(stored)>>10)
+	b.addMeasurement(fmt.Sprintf("A batch of %d runs", runs), after.since(before))
+	b.checkTarget(fmt.Sprintf("Batch of %d: under half of etcd's size limit", runs), len(stored) < etcdLimit/2,
+		"%d KiB", len(stored)>>10)
 	return after.since(before), microerror.Mask(err)
 }
 
 func newBatch(release v1alpha1.Release, runs int) *v1alpha1.ReleaseBatch {
 	batch := &v1alpha1.ReleaseBatch{
-		ObjectMeta: metav1.ObjectMeta{Name: "bench"},
-		Spec:       v1alpha1.ReleaseBatchSpec{Release: release.Name, Job: release.Spec.Jobs[0].Name, Parallelism: new(int32(batchParallelism))},
+		ObjectMeta: metav1.ObjectMeta{Name: batchName},
+		Spec: v1alpha1.ReleaseBatchSpec{
+			Release: release.Name, Job: release.Spec.Jobs[0].Name, Parallelism: new(int32(batchParallelism)),
+		},
 	}
 	for i := range runs {
 		name := fmt.Sprintf("cluster-%d", i)
@@ -88,9 +94,9 @@ func newBatch(release v1alpha1.Release, runs int) *v1alpha1.ReleaseBatch {
 	return batch
 }
 
-func (s *stage) unfinished(ctx context.Context, name string) (string, error) {
+func (env *environment) batchUnfinished(ctx context.Context) (string, error) {
 	var batch v1alpha1.ReleaseBatch
-	if err := s.seen.Get(ctx, client.ObjectKey{Name: name}, &batch); client.IgnoreNotFound(err) != nil {
+	if err := env.cache.Get(ctx, client.ObjectKey{Name: batchName}, &batch); client.IgnoreNotFound(err) != nil {
 		return "", err
 	}
 	switch batch.Status.Phase {
@@ -98,7 +104,6 @@ func (s *stage) unfinished(ctx context.Context, name string) (string, error) {
 		return "", nil
 	case v1alpha1.PhaseFailed:
 		return "", errors.New("the batch failed")
-	default:
-		return fmt.Sprintf("the batch is %q", batch.Status.Phase), nil
 	}
+	return fmt.Sprintf("the batch is %q", batch.Status.Phase), nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
-// converged has two releases that ask for different charts of one component. The first one's runs.
+// converged returns two releases that ask for different charts of one component, and the first one's App.
 func converged() ([]v1alpha1.Release, []application.App) {
 	winner, loser := deployed("api", "1.0.0"), deployed("api", "1.0.0")
 	loser.Reference = "1.0.0-1"
@@ -29,15 +29,15 @@ func converged() ([]v1alpha1.Release, []application.App) {
 	return releases, []application.App{*app}
 }
 
-func TestOnlyTheRightStateStopsTheClock(t *testing.T) {
-	if got := shortfall(converged()); got != "" {
+func TestOnlyTheRightStateCountsAsConverged(t *testing.T) {
+	if got := describeProgress(converged()); got != "" {
 		t.Fatalf("the converged state: %s", got)
 	}
 	type state struct {
 		releases []v1alpha1.Release
 		apps     []application.App
 	}
-	for name, spoil := range map[string]func(*state){
+	for name, corrupt := range map[string]func(*state){
 		"nothing seen yet":       func(s *state) { *s = state{} },
 		"no App":                 func(s *state) { s.apps = nil },
 		"an App not deployed":    func(s *state) { s.apps[0].Status.Release.Status = "" },
@@ -50,7 +50,8 @@ func TestOnlyTheRightStateStopsTheClock(t *testing.T) {
 	} {
 		var s state
 		s.releases, s.apps = converged()
-		if spoil(&s); shortfall(s.releases, s.apps) == "" {
+		corrupt(&s)
+		if describeProgress(s.releases, s.apps) == "" {
 			t.Errorf("%s counts as converged", name)
 		}
 	}
@@ -69,24 +70,28 @@ func TestPercentile(t *testing.T) {
 
 func TestBadOptionsAreNamed(t *testing.T) {
 	for option, want := range map[string]string{
-		"-scenarios=huge": `"huge"`, "-runs=ten": `"ten"`, "-releases=5": "at least 10", "-clusters=50": "a cluster for each", "-samples=0": "positive",
+		"-scenarios=huge": `"huge"`, "-runs=ten": `"ten"`, "-releases=5": "at least 10",
+		"-clusters=50": "a cluster for each", "-samples=0": "positive",
 	} {
-		if _, err := parseOptions([]string{option}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := parseOptions([]string{option}, io.Discard)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want it to say %s", option, err, want)
 		}
 	}
 }
 
-// TestMeasuresTheOperator checks that the benchmark sees the work, and leaves the figures alone.
+// TestMeasuresTheOperator checks that the benchmark observes the operator's work. It asserts no target.
 func TestMeasuresTheOperator(t *testing.T) {
-	args := []string{"-data=", "-scenarios=latency", "-releases=10", "-clusters=20", "-samples=2", "-timeout=2m", "--", clustertest.Binary(t)}
+	args := []string{"-data=", "-scenarios=latency", "-releases=10", "-clusters=20", "-samples=2", "-timeout=2m"}
+	args = append(args, "--", clustertest.Binary(t))
 	chosen, err := parseOptions(append(args, defaultCommand[1:]...), io.Discard)
 	clustertest.Must(t, err)
 	b := &bench{options: chosen, progress: io.Discard}
 	clustertest.Must(t, b.run(t.Context()))
 
 	cold := b.measurements[0]
-	if cold.peak == 0 || len(cold.requests.Writes()) < 2*len(generateFleet(10, 20).components())+2*10 || len(b.verdicts) != 2 {
+	leastWrites := 2*len(generateFleet(10, 20).components()) + 2*10
+	if cold.peak == 0 || len(cold.requests.Writes()) < leastWrites || len(b.verdicts) != 2 {
 		t.Errorf("peak %d, requests %s, verdicts %v", cold.peak, cold.requests, b.verdicts)
 	}
 }

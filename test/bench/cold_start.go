@@ -12,43 +12,39 @@ import (
 
 const realClusters = 200
 
-// afterStart is more to measure while the operator still runs on its converged fleet.
+// afterStart takes further measurements while the operator still runs on its converged fleet.
 type afterStart func(context.Context, *operator, fleet) error
 
-// coldStart starts the operator on a cluster that holds the fleet and nothing else.
-func (b *bench) coldStart(ctx context.Context, f fleet, then afterStart) (spent cost, err error) {
-	b.say("Loading %s", f)
-	err = b.onStage(ctx, nil, func(ctx context.Context, s *stage) error {
-		s.runStandIns(ctx, standin.AppOperator, standin.ConfigController)
-		if err := s.load(ctx, f); err != nil {
-			return microerror.Mask(err)
+// coldStart measures the operator on a cluster that holds the fleet and nothing else.
+func (b *bench) coldStart(ctx context.Context, f fleet, then afterStart) (cost, error) {
+	b.logf("Loading %s", f)
+	return b.measure(ctx, nil, func(ctx context.Context, env *environment) (cost, error) {
+		env.runStandIns(ctx, standin.AppOperator, standin.ConfigController)
+		if err := env.loadAndWatch(ctx, f); err != nil {
+			return cost{}, microerror.Mask(err)
 		}
-		// The first look fills the benchmark's cache, which is no part of the measurement.
-		if _, err := s.unconverged(ctx); err != nil {
-			return microerror.Mask(err)
-		}
-		b.say("Measuring a cold start")
-		o, err := s.startOperator(b.command)
+		b.logf("Measuring a cold start")
+		o, err := env.startOperator(b.command)
 		if err != nil {
-			return microerror.Mask(err)
+			return cost{}, microerror.Mask(err)
 		}
 		defer o.stop()
-		if spent, err = o.costUntil(ctx, func() (string, error) { return s.unconverged(ctx) }); err != nil {
-			b.record("Cold start, "+f.String()+", unfinished", spent)
-			return microerror.Mask(err)
+		spent, err := o.costUntil(ctx, env.unconverged)
+		if err != nil {
+			b.addMeasurement("Cold start, "+f.String()+", unfinished", spent)
+			return cost{}, microerror.Mask(err)
 		}
-		b.record("Cold start, "+f.String(), spent)
+		b.addMeasurement("Cold start, "+f.String(), spent)
 		if then == nil {
-			return nil
+			return spent, nil
 		}
-		return then(ctx, o, f)
+		return spent, then(ctx, o, f)
 	})
-	return spent, err
 }
 
 func (b *bench) realFleet(ctx context.Context) error {
 	if b.data == "" {
-		b.say("Skipping the real releases: give their folder in -data or RELEASE_OPERATOR_DATA")
+		b.logf("Skipping the real releases: give their folder in -data or RELEASE_OPERATOR_DATA")
 		return nil
 	}
 	f, err := readFleet(filepath.Join(b.data, "releases", "aws"), realClusters)
@@ -63,8 +59,9 @@ func (b *bench) realFleet(ctx context.Context) error {
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	b.judge("Real releases: within 2x the floor's time", spent.time <= 2*floor.time, "%.1fx", ratio(spent.time, floor.time))
-	b.judge("Real releases: at most 1 CPU second", spent.cpu <= time.Second, "%s", seconds(spent.cpu))
+	b.checkTarget("Real releases: within 2x the floor's time", spent.time <= 2*floor.time,
+		"%.1fx", ratio(spent.time, floor.time))
+	b.checkTarget("Real releases: at most 1 CPU second", spent.cpu <= time.Second, "%s", seconds(spent.cpu))
 	return nil
 }
 
@@ -79,13 +76,15 @@ func (b *bench) largeFleet(ctx context.Context) error {
 		return microerror.Mask(err)
 	}
 	requests, unavoidable := len(spent.requests), len(floor.requests)
-	b.judge("Large fleet: at most 2x the floor's requests", requests <= 2*unavoidable, "%.2fx", ratio(requests, unavoidable))
-	b.judge("Large fleet: under 150 MiB", spent.peak < 150*mebibyte, "%d MiB", spent.peak/mebibyte)
+	b.checkTarget("Large fleet: at most 2x the floor's requests", requests <= 2*unavoidable,
+		"%.2fx", ratio(requests, unavoidable))
+	b.checkTarget("Large fleet: under 150 MiB", spent.peak < 150*mebibyte, "%d MiB", spent.peak/mebibyte)
 
 	tenth, err := b.coldStart(ctx, generateFleet(b.releases/10, b.clusters/10), nil)
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	b.judge("Large fleet: CPU at most 12x that of a tenth the size", spent.cpu <= 12*tenth.cpu, "%.1fx", ratio(spent.cpu, tenth.cpu))
+	b.checkTarget("Large fleet: CPU at most 12x that of a tenth the size", spent.cpu <= 12*tenth.cpu,
+		"%.1fx", ratio(spent.cpu, tenth.cpu))
 	return nil
 }

@@ -3,18 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
@@ -23,7 +21,7 @@ const (
 	appsPerRelease = 25
 )
 
-// fleet is a set of releases, with clusters dealt out over them in turn, so that all are in use.
+// fleet is a set of releases, with clusters assigned to them round-robin, so that all are in use.
 type fleet struct {
 	releases []v1alpha1.Release
 	clusters int
@@ -34,41 +32,32 @@ func (f fleet) String() string {
 }
 
 func readFleet(dir string, clusters int) (fleet, error) {
+	releases, err := manifest.Load(dir)
+	if err == nil && (len(releases) == 0 || len(releases) > clusters) {
+		err = fmt.Errorf("%s holds %d releases; want between 1 and %d", dir, len(releases), clusters)
+	}
 	f := fleet{clusters: clusters}
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() != "release.yaml" {
-			return err
-		}
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		var release v1alpha1.Release
-		if err := yaml.Unmarshal(content, &release); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		f.releases = append(f.releases, release)
-		return nil
-	})
-	if err == nil && (len(f.releases) == 0 || len(f.releases) > clusters) {
-		err = fmt.Errorf("%s holds %d releases; want between 1 and %d", dir, len(f.releases), clusters)
+	for _, release := range releases {
+		f.releases = append(f.releases, *release)
 	}
 	return f, microerror.Mask(err)
 }
 
-// generateFleet follows the shape of real releases: many apps, a few components
+// generateFleet returns releases shaped like real ones: many apps, a few components
 // that are only listed, and three deployed ones that neighbouring releases share.
 func generateFleet(releases, clusters int) fleet {
 	f := fleet{clusters: clusters}
 	for i := range releases {
-		release := newRelease("v"+version(i),
-			deployed("provider-operator", version(i/2)), deployed("cluster-operator", version(i/5)), deployed("cert-operator", version(i/10)))
+		release := newRelease("v"+version(i), deployed("provider-operator", version(i/2)),
+			deployed("cluster-operator", version(i/5)), deployed("cert-operator", version(i/10)))
 		for _, name := range []string{"app-operator", "containerlinux", "etcd", "kubernetes"} {
-			release.Spec.Components = append(release.Spec.Components, v1alpha1.ReleaseSpecComponent{Name: name, Version: version(i / 10)})
+			listed := v1alpha1.ReleaseSpecComponent{Name: name, Version: version(i / 10)}
+			release.Spec.Components = append(release.Spec.Components, listed)
 		}
 		for app := range appsPerRelease {
 			release.Spec.Apps = append(release.Spec.Apps, v1alpha1.ReleaseSpecApp{
-				Name: fmt.Sprintf("tenant-app-%d", app), Version: version(i / (app + 1)), DependsOn: []string{"cilium", "coredns"},
+				Name: fmt.Sprintf("tenant-app-%d", app), Version: version(i / (app + 1)),
+				DependsOn: []string{"cilium", "coredns"},
 			})
 		}
 		if i < releases*4/5 {
@@ -89,7 +78,8 @@ func newRelease(name string, components ...v1alpha1.ReleaseSpecComponent) v1alph
 	return v1alpha1.Release{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Spec: v1alpha1.ReleaseSpec{
-			State: v1alpha1.StateActive, Date: new(metav1.Now()), Apps: []v1alpha1.ReleaseSpecApp{}, Components: components,
+			State: v1alpha1.StateActive, Date: new(metav1.Now()), Apps: []v1alpha1.ReleaseSpecApp{},
+			Components: components,
 		},
 	}
 }
@@ -101,7 +91,7 @@ func objectName(c v1alpha1.ReleaseSpecComponent) string { return c.Name + "-" + 
 
 func chartVersion(c v1alpha1.ReleaseSpecComponent) string { return cmp.Or(c.Reference, c.Version) }
 
-// components has each deployed component once.
+// components returns each deployed component once.
 func (f fleet) components() []v1alpha1.ReleaseSpecComponent {
 	var components []v1alpha1.ReleaseSpecComponent
 	seen := map[string]bool{}
@@ -116,34 +106,29 @@ func (f fleet) components() []v1alpha1.ReleaseSpecComponent {
 	return components
 }
 
-// release is the one that the cluster of that number starts on.
+// release returns the release that the cluster with that number starts on.
 func (f fleet) release(cluster int) *v1alpha1.Release { return &f.releases[cluster%len(f.releases)] }
 
 func organization(i int) string { return fmt.Sprintf("org-%d", i%organizations) }
 
-// tenant is the cluster of that number on that release, in the API version that the stage prefers.
-func (s *stage) tenant(i int, release *v1alpha1.Release) (*unstructured.Unstructured, error) {
+// tenant returns the cluster with that number on that release.
+func (env *environment) tenant(i int, release *v1alpha1.Release) client.Object {
 	cluster := standin.Cluster(organization(i), fmt.Sprintf("cluster-%d", i), strings.TrimPrefix(release.Name, "v"))
-	mapping, err := s.admin.RESTMapper().RESTMapping(cluster.GroupVersionKind().GroupKind())
-	if err != nil {
-		return nil, microerror.Mask(err)
-	}
-	cluster.SetGroupVersionKind(mapping.GroupVersionKind)
-	return cluster, nil
+	cluster.SetGroupVersionKind(env.clusterKind.GroupVersionKind)
+	return cluster
 }
 
-func (s *stage) load(ctx context.Context, f fleet) error {
-	if err := inParallel(organizations, func(i int) error { return s.admin.Create(ctx, namespace(organization(i))) }); err != nil {
-		return microerror.Mask(err)
-	}
-	if err := inParallel(len(f.releases), func(i int) error { return s.admin.Create(ctx, f.releases[i].DeepCopy()) }); err != nil {
-		return microerror.Mask(err)
-	}
-	return inParallel(f.clusters, func(i int) error {
-		cluster, err := s.tenant(i, f.release(i))
-		if err != nil {
-			return err
-		}
-		return s.admin.Create(ctx, cluster)
-	})
+func (env *environment) load(ctx context.Context, f fleet) error {
+	return errors.Join(
+		inParallel(organizations, func(i int) error { return env.admin.Create(ctx, namespace(organization(i))) }),
+		inParallel(len(f.releases), func(i int) error { return env.admin.Create(ctx, f.releases[i].DeepCopy()) }),
+		inParallel(f.clusters, func(i int) error { return env.admin.Create(ctx, env.tenant(i, f.release(i))) }))
+}
+
+// loadAndWatch also fills the benchmark's cache. That keeps its first lists out of the measurement, and its watches
+// load the API server equally for the floor and for an operator.
+func (env *environment) loadAndWatch(ctx context.Context, f fleet) error {
+	loadErr := env.load(ctx, f)
+	_, err := env.unconverged(ctx)
+	return errors.Join(loadErr, err)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"time"
 
 	application "github.com/giantswarm/apiextensions-application/api/v1alpha1"
 	"github.com/giantswarm/microerror"
@@ -15,33 +14,19 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// floor is the cost of the writes that no operator can avoid, made by a client that has nothing to read or decide.
-func (b *bench) floor(ctx context.Context, f fleet) (floor cost, err error) {
-	b.say("Measuring the floor for %s", f)
-	err = b.onStage(ctx, nil, func(ctx context.Context, s *stage) error {
-		writer, err := s.subject.Client()
-		if err := errors.Join(err, s.load(ctx, fleet{releases: f.releases})); err != nil {
-			return microerror.Mask(err)
+// floor measures the writes that no operator can avoid, made by a client that has nothing to read or decide.
+func (b *bench) floor(ctx context.Context, f fleet) (cost, error) {
+	b.logf("Measuring the floor for %s", f)
+	floor, err := b.measure(ctx, nil, func(ctx context.Context, env *environment) (cost, error) {
+		writer, err := env.user.Client()
+		if err := errors.Join(err, env.loadAndWatch(ctx, fleet{releases: f.releases})); err != nil {
+			return cost{}, microerror.Mask(err)
 		}
-		// The benchmark's own watches load the API server here as they do beside an operator.
-		if _, err := s.unconverged(ctx); err != nil {
-			return microerror.Mask(err)
-		}
-		recorder, err := s.Record(s.subject)
-		if err != nil {
-			return microerror.Mask(err)
-		}
-		started := time.Now()
-		if err := writeUnavoidable(ctx, writer, f); err != nil {
-			return microerror.Mask(err)
-		}
-		floor.time = time.Since(started)
-		requests, err := recorder.Requests()
-		floor.requests = requests.Writes()
-		return microerror.Mask(err)
+		return env.timeRequests(func() error { return writeUnavoidable(ctx, writer, f) })
 	})
 	if err == nil {
-		b.record("Floor for "+f.String(), floor)
+		floor.requests = floor.requests.Writes()
+		b.addMeasurement("Floor for "+f.String(), floor)
 	}
 	return floor, err
 }
@@ -52,7 +37,8 @@ func writeUnavoidable(ctx context.Context, writer client.Client, f fleet) error 
 	components := f.components()
 	return inParallel(len(components)+len(f.releases), func(i int) error {
 		if i < len(components) {
-			return errors.Join(writer.Create(ctx, smallestConfig(components[i])), writer.Create(ctx, smallestApp(components[i])))
+			c := components[i]
+			return errors.Join(writer.Create(ctx, smallestConfig(c)), writer.Create(ctx, smallestApp(c)))
 		}
 		release := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: f.releases[i-len(components)].Name}}
 		return errors.Join(writer.Patch(ctx, release, finalizer), writer.Status().Patch(ctx, release, status))
@@ -60,11 +46,12 @@ func writeUnavoidable(ctx context.Context, writer client.Client, f fleet) error 
 }
 
 func smallestConfig(c v1alpha1.ReleaseSpecComponent) client.Object {
+	app := map[string]any{"catalog": c.Catalog, "name": c.Name, "version": chartVersion(c)}
 	return &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "core.giantswarm.io/v1alpha1",
 		"kind":       "Config",
 		"metadata":   map[string]any{"namespace": operatorNamespace, "name": objectName(c)},
-		"spec":       map[string]any{"app": map[string]any{"catalog": c.Catalog, "name": c.Name, "version": chartVersion(c)}},
+		"spec":       map[string]any{"app": app},
 	}}
 }
 

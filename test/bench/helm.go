@@ -5,14 +5,12 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/giantswarm/microerror"
 	appsv1 "k8s.io/api/apps/v1"
@@ -31,6 +29,12 @@ const (
 	smallChartVersion = "1.0.0"
 )
 
+// chartRepository is a folder of packaged charts, which are installed in two ways to compare them.
+type chartRepository struct {
+	*bench
+	dir string
+}
+
 func chartName(i int) string { return fmt.Sprintf("small-%d", i) }
 
 func (b *bench) helm(ctx context.Context) error {
@@ -43,38 +47,32 @@ func (b *bench) helm(ctx context.Context) error {
 		return microerror.Mask(err)
 	}
 
-	var loop, spent cost
-	b.say("Installing %d charts with a loop of helm install", b.charts)
-	if err := b.onStage(ctx, localcluster.WorkloadControllers(), func(ctx context.Context, s *stage) (err error) {
-		loop, err = b.helmLoop(ctx, s, repository)
-		return err
-	}); err != nil {
+	charts := chartRepository{b, repository}
+	b.logf("Installing %d charts with a loop of helm install", b.charts)
+	loop, err := b.measure(ctx, localcluster.WorkloadControllers(), charts.helmLoop)
+	if err != nil {
 		return microerror.Mask(err)
 	}
-	b.record(fmt.Sprintf("A loop of `helm install`, %d charts", b.charts), loop)
+	b.addMeasurement(fmt.Sprintf("A loop of `helm install`, %d charts", b.charts), loop)
 
-	b.say("Installing them with the operator")
-	if err := b.onStage(ctx, localcluster.WorkloadControllers(), func(ctx context.Context, s *stage) (err error) {
-		spent, err = b.helmBackend(ctx, s, repository)
-		return err
-	}); err != nil {
+	b.logf("Installing them with the operator")
+	spent, err := b.measure(ctx, localcluster.WorkloadControllers(), charts.helmBackend)
+	if err != nil {
 		return microerror.Mask(err)
 	}
-	b.record(fmt.Sprintf("The `helm` back end, %d charts", b.charts), spent)
-	b.judge("`helm` back end: faster than a loop of `helm install`", spent.time < loop.time, "%.2fx the loop's time", ratio(spent.time, loop.time))
+	b.addMeasurement(fmt.Sprintf("The `helm` back end, %d charts", b.charts), spent)
+	b.checkTarget("`helm` back end: faster than a loop of `helm install`", spent.time < loop.time,
+		"%.2fx the loop's time", ratio(spent.time, loop.time))
 	return nil
 }
 
 func (b *bench) packageCharts(ctx context.Context, repository string) error {
-	files, err := fs.Sub(smallChart, "chart")
-	if err != nil {
-		return microerror.Mask(err)
-	}
 	args := []string{"package", "--destination", repository}
 	for i := range b.charts {
-		dir := filepath.Join(repository, chartName(i))
+		dir := filepath.Join(repository, chartName(i), "chart")
 		metadata := fmt.Appendf(nil, "apiVersion: v2\nname: %s\nversion: %s\n", chartName(i), smallChartVersion)
-		if err := errors.Join(os.CopyFS(dir, files), os.WriteFile(filepath.Join(dir, "Chart.yaml"), metadata, 0o600)); err != nil {
+		err := os.CopyFS(filepath.Dir(dir), smallChart)
+		if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "Chart.yaml"), metadata, 0o600)); err != nil {
 			return microerror.Mask(err)
 		}
 		args = append(args, dir)
@@ -85,49 +83,45 @@ func (b *bench) packageCharts(ctx context.Context, repository string) error {
 	return runHelm(ctx, nil, "repo", "index", repository)
 }
 
-// helmLoop gives the loop its best case: charts from local files, and no wait between installs.
-func (b *bench) helmLoop(ctx context.Context, s *stage, repository string) (cost, error) {
-	s.runStandIns(ctx, standin.Kubelet)
-	recorder, err := s.Record(s.subject)
-	if err != nil {
-		return cost{}, microerror.Mask(err)
-	}
-	started := time.Now()
-	for i := range b.charts {
-		archive := filepath.Join(repository, chartName(i)+"-"+smallChartVersion+".tgz")
-		if err := runHelm(ctx, s.subject.Environ(), "install", chartName(i), archive, "--namespace", operatorNamespace); err != nil {
-			return cost{}, microerror.Mask(err)
+// helmLoop measures `helm install` at its best: with charts from local files, and no wait between installs.
+func (r chartRepository) helmLoop(ctx context.Context, env *environment) (cost, error) {
+	env.runStandIns(ctx, standin.Kubelet)
+	return env.timeRequests(func() error {
+		for i := range r.charts {
+			archive := filepath.Join(r.dir, chartName(i)+"-"+smallChartVersion+".tgz")
+			err := runHelm(ctx, env.user.Environ(), "install", chartName(i), archive, "--namespace", operatorNamespace)
+			if err != nil {
+				return microerror.Mask(err)
+			}
 		}
-	}
-	if err := s.await(ctx, pollInterval, func() (string, error) { return s.unavailable(ctx, b.charts) }); err != nil {
-		return cost{}, microerror.Mask(err)
-	}
-	elapsed := time.Since(started)
-	requests, err := recorder.Requests()
-	return cost{time: elapsed, requests: requests}, microerror.Mask(err)
+		return localcluster.Await(ctx, pollInterval, r.timeout, func(ctx context.Context) (string, error) {
+			return env.unavailable(ctx, r.charts)
+		})
+	})
 }
 
-func (b *bench) helmBackend(ctx context.Context, s *stage, repository string) (cost, error) {
-	s.runStandIns(ctx, standin.Kubelet)
-	server := httptest.NewServer(http.FileServer(http.Dir(repository)))
+func (r chartRepository) helmBackend(ctx context.Context, env *environment) (cost, error) {
+	env.runStandIns(ctx, standin.Kubelet)
+	server := httptest.NewServer(http.FileServer(http.Dir(r.dir)))
 	defer server.Close()
-	if err := s.load(ctx, chartFleet(b.charts)); err != nil {
+	if err := env.load(ctx, chartFleet(r.charts)); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
-	o, err := s.startOperator(b.command, "--service.delivery.backend=helm", "--service.delivery.catalogs="+catalog+"="+server.URL)
+	o, err := env.startOperator(r.command,
+		"--service.delivery.backend=helm", "--service.delivery.catalogs="+catalog+"="+server.URL)
 	if err != nil {
 		return cost{}, microerror.Mask(err)
 	}
 	defer o.stop()
-	return o.costUntil(ctx, func() (string, error) {
+	return o.costUntil(ctx, func(ctx context.Context) (string, error) {
 		var releases v1alpha1.ReleaseList
-		if err := s.seen.List(ctx, &releases); err != nil {
+		if err := env.cache.List(ctx, &releases); err != nil {
 			return "", err
 		}
-		if i := slices.IndexFunc(releases.Items, func(r v1alpha1.Release) bool { return !r.Status.Ready }); i >= 0 {
+		if i := slices.IndexFunc(releases.Items, func(v v1alpha1.Release) bool { return !v.Status.Ready }); i >= 0 {
 			return fmt.Sprintf("%s is not ready: %s", releases.Items[i].Name, releases.Items[i].Status.Reason), nil
 		}
-		return s.unavailable(ctx, b.charts)
+		return env.unavailable(ctx, r.charts)
 	})
 }
 
@@ -144,19 +138,20 @@ func chartFleet(charts int) fleet {
 	return f
 }
 
-func (s *stage) unavailable(ctx context.Context, want int) (string, error) {
+func (env *environment) unavailable(ctx context.Context, want int) (string, error) {
 	var deployments appsv1.DeploymentList
-	err := s.seen.List(ctx, &deployments)
-	available := len(slices.DeleteFunc(deployments.Items, func(d appsv1.Deployment) bool { return d.Status.AvailableReplicas == 0 }))
+	err := env.cache.List(ctx, &deployments)
+	noReplica := func(d appsv1.Deployment) bool { return d.Status.AvailableReplicas == 0 }
+	available := len(slices.DeleteFunc(deployments.Items, noReplica))
 	if available == want {
 		return "", err
 	}
 	return fmt.Sprintf("%d of %d Deployments are available", available, want), err
 }
 
-func runHelm(ctx context.Context, environment []string, args ...string) error {
+func runHelm(ctx context.Context, environ []string, args ...string) error {
 	cmd := exec.CommandContext(ctx, "helm", args...)
-	cmd.Env = environment
+	cmd.Env = environ
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("helm %s: %w\n%s", args[0], err, output)
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 func (b *bench) latencies(ctx context.Context, o *operator, f fleet) error {
-	b.say("Timing %d changes to Apps, and as many to clusters", b.samples)
+	b.logf("Timing %d changes to Apps, and as many to clusters", b.samples)
 	var apps, clusters []time.Duration
 	components := f.components()
 	for i := 0; len(apps) < b.samples; i++ {
@@ -31,7 +31,7 @@ func (b *bench) latencies(ctx context.Context, o *operator, f fleet) error {
 		}
 		apps = append(apps, pair...)
 	}
-	b.judgeLatency("An App changes", apps)
+	b.checkLatency("An App changes", apps)
 
 	for i := range min(b.samples, f.clusters) {
 		took, err := o.upgradeCluster(ctx, i, f.release(i+len(f.releases)/2))
@@ -40,27 +40,29 @@ func (b *bench) latencies(ctx context.Context, o *operator, f fleet) error {
 		}
 		clusters = append(clusters, took)
 	}
-	b.judgeLatency("A cluster changes", clusters)
+	b.checkLatency("A cluster changes", clusters)
 	return nil
 }
 
-func (b *bench) judgeLatency(change string, samples []time.Duration) {
+func (b *bench) checkLatency(change string, samples []time.Duration) {
 	p99 := percentile(samples, 99)
-	b.judge(change+", until status shows it: p99 under 250 ms", p99 < latencyTarget,
+	b.checkTarget(change+", until status shows it: p99 under 250 ms", p99 < latencyTarget,
 		"p50 %d ms, p99 %d ms, of %d", percentile(samples, 50).Milliseconds(), p99.Milliseconds(), len(samples))
 }
 
-// percentile is by nearest rank.
+// percentile returns the nearest-rank percentile of the samples.
 func percentile(samples []time.Duration, percent float64) time.Duration {
 	rank := int(math.Ceil(percent * float64(len(samples)) / 100))
 	return slices.Sorted(slices.Values(samples))[rank-1]
 }
 
 // failAndRepairApp returns how long each of the two changes took to reach every release that lists the component.
-func (o *operator) failAndRepairApp(ctx context.Context, f fleet, c v1alpha1.ReleaseSpecComponent) ([]time.Duration, error) {
+func (o *operator) failAndRepairApp(ctx context.Context, f fleet,
+	c v1alpha1.ReleaseSpecComponent) ([]time.Duration, error) {
+	same := func(other v1alpha1.ReleaseSpecComponent) bool { return objectName(other) == objectName(c) }
 	var listedBy []string
 	for _, release := range f.releases {
-		if slices.ContainsFunc(release.Spec.Components, func(other v1alpha1.ReleaseSpecComponent) bool { return objectName(other) == objectName(c) }) {
+		if slices.ContainsFunc(release.Spec.Components, same) {
 			listedBy = append(listedBy, release.Name)
 		}
 	}
@@ -68,10 +70,11 @@ func (o *operator) failAndRepairApp(ctx context.Context, f fleet, c v1alpha1.Rel
 	for _, state := range []string{"failed", "deployed"} {
 		started := time.Now()
 		patch := client.RawPatch(types.MergePatchType, []byte(`{"status":{"release":{"status":"`+state+`"}}}`))
-		if err := o.stage.admin.Status().Patch(ctx, smallestApp(c), patch); err != nil {
+		if err := o.env.admin.Status().Patch(ctx, smallestApp(c), patch); err != nil {
 			return nil, microerror.Mask(err)
 		}
-		if err := o.awaitStatus(ctx, listedBy, func(status v1alpha1.ReleaseStatus) bool { return status.Ready == (state == "deployed") }); err != nil {
+		shows := func(status v1alpha1.ReleaseStatus) bool { return status.Ready == (state == "deployed") }
+		if err := o.awaitStatus(ctx, listedBy, shows); err != nil {
 			return nil, microerror.Mask(err)
 		}
 		took = append(took, time.Since(started))
@@ -79,31 +82,31 @@ func (o *operator) failAndRepairApp(ctx context.Context, f fleet, c v1alpha1.Rel
 	return took, nil
 }
 
-// upgradeCluster moves a cluster to the target release, and returns how long that took to count it.
+// upgradeCluster moves a cluster to the target release, and returns how long its status took to count it.
 func (o *operator) upgradeCluster(ctx context.Context, i int, target *v1alpha1.Release) (time.Duration, error) {
 	var before v1alpha1.Release
-	cluster, err := o.stage.tenant(i, target)
-	if err := errors.Join(err, o.stage.seen.Get(ctx, client.ObjectKeyFromObject(target), &before)); err != nil {
+	if err := o.env.cache.Get(ctx, client.ObjectKeyFromObject(target), &before); err != nil {
 		return 0, microerror.Mask(err)
 	}
 	if before.Status.Usage == nil {
 		return 0, errors.New("this operator does not count clusters in status.usage")
 	}
 	started := time.Now()
-	if err := o.stage.admin.Patch(ctx, cluster, client.Merge); err != nil {
+	if err := o.env.admin.Patch(ctx, o.env.tenant(i, target), client.Merge); err != nil {
 		return 0, microerror.Mask(err)
 	}
-	err = o.awaitStatus(ctx, []string{target.Name}, func(status v1alpha1.ReleaseStatus) bool {
+	err := o.awaitStatus(ctx, []string{target.Name}, func(status v1alpha1.ReleaseStatus) bool {
 		return status.Usage != nil && status.Usage.Clusters > before.Status.Usage.Clusters
 	})
 	return time.Since(started), microerror.Mask(err)
 }
 
 func (o *operator) awaitStatus(ctx context.Context, releases []string, shows func(v1alpha1.ReleaseStatus) bool) error {
-	return o.await(ctx, latencyPoll, func() (string, error) {
+	return o.await(ctx, latencyPoll, func(ctx context.Context) (string, error) {
 		for _, name := range releases {
 			var release v1alpha1.Release
-			if err := o.stage.seen.Get(ctx, client.ObjectKey{Name: name}, &release); err != nil || !shows(release.Status) {
+			err := o.env.cache.Get(ctx, client.ObjectKey{Name: name}, &release)
+			if err != nil || !shows(release.Status) {
 				return "the status of " + name + " does not show the change", err
 			}
 		}

@@ -31,7 +31,9 @@ content, and {listen} a free http:// address on loopback. The default command is
 
 var (
 	allScenarios   = []string{"real", "large", "rest", "restart", "commands", "latency", "helm", "batch"}
-	defaultCommand = []string{"bin/release-operator", "daemon", "--kubeconfig={kubeconfig}", "--server.listen.address={listen}"}
+	defaultCommand = []string{
+		"bin/release-operator", "daemon", "--kubeconfig={kubeconfig}", "--server.listen.address={listen}",
+	}
 )
 
 type options struct {
@@ -42,7 +44,7 @@ type options struct {
 	window, timeout                     time.Duration
 }
 
-// bench is one run: what was asked for, and what has been found so far.
+// bench is one run: its options, and its results so far.
 type bench struct {
 	options
 	report
@@ -81,8 +83,10 @@ func parseOptions(args []string, output io.Writer) (options, error) {
 	}
 	scenarios := flags.String("scenarios", strings.Join(allScenarios, ","), "what to measure")
 	batches := flags.String("runs", "100,1000", "sizes of the batches")
-	flags.StringVar(&o.data, "data", os.Getenv("RELEASE_OPERATOR_DATA"), "folder of real releases and CRDs; without it, stand-in CRDs are used")
-	flags.StringVar(&o.clusterCRD, "cluster-crd", "cluster-capi-v1.14", "Cluster CRD in that folder; v4 needs cluster-capi-v1.0")
+	flags.StringVar(&o.data, "data", os.Getenv("RELEASE_OPERATOR_DATA"),
+		"folder of real releases and CRDs; without it, stand-in CRDs are used")
+	flags.StringVar(&o.clusterCRD, "cluster-crd", "cluster-capi-v1.14",
+		"Cluster CRD in that folder; v4 needs cluster-capi-v1.0")
 	flags.IntVar(&o.releases, "releases", 1000, "releases in the large fleet")
 	flags.IntVar(&o.clusters, "clusters", 10000, "clusters in the large fleet")
 	flags.IntVar(&o.samples, "samples", 200, "changes of each kind to time")
@@ -126,7 +130,7 @@ func (o options) wants(scenarios ...string) bool {
 	return slices.ContainsFunc(scenarios, func(scenario string) bool { return slices.Contains(o.scenarios, scenario) })
 }
 
-// run goes on after a failed scenario, so that one operator's gap does not hide its other figures.
+// run continues after a failed scenario, so that an operator that lacks a feature still gets its other figures.
 func (b *bench) run(ctx context.Context) error {
 	var failures []error
 	for _, step := range []struct {
@@ -148,6 +152,6 @@ func (b *bench) run(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-func (b *bench) say(format string, args ...any) {
+func (b *bench) logf(format string, args ...any) {
 	fmt.Fprintf(b.progress, format+"\n", args...)
 }

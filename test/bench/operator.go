@@ -26,13 +26,13 @@ const (
 // operator is the measured program.
 type operator struct {
 	*process.Process
-	stage    *stage
+	env      *environment
 	started  time.Time
 	recorder *localcluster.Recorder
 }
 
-func (s *stage) startOperator(command []string, moreArgs ...string) (*operator, error) {
-	kubeconfig, err := os.ReadFile(s.subject.Kubeconfig)
+func (env *environment) startOperator(command []string, moreArgs ...string) (*operator, error) {
+	kubeconfig, err := os.ReadFile(env.user.Kubeconfig)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
@@ -40,37 +40,40 @@ func (s *stage) startOperator(command []string, moreArgs ...string) (*operator, 
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	placeholders := strings.NewReplacer(
-		"{kubeconfig}", s.subject.Kubeconfig, "{kubeconfig-text}", string(kubeconfig), "{listen}", "http://"+address.String())
+	placeholders := strings.NewReplacer("{kubeconfig}", env.user.Kubeconfig,
+		"{kubeconfig-text}", string(kubeconfig), "{listen}", "http://"+address.String())
 	args := slices.Concat(command, moreArgs)
 	for i := range args {
 		args[i] = placeholders.Replace(args[i])
 	}
 
-	o := &operator{stage: s}
-	if o.recorder, err = s.Record(s.subject); err != nil {
+	o := &operator{env: env}
+	if o.recorder, err = env.Record(env.user); err != nil {
 		return nil, microerror.Mask(err)
 	}
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env = s.subject.Environ()
+	cmd.Env = env.user.Environ()
 	o.started = time.Now()
-	o.Process, err = process.Start(cmd, filepath.Join(s.Dir(), "operator.log"))
+	o.Process, err = process.Start(cmd, filepath.Join(env.Dir(), "operator.log"))
 	return o, microerror.Mask(err)
 }
 
 func (o *operator) stop() { o.Stop(stopGrace) }
 
-// await is the stage's, but gives up when the operator exits.
-func (o *operator) await(ctx context.Context, interval time.Duration, missing func() (string, error)) error {
-	return o.stage.await(ctx, interval, func() (string, error) {
+// check describes what has not happened yet, or returns "" once everything has.
+type check = func(context.Context) (string, error)
+
+// await polls until nothing is pending, and gives up when the operator exits.
+func (o *operator) await(ctx context.Context, interval time.Duration, pending check) error {
+	return localcluster.Await(ctx, interval, o.env.timeout, func(ctx context.Context) (string, error) {
 		if err := o.Exited(); err != nil {
 			return "", err
 		}
-		return missing()
+		return pending(ctx)
 	})
 }
 
-// spent is what the operator has cost since it started.
+// spent returns what the operator has cost since it started.
 func (o *operator) spent() (cost, error) {
 	elapsed := time.Since(o.started)
 	if err := o.Exited(); err != nil {
@@ -84,13 +87,14 @@ func (o *operator) spent() (cost, error) {
 	status, statusErr := proc.NewStatus()
 	requests, requestsErr := o.recorder.Requests()
 	cpu := time.Duration(stat.CPUTime() * float64(time.Second))
-	return cost{time: elapsed, requests: requests, cpu: cpu, peak: status.VmHWM}, errors.Join(statErr, statusErr, requestsErr)
+	spent := cost{time: elapsed, requests: requests, cpu: cpu, peak: status.VmHWM}
+	return spent, errors.Join(statErr, statusErr, requestsErr)
 }
 
-// spentOnceQuiet also counts what the operator does after its result is visible, such as events.
+// spentOnceQuiet returns the cost once requests have stopped, so that late ones such as events count.
 func (o *operator) spentOnceQuiet(ctx context.Context) (spent cost, err error) {
 	previous := -1
-	err = o.await(ctx, quietPeriod, func() (string, error) {
+	err = o.await(ctx, quietPeriod, func(context.Context) (string, error) {
 		if spent, err = o.spent(); err != nil {
 			return "", err
 		}
@@ -104,10 +108,10 @@ func (o *operator) spentOnceQuiet(ctx context.Context) (spent cost, err error) {
 	return spent, err
 }
 
-// costUntil is the time from the operator's start until nothing is missing, with all that this cost.
-// If that time never comes, it is the cost so far, and an error.
-func (o *operator) costUntil(ctx context.Context, missing func() (string, error)) (cost, error) {
-	if err := o.await(ctx, pollInterval, missing); err != nil {
+// costUntil returns the operator's cost from its start until nothing is pending. On a timeout it returns the cost so
+// far, and an error.
+func (o *operator) costUntil(ctx context.Context, pending check) (cost, error) {
+	if err := o.await(ctx, pollInterval, pending); err != nil {
 		spent, _ := o.spent()
 		return spent, microerror.Mask(err)
 	}
@@ -117,7 +121,8 @@ func (o *operator) costUntil(ctx context.Context, missing func() (string, error)
 	return spent, microerror.Mask(err)
 }
 
-// since is the part of c that came after the earlier reading.
+// since returns the part of c that came after the earlier reading.
 func (c cost) since(earlier cost) cost {
-	return cost{time: c.time - earlier.time, requests: c.requests[len(earlier.requests):], cpu: c.cpu - earlier.cpu, peak: c.peak}
+	requests := c.requests[len(earlier.requests):]
+	return cost{time: c.time - earlier.time, requests: requests, cpu: c.cpu - earlier.cpu, peak: c.peak}
 }

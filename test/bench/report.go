@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
@@ -23,44 +24,40 @@ type measurement struct {
 	cost
 }
 
-type verdict struct {
-	target, measured string
-	met              bool
-}
-
 type report struct {
 	measurements []measurement
-	verdicts     []verdict
+	// verdicts are rows of the table of targets.
+	verdicts []string
 }
 
-func (r *report) record(work string, c cost) {
+func (r *report) addMeasurement(work string, c cost) {
 	r.measurements = append(r.measurements, measurement{work, c})
 }
 
-func (r *report) judge(target string, met bool, format string, args ...any) {
-	r.verdicts = append(r.verdicts, verdict{target, fmt.Sprintf(format, args...), met})
+func (r *report) checkTarget(target string, met bool, format string, args ...any) {
+	verdict := "missed"
+	if met {
+		verdict = "met"
+	}
+	r.verdicts = append(r.verdicts, fmt.Sprintf("| %s | %s | %s |\n", target, fmt.Sprintf(format, args...), verdict))
 }
 
 // print writes Markdown tables.
 func (r *report) print(out io.Writer) {
-	fmt.Fprint(out, "\n| Work | Time | Requests | Writes | Reviews | Lease and watches | CPU | Peak memory |\n|---|--:|--:|--:|--:|--:|--:|--:|\n")
+	fmt.Fprint(out, "\n| Work | Time | Requests | Writes | Reviews | Lease and watches | CPU | Peak memory |\n"+
+		"|---|--:|--:|--:|--:|--:|--:|--:|\n")
 	for _, m := range r.measurements {
 		cpu, peak := "", ""
 		if m.peak > 0 {
 			cpu, peak = seconds(m.cpu), fmt.Sprintf("%d MiB", m.peak/mebibyte)
 		}
-		fmt.Fprintf(out, "| %s | %s | %d | %d | %d | %d | %s | %s |\n", m.work, seconds(m.time), len(m.requests), len(m.requests.Writes()),
-			len(m.requests.Where(localcluster.Request.IsReview)), len(m.requests.Where(localcluster.Request.IsUpkeep)), cpu, peak)
+		reviews := m.requests.Where(localcluster.Request.IsReview)
+		upkeep := m.requests.Where(localcluster.Request.IsUpkeep)
+		fmt.Fprintf(out, "| %s | %s | %d | %d | %d | %d | %s | %s |\n", m.work, seconds(m.time), len(m.requests),
+			len(m.requests.Writes()), len(reviews), len(upkeep), cpu, peak)
 	}
 
-	fmt.Fprint(out, "\n| Target | Measured | Verdict |\n|---|---|---|\n")
-	for _, v := range r.verdicts {
-		word := "missed"
-		if v.met {
-			word = "met"
-		}
-		fmt.Fprintf(out, "| %s | %s | %s |\n", v.target, v.measured, word)
-	}
+	fmt.Fprint(out, "\n| Target | Measured | Verdict |\n|---|---|---|\n", strings.Join(r.verdicts, ""))
 
 	fmt.Fprint(out, "\nRequests by kind:\n\n")
 	for _, m := range r.measurements {

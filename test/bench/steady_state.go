@@ -8,7 +8,7 @@ import (
 	"github.com/giantswarm/microerror"
 )
 
-// steadyState measures a converged fleet. The changes come last, since they leave it different.
+// steadyState measures a converged fleet. Latency comes last, because measuring it changes the fleet.
 func (b *bench) steadyState(ctx context.Context, o *operator, f fleet) (err error) {
 	if b.wants("rest") {
 		if err := b.atRest(ctx, o); err != nil {
@@ -17,7 +17,7 @@ func (b *bench) steadyState(ctx context.Context, o *operator, f fleet) (err erro
 	}
 	if b.wants("restart") {
 		o.stop()
-		if o, err = o.stage.startOperator(b.command); err != nil {
+		if o, err = o.env.startOperator(b.command); err != nil {
 			return microerror.Mask(err)
 		}
 		defer o.stop()
@@ -26,7 +26,7 @@ func (b *bench) steadyState(ctx context.Context, o *operator, f fleet) (err erro
 		}
 	}
 	if b.wants("commands") {
-		if err := b.commands(ctx, o.stage, f); err != nil {
+		if err := b.commands(ctx, o.env, f); err != nil {
 			return fmt.Errorf("commands: %w", err)
 		}
 	}
@@ -37,7 +37,7 @@ func (b *bench) steadyState(ctx context.Context, o *operator, f fleet) (err erro
 }
 
 func (b *bench) atRest(ctx context.Context, o *operator) error {
-	b.say("Observing the operator at rest for %s", b.window)
+	b.logf("Observing the operator at rest for %s", b.window)
 	before, err := o.spent()
 	if err := errors.Join(err, pause(ctx, b.window)); err != nil {
 		return microerror.Mask(err)
@@ -47,15 +47,15 @@ func (b *bench) atRest(ctx context.Context, o *operator) error {
 		return microerror.Mask(err)
 	}
 	spent := after.since(before)
-	b.record("At rest", spent)
+	b.addMeasurement("At rest", spent)
 	others, share := len(spent.requests.BeyondUpkeep()), 100*ratio(spent.cpu, spent.time)
-	b.judge("At rest: no requests but lease and watches", others == 0, "%d others", others)
-	b.judge("At rest: under 1% of a core", share < 1, "%.2f%%", share)
+	b.checkTarget("At rest: no requests but lease and watches", others == 0, "%d others", others)
+	b.checkTarget("At rest: under 1% of a core", share < 1, "%.2f%%", share)
 	return nil
 }
 
 func (b *bench) afterRestart(ctx context.Context, o *operator, f fleet) error {
-	b.say("Observing a restarted operator for %s", b.window)
+	b.logf("Observing a restarted operator for %s", b.window)
 	if err := pause(ctx, b.window); err != nil {
 		return microerror.Mask(err)
 	}
@@ -63,16 +63,17 @@ func (b *bench) afterRestart(ctx context.Context, o *operator, f fleet) error {
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	// An operator that is still waiting for its lease writes nothing either.
+	// Check that the operator is working: one that still waits for its lease would also write nothing.
 	reaction, err := o.failAndRepairApp(ctx, f, f.components()[0])
 	if err != nil {
 		return microerror.Mask(err)
 	}
 	if reaction[0] > quietPeriod {
-		return fmt.Errorf("the operator took %s to react, so it may not have been at work yet; raise -window", reaction[0])
+		return fmt.Errorf("the operator took %s to react, so it may not have been at work yet; raise -window",
+			reaction[0])
 	}
-	b.record("Restart on a converged cluster", spent)
+	b.addMeasurement("Restart on a converged cluster", spent)
 	writes := len(spent.requests.Writes())
-	b.judge("Restart: no writes but the lease", writes == 0, "%d others", writes)
+	b.checkTarget("Restart: no writes but the lease", writes == 0, "%d others", writes)
 	return nil
 }

@@ -113,7 +113,8 @@ clusterID: added-by-an-app-platform`)
 		*security.RunAsUser, *security.RunAsGroup, *security.FSGroup, *container.SecurityContext.Privileged,
 		only[corev1.Service](t, objects, "Service").Spec.Ports[0].Port, container.Ports[0].ContainerPort,
 		optionsOf(t, objects).Server.Address.Port())
-	want := "release-operator app=release-operator registry.example.com/team/operator:7 1000680000 2000 3000 false 9000 9000 9000\n"
+	want := "release-operator app=release-operator registry.example.com/team/operator:7 " +
+		"1000680000 2000 3000 false 9000 9000 9000\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}

@@ -156,7 +156,8 @@ func (s suite) remove(objects ...client.Object) {
 	}
 	for _, object := range objects {
 		s.eventually(func() error {
-			if err := s.client.Get(s.t.Context(), client.ObjectKeyFromObject(object), object); !apierrors.IsNotFound(err) {
+			err := s.client.Get(s.t.Context(), client.ObjectKeyFromObject(object), object)
+			if !apierrors.IsNotFound(err) {
 				return fmt.Errorf("%s is still there: %w", object.GetName(), err)
 			}
 			return nil

@@ -1,13 +1,5 @@
 // Package clustertest gives tests a local control plane and the helpers that go with it.
-//
-//	var shared = clustertest.Shared(clustertest.Options{CRDs: clustertest.DefaultCRDs()})
-//
-//	func TestMain(m *testing.M) { shared.Main(m) }
-//
-//	func TestSomething(t *testing.T) {
-//		env := shared.Get(t)
-//		namespace := env.Namespace(t)
-//	}
+// docs/development.md has an example.
 package clustertest
 
 import (
@@ -16,7 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/giantswarm/microerror"
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -31,7 +22,7 @@ import (
 // Options say what a test's cluster runs.
 type Options = localcluster.Options
 
-// DefaultCRDs are ours, and the stand-ins for App, Config and Cluster.
+// DefaultCRDs returns our CRDs, and the stand-ins for App, Config and Cluster.
 func DefaultCRDs() [][]byte {
 	return [][]byte{crds.All(), standin.AppCRD, standin.ConfigCRD, standin.ClusterCRD}
 }
@@ -45,39 +36,23 @@ type Env struct {
 // Without a logger, controller-runtime prints a stack trace after 30 seconds. Setting one twice at once is a race.
 var discardLogs = sync.OnceFunc(func() { log.SetLogger(logr.Discard()) })
 
-func start(options Options) (*Env, error) {
-	discardLogs()
-	options.Progress = os.Stderr
-	cluster, err := localcluster.Start(context.Background(), options)
-	if err != nil {
-		return nil, microerror.Mask(err)
-	}
-	admin, err := cluster.Admin().Client()
-	if err != nil {
-		cluster.Stop()
-		return nil, microerror.Mask(err)
-	}
-	return &Env{Cluster: cluster, Client: admin}, nil
-}
-
 // Start gives one test a cluster of its own. That takes seconds, so prefer Shared.
 func Start(t testing.TB, options Options) *Env {
 	t.Helper()
-	env, err := start(options)
-	Must(t, err)
-	t.Cleanup(env.Stop)
-	return env
+	own := Shared(options)
+	t.Cleanup(own.Stop)
+	return own.Get(t)
 }
 
 // SharedEnv is one cluster for all tests of a package. It starts when a test first asks for it.
 type SharedEnv struct {
 	options Options
 	once    sync.Once
-	env     *Env
+	env     Env
 	err     error
 }
 
-// Shared describes a package's cluster. The package's TestMain must call Main.
+// Shared returns a package's cluster, not yet started. The package's TestMain must call Main.
 func Shared(options Options) *SharedEnv { return &SharedEnv{options: options} }
 
 // Main runs the tests and then stops the cluster.
@@ -88,7 +63,7 @@ func (s *SharedEnv) Main(m *testing.M) {
 
 // Stop ends the cluster, if it was started.
 func (s *SharedEnv) Stop() {
-	if s.env != nil {
+	if s.env.Cluster != nil {
 		s.env.Stop()
 	}
 }
@@ -96,9 +71,16 @@ func (s *SharedEnv) Stop() {
 // Get returns the running cluster.
 func (s *SharedEnv) Get(t testing.TB) *Env {
 	t.Helper()
-	s.once.Do(func() { s.env, s.err = start(s.options) })
+	s.once.Do(func() {
+		discardLogs()
+		s.options.Progress = os.Stderr
+		s.env.Cluster, s.err = localcluster.Start(context.Background(), s.options)
+		if s.err == nil {
+			s.env.Client, s.err = s.env.Admin().Client()
+		}
+	})
 	Must(t, s.err)
-	return s.env
+	return &s.env
 }
 
 // Namespace creates a namespace that no other test uses. It stays until the cluster stops.

@@ -1,4 +1,4 @@
-// Package demo runs the operator on a local control plane and tells what it does.
+// Package demo runs the operator on a local control plane and prints what it does.
 // The operator and the page are this program's own commands, run as a user would run them.
 package demo
 
@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/giantswarm/microerror"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
 )
 
@@ -21,8 +21,8 @@ const (
 	operatorNamespace = "giantswarm"
 	tenantNamespace   = "org-demo"
 
-	chapterTimeout = 3 * time.Minute
-	pollInterval   = 100 * time.Millisecond
+	stepTimeout  = 3 * time.Minute
+	pollInterval = 100 * time.Millisecond
 )
 
 // Options say which demo to run.
@@ -31,24 +31,24 @@ type Options struct {
 	Executable string
 	// Releases is a file or folder to load in place of the examples.
 	Releases string
-	// Once ends the demo after its story, and not when the context ends.
+	// Once ends the demo after its last step, instead of when the context ends.
 	Once bool
 	Out  io.Writer
 }
 
-// chapter is one step of a story, under its heading.
-type chapter struct {
+// step is one part of a scenario, printed under its heading.
+type step struct {
 	heading string
-	play    func(context.Context) error
+	run     func(context.Context) error
 }
 
-// story is what a demo shows.
-type story interface {
-	// delivery is that section of the operator's config, as one line of YAML. It may put files into dir.
-	delivery(dir string) (string, error)
-	chapters() []chapter
+// scenario is what a demo shows.
+type scenario struct {
+	// delivery is that section of the operator's config, as one line of YAML.
+	delivery string
+	steps    []step
 	// suggestions are commands to try afterwards.
-	suggestions() []string
+	suggestions []string
 }
 
 type demo struct {
@@ -57,26 +57,31 @@ type demo struct {
 	admin   client.WithWatch
 	pageURL string
 
-	// abort ends the demo with a cause, when something that runs beside the story fails.
+	// abort ends the demo with a cause, when a background process or stand-in fails.
 	abort      context.CancelCauseFunc
 	background sync.WaitGroup
 }
 
-// Run tells the story, stays until the context ends unless told not to, and leaves nothing behind.
+// Run runs the demo and, unless Once is set, waits until the context ends. It then removes all that it made.
 func Run(ctx context.Context, options Options) error {
 	d := &demo{Options: options}
-	s, err := d.chooseStory()
-	if err != nil {
-		return microerror.Mask(err)
+	s := d.upgradeScenario()
+	if d.Releases != "" {
+		// Read the files first, so that a wrong path fails before a control plane starts.
+		releases, err := manifest.Load(d.Releases)
+		if err != nil {
+			return microerror.Mask(err)
+		}
+		s = d.ownReleasesScenario(releases)
 	}
 
 	running, abort := context.WithCancelCause(ctx)
 	d.abort = abort
 	defer d.cleanUp()
 
-	err = d.tell(running, s)
+	err := d.runScenario(running, s)
 	if err == nil && !d.Once {
-		d.invite(s)
+		d.printSuggestions(s)
 		<-running.Done()
 	}
 	switch {
@@ -90,41 +95,34 @@ func Run(ctx context.Context, options Options) error {
 	return err
 }
 
-func (d *demo) chooseStory() (story, error) {
-	if d.Releases == "" {
-		return upgradeStory{d}, nil
-	}
-	return newOwnReleases(d)
-}
-
-func (d *demo) tell(ctx context.Context, s story) error {
+func (d *demo) runScenario(ctx context.Context, s scenario) error {
 	d.heading("Starting a local Kubernetes")
-	if err := d.setUp(ctx, s); err != nil {
+	if err := d.setUp(ctx, s.delivery); err != nil {
 		return microerror.Mask(err)
 	}
-	for _, c := range s.chapters() {
-		d.heading(c.heading)
-		chapterCtx, cancel := context.WithTimeout(ctx, chapterTimeout)
-		err := c.play(chapterCtx)
+	for _, step := range s.steps {
+		d.heading(step.heading)
+		stepCtx, cancel := context.WithTimeout(ctx, stepTimeout)
+		err := step.run(stepCtx)
 		cancel()
 		if err != nil {
-			return fmt.Errorf("%s: %w", c.heading, err)
+			return fmt.Errorf("%s: %w", step.heading, err)
 		}
 	}
 	return nil
 }
 
-func (d *demo) invite(s story) {
+func (d *demo) printSuggestions(s scenario) {
 	d.heading("Look around")
-	d.say("The page: %s", d.pageURL)
-	d.say("In another terminal:\n")
-	d.say("  export KUBECONFIG=%s", shellWord(d.cluster.Admin().Kubeconfig))
-	for _, command := range s.suggestions() {
-		d.say("  %s", command)
+	d.printf("The page: %s", d.pageURL)
+	d.printf("In another terminal:\n")
+	d.printf("  export KUBECONFIG=%s", shellQuote(d.cluster.Admin().Kubeconfig))
+	for _, command := range s.suggestions {
+		d.printf("  %s", command)
 	}
 	fmt.Fprintln(d.Out)
-	d.say("The operator's log: %s", d.logPath("daemon"))
-	d.say("Ctrl-C stops everything and removes it.")
+	d.printf("The operator's log: %s", d.logPath("daemon"))
+	d.printf("Ctrl-C stops everything and removes it.")
 }
 
 func (d *demo) cleanUp() {
@@ -136,18 +134,7 @@ func (d *demo) cleanUp() {
 	}
 }
 
-// await polls until missing has nothing to name. If the context ends first, the error says what was missing.
-func await(ctx context.Context, missing func() (string, error)) error {
-	var last string
-	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(context.Context) (bool, error) {
-		now, err := missing()
-		if err == nil {
-			last = now
-		}
-		return now == "" && err == nil, err
-	})
-	if err != nil && last != "" {
-		return fmt.Errorf("%s: %w", last, err)
-	}
-	return microerror.Mask(err)
+// await polls until pending returns "". If the step times out, the error includes what was still pending.
+func await(ctx context.Context, pending func(context.Context) (string, error)) error {
+	return localcluster.Await(ctx, pollInterval, stepTimeout, pending)
 }

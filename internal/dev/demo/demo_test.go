@@ -20,8 +20,8 @@ import (
 
 var must = clustertest.Must
 
-// demo runs outside the checkout, with a kubeconfig that fails if it is read,
-// and checks at the end of the test that no file of the cluster is left.
+// demo returns a demo command that runs outside the checkout, with a kubeconfig that fails if it is read.
+// When the test ends, it checks that the demo left no file behind.
 func demo(t *testing.T, args ...string) *exec.Cmd {
 	t.Helper()
 	home, temp := t.TempDir(), t.TempDir()
@@ -48,7 +48,7 @@ func wantInOrder(t *testing.T, output string, parts ...string) {
 	}
 }
 
-func TestOnceTellsTheWholeStory(t *testing.T) {
+func TestOnceRunsEveryStep(t *testing.T) {
 	output, err := demo(t, "--once").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, output)
@@ -80,7 +80,8 @@ func TestOwnReleasesStayUntilInterrupted(t *testing.T) {
 	wantInOrder(t, output, "Releases: 3. Stand-in clusters: 2", "v2.1.0", "The page: ", "KUBECONFIG=", "Ctrl-C")
 
 	page := regexp.MustCompile(`The page: (\S+)`).FindStringSubmatch(output)[1]
-	config, err := clientcmd.BuildConfigFromFlags("", regexp.MustCompile(`KUBECONFIG='?([^'\n]+)`).FindStringSubmatch(output)[1])
+	kubeconfig := regexp.MustCompile(`KUBECONFIG='?([^'\n]+)`).FindStringSubmatch(output)[1]
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	must(t, err)
 	reach := func() (pageErr, clusterErr error) {
 		response, pageErr := http.Get(page)

@@ -5,40 +5,55 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/giantswarm/microerror"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/release-operator/release-operator/examples"
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/process"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/kube/crds"
 )
 
-func (d *demo) setUp(ctx context.Context, s story) error {
+const (
+	configFile = "config.yml"
+	// chartsPlaceholder stands for the folder of the example charts, which is not known until the cluster runs.
+	chartsPlaceholder = "CHARTS"
+	// shortWait replaces the ten minutes of the upgrade hold and of the grace, so that both can be watched.
+	shortWait = "3s"
+
+	configTemplate = `service:
+  collect: {grace: %[1]s}
+  usage: {upgradeHold: %[1]s}
+  delivery: %[2]s
+`
+)
+
+func (d *demo) setUp(ctx context.Context, delivery string) error {
 	if err := d.startCluster(ctx); err != nil {
 		return microerror.Mask(err)
 	}
-	d.say("etcd, kube-apiserver and kube-controller-manager are real, and listen on this machine only.")
-	d.say("Tenant clusters and the kubelet are stand-ins: pods report as running, and no container runs.")
+	d.printf("etcd, kube-apiserver and kube-controller-manager are real, and listen on this machine only.")
+	d.printf("Tenant clusters and the kubelet are stand-ins: pods report as running, and no container runs.")
 
-	delivery, err := s.delivery(d.cluster.Dir())
-	if err != nil {
-		return microerror.Mask(err)
-	}
 	if err := d.configure(ctx, delivery); err != nil {
 		return microerror.Mask(err)
 	}
-	if _, err := d.serve(ctx, "daemon", "--server.listen.address=http://", "/readyz"); err != nil {
+	_, err := d.serve(ctx, "daemon", "--server.listen.address=http://", "/readyz")
+	if err != nil {
 		return fmt.Errorf("starting the operator: %w", err)
 	}
 	if d.pageURL, err = d.serve(ctx, "ui", "--listen=", "/"); err != nil {
 		return fmt.Errorf("starting the page: %w", err)
 	}
-	d.say("The operator runs. Its page follows along: %s", d.pageURL)
+	d.printf("The operator runs. Its page follows along: %s", d.pageURL)
 	return nil
 }
 
@@ -62,7 +77,22 @@ func (d *demo) startCluster(ctx context.Context) (err error) {
 		d.admin.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenantNamespace}}))
 }
 
-// command is one of our own commands, which can reach no cluster but the demo's.
+// configure writes the operator's config file to its working folder, and to the
+// ConfigMap that the chart would make, where the commands and the page look for it.
+func (d *demo) configure(ctx context.Context, delivery string) error {
+	dir := filepath.Join(d.cluster.Dir(), "examples")
+	delivery = strings.ReplaceAll(delivery, chartsPlaceholder, strconv.Quote(filepath.Join(dir, "charts")))
+	config := fmt.Sprintf(configTemplate, shortWait, delivery)
+	return errors.Join(
+		os.CopyFS(dir, examples.Files),
+		os.WriteFile(filepath.Join(d.cluster.Dir(), configFile), []byte(config), 0o600),
+		d.admin.Create(ctx, &corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{Namespace: operatorNamespace, Name: "release-operator-configmap"},
+			Data:       map[string]string{configFile: config},
+		}))
+}
+
+// command returns a release-operator command that can reach only the demo's cluster.
 func (d *demo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, d.Executable, append(args, "--kubeconfig="+d.cluster.Admin().Kubeconfig)...)
 	cmd.Dir, cmd.Env = d.cluster.Dir(), d.cluster.Admin().Environ()
@@ -84,13 +114,12 @@ func (d *demo) serve(ctx context.Context, name, addressFlag, probe string) (stri
 		d.abort(server.Exited())
 	})
 
-	ctx, cancel := context.WithTimeout(ctx, chapterTimeout)
-	defer cancel()
 	url := "http://" + address.String()
-	return url, await(ctx, func() (string, error) { return unanswered(ctx, url+probe) })
+	return url, await(ctx, func(ctx context.Context) (string, error) { return probeURL(ctx, url+probe) })
 }
 
-func unanswered(ctx context.Context, url string) (string, error) {
+// probeURL returns "" if the URL answers 200, and otherwise what went wrong.
+func probeURL(ctx context.Context, url string) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return "", microerror.Mask(err)

@@ -7,13 +7,13 @@ import (
 	"net/netip"
 )
 
-// Ports come from below the range that the kernel gives to outgoing connections,
-// so none of those takes a port before its server starts, or while it restarts.
+// These ports are below the kernel's ephemeral range, so an outgoing connection cannot take one before its server
+// starts, or while it restarts.
 const firstPort, portCount, portAttempts = 20000, 10000, 100
 
 var loopback = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 
-// FreeAddress is an address on loopback that nothing listens on.
+// FreeAddress returns an address on loopback that nothing listens on.
 func FreeAddress() (netip.AddrPort, error) {
 	for range portAttempts {
 		if address := netip.AddrPortFrom(loopback, firstPort+rand.N[uint16](portCount)); isFree(address) {

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"crypto/x509"
 	"crypto/x509/pkix"
+	"errors"
 	"net"
 	"os"
 	"time"
@@ -36,7 +37,8 @@ func newAuthority() (*authority, error) {
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	certificate, err := cert.NewSelfSignedCACert(cert.Config{CommonName: "local cluster", NotBefore: time.Now().Add(-time.Hour)}, key)
+	config := cert.Config{CommonName: "local cluster", NotBefore: time.Now().Add(-time.Hour)}
+	certificate, err := cert.NewSelfSignedCACert(config, key)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
@@ -60,12 +62,9 @@ func (a *authority) issue(subject pkix.Name, usage x509.ExtKeyUsage) (keyPair, e
 	if err != nil {
 		return keyPair{}, microerror.Mask(err)
 	}
-	var pair keyPair
-	if pair.certificate, err = cert.EncodeCertificates(&x509.Certificate{Raw: der}); err != nil {
-		return keyPair{}, microerror.Mask(err)
-	}
-	pair.key, err = keyutil.MarshalPrivateKeyToPEM(key)
-	return pair, microerror.Mask(err)
+	certificatePEM, certificateErr := cert.EncodeCertificates(&x509.Certificate{Raw: der})
+	keyPEM, keyErr := keyutil.MarshalPrivateKeyToPEM(key)
+	return keyPair{certificate: certificatePEM, key: keyPEM}, errors.Join(certificateErr, keyErr)
 }
 
 func (c *Cluster) writeServerFiles(context.Context) (err error) {

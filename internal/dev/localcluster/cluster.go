@@ -23,11 +23,11 @@ type Options struct {
 	CRDs [][]byte
 	// Controllers names the controllers of kube-controller-manager to run. Without any, it is not started.
 	Controllers []string
-	// Progress is told about downloads and builds. It may be nil.
+	// Progress receives messages about downloads and builds. It may be nil.
 	Progress io.Writer
 }
 
-// WorkloadControllers are those that turn workloads into pods and clean up after them.
+// WorkloadControllers returns the controllers that turn workloads into pods and clean up after them.
 func WorkloadControllers() []string {
 	return []string{
 		"deployment", "replicaset", "statefulset", "daemonset", "job",
@@ -63,27 +63,16 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 		return nil, microerror.Mask(err)
 	}
 	c := &Cluster{options: options, binaries: set, dir: dir}
-	if err := c.boot(ctx); err != nil {
-		c.Stop()
-		return nil, microerror.Mask(err)
-	}
-	return c, nil
-}
-
-func (c *Cluster) boot(ctx context.Context) error {
-	steps := []func(context.Context) error{
-		c.writeServerFiles,
-		c.startEtcd,
-		c.startAPIServerOnFreePort,
-		func(ctx context.Context) error { return c.InstallCRDs(ctx, c.options.CRDs...) },
-		c.startControllerManager,
-	}
-	for _, step := range steps {
+	installCRDs := func(ctx context.Context) error { return c.InstallCRDs(ctx, options.CRDs...) }
+	for _, step := range []func(context.Context) error{
+		c.writeServerFiles, c.startEtcd, c.startAPIServerOnFreePort, installCRDs, c.startControllerManager,
+	} {
 		if err := step(ctx); err != nil {
-			return microerror.Mask(err)
+			c.Stop()
+			return nil, microerror.Mask(err)
 		}
 	}
-	return nil
+	return c, nil
 }
 
 // Stop ends the control plane and removes its folder.
@@ -96,13 +85,13 @@ func (c *Cluster) Stop() {
 	_ = os.RemoveAll(c.dir)
 }
 
-// Dir is the private folder that holds the cluster's data and logs until Stop.
+// Dir returns the private folder that holds the cluster's data and logs until Stop.
 func (c *Cluster) Dir() string { return c.dir }
 
-// Admin may do everything. Its requests are not recorded.
+// Admin returns an identity that may do everything. Its requests are not recorded.
 func (c *Cluster) Admin() Identity { return c.admin }
 
-// Config is a fresh copy of the admin's client configuration.
+// Config returns a fresh copy of the admin's client configuration.
 func (c *Cluster) Config() *rest.Config { return c.admin.Config() }
 
 func (c *Cluster) path(name string) string { return filepath.Join(c.dir, name) }

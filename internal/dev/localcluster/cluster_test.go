@@ -26,7 +26,7 @@ var (
 
 func TestMain(m *testing.M) { shared.Main(m) }
 
-// connect goes through the kubeconfig file, as a separate program would.
+// connect returns a client made from the kubeconfig file, as a separate program would make it.
 func connect(t *testing.T, who localcluster.Identity) *kubernetes.Clientset {
 	t.Helper()
 	config, err := clientcmd.BuildConfigFromFlags("", who.Kubeconfig)
@@ -81,7 +81,8 @@ func TestRecordsOneUsersRequests(t *testing.T) {
 	requests := env.RecordRequests(t, recorded)
 	create(recorded)
 	create(other)
-	_, err = connect(t, recorded).AuthenticationV1().SelfSubjectReviews().Create(t.Context(), &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	reviews := connect(t, recorded).AuthenticationV1().SelfSubjectReviews()
+	_, err = reviews.Create(t.Context(), &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
 	must(t, err)
 
 	if got, want := requests().String(), "create configmaps 1, create selfsubjectreviews 1"; got != want {
@@ -95,7 +96,7 @@ func TestRecordsOneUsersRequests(t *testing.T) {
 	}
 }
 
-func TestCRDsComeAndGo(t *testing.T) {
+func TestInstallsAndRemovesCRDs(t *testing.T) {
 	env := shared.Get(t)
 	namespace := env.Namespace(t)
 	must(t, env.InstallCRDs(t.Context(), standin.ClusterCRD))
@@ -106,15 +107,16 @@ func TestCRDsComeAndGo(t *testing.T) {
 	if err := env.Client.Create(t.Context(), standin.Cluster(namespace, "two", "1.0.0")); err == nil {
 		t.Error("created a Cluster without its CRD")
 	}
-	if err := env.InstallCRDs(t.Context(), []byte("kind: Pod")); err == nil || !strings.Contains(err.Error(), "not a CRD") {
+	err := env.InstallCRDs(t.Context(), []byte("kind: Pod"))
+	if err == nil || !strings.Contains(err.Error(), "not a CRD") {
 		t.Errorf("installing a Pod as a CRD: got %v", err)
 	}
 }
 
 func TestStandInClusterFitsClusterAPI(t *testing.T) {
-	path := clustertest.Data(t, "crds", "cluster-capi-v1.14.yaml")
+	definitions := clustertest.RealCRDs(t, "cluster-capi-v1.14")
 	env := shared.Get(t)
-	must(t, env.InstallCRDFiles(t.Context(), path))
+	must(t, env.InstallCRDs(t.Context(), definitions...))
 	must(t, errors.Join(
 		env.Client.Create(t.Context(), standin.Cluster(env.Namespace(t), "one", "1.0.0")),
 		env.RemoveCRD(t.Context(), "clusters.cluster.x-k8s.io")))

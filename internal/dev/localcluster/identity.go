@@ -5,7 +5,6 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,9 +14,7 @@ import (
 	"github.com/giantswarm/microerror"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -32,7 +29,7 @@ const (
 	tokenLifetime = 24 * time.Hour
 )
 
-// Identity is someone who can talk to the cluster.
+// Identity is a user or ServiceAccount, with its credentials.
 type Identity struct {
 	// Name is the user name that the API server sees.
 	Name string
@@ -42,14 +39,14 @@ type Identity struct {
 	config *rest.Config
 }
 
-// Config is a fresh client configuration, without client-side rate limits.
+// Config returns a fresh client configuration, without client-side rate limits.
 func (i Identity) Config() *rest.Config { return rest.CopyConfig(i.config) }
 
 // Client returns an uncached client that acts as this identity.
 func (i Identity) Client() (client.WithWatch, error) { return NewClient(i.Config()) }
 
-// Environ is an environment for a program that acts as this identity. It leaves
-// the program no way to another cluster, and none of the user's Helm settings.
+// Environ returns the environment for a program that acts as this identity. It omits every variable that could point to
+// another cluster, and the user's Helm settings.
 func (i Identity) Environ() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "KUBERNETES_") || strings.HasPrefix(variable, "HELM_")
@@ -70,27 +67,26 @@ func (c *Cluster) User(name string, groups ...string) (Identity, error) {
 
 // ServiceAccount returns that ServiceAccount with a real token, and creates it if it is missing.
 func (c *Cluster) ServiceAccount(ctx context.Context, namespace, name string) (Identity, error) {
-	core, err := corev1client.NewForConfig(c.Config())
+	admin, err := c.admin.Client()
 	if err != nil {
 		return Identity{}, microerror.Mask(err)
 	}
-	accounts := core.ServiceAccounts(namespace)
-	_, err = accounts.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
-	if err != nil && !apierrors.IsAlreadyExists(err) {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	if err := admin.Create(ctx, account); client.IgnoreAlreadyExists(err) != nil {
 		return Identity{}, microerror.Mask(err)
 	}
-	token, err := accounts.CreateToken(ctx, name, &authenticationv1.TokenRequest{
-		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(tokenLifetime.Seconds()))},
-	}, metav1.CreateOptions{})
-	if err != nil {
+	token := &authenticationv1.TokenRequest{}
+	token.Spec.ExpirationSeconds = new(int64(tokenLifetime.Seconds()))
+	if err := admin.SubResource("token").Create(ctx, account, token); err != nil {
 		return Identity{}, microerror.Mask(err)
 	}
-	return c.identity(fmt.Sprintf("system:serviceaccount:%s:%s", namespace, name), &clientcmdapi.AuthInfo{Token: token.Status.Token})
+	return c.identity("system:serviceaccount:"+namespace+":"+name, &clientcmdapi.AuthInfo{Token: token.Status.Token})
 }
 
 func (c *Cluster) identity(name string, credentials *clientcmdapi.AuthInfo) (Identity, error) {
+	server := &clientcmdapi.Cluster{Server: "https://" + c.address.String(), CertificateAuthorityData: c.ca.pem}
 	kubeconfig, err := clientcmd.Write(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{contextName: {Server: "https://" + c.address.String(), CertificateAuthorityData: c.ca.pem}},
+		Clusters:       map[string]*clientcmdapi.Cluster{contextName: server},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: credentials},
 		Contexts:       map[string]*clientcmdapi.Context{contextName: {Cluster: contextName, AuthInfo: name}},
 		CurrentContext: contextName,

@@ -1,7 +1,7 @@
 package localcluster
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,16 +35,14 @@ rules:
 type Request struct {
 	// Verb is get, list, watch, create, update, patch, delete or deletecollection.
 	Verb string
-	// Resource is such as "apps" or "releases/status". It is empty for discovery and other plain paths.
+	// Resource is, for example, "apps" or "releases/status". It is empty for discovery and other plain paths.
 	Resource  string
 	Namespace string
 	// Name is empty for a create or a list.
-	Name      string
-	URI       string
-	UserAgent string
+	Name string
 }
 
-// IsReview reports whether the request only asks what its sender is or may do. That stores nothing.
+// IsReview reports whether the request is a self-subject review, which is a create that stores nothing.
 func (r Request) IsReview() bool { return strings.HasPrefix(r.Resource, "selfsubject") }
 
 // IsWrite reports whether the request asks to change something.
@@ -58,17 +56,17 @@ func (r Request) IsUpkeep() bool { return r.Verb == "watch" || r.Resource == "le
 // Requests is a list of requests in the order of their arrival.
 type Requests []Request
 
-// Where keeps the requests that match.
+// Where returns the requests that match.
 func (rs Requests) Where(match func(Request) bool) Requests {
 	return slices.DeleteFunc(slices.Clone(rs), func(r Request) bool { return !match(r) })
 }
 
-// Writes keeps the writes, but for those to a lease.
+// Writes returns the writes, except those to a lease.
 func (rs Requests) Writes() Requests {
 	return rs.Where(func(r Request) bool { return r.IsWrite() && !r.IsUpkeep() })
 }
 
-// BeyondUpkeep drops watches and requests for a lease.
+// BeyondUpkeep returns the requests that are neither watches nor for a lease.
 func (rs Requests) BeyondUpkeep() Requests {
 	return rs.Where(func(r Request) bool { return !r.IsUpkeep() })
 }
@@ -80,7 +78,7 @@ func (rs Requests) Count(verb, resource string) int {
 	}))
 }
 
-// String sums the requests up by verb and resource.
+// String returns the number of requests for each verb and resource.
 func (rs Requests) String() string {
 	counts := map[string]int{}
 	for _, r := range rs {
@@ -114,48 +112,35 @@ func (c *Cluster) Record(who Identity) (*Recorder, error) {
 	return &Recorder{path: c.path(auditLogFile), user: who.Name, offset: info.Size()}, nil
 }
 
-// Requests returns everything since Record.
+// Requests returns the user's requests since Record was called.
 func (r *Recorder) Requests() (Requests, error) {
 	log, err := os.Open(r.path)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
 	defer func() { _ = log.Close() }()
-	if _, err := log.Seek(r.offset, io.SeekStart); err != nil {
+	_, seekErr := log.Seek(r.offset, io.SeekStart)
+	text, err := io.ReadAll(log)
+	if err := errors.Join(seekErr, err); err != nil {
 		return nil, microerror.Mask(err)
 	}
 
 	var requests Requests
-	lines := bufio.NewReader(log)
-	for first := true; ; first = false {
-		line, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return requests, nil
+	// The API server may be writing the last line, and recording may have begun in the middle of the first.
+	lines := bytes.Split(text, []byte("\n"))
+	for i, line := range lines[:len(lines)-1] {
+		var event struct {
+			Verb      string
+			User      struct{ Username string }
+			ObjectRef struct{ Resource, Subresource, Namespace, Name string }
 		}
-		var event auditEvent
-		// Recording may have begun in the middle of the first line.
-		if err := errors.Join(err, json.Unmarshal(line, &event)); err != nil && !first {
+		if err := json.Unmarshal(line, &event); err != nil && i > 0 {
 			return nil, fmt.Errorf("reading the audit log: %w", err)
 		}
-		if event.User.Username == r.user {
-			requests = append(requests, event.request())
+		if object := event.ObjectRef; event.User.Username == r.user {
+			resource := path.Join(object.Resource, object.Subresource)
+			requests = append(requests, Request{event.Verb, resource, object.Namespace, object.Name})
 		}
 	}
-}
-
-type auditEvent struct {
-	Verb, RequestURI, UserAgent string
-	User                        struct{ Username string }
-	ObjectRef                   struct{ Resource, Subresource, Namespace, Name string }
-}
-
-func (e auditEvent) request() Request {
-	return Request{
-		Verb:      e.Verb,
-		Resource:  path.Join(e.ObjectRef.Resource, e.ObjectRef.Subresource),
-		Namespace: e.ObjectRef.Namespace,
-		Name:      e.ObjectRef.Name,
-		URI:       e.RequestURI,
-		UserAgent: e.UserAgent,
-	}
+	return requests, nil
 }

@@ -2,7 +2,6 @@ package localcluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -69,8 +68,9 @@ func (c *Cluster) startAPIServerOnFreePort(ctx context.Context) (err error) {
 		if c.admin, err = c.User("admin", GroupAdmins, groupUnrecorded); err != nil {
 			return microerror.Mask(err)
 		}
-		// If the server failed and its port is busy, another process took it in between.
-		if err = c.StartAPIServer(ctx); err == nil || isFree(c.address) {
+		// Retry only if another process took the port after it was chosen.
+		err = c.StartAPIServer(ctx)
+		if err == nil || isFree(c.address) {
 			break
 		}
 	}
@@ -147,14 +147,31 @@ func (c *Cluster) startControllerManager(context.Context) (err error) {
 
 // waitUntilUp polls probe, and gives up as soon as the server exits. A server that does not come up is killed.
 func waitUntilUp(ctx context.Context, server *process.Process, probe func(context.Context) error) error {
-	var lastProbe error
-	err := wait.PollUntilContextTimeout(ctx, pollInterval, startTimeout, true, func(ctx context.Context) (bool, error) {
-		lastProbe = probe(ctx)
-		return lastProbe == nil, server.Exited()
+	err := Await(ctx, pollInterval, startTimeout, func(ctx context.Context) (string, error) {
+		if err := probe(ctx); err != nil {
+			return "the control plane is not up: " + err.Error(), server.Exited()
+		}
+		return "", server.Exited()
 	})
 	if err != nil {
 		server.Kill()
-		return fmt.Errorf("waiting for the control plane: %w", errors.Join(err, lastProbe))
 	}
-	return nil
+	return err
+}
+
+// Await polls until pending returns "" or an error. pending describes what has not happened yet, and its last
+// description becomes part of any error, including a timeout.
+func Await(ctx context.Context, interval, timeout time.Duration, pending func(context.Context) (string, error)) error {
+	var last string
+	err := wait.PollUntilContextTimeout(ctx, interval, timeout, true, func(ctx context.Context) (bool, error) {
+		now, err := pending(ctx)
+		if err == nil {
+			last = now
+		}
+		return now == "" && err == nil, err
+	})
+	if err != nil && last != "" {
+		return fmt.Errorf("%s: %w", last, err)
+	}
+	return microerror.Mask(err)
 }

@@ -35,7 +35,7 @@ func Start(cmd *exec.Cmd, logPath string) (*Process, error) {
 	p := &Process{cmd: cmd, logPath: logPath, done: make(chan struct{})}
 	started := make(chan error)
 	go func() {
-		// Linux ties the child to the thread that started it, so that thread has to stay.
+		// Linux sends the parent-death signal when the starting thread exits, so keep that thread alive.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(p.done)
@@ -51,10 +51,10 @@ func Start(cmd *exec.Cmd, logPath string) (*Process, error) {
 	return p, nil
 }
 
-// PID is the child's process id.
+// PID returns the child's process id.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
-// Done is closed once the child has exited.
+// Done returns a channel that is closed once the child has exited.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
 // Kill ends the child at once and waits for it.
@@ -73,11 +73,12 @@ func (p *Process) Stop(grace time.Duration) {
 	}
 }
 
-// Exited is nil while the child runs. After that it says how the child ended, with the end of its log.
+// Exited returns nil while the child runs, and then an error with its exit status and the end of its log.
 func (p *Process) Exited() error {
 	select {
 	case <-p.done:
-		return fmt.Errorf("%s ended (%s); its log ends with:\n%s", filepath.Base(p.cmd.Path), p.cmd.ProcessState, p.LogTail())
+		return fmt.Errorf("%s ended (%s); its log ends with:\n%s",
+			filepath.Base(p.cmd.Path), p.cmd.ProcessState, p.LogTail())
 	default:
 		return nil
 	}

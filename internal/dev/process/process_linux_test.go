@@ -29,7 +29,8 @@ func start(t *testing.T, cmd *exec.Cmd) *process.Process {
 func TestExitedQuotesTheLog(t *testing.T) {
 	child := start(t, exec.Command("sh", "-c", "echo no such flag >&2; exit 3"))
 	<-child.Done()
-	if err := child.Exited(); err == nil || !strings.Contains(err.Error(), "exit status 3") || !strings.Contains(err.Error(), "no such flag") {
+	err := child.Exited()
+	if err == nil || !strings.Contains(err.Error(), "exit status 3") || !strings.Contains(err.Error(), "no such flag") {
 		t.Errorf("got %v", err)
 	}
 }

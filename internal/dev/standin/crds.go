@@ -18,10 +18,10 @@ var (
 	HelmReleaseCRD []byte
 )
 
-// ReleaseLabel says which release version a cluster is on.
+// ReleaseLabel is the label that says which release version a cluster is on.
 const ReleaseLabel = "release.giantswarm.io/version"
 
-// Cluster is a tenant cluster on that release version, with no machines behind it.
+// Cluster returns a tenant cluster on that release version, with no machines behind it.
 // It is valid under ClusterCRD and under Cluster API's own v1beta2 schema.
 func Cluster(namespace, name, version string) *unstructured.Unstructured {
 	cluster := &unstructured.Unstructured{Object: map[string]any{

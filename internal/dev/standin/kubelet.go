@@ -19,7 +19,7 @@ const NodeName = "stand-in"
 
 // Kubelet stands in for the scheduler and the kubelet. It binds each pod, reports
 // it Running and Ready, or Succeeded if it is a Job's, and completes its
-// deletion. No container runs. OutcomeVariable chooses another fate.
+// deletion. No container runs. OutcomeVariable chooses another outcome.
 func Kubelet(ctx context.Context, config *rest.Config) error {
 	core, err := corev1client.NewForConfig(config)
 	if err != nil {
@@ -30,21 +30,22 @@ func Kubelet(ctx context.Context, config *rest.Config) error {
 		return microerror.Mask(err)
 	}
 	pods := cache.NewListWatchFromClient(core.RESTClient(), "pods", metav1.NamespaceAll, fields.Everything())
-	return react(ctx, cache.NewSharedIndexInformer(pods, &corev1.Pod{}, 0, nil), func(ctx context.Context, pod *corev1.Pod) error {
+	informer := cache.NewSharedInformer(pods, &corev1.Pod{}, 0)
+	return reconcile(ctx, informer, func(ctx context.Context, pod *corev1.Pod) error {
 		return advance(ctx, core.Pods(pod.Namespace), pod)
 	})
 }
 
 func node() *corev1.Node {
+	labels := map[string]string{corev1.LabelOSStable: "linux", corev1.LabelHostname: NodeName}
+	ready := corev1.NodeCondition{Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "StandIn"}
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: NodeName, Labels: map[string]string{corev1.LabelOSStable: "linux", corev1.LabelHostname: NodeName}},
-		Status: corev1.NodeStatus{
-			Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "StandIn"}},
-		},
+		ObjectMeta: metav1.ObjectMeta{Name: NodeName, Labels: labels},
+		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{ready}},
 	}
 }
 
-// advance takes a pod one step further. The change that this makes brings the next call.
+// advance binds a pod, updates its status or completes its deletion. Each write triggers the next call.
 func advance(ctx context.Context, pods corev1client.PodInterface, pod *corev1.Pod) error {
 	if pod.Spec.NodeName == "" {
 		if pod.DeletionTimestamp != nil {

@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// OutcomeVariable is the env variable that tells Kubelet what becomes of a pod:
-// an exit code (for a pod that is not restarted always), or an Outcome constant.
+// OutcomeVariable is the env variable that tells Kubelet how a pod ends:
+// an exit code (unless the restart policy is Always), or an Outcome constant.
 // A pod annotation of the same name wins, so a pod that was kept running can be ended later.
 const OutcomeVariable = "STANDIN_OUTCOME"
 
@@ -40,7 +40,7 @@ func outcome(pod *corev1.Pod) string {
 	return chosen
 }
 
-// nextPodStatus is the status that the pod should have. It equals the present one once there is nothing to report.
+// nextPodStatus returns the status that the pod should have, which may be the one it already has.
 func nextPodStatus(pod *corev1.Pod) corev1.PodStatus {
 	if pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
 		return pod.Status
@@ -51,18 +51,21 @@ func nextPodStatus(pod *corev1.Pod) corev1.PodStatus {
 	case pod.DeletionTimestamp != nil:
 		return exited(pod, exitCodeTerminated)
 	case chosen == OutcomeImagePullBackOff:
-		return waiting(pod, corev1.PodPending, chosen, fmt.Sprintf("Back-off pulling image %q (stand-in)", pod.Spec.Containers[0].Image))
+		message := fmt.Sprintf("Back-off pulling image %q (stand-in)", pod.Spec.Containers[0].Image)
+		return waiting(pod, corev1.PodPending, chosen, message)
 	case chosen == OutcomeCrashLoopBackOff:
 		return waiting(pod, corev1.PodRunning, chosen, "back-off restarting failed container (stand-in)")
 	case err == nil && pod.Spec.RestartPolicy != corev1.RestartPolicyAlways:
 		return exited(pod, int32(exitCode))
 	default:
-		return podStatus(pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: pod.CreationTimestamp}})
+		running := &corev1.ContainerStateRunning{StartedAt: pod.CreationTimestamp}
+		return podStatus(pod, corev1.PodRunning, corev1.ContainerState{Running: running})
 	}
 }
 
 func waiting(pod *corev1.Pod, phase corev1.PodPhase, reason, message string) corev1.PodStatus {
-	return podStatus(pod, phase, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}})
+	state := &corev1.ContainerStateWaiting{Reason: reason, Message: message}
+	return podStatus(pod, phase, corev1.ContainerState{Waiting: state})
 }
 
 func exited(pod *corev1.Pod, code int32) corev1.PodStatus {

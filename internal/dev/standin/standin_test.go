@@ -45,7 +45,8 @@ func eventuallyReads(t *testing.T, object client.Object, want string, read func(
 func TestAppOperatorAndConfigController(t *testing.T) {
 	const app = `{apiVersion: application.giantswarm.io/v1alpha1, kind: App,
   spec: {catalog: c, name: a, namespace: x, kubeConfig: {inCluster: true}, version: %s}}`
-	const config = `{apiVersion: core.giantswarm.io/v1alpha1, kind: Config, spec: {app: {catalog: c, name: a, version: 1.0.0}}}`
+	const config = `{apiVersion: core.giantswarm.io/v1alpha1, kind: Config,
+  spec: {app: {catalog: c, name: a, version: 1.0.0}}}`
 	cases := []struct{ name, manifest, field, want string }{
 		{"deploys", fmt.Sprintf(app, "1.0.0"), "status.release.status", "deployed"},
 		{"fails", fmt.Sprintf(app, "1.0.0"+standin.SuffixFails), "status.release.reason", standin.FailureText},
@@ -78,7 +79,9 @@ func TestAppOperatorAndConfigController(t *testing.T) {
 func podTemplate(policy corev1.RestartPolicy, env ...corev1.EnvVar) corev1.PodTemplateSpec {
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": "test"}},
-		Spec:       corev1.PodSpec{RestartPolicy: policy, Containers: []corev1.Container{{Name: "main", Image: "example/main", Env: env}}},
+		Spec: corev1.PodSpec{
+			RestartPolicy: policy, Containers: []corev1.Container{{Name: "main", Image: "example/main", Env: env}},
+		},
 	}
 }
 
@@ -88,7 +91,9 @@ func TestKubeletServesTheRealControllers(t *testing.T) {
 	meta := metav1.ObjectMeta{Namespace: env.Namespace(t), Name: "test"}
 	service := podTemplate(corev1.RestartPolicyAlways)
 	selector := &metav1.LabelSelector{MatchLabels: service.Labels}
-	deployment := &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: new(int32(2)), Selector: selector, Template: service}}
+	deployment := &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
+		Replicas: new(int32(2)), Selector: selector, Template: service,
+	}}
 	daemons := &appsv1.DaemonSet{ObjectMeta: meta, Spec: appsv1.DaemonSetSpec{Selector: selector, Template: service}}
 	job := &batchv1.Job{ObjectMeta: meta, Spec: batchv1.JobSpec{Template: podTemplate(corev1.RestartPolicyNever)}}
 	all := []client.Object{deployment, daemons, job}
@@ -104,7 +109,8 @@ func TestKubeletServesTheRealControllers(t *testing.T) {
 	}
 	clustertest.Eventually(t, func() error {
 		var pods corev1.PodList
-		if err := env.Client.List(t.Context(), &pods, client.InNamespace(meta.Namespace)); err != nil || len(pods.Items) > 0 {
+		err := env.Client.List(t.Context(), &pods, client.InNamespace(meta.Namespace))
+		if err != nil || len(pods.Items) > 0 {
 			return fmt.Errorf("%d pods are left (%w)", len(pods.Items), err)
 		}
 		return nil
@@ -133,9 +139,10 @@ func TestKubeletOutcomes(t *testing.T) {
 		standin.OutcomeImagePullBackOff: "Pending ImagePullBackOff",
 		standin.OutcomeCrashLoopBackOff: "Running CrashLoopBackOff",
 	} {
+		variable := corev1.EnvVar{Name: standin.OutcomeVariable, Value: outcome}
 		pod := &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "pod-"},
-			Spec:       podTemplate(corev1.RestartPolicyNever, corev1.EnvVar{Name: standin.OutcomeVariable, Value: outcome}).Spec,
+			Spec:       podTemplate(corev1.RestartPolicyNever, variable).Spec,
 		}
 		// The namespace's default ServiceAccount takes a moment.
 		clustertest.Eventually(t, func() error { return env.Client.Create(t.Context(), pod) })

@@ -32,9 +32,9 @@ type Set struct {
 	ControllerManager string
 }
 
-// source is one way to get the programs.
-type source struct {
-	// folder is its place in the cache. The name changes with the versions.
+// installer is one way to get the programs.
+type installer struct {
+	// folder is its folder in the cache. The name changes with the versions.
 	folder string
 	// install puts the programs into dir/bin.
 	install func(ctx context.Context, dir string, progress io.Writer) error
@@ -43,7 +43,7 @@ type source struct {
 // Get returns the programs in KUBEBUILDER_ASSETS or on PATH. Failing that it installs them in the
 // user's cache: from conda-forge, or else built from Go modules. Any number of processes may ask at once.
 func Get(ctx context.Context, progress io.Writer) (Set, error) {
-	// The empty folder stands for PATH.
+	// An empty dir means PATH.
 	for _, dir := range []string{os.Getenv("KUBEBUILDER_ASSETS"), ""} {
 		if set, ok := find(dir); ok {
 			return set, nil
@@ -53,42 +53,44 @@ func Get(ctx context.Context, progress io.Writer) (Set, error) {
 	if err != nil {
 		return Set{}, fmt.Errorf("finding a place for the control plane: %w", err)
 	}
-	return getCached(ctx, filepath.Join(cache, "release-operator", "control-plane"), []source{condaForge(), goModules()}, progress)
+	cache = filepath.Join(cache, "release-operator", "control-plane")
+	return getCached(ctx, cache, []installer{condaForge, goModules}, progress)
 }
 
-func getCached(ctx context.Context, cache string, sources []source, progress io.Writer) (Set, error) {
+func getCached(ctx context.Context, cache string, installers []installer, progress io.Writer) (Set, error) {
 	unlock, err := lock(ctx, cache, progress)
 	if err != nil {
 		return Set{}, microerror.Mask(err)
 	}
 	defer unlock()
 
-	for _, s := range sources {
-		dir := filepath.Join(cache, s.folder)
+	for _, i := range installers {
+		dir := filepath.Join(cache, i.folder)
 		_, err := os.Stat(filepath.Join(dir, completeFile))
 		if set, ok := find(filepath.Join(dir, "bin")); ok && err == nil {
 			return set, nil
 		}
 	}
 
-	say(progress, "%s, %s and %s are not all on PATH or in KUBEBUILDER_ASSETS. Getting them, once, into %s", etcd, apiServer, controllerManager, cache)
+	logf(progress, "%s, %s and %s are not all on PATH or in KUBEBUILDER_ASSETS. Getting them, once, into %s",
+		etcd, apiServer, controllerManager, cache)
 	var failures []error
-	for _, s := range sources {
-		set, err := install(ctx, s, filepath.Join(cache, s.folder), progress)
+	for _, i := range installers {
+		set, err := install(ctx, i, filepath.Join(cache, i.folder), progress)
 		if err == nil || ctx.Err() != nil {
 			return set, microerror.Mask(ctx.Err())
 		}
-		say(progress, "%v", err)
+		logf(progress, "%v", err)
 		failures = append(failures, err)
 	}
 	return Set{}, fmt.Errorf("found no way to get a control plane:\n%w", errors.Join(failures...))
 }
 
-func install(ctx context.Context, s source, dir string, progress io.Writer) (Set, error) {
+func install(ctx context.Context, i installer, dir string, progress io.Writer) (Set, error) {
 	if err := os.RemoveAll(dir); err != nil {
 		return Set{}, microerror.Mask(err)
 	}
-	if err := s.install(ctx, dir, progress); err != nil {
+	if err := i.install(ctx, dir, progress); err != nil {
 		return Set{}, microerror.Mask(err)
 	}
 	set, ok := find(filepath.Join(dir, "bin"))
@@ -104,7 +106,9 @@ func lock(ctx context.Context, cache string, progress io.Writer) (unlock func(),
 	}
 	file := flock.New(filepath.Join(cache, "lock"))
 	// A process that only looks into the cache holds the lock for a moment; that is not worth a message.
-	notice := time.AfterFunc(10*lockRetry, func() { say(progress, "Waiting for another process that is getting the control plane") })
+	notice := time.AfterFunc(10*lockRetry, func() {
+		logf(progress, "Waiting for another process that is getting the control plane")
+	})
 	defer notice.Stop()
 	if _, err := file.TryLockContext(ctx, lockRetry); err != nil {
 		return nil, microerror.Mask(err)
@@ -112,21 +116,21 @@ func lock(ctx context.Context, cache string, progress io.Writer) (unlock func(),
 	return func() { _ = file.Unlock() }, nil
 }
 
-// find takes all three programs from one place, so that their versions fit.
+// find returns the programs in dir, if all three are there. Mixing folders could mix versions.
 func find(dir string) (Set, bool) {
 	var set Set
-	for name, path := range map[string]*string{etcd: &set.Etcd, apiServer: &set.APIServer, controllerManager: &set.ControllerManager} {
-		found, err := exec.LookPath(filepath.Join(dir, name))
-		if err != nil {
+	paths := map[string]*string{etcd: &set.Etcd, apiServer: &set.APIServer, controllerManager: &set.ControllerManager}
+	for name, path := range paths {
+		found, lookErr := exec.LookPath(filepath.Join(dir, name))
+		absolute, err := filepath.Abs(found)
+		if lookErr != nil || err != nil {
 			return Set{}, false
 		}
-		if *path, err = filepath.Abs(found); err != nil {
-			return Set{}, false
-		}
+		*path = absolute
 	}
 	return set, true
 }
 
-func say(progress io.Writer, format string, args ...any) {
+func logf(progress io.Writer, format string, args ...any) {
 	_, _ = fmt.Fprintf(progress, format+"\n", args...)
 }

@@ -20,9 +20,9 @@ func writePrograms(dir string, names ...string) error {
 	return err
 }
 
-// countingSource writes the programs and then returns err, as an interrupted installation might.
-func countingSource(folder string, calls *atomic.Int32, err error) source {
-	return source{folder: folder, install: func(_ context.Context, dir string, _ io.Writer) error {
+// countingInstaller writes the programs and then returns err, as an interrupted installation might.
+func countingInstaller(folder string, calls *atomic.Int32, err error) installer {
+	return installer{folder: folder, install: func(_ context.Context, dir string, _ io.Writer) error {
 		calls.Add(1)
 		return errors.Join(writePrograms(filepath.Join(dir, "bin"), etcd, apiServer, controllerManager), err)
 	}}
@@ -47,14 +47,16 @@ func TestTakesAWholeSetFromAssetsOrElseFromPath(t *testing.T) {
 	}
 }
 
-func TestManyCallersInstallOnceAndSkipASourceThatFailed(t *testing.T) {
+func TestManyCallersInstallOnceAndSkipAnInstallerThatFailed(t *testing.T) {
 	cache := t.TempDir()
 	var broken, working atomic.Int32
-	sources := []source{countingSource("broken", &broken, errors.New("interrupted")), countingSource("working", &working, nil)}
+	installers := []installer{
+		countingInstaller("broken", &broken, errors.New("interrupted")), countingInstaller("working", &working, nil),
+	}
 	var callers sync.WaitGroup
 	for range 4 {
 		callers.Go(func() {
-			set, err := getCached(t.Context(), cache, sources, io.Discard)
+			set, err := getCached(t.Context(), cache, installers, io.Discard)
 			if want := filepath.Join(cache, "working", "bin", etcd); err != nil || set.Etcd != want {
 				t.Errorf("got %v, %v; want %s", set, err, want)
 			}
@@ -62,13 +64,13 @@ func TestManyCallersInstallOnceAndSkipASourceThatFailed(t *testing.T) {
 	}
 	callers.Wait()
 	if broken.Load() != 1 || working.Load() != 1 {
-		t.Errorf("the sources ran %d and %d times, want once each", broken.Load(), working.Load())
+		t.Errorf("the installers ran %d and %d times, want once each", broken.Load(), working.Load())
 	}
 }
 
 func TestNamesEveryWayThatFailed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	_, err := getCached(t.Context(), t.TempDir(), []source{condaForge(), goModules()}, io.Discard)
+	_, err := getCached(t.Context(), t.TempDir(), []installer{condaForge, goModules}, io.Discard)
 	for _, want := range []string{"neither micromamba nor conda", "go is not installed"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want it to say %q", err, want)

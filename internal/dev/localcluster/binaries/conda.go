@@ -13,19 +13,17 @@ const (
 	condaEtcd       = "3.4.16"
 )
 
-func condaForge() source {
-	return source{folder: "conda-forge-" + condaKubernetes + "-" + condaEtcd, install: installFromCondaForge}
-}
+var condaForge = installer{folder: "conda-forge-" + condaKubernetes + "-" + condaEtcd, install: installFromCondaForge}
 
 func installFromCondaForge(ctx context.Context, dir string, progress io.Writer) error {
 	for _, name := range []string{"micromamba", "conda"} {
-		installer, err := exec.LookPath(name)
+		program, err := exec.LookPath(name)
 		if err != nil {
 			continue
 		}
-		say(progress, "Installing Kubernetes %s and etcd %s from conda-forge with %s", condaKubernetes, condaEtcd, name)
-		cmd := exec.CommandContext(ctx, installer, "create", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge",
-			"kubernetes-server="+condaKubernetes, "etcd="+condaEtcd)
+		logf(progress, "Installing Kubernetes %s and etcd %s from conda-forge with %s", condaKubernetes, condaEtcd, name)
+		cmd := exec.CommandContext(ctx, program, "create", "--yes", "--prefix", dir, "--override-channels",
+			"--channel", "conda-forge", "kubernetes-server="+condaKubernetes, "etcd="+condaEtcd)
 		cmd.Stdout, cmd.Stderr = progress, progress
 		if err := cmd.Run(); err != nil {
 			return fmt.Errorf("conda-forge: %s failed: %w", name, err)

@@ -26,10 +26,7 @@ var (
 
 const packagesPerReport = 100
 
-func goModules() source {
-	digest := sha256.Sum256(goMod)
-	return source{folder: fmt.Sprintf("go-%x", digest[:4]), install: buildFromGoModules}
-}
+var goModules = installer{folder: fmt.Sprintf("go-%.4x", sha256.Sum256(goMod)), install: buildFromGoModules}
 
 func buildFromGoModules(ctx context.Context, dir string, progress io.Writer) error {
 	if _, err := exec.LookPath("go"); err != nil {
@@ -43,7 +40,8 @@ func buildFromGoModules(ctx context.Context, dir string, progress io.Writer) err
 		return microerror.Mask(err)
 	}
 
-	say(progress, "Building the control plane from Go modules. That takes several minutes; with micromamba or conda installed it takes seconds")
+	logf(progress, "Building the control plane from Go modules. That takes several minutes; "+
+		"with micromamba or conda installed it takes seconds")
 	version, err := runGo(ctx, dir, progress, "list", "-m", "-f", "{{.Version}}", "k8s.io/kubernetes")
 	if err != nil {
 		return microerror.Mask(err)
@@ -58,10 +56,11 @@ func buildFromGoModules(ctx context.Context, dir string, progress io.Writer) err
 		{apiServer, "k8s.io/kubernetes/cmd/" + apiServer},
 		{controllerManager, "k8s.io/kubernetes/cmd/" + controllerManager},
 	} {
-		say(progress, "  building %s", program.name)
+		logf(progress, "  building %s", program.name)
 		// Without its version, the API server calls itself v0.0.0, and charts that ask for a kubeVersion refuse it.
 		flags := "-ldflags=-s -w -X k8s.io/component-base/version.gitVersion=" + version
-		if _, err := runGo(ctx, dir, counter, "build", "-v", "-buildvcs=false", flags, "-o", filepath.Join("bin", program.name), program.main); err != nil {
+		args := []string{"build", "-v", "-buildvcs=false", flags, "-o", filepath.Join("bin", program.name), program.main}
+		if _, err := runGo(ctx, dir, counter, args...); err != nil {
 			return microerror.Mask(err)
 		}
 	}
@@ -90,9 +89,12 @@ func (c *packageCounter) Write(chunk []byte) (int, error) {
 	c.unfinished = lines[len(lines)-1]
 	for _, line := range lines[:len(lines)-1] {
 		if bytes.ContainsRune(line, ' ') {
-			say(c.progress, "%s", line)
-		} else if c.compiled++; c.compiled%packagesPerReport == 0 {
-			say(c.progress, "  compiled %d of at most %d packages", c.compiled, c.total)
+			logf(c.progress, "%s", line)
+			continue
+		}
+		c.compiled++
+		if c.compiled%packagesPerReport == 0 {
+			logf(c.progress, "  compiled %d of at most %d packages", c.compiled, c.total)
 		}
 	}
 	return len(chunk), nil

@@ -15,20 +15,20 @@ import (
 	"github.com/release-operator/release-operator/internal/buildinfo"
 )
 
-// exitFinding is how a command says that its answer needs attention. It has still answered.
+// exitFinding is the exit code of a command that worked, and found something that needs attention.
 const exitFinding = 1
 
 var plainWord = regexp.MustCompile(`^[\w./-]+$`)
 
 func (d *demo) heading(text string) { fmt.Fprintf(d.Out, "\n== %s\n", text) }
 
-func (d *demo) say(format string, args ...any) { fmt.Fprintf(d.Out, "   "+format+"\n", args...) }
+func (d *demo) printf(format string, args ...any) { fmt.Fprintf(d.Out, "   "+format+"\n", args...) }
 
-// ask runs one of our commands and shows it with its answer.
-func (d *demo) ask(ctx context.Context, args ...string) error {
+// showCommand runs a release-operator command, and prints it with its output.
+func (d *demo) showCommand(ctx context.Context, args ...string) error {
 	answer, err := d.command(ctx, args...).CombinedOutput()
 	fmt.Fprintln(d.Out)
-	d.say("$ %s %s", buildinfo.Name, strings.Join(args, " "))
+	d.printf("$ %s %s", buildinfo.Name, strings.Join(args, " "))
 	for line := range strings.Lines(string(answer)) {
 		fmt.Fprint(d.Out, "   ", line)
 	}
@@ -38,18 +38,18 @@ func (d *demo) ask(ctx context.Context, args ...string) error {
 	return microerror.Mask(err)
 }
 
-// program is how to call release-operator from another terminal.
+// program returns the name or path that runs release-operator from another terminal.
 func (d *demo) program() string {
 	onPath, _ := exec.LookPath(filepath.Base(d.Executable))
 	found, foundErr := os.Stat(onPath)
 	running, runningErr := os.Stat(d.Executable)
 	if foundErr == nil && runningErr == nil && os.SameFile(found, running) {
-		return shellWord(filepath.Base(d.Executable))
+		return shellQuote(filepath.Base(d.Executable))
 	}
-	return shellWord(d.Executable)
+	return shellQuote(d.Executable)
 }
 
-func shellWord(text string) string {
+func shellQuote(text string) string {
 	if plainWord.MatchString(text) {
 		return text
 	}

@@ -17,9 +17,9 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-// rollOut applies an example release and tells each step in its status, until it is ready.
-func (d *demo) rollOut(ctx context.Context, name string) error {
-	// Watching from before the release exists misses no step.
+// deployRelease creates an example release, and prints its progress until it is ready.
+func (d *demo) deployRelease(ctx context.Context, name string) error {
+	// Start the watch before creating the release, so that no status is missed.
 	changes, err := d.watchRelease(ctx, name)
 	if err != nil {
 		return microerror.Mask(err)
@@ -29,17 +29,17 @@ func (d *demo) rollOut(ctx context.Context, name string) error {
 		return microerror.Mask(err)
 	}
 
-	told := map[string]bool{}
+	printed := map[string]bool{}
 	state := "it has no status"
 	for change := range changes.ResultChan() {
 		release, ok := change.Object.(*v1alpha1.Release)
 		if !ok {
 			return fmt.Errorf("watching %s, where %s: %w", name, state, apierrors.FromObject(change.Object))
 		}
-		for _, step := range steps(release) {
-			if !told[step] {
-				told[step] = true
-				d.say("%s", step)
+		for _, line := range statusLines(release) {
+			if !printed[line] {
+				printed[line] = true
+				d.printf("%s", line)
 			}
 		}
 		if release.Status.Ready {
@@ -52,18 +52,19 @@ func (d *demo) rollOut(ctx context.Context, name string) error {
 	return fmt.Errorf("%s did not turn ready: %s", name, state)
 }
 
-// watchRelease starts from a list: on etcd 3.4, a watch without a resource version can time out.
+// watchRelease watches from a list's resource version, because on etcd 3.4 a watch without one can time out.
 func (d *demo) watchRelease(ctx context.Context, name string) (watch.Interface, error) {
 	var releases v1alpha1.ReleaseList
 	byName := client.MatchingFields{"metadata.name": name}
 	if err := d.admin.List(ctx, &releases, byName); err != nil {
 		return nil, microerror.Mask(err)
 	}
-	return d.admin.Watch(ctx, &releases, byName, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: releases.ResourceVersion}})
+	from := &metav1.ListOptions{ResourceVersion: releases.ResourceVersion}
+	return d.admin.Watch(ctx, &releases, byName, &client.ListOptions{Raw: from})
 }
 
-// steps are the things in a status that are worth a line.
-func steps(release *v1alpha1.Release) []string {
+// statusLines returns the parts of a release's status that the demo prints.
+func statusLines(release *v1alpha1.Release) []string {
 	var lines []string
 	for _, c := range release.Status.Components {
 		switch {
@@ -92,7 +93,7 @@ func (d *demo) showGates(ctx context.Context) error {
 	for _, gate := range gates.Items {
 		results = append(results, fmt.Sprintf("%s %s", gate.Spec.Job, gate.Status.Phase))
 	}
-	d.say("Gates: %s", strings.Join(results, ", "))
+	d.printf("Gates: %s", strings.Join(results, ", "))
 	return nil
 }
 
@@ -100,7 +101,7 @@ func (d *demo) showGates(ctx context.Context) error {
 func (d *demo) showPods(ctx context.Context, helmReleases ...string) error {
 	const instanceLabel = "app.kubernetes.io/instance"
 	var names []string
-	err := await(ctx, func() (string, error) {
+	err := await(ctx, func(ctx context.Context) (string, error) {
 		var pods corev1.PodList
 		err := d.admin.List(ctx, &pods, client.InNamespace(operatorNamespace), client.HasLabels{instanceLabel})
 		var running []string
@@ -110,13 +111,14 @@ func (d *demo) showPods(ctx context.Context, helmReleases ...string) error {
 				names, running = append(names, pod.Name), append(running, pod.Labels[instanceLabel])
 			}
 		}
-		if running = slices.Compact(running); !slices.Equal(running, helmReleases) {
+		running = slices.Compact(running)
+		if !slices.Equal(running, helmReleases) {
 			return fmt.Sprintf("pods run for %v, and should for %v", running, helmReleases), err
 		}
 		return "", err
 	})
 	if err == nil {
-		d.say("Pods: %s", strings.Join(names, ", "))
+		d.printf("Pods: %s", strings.Join(names, ", "))
 	}
 	return microerror.Mask(err)
 }

@@ -1,0 +1,130 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/giantswarm/microerror"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/examples"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+)
+
+// upgradeScenario takes the examples through the life of a release, with the helm back end.
+func (d *demo) upgradeScenario() scenario {
+	return scenario{
+		delivery: "{backend: helm, catalogs: {examples: " + chartsPlaceholder + "}}",
+		steps: []step{
+			{"A release turns ready, in dependency order", d.firstRelease},
+			{"A new release passes its gates, and runs beside the old one", d.newReleases},
+			{"A job checks each cluster that is still on the old release", d.checkClusters},
+			{"The cluster upgrades", d.upgrade},
+			{"What no release needs is collected", d.collect},
+		},
+		suggestions: []string{
+			"kubectl get releases",
+			"helm list -n " + operatorNamespace,
+			d.program() + " why api-2.0.0",
+			d.program() + " diff v1.0.0 v2.1.0",
+			"kubectl -n " + operatorNamespace + " delete deployment api-2-0-0   # it is put back",
+			"kubectl -n " + tenantNamespace + " label --overwrite cluster production " +
+				standin.ReleaseLabel + "=1.0.0   # api-1.0.0 returns",
+		},
+	}
+}
+
+func (d *demo) firstRelease(ctx context.Context) error {
+	d.printf("The cluster \"production\" is on v1.0.0, which lists two Helm charts: api depends on store.")
+	if err := d.admin.Create(ctx, standin.Cluster(tenantNamespace, "production", "1.0.0")); err != nil {
+		return microerror.Mask(err)
+	}
+	return d.deployRelease(ctx, "v1.0.0")
+}
+
+func (d *demo) newReleases(ctx context.Context) error {
+	d.printf("v2.0.0 shares the store. It runs a migration before its new api starts, and a smoke test after.")
+	if err := d.deployRelease(ctx, "v2.0.0"); err != nil {
+		return microerror.Mask(err)
+	}
+	if err := d.showGates(ctx); err != nil {
+		return microerror.Mask(err)
+	}
+	d.printf("v2.1.0 lists the same components, so nothing more is installed. \"staging\" is on it.")
+	var release v1alpha1.Release
+	if err := errors.Join(
+		d.admin.Create(ctx, standin.Cluster(tenantNamespace, "staging", "2.1.0")),
+		d.createExample(ctx, "releases/v2.1.0.yaml", &release),
+	); err != nil {
+		return microerror.Mask(err)
+	}
+	serving := func() bool { return release.Status.Ready && release.Status.InUse }
+	if err := d.awaitObject(ctx, "v2.1.0", &release, "ready and in use", serving); err != nil {
+		return microerror.Mask(err)
+	}
+	return d.showPods(ctx, "api-1-0-0", "api-2-0-0", "store-1-0-0")
+}
+
+func (d *demo) checkClusters(ctx context.Context) error {
+	var batch v1alpha1.ReleaseBatch
+	if err := d.createExample(ctx, "upgrade-check.yaml", &batch); err != nil {
+		return microerror.Mask(err)
+	}
+	succeeded := func() bool { return batch.Status.Phase == v1alpha1.PhaseSucceeded }
+	if err := d.awaitObject(ctx, batch.Name, &batch, "Succeeded", succeeded); err != nil {
+		return microerror.Mask(err)
+	}
+	for _, run := range batch.Status.Runs {
+		d.printf("ReleaseBatch %s, run %s: %s", batch.Name, run.Name, run.Phase)
+	}
+	d.printf("v1.0.0 is deprecated, but its api keeps running while a cluster needs it:")
+	return d.showCommand(ctx, "why", "api-1.0.0")
+}
+
+func (d *demo) upgrade(ctx context.Context) error {
+	if err := d.admin.Patch(ctx, standin.Cluster(tenantNamespace, "production", "2.0.0"), client.Merge); err != nil {
+		return microerror.Mask(err)
+	}
+	d.printf("\"production\" moves to v2.0.0. It holds v1.0.0 a little longer: %s here, 10m by default.", shortWait)
+	var release v1alpha1.Release
+	unused := func() bool { return !release.Status.InUse }
+	if err := d.awaitObject(ctx, "v1.0.0", &release, "unused", unused); err != nil {
+		return microerror.Mask(err)
+	}
+	d.printf("v1.0.0 is no longer in use")
+	return nil
+}
+
+func (d *demo) collect(ctx context.Context) error {
+	d.printf("api-1.0.0 is uninstalled after its grace: %s here, 10m by default. The store stays, for v2.0.0.",
+		shortWait)
+	if err := d.showPods(ctx, "api-2-0-0", "store-1-0-0"); err != nil {
+		return microerror.Mask(err)
+	}
+	return d.showCommand(ctx, "status")
+}
+
+// awaitObject reads the named cluster-scoped object into object, until it has reached that state.
+func (d *demo) awaitObject(ctx context.Context, name string, object client.Object, state string, is func() bool) error {
+	return await(ctx, func(ctx context.Context) (string, error) {
+		if err := d.admin.Get(ctx, client.ObjectKey{Name: name}, object); err != nil || !is() {
+			return name + " is not " + state, err
+		}
+		return "", nil
+	})
+}
+
+// createExample reads one of the embedded examples into object, and creates it.
+func (d *demo) createExample(ctx context.Context, path string, object client.Object) error {
+	content, err := examples.Files.ReadFile(path)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	if err := yaml.UnmarshalStrict(content, object); err != nil {
+		return fmt.Errorf("examples/%s: %w", path, err)
+	}
+	return microerror.Mask(d.admin.Create(ctx, object))
+}

@@ -1,0 +1,110 @@
+package standin
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/dynamic/dynamicinformer"
+	"k8s.io/client-go/rest"
+)
+
+// Suffixes of a chart version, as in 1.0.0-fails, that choose what AppOperator and HelmController report.
+const (
+	SuffixFails = "-fails"
+	SuffixHangs = "-hangs"
+)
+
+// The messages that AppOperator and HelmController give for a chart that fails.
+const (
+	FailureText     = "the stand-in for app-operator was told to fail this chart"
+	HelmFailureText = "the stand-in for helm-controller was told to fail this chart"
+)
+
+type jsonObject = map[string]any
+
+// AppOperator stands in for app-operator: it reports each App as deployed. It writes once for each chart version,
+// so a status that a test sets later stays.
+func AppOperator(ctx context.Context, config *rest.Config) error {
+	apps := schema.GroupVersionResource{Group: "application.giantswarm.io", Version: "v1alpha1", Resource: "apps"}
+	return reportStatus(ctx, config, apps, func(app *unstructured.Unstructured) jsonObject {
+		version, _, _ := unstructured.NestedString(app.Object, "spec", "version")
+		if reported, _, _ := unstructured.NestedString(app.Object, "status", "version"); reported == version {
+			return nil
+		}
+		release := jsonObject{"status": "deployed", "reason": ""}
+		switch {
+		case strings.HasSuffix(version, SuffixFails):
+			release["status"], release["reason"] = "failed", FailureText
+		case strings.HasSuffix(version, SuffixHangs):
+			release["status"] = "pending-install"
+		}
+		return jsonObject{"appVersion": version, "version": version, "release": release}
+	})
+}
+
+// ConfigController stands in for config-controller: it answers each Config with references to a ConfigMap and a
+// Secret named <config>-stand-in, and creates neither.
+func ConfigController(ctx context.Context, config *rest.Config) error {
+	configs := schema.GroupVersionResource{Group: "core.giantswarm.io", Version: "v1alpha1", Resource: "configs"}
+	return reportStatus(ctx, config, configs, func(object *unstructured.Unstructured) jsonObject {
+		app, _, _ := unstructured.NestedStringMap(object.Object, "spec", "app")
+		if reported, _, _ := unstructured.NestedStringMap(object.Object, "status", "app"); maps.Equal(reported, app) {
+			return nil
+		}
+		generated := jsonObject{"name": object.GetName() + "-stand-in", "namespace": object.GetNamespace()}
+		return jsonObject{"app": app, "config": jsonObject{"configMapRef": generated, "secretRef": generated}}
+	})
+}
+
+// HelmController stands in for Flux's helm-controller: it reports each HelmRelease as ready, once for each generation.
+func HelmController(ctx context.Context, config *rest.Config) error {
+	releases := schema.GroupVersionResource{Group: "helm.toolkit.fluxcd.io", Version: "v2", Resource: "helmreleases"}
+	return reportStatus(ctx, config, releases, func(release *unstructured.Unstructured) jsonObject {
+		generation := release.GetGeneration()
+		if seen, _, _ := unstructured.NestedInt64(release.Object, "status", "observedGeneration"); seen == generation {
+			return nil
+		}
+		ready := metav1.Condition{Type: "Ready", ObservedGeneration: generation, LastTransitionTime: metav1.Now()}
+		switch version, _, _ := unstructured.NestedString(release.Object, "spec", "chart", "spec", "version"); {
+		case strings.HasSuffix(version, SuffixFails):
+			ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "InstallFailed", HelmFailureText
+		case strings.HasSuffix(version, SuffixHangs):
+			ready.Status, ready.Reason = metav1.ConditionUnknown, "Progressing"
+		default:
+			ready.Status, ready.Reason = metav1.ConditionTrue, "InstallSucceeded"
+		}
+		return jsonObject{"observedGeneration": generation, "conditions": []metav1.Condition{ready}}
+	})
+}
+
+// reportStatus patches the status that next returns into each object of a resource. If next returns nil, it does not.
+func reportStatus(ctx context.Context, config *rest.Config, resource schema.GroupVersionResource,
+	next func(*unstructured.Unstructured) jsonObject) error {
+	client, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	informer := dynamicinformer.NewFilteredDynamicInformer(client, resource, metav1.NamespaceAll, 0, nil, nil)
+	return reconcile(ctx, informer.Informer(), func(ctx context.Context, object *unstructured.Unstructured) error {
+		status := next(object)
+		if status == nil {
+			return nil
+		}
+		precondition := jsonObject{"resourceVersion": object.GetResourceVersion()}
+		patch, err := json.Marshal(jsonObject{"metadata": precondition, "status": status})
+		if err != nil {
+			return microerror.Mask(err)
+		}
+		_, err = client.Resource(resource).Namespace(object.GetNamespace()).Patch(ctx, object.GetName(),
+			types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager}, "status")
+		return err
+	})
+}

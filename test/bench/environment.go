@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/kube/crds"
+)
+
+const (
+	operatorNamespace = "giantswarm"
+	writers           = 16
+	pollInterval      = 20 * time.Millisecond
+
+	// During a CRD's first five seconds, the API server delays each create by two seconds.
+	crdSettling = 6 * time.Second
+)
+
+// environment is a fresh cluster for one measurement.
+type environment struct {
+	*localcluster.Cluster
+	admin client.Client
+	// cache is fed by watches, so reading it costs the API server nothing.
+	cache cache.Cache
+	// user is the identity that the measured program runs as.
+	user localcluster.Identity
+	// clusterKind has the version of Cluster that the API server prefers.
+	clusterKind *meta.RESTMapping
+	timeout     time.Duration
+	group       *errgroup.Group
+}
+
+type workload func(context.Context, *environment) (cost, error)
+
+// measure calls run with a fresh cluster, which it removes afterwards. It returns the cost that run measured.
+func (b *bench) measure(ctx context.Context, controllers []string, run workload) (spent cost, err error) {
+	definitions, err := b.definitions()
+	if err != nil {
+		return cost{}, microerror.Mask(err)
+	}
+	options := localcluster.Options{CRDs: definitions, Controllers: controllers, Progress: b.progress}
+	cluster, err := localcluster.Start(ctx, options)
+	if err != nil {
+		return cost{}, microerror.Mask(err)
+	}
+	defer cluster.Stop()
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	env := &environment{Cluster: cluster, timeout: b.timeout}
+	env.group, ctx = errgroup.WithContext(ctx)
+	env.group.Go(func() (err error) {
+		defer cancel()
+		if err := env.prepare(ctx); err != nil {
+			return microerror.Mask(err)
+		}
+		spent, err = run(ctx, env)
+		return err
+	})
+	err = env.group.Wait()
+	return spent, err
+}
+
+func (b *bench) definitions() ([][]byte, error) {
+	if b.data == "" {
+		return [][]byte{crds.All(), standin.AppCRD, standin.ConfigCRD, standin.ClusterCRD}, nil
+	}
+	definitions := [][]byte{crds.All()}
+	for _, name := range []string{"app", "config", b.clusterCRD} {
+		definition, err := os.ReadFile(filepath.Join(b.data, "crds", name+".yaml"))
+		if err != nil {
+			return nil, microerror.Mask(err)
+		}
+		definitions = append(definitions, definition)
+	}
+	return definitions, nil
+}
+
+func (env *environment) prepare(ctx context.Context) (err error) {
+	if env.user, err = env.User("measured", localcluster.GroupAdmins); err != nil {
+		return microerror.Mask(err)
+	}
+	if env.admin, err = env.Admin().Client(); err != nil {
+		return microerror.Mask(err)
+	}
+	kind := standin.Cluster("", "", "").GroupVersionKind().GroupKind()
+	if env.clusterKind, err = env.admin.RESTMapper().RESTMapping(kind); err != nil {
+		return microerror.Mask(err)
+	}
+	options := cache.Options{Scheme: env.admin.Scheme(), DefaultUnsafeDisableDeepCopy: new(true)}
+	if env.cache, err = cache.New(env.Config(), options); err != nil {
+		return microerror.Mask(err)
+	}
+	env.group.Go(func() error { return env.cache.Start(ctx) })
+	return errors.Join(env.admin.Create(ctx, namespace(operatorNamespace)), pause(ctx, crdSettling))
+}
+
+func (env *environment) runStandIns(ctx context.Context, standIns ...standin.StandIn) {
+	env.group.Go(func() error { return standin.Run(ctx, env.Config(), standIns...) })
+}
+
+// inParallel calls write for 0 to count-1, from a fixed number of writers.
+func inParallel(count int, write func(i int) error) error {
+	var group errgroup.Group
+	group.SetLimit(writers)
+	for i := range count {
+		group.Go(func() error { return write(i) })
+	}
+	return group.Wait()
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
+
+func namespace(name string) *corev1.Namespace {
+	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
+}
+
+// timeRequests returns how long work takes, and the requests that the measured user makes meanwhile.
+func (env *environment) timeRequests(work func() error) (cost, error) {
+	recorder, err := env.Record(env.user)
+	if err != nil {
+		return cost{}, microerror.Mask(err)
+	}
+	started := time.Now()
+	workErr := work()
+	elapsed := time.Since(started)
+	requests, err := recorder.Requests()
+	return cost{time: elapsed, requests: requests}, errors.Join(workErr, err)
+}
