@@ -1,13 +1,20 @@
 package v1alpha1
 
-// Condition types. Reconciling and Stalled are present only while true, as kstatus expects.
+// Condition types. Reconciling, Stalled and WriteRefused are present only while true, as kstatus expects.
 const (
-	ConditionReady       = "Ready"
-	ConditionInUse       = "InUse"
-	ConditionHealthy     = "Healthy"
-	ConditionSupported   = "Supported"
-	ConditionReconciling = "Reconciling"
-	ConditionStalled     = "Stalled"
+	ConditionReady        = "Ready"
+	ConditionInUse        = "InUse"
+	ConditionHealthy      = "Healthy"
+	ConditionSupported    = "Supported"
+	ConditionReconciling  = "Reconciling"
+	ConditionStalled      = "Stalled"
+	ConditionWriteRefused = "WriteRefused"
+)
+
+// Reasons of the WriteRefused condition.
+const (
+	ReasonAnnotationRefused = "AnnotationRefused"
+	ReasonStatusTooLarge    = "StatusTooLarge"
 )
 
 // Reasons of the Ready condition and of status.components[].
@@ -45,6 +52,7 @@ const (
 	HolderOperatorVersion  = "OperatorVersion"
 	HolderUpgradeHold      = "UpgradeHold"
 	HolderUpgrading        = "Upgrading"
+	HolderTargetNotReady   = "TargetNotReady"
 	HolderScheduledUpgrade = "ScheduledUpgrade"
 	HolderDrainingPod      = "DrainingPod"
 	HolderUnfinishedBatch  = "UnfinishedBatch"
@@ -74,6 +82,8 @@ const (
 	EventUnneeded         = "Unneeded"
 	EventAwaitingApproval = "AwaitingApproval"
 	EventReleaseMissing   = "ReleaseMissing"
+	EventKept             = "Kept"
+	EventWriteRefused     = "WriteRefused"
 	EventCollected        = "Collected"
 	EventCollectFailed    = "CollectFailed"
 	EventAdopted          = "Adopted"

@@ -11,9 +11,11 @@ const (
 
 // Annotations that users set.
 const (
-	// AnnotationPaused, set to "true", makes the operator leave the object alone.
+	// AnnotationOperatorPaused, set to "true", makes this operator leave the object alone, and no other.
+	AnnotationOperatorPaused = "release-operator.giantswarm.io/paused"
+	// AnnotationPaused means the same to every operator that is built on operatorkit, app-operator included.
 	AnnotationPaused = "operatorkit.giantswarm.io/paused"
-	// AnnotationClusterAPIPaused means the same as AnnotationPaused.
+	// AnnotationClusterAPIPaused also pauses this operator.
 	AnnotationClusterAPIPaused = "cluster.x-k8s.io/paused"
 	// AnnotationReconcileDeprecated, with any value, keeps an unused deprecated Release live.
 	AnnotationReconcileDeprecated = "release-operator.giantswarm.io/reconcile-deprecated"
@@ -23,6 +25,8 @@ const (
 	AnnotationCollect = "release-operator.giantswarm.io/collect"
 	// CollectApproved is the value of AnnotationCollect that approves.
 	CollectApproved = "approved"
+	// AnnotationDetached, set to "true" on a cluster without a release label, ends its hold on the release that it left.
+	AnnotationDetached = "release-operator.giantswarm.io/detached"
 )
 
 // Annotations in which the operator keeps what must outlive a restart or a restore.
@@ -33,7 +37,9 @@ const (
 	AnnotationUnneededSince = "release-operator.giantswarm.io/unneeded-since"
 	// AnnotationAwaitingApproval is "true" on a component's object that was part of too large a removal.
 	AnnotationAwaitingApproval = "release-operator.giantswarm.io/awaiting-approval"
-	// AnnotationUsedBy, on a component's object, names the used releases that list it.
+	// AnnotationKept, on a component's object, says why clusters still need it although no live release asks for it.
+	AnnotationKept = "release-operator.giantswarm.io/kept"
+	// AnnotationUsedBy, on a component's object, names the releases whose clusters use it.
 	AnnotationUsedBy = "release-operator.giantswarm.io/used-by"
 	// AnnotationDependsOn, on a component's object, names the objects that must outlive it.
 	AnnotationDependsOn = "release-operator.giantswarm.io/depends-on"
@@ -45,5 +51,6 @@ const (
 
 // Paused reports whether the annotations pause the object that carries them.
 func Paused(annotations map[string]string) bool {
-	return annotations[AnnotationPaused] == "true" || annotations[AnnotationClusterAPIPaused] == "true"
+	return annotations[AnnotationOperatorPaused] == "true" ||
+		annotations[AnnotationPaused] == "true" || annotations[AnnotationClusterAPIPaused] == "true"
 }

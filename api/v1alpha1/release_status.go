@@ -24,7 +24,7 @@ type ReleaseStatus struct {
 	// +optional
 	ComponentsReady string `json:"componentsReady,omitempty"`
 
-	// Conditions are Ready, InUse, Healthy and Supported, and Reconciling or Stalled while true.
+	// Conditions are Ready, InUse, Healthy and Supported, and Reconciling, Stalled or WriteRefused while true.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
@@ -33,6 +33,10 @@ type ReleaseStatus struct {
 	// Components has an entry for each component that the operator deploys.
 	// +optional
 	Components []ComponentStatus `json:"components,omitempty"`
+
+	// Kept names up to 20 components that run only because this release's clusters may still need them.
+	// +optional
+	Kept []KeptComponent `json:"kept,omitempty"`
 
 	// Usage counts and names what holds the release.
 	// +optional
@@ -57,7 +61,7 @@ type ComponentStatus struct {
 	Name string `json:"name"`
 	// Version is the component's version.
 	Version string `json:"version"`
-	// Object is the name of the App, HelmRelease or record that delivers the component.
+	// Object is the name of the App, HelmRelease or state ConfigMap that delivers the component.
 	// +optional
 	Object string `json:"object,omitempty"`
 	// State is Pending, Progressing, Ready, Failed or Unknown.
@@ -90,6 +94,16 @@ type WorkloadStatus struct {
 	// Message explains a state other than Ready.
 	// +optional
 	Message string `json:"message,omitempty"`
+}
+
+// KeptComponent is a component that would be collected, if clusters did not still need it.
+type KeptComponent struct {
+	// Object is the name of the component's App, HelmRelease or state ConfigMap.
+	Object string `json:"object"`
+	// Reason is AwaitingSuccessor, TargetNotReady or OperatorInUse.
+	Reason string `json:"reason"`
+	// Message says what the component waits for.
+	Message string `json:"message"`
 }
 
 // Usage counts and names what holds a release.

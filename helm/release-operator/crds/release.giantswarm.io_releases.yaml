@@ -446,8 +446,8 @@ spec:
                       description: Name is the component's name.
                       type: string
                     object:
-                      description: Object is the name of the App, HelmRelease or record
-                        that delivers the component.
+                      description: Object is the name of the App, HelmRelease or state
+                        ConfigMap that delivers the component.
                       type: string
                     reason:
                       description: Reason names the cause of a state other than Ready.
@@ -499,7 +499,7 @@ spec:
                 type: string
               conditions:
                 description: Conditions are Ready, InUse, Healthy and Supported, and
-                  Reconciling or Stalled while true.
+                  Reconciling, Stalled or WriteRefused while true.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -562,6 +562,30 @@ spec:
                 description: InUse is true when something holds the release, and also
                   when that cannot be told.
                 type: boolean
+              kept:
+                description: Kept names up to 20 components that run only because
+                  this release's clusters may still need them.
+                items:
+                  description: KeptComponent is a component that would be collected,
+                    if clusters did not still need it.
+                  properties:
+                    message:
+                      description: Message says what the component waits for.
+                      type: string
+                    object:
+                      description: Object is the name of the component's App, HelmRelease
+                        or state ConfigMap.
+                      type: string
+                    reason:
+                      description: Reason is AwaitingSuccessor, TargetNotReady or
+                        OperatorInUse.
+                      type: string
+                  required:
+                  - message
+                  - object
+                  - reason
+                  type: object
+                type: array
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
