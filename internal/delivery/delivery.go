@@ -32,10 +32,17 @@ type Backend interface {
 	// SetGCState stores the GC state on the component's object, and changes nothing else.
 	SetGCState(ctx context.Context, observed component.Observed, gcState component.GCState) error
 
-	// Remove deletes the component. It returns a Conflict error if the object no longer has the observed UID and
-	// resource version, and nil if the component is already gone.
-	Remove(ctx context.Context, observed component.Observed) error
+	// Remove makes one attempt to remove the component, provided that its object still has the observed UID and
+	// resource version. If not, the error is a Conflict. A component that is already gone is no error.
+	//
+	// The caller has just decided on the removal, and cancels ctx if the component is needed again. A back end never
+	// repeats a failed attempt by itself, and calls recheck before each destructive step that comes after a wait.
+	Remove(ctx context.Context, observed component.Observed, recheck Recheck) error
 }
+
+// Recheck decides anew on a removal that is under way, from the cache and from a live read. It returns nil if the
+// removal may go on, and otherwise why it must stop. It may be called after Remove has returned.
+type Recheck func(ctx context.Context) error
 
 // Observer receives what a back end sees. Its methods are quick and safe for concurrent use.
 type Observer interface {

@@ -103,3 +103,10 @@ func (v View) mayStillUse(user string, needed bool) bool {
 	// In a restore the object may be back before both the release and its clusters.
 	return !needed || v.inDoubt() || v.IsMissing(user)
 }
+
+// MustStay returns why a component whose removal has begun is needed after all, or "". It takes the component as it
+// was when the removal was decided, because its objects may be gone in part.
+func (v View) MustStay(observed component.Observed) string {
+	_, why := v.protection(&observed)
+	return why
+}

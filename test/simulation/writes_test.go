@@ -117,7 +117,7 @@ func (w writes) SetGCState(_ context.Context, read component.Observed, gcState c
 	})
 }
 
-func (w writes) Remove(_ context.Context, read component.Observed) error {
+func (w writes) Remove(_ context.Context, read component.Observed, _ delivery.Recheck) error {
 	app, found := w.apps[read.Name]
 	if !found {
 		return nil

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
@@ -68,7 +69,7 @@ func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 
 // Remove implements delivery.Backend. It deletes the observed object first, because only that delete has the
 // preconditions that the decision was based on.
-func (b *Backend) Remove(ctx context.Context, observed component.Observed) error {
+func (b *Backend) Remove(ctx context.Context, observed component.Observed, _ delivery.Recheck) error {
 	var err error
 	switch observed.Object.Kind {
 	case appQuery.Kind:

@@ -239,7 +239,7 @@ func TestAHalfRemovedComponentKeepsItsGCState(t *testing.T) {
 	observed, _ = r.Observed(name)
 
 	r.Revoke("configs", "delete")
-	clustertest.Must(t, mentions(r.Backend.Remove(t.Context(), observed), "forbidden"))
+	clustertest.Must(t, mentions(r.Backend.Remove(t.Context(), observed, contract.Unneeded), "forbidden"))
 	r.Await(name, "a Config with the GC state", func(o component.Observed) bool {
 		return o.Object.Kind == "Config" && o.GCState.Equal(gcState)
 	})

@@ -225,7 +225,7 @@ func (s Subject) removes(t *testing.T, r *Rig) {
 	stale := r.Deploy(WithValues(s.desired(), `{"replicaCount":2}`))
 	r.Forget(Name)
 	clustertest.Must(t, backends.Approve(t.Context(), r.Env.Config(), stale))
-	if err := r.Backend.Remove(t.Context(), stale); !apierrors.IsConflict(err) {
+	if err := r.Backend.Remove(t.Context(), stale, Unneeded); !apierrors.IsConflict(err) {
 		t.Fatalf("removing a component that has changed gave %v", err)
 	}
 	if object, _ := s.guarded(r); object == nil {
@@ -233,7 +233,7 @@ func (s Subject) removes(t *testing.T, r *Rig) {
 	}
 
 	current := r.Await(Name, "approved", func(o component.Observed) bool { return o.GCState.Approved })
-	clustertest.Must(t, r.Backend.Remove(t.Context(), current))
+	clustertest.Must(t, r.Backend.Remove(t.Context(), current, Unneeded))
 	clustertest.Eventually(t, func() error {
 		listed, err := r.Backend.List(t.Context())
 		clustertest.Must(t, err)
@@ -243,7 +243,7 @@ func (s Subject) removes(t *testing.T, r *Rig) {
 		}
 		return none(listed)
 	})
-	clustertest.Must(t, r.Backend.Remove(t.Context(), current))
+	clustertest.Must(t, r.Backend.Remove(t.Context(), current, Unneeded))
 
 	r.Deploy(s.desired())
 	clustertest.Must(t, none(r.Events()))

@@ -300,3 +300,6 @@ func (r recorder) Event(object runtime.Object, _, reason, _ string) {
 	defer r.rig.mu.Unlock()
 	r.rig.events = append(r.rig.events, reason+" "+object.GetObjectKind().GroupVersionKind().Kind)
 }
+
+// Unneeded is a delivery.Recheck that lets every removal go on.
+func Unneeded(context.Context) error { return nil }

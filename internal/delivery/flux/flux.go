@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
@@ -67,7 +68,7 @@ func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 
 // Remove implements delivery.Backend. Flux's finalizer uninstalls the chart unless the HelmRelease is suspended, so
 // Remove first suspends one that shares its Helm release with another.
-func (b *Backend) Remove(ctx context.Context, observed component.Observed) (err error) {
+func (b *Backend) Remove(ctx context.Context, observed component.Observed, _ delivery.Recheck) (err error) {
 	if b.sharesHelmRelease(observed) {
 		b.sharing.Lock()
 		defer b.sharing.Unlock()

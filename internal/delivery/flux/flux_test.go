@@ -136,7 +136,7 @@ func TestOnlyTheLastHelmReleaseOfAHelmReleaseUninstallsIt(t *testing.T) {
 	}
 	for _, each := range names {
 		observed, _ := r.Observed(each)
-		clustertest.Must(t, r.Backend.Remove(t.Context(), observed))
+		clustertest.Must(t, r.Backend.Remove(t.Context(), observed, contract.Unneeded))
 		r.Await(each, "terminating", func(o component.Observed) bool { return o.Terminating })
 		stored := r.Object("helm.toolkit.fluxcd.io/v2", "HelmRelease", each)
 		if suspended, _, _ := unstructured.NestedBool(stored.Object, "spec", "suspend"); suspended != (each == "copy") {

@@ -37,7 +37,7 @@ func TestADeletedStateConfigMapIsRecreated(t *testing.T) {
 		t.Errorf("it was %+v\nand is %+v", first, bare)
 	}
 	for _, observed := range []component.Observed{first, bare} {
-		if err := r.Backend.Remove(t.Context(), observed); !apierrors.IsConflict(err) {
+		if err := r.Backend.Remove(t.Context(), observed, contract.Unneeded); !apierrors.IsConflict(err) {
 			t.Errorf("removing it without a state ConfigMap gave %v", err)
 		}
 	}
@@ -124,7 +124,7 @@ func TestWhatAnotherBackEndRunsIsLeftToIt(t *testing.T) {
 			}
 
 			r.Edit(r.configMap("settings"), `{"data":{"colour":"green"}}`)
-			if err := r.Backend.Remove(t.Context(), ours); !apierrors.IsConflict(err) {
+			if err := r.Backend.Remove(t.Context(), ours, contract.Unneeded); !apierrors.IsConflict(err) {
 				t.Errorf("removing it gave %v", err)
 			}
 			r.stays("the foreign owner's edit stays", func() bool { return r.data("settings", "colour") == "green" })

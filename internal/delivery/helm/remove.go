@@ -17,7 +17,7 @@ import (
 
 // Remove implements delivery.Backend. It only stores the request on the state ConfigMap, which is deleted last. So the
 // component is reported until its objects are gone, and the uninstall resumes after a crash.
-func (b *Backend) Remove(ctx context.Context, observed component.Observed) error {
+func (b *Backend) Remove(ctx context.Context, observed component.Observed, _ delivery.Recheck) error {
 	current, exists := b.identify(observed.Name)
 	changed := apierrors.NewConflict(corev1.Resource(configMapQuery.Resource), observed.Name, errors.New("it has changed"))
 	switch {

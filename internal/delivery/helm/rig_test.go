@@ -174,7 +174,7 @@ func (r rig) remove(object string) {
 	clustertest.Eventually(r.t, func() error { // A job that fails may still change the state ConfigMap.
 		return r.Backend.Remove(r.t.Context(), r.Await(object, "stored", func(o component.Observed) bool {
 			return o.Object.UID != ""
-		}))
+		}), contract.Unneeded)
 	})
 }
 

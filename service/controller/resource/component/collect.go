@@ -9,6 +9,7 @@ import (
 	"github.com/giantswarm/micrologger"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -74,7 +75,7 @@ func due(live inventory.Snapshot, observed component.Observed) error {
 }
 
 func (h Collect) remove(ctx context.Context, observed component.Observed) error {
-	err := h.Backend.Remove(ctx, observed)
+	err := h.Backend.Remove(ctx, observed, func(ctx context.Context) error { return h.recheck(ctx, observed) })
 	switch object := delivery.Reference(observed.Object); {
 	case err == nil:
 		h.Events.Event(object, corev1.EventTypeNormal, v1alpha1.EventCollected, "removed: no release needs it")
@@ -83,4 +84,26 @@ func (h Collect) remove(ctx context.Context, observed component.Observed) error 
 		h.Events.Event(object, corev1.EventTypeWarning, v1alpha1.EventCollectFailed, err.Error())
 	}
 	return microerror.Mask(err)
+}
+
+// recheck is the delivery.Recheck of one removal. It waits for its turn at a live read.
+func (h Collect) recheck(ctx context.Context, observed component.Observed) error {
+	err := wait.PollUntilContextCancel(ctx, inventory.ConfirmRetry, true, func(ctx context.Context) (bool, error) {
+		err := h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error { return unneeded(live.View, observed) })
+		if errors.Is(err, inventory.ErrBusy) {
+			return false, nil
+		}
+		return true, err
+	})
+	if err == nil {
+		h.Cache.Read(func(view plan.View) { err = unneeded(view, observed) })
+	}
+	return microerror.Mask(err)
+}
+
+func unneeded(view plan.View, observed component.Observed) error {
+	if why := view.MustStay(observed); why != "" {
+		return fmt.Errorf("the removal was called off: %s", why)
+	}
+	return nil
 }

@@ -38,8 +38,10 @@ func (b *backend) note(call string) error {
 	return b.err
 }
 
-func (b *backend) Ensure(context.Context, component.Desired) error  { return b.note("ensure") }
-func (b *backend) Remove(context.Context, component.Observed) error { return b.note("remove") }
+func (b *backend) Ensure(context.Context, component.Desired) error { return b.note("ensure") }
+func (b *backend) Remove(context.Context, component.Observed, delivery.Recheck) error {
+	return b.note("remove")
+}
 
 func (b *backend) SetGCState(_ context.Context, _ component.Observed, state component.GCState) error {
 	if state.UnneededSince.IsZero() {
