@@ -139,7 +139,7 @@ func (s *Service) Cache() *inventory.Cache {
 }
 
 // Run operates until ctx ends, and then gives up the lease. A replica that
-// loses the lease stands for it again, so an outage of the API server does not end it.
+// loses the lease stands for it again once its workers have ended, so an outage of the API server does not end it.
 func (s *Service) Run(ctx context.Context) error {
 	core, err := typedcorev1.NewForConfig(s.config.RESTConfig)
 	if err != nil {
@@ -177,11 +177,12 @@ func (s *Service) newManager() (manager.Manager, error) {
 		Scheme:  runtime.NewScheme(),
 		Metrics: metricsserver.Options{BindAddress: "0"},
 	}
+	term := newTerm()
 	if s.config.LeaderElection {
 		options.LeaderElection, options.LeaderElectionReleaseOnCancel = true, true
-		options.LeaderElectionID, options.LeaderElectionResourceLockInterface = LeaseName, s.newLock()
+		options.LeaderElectionID, options.LeaderElectionResourceLockInterface = LeaseName, term.guard(s.newLock())
 	}
-	mgr, err := manager.New(s.config.RESTConfig, options)
+	mgr, err := term.newManager(s.config.RESTConfig, options)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
