@@ -3,10 +3,7 @@ package helm
 import (
 	"context"
 	"encoding/json"
-	"strconv"
-	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,7 +16,8 @@ import (
 const (
 	// LabelHelmRelease identifies a state ConfigMap, and names its Helm release.
 	LabelHelmRelease = "release-operator.giantswarm.io/helm-release"
-	// annotationUninstalling requests an uninstall. It holds the ConfigMap's UID, so a restored copy has no effect.
+	// annotationUninstalling is how earlier versions ordered an uninstall. We never act on it, and remove it once the
+	// component is needed, because such a version would resume the uninstall after a downgrade.
 	annotationUninstalling = "release-operator.giantswarm.io/uninstalling"
 	// annotationFailure lets other replicas, the page and the commands know why the last job failed.
 	annotationFailure = "release-operator.giantswarm.io/failure"
@@ -41,9 +39,7 @@ type configMapObject = apply.Object[configMapBody]
 // stateConfigMap is the parsed state ConfigMap of a component. Its Observed has no readiness.
 type stateConfigMap struct {
 	component.Observed
-	// uninstall is true if an uninstall was requested. Deleting the ConfigMap does not request one.
-	uninstall bool
-	failure   failure
+	failure failure
 }
 
 // failure says why a job failed. The zero value means that it did not.
@@ -75,7 +71,6 @@ func parseConfigMap(stored *configMapObject) *stateConfigMap {
 	read.Spec = component.Spec{
 		Catalog: data[keyCatalog], Chart: data[keyChart], Version: data[keyVersion], Values: data[keyValues],
 	}
-	read.uninstall = stored.Annotations[annotationUninstalling] == string(stored.UID)
 	_ = json.Unmarshal([]byte(stored.Annotations[annotationFailure]), &read.failure) // Invalid JSON counts as none.
 	return read
 }
@@ -90,12 +85,33 @@ func (c *configMapStore) write(
 	return c.Apply(ctx, desired, tracked.Content{Labels: labels, Data: data}, live)
 }
 
-// requestUninstall sets annotationUninstalling. It returns a Conflict error if the ConfigMap has changed.
-func (c *configMapStore) requestUninstall(ctx context.Context, object component.Object) error {
-	pointer := "/metadata/annotations/" + strings.ReplaceAll(annotationUninstalling, "/", "~1")
-	seen := &metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, ResourceVersion: object.ResourceVersion}
-	_, err := c.applier.Overwrite(ctx, seen, pointer, []byte(strconv.Quote(string(object.UID))))
+// expectUnchanged reads the state ConfigMap from the API server, and returns a Conflict error unless it is that version.
+func (c *configMapStore) expectUnchanged(ctx context.Context, seen component.Object) error {
+	live, err := c.applier.Get(ctx, seen.Namespace, seen.Name)
+	if err == nil && (live == nil || live.UID != seen.UID || live.ResourceVersion != seen.ResourceVersion) {
+		return conflict(seen.Name, "it has changed")
+	}
 	return err
+}
+
+// clearUninstall removes an uninstall's failure and annotationUninstalling. It makes no request if there is neither.
+func (c *configMapStore) clearUninstall(ctx context.Context, name string) error {
+	stored := c.Get(name)
+	if stored == nil {
+		return nil
+	}
+	changes := map[string]*string{}
+	if stored.Annotations[annotationUninstalling] != "" {
+		changes[annotationUninstalling] = nil
+	}
+	if parseConfigMap(stored).failure.Reason == ReasonUninstallFailed {
+		changes[annotationFailure] = nil
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	_, err := c.applier.Annotate(ctx, stored, changes)
+	return client.IgnoreNotFound(err)
 }
 
 // saveFailure stores or clears annotationFailure. It makes no request if nothing would change.

@@ -32,15 +32,11 @@ func (b *Backend) deploy(desired component.Desired) (done bool) {
 
 // mayDeploy reports whether Helm may act. It is checked again after the pull, which can be slow. The caller holds mu.
 func (b *Backend) mayDeploy(r *release, desired component.Desired) bool {
-	if r.configMap == nil || !r.exists() {
-		return false
-	}
-	observed := r.identity()
-	if !observed.Ours() || observed.Paused || observed.Terminating || observed.Spec != desired.Spec {
+	if r.configMap == nil || !r.exists() || !wants(r.identity(), desired.Spec) {
 		return false
 	}
 	if last := r.history.Last(); last != nil && last.Busy() {
-		if deadline := b.staleAfter(last); time.Now().Before(deadline) {
+		if deadline := b.staleAfter(r, last); time.Now().Before(deadline) {
 			b.refreshAt(r, deadline)
 			return false
 		}
@@ -48,10 +44,26 @@ func (b *Backend) mayDeploy(r *release, desired component.Desired) bool {
 	return true
 }
 
+// wants reports whether the component may be written, and should run that spec.
+func wants(observed component.Observed, spec component.Spec) bool {
+	return observed.Ours() && !observed.Paused && !observed.Terminating && observed.Spec == spec
+}
+
+// recheckDeploy returns ErrOutdated if the component has been changed, paused or taken over during a Helm action.
+func (b *Backend) recheckDeploy(r *release, spec component.Spec) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if r.configMap != nil && !wants(r.identity(), spec) {
+		return engine.ErrOutdated
+	}
+	return nil
+}
+
 // staleAfter returns when a busy revision, for which no job of ours runs, counts as interrupted.
-func (b *Backend) staleAfter(busy *history.Revision) time.Time {
+func (b *Backend) staleAfter(r *release, busy *history.Revision) time.Time {
 	ourRelease := busy.Labels[v1alpha1.LabelManagedBy] == v1alpha1.Manager
-	if busy.Applied() != "" || ourRelease && busy.LastAction.Before(b.leadingSince) {
+	if busy.Applied() != "" || busy.LastAction.Before(r.uninstallEnded) ||
+		ourRelease && busy.LastAction.Before(b.leadingSince) {
 		return time.Time{}
 	}
 	return busy.LastAction.Add(b.config.Settings.Timeout) // Somebody may be running helm right now.
@@ -71,7 +83,7 @@ func (b *Backend) runDeploy(ctx, pull context.Context, r *release, desired compo
 	var reason string
 	var configMap component.Object
 	var changedByHand bool
-	err = b.engine.Deploy(ctx, engine.Deployment{Desired: desired, Chart: pulled, Begin: func() (*history.Revision, bool) {
+	begin := func() (*history.Revision, bool) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		if !b.mayDeploy(r, desired) {
@@ -80,7 +92,9 @@ func (b *Backend) runDeploy(ctx, pull context.Context, r *release, desired compo
 		last := r.history.Last()
 		reason, configMap, changedByHand = r.failureReason(), r.configMap.Object, r.changedByHand()
 		return last, true
-	}})
+	}
+	recheck := func(context.Context) error { return b.recheckDeploy(r, spec) }
+	err = b.engine.Deploy(ctx, engine.Deployment{Desired: desired, Chart: pulled, Begin: begin, Recheck: recheck})
 	switch {
 	case engine.IsUnloadable(err):
 		return ReasonChartPullFailed, err

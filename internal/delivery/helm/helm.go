@@ -2,7 +2,8 @@
 //
 // Each component has a state ConfigMap, which says what should run and holds the GC state. Ensure writes it and starts
 // Helm in a background job. Every later change is reported to the observer, which calls Ensure again. Retries and
-// repairs start only that way, so they stop when no Release needs the component.
+// repairs start only that way, so they stop when no Release needs the component. Likewise, only Remove starts an
+// attempt to uninstall.
 package helm
 
 import (
@@ -116,8 +117,9 @@ func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 	if exists && !before.Ours() && before.Object.UID != configMap.UID {
 		b.config.AdoptedEvent(tracked.Identify(configMap), "Helm release "+before.HelmRelease)
 	}
+	err = b.forgetUninstall(ctx, desired.Name)
 	if b.deploy(desired) {
-		err = b.configMaps.saveFailure(ctx, desired.Name, failure{})
+		err = errors.Join(err, b.configMaps.saveFailure(ctx, desired.Name, failure{}))
 	}
 	return errors.Join(err, b.repair(ctx, component.HelmReleaseName(desired.Name)))
 }

@@ -13,6 +13,7 @@ import (
 
 const (
 	maxFailureLength = 4096
+	uninstallGoal    = ""
 
 	firstRetry = 250 * time.Millisecond
 	// Pulls are retried sooner: they are harmless, while a Helm action runs the chart's hooks again.
@@ -22,10 +23,9 @@ const (
 
 // job is the background work for one Helm release. A release has at most one at a time.
 type job struct {
-	// goal is the digest of the spec to deploy, or "" for an uninstall.
-	goal       string
-	uninstalls bool
-	// cancelPull cancels the chart's download. A Helm action that has started is left to finish.
+	// goal is the digest of the spec to deploy, or uninstallGoal.
+	goal string
+	// cancelPull cancels the chart's download. A Helm action that has started stops by its own checks.
 	cancelPull context.CancelFunc
 }
 
@@ -34,16 +34,16 @@ type retry struct {
 	goal     string
 	attempts int
 	at       time.Time
+	// reported is true once Remove has returned the failure of the last attempt.
+	reported bool
 }
 
-// Lead implements delivery.Leader. Jobs run only while Lead does.
+// Lead implements delivery.Leader. It returns once every job has ended, and calls to it must not overlap.
 func (b *Backend) Lead(ctx context.Context) {
 	b.updateAll(func() { b.leadership, b.leadingSince = ctx, time.Now() })
 	<-ctx.Done()
 	b.mu.Lock()
-	if b.leadership == ctx { // Leadership may already have been regained, with a new context.
-		b.leadership = nil
-	}
+	b.leadership = nil
 	b.mu.Unlock()
 	b.jobs.Wait()
 	b.updateAll(func() {
@@ -75,7 +75,7 @@ func (b *Backend) mayStart(r *release, goal string) bool {
 func (b *Backend) start(r *release, next *job, work func(ctx, pull context.Context) (reason string, err error)) {
 	ctx, name := b.leadership, r.component
 	pull, cancelPull := context.WithCancel(ctx)
-	r.job, next.cancelPull = next, cancelPull
+	r.job, r.uninstalling, next.cancelPull = next, next.goal == uninstallGoal, cancelPull
 	b.jobs.Go(func() {
 		defer cancelPull()
 		reason, err := work(ctx, pull)
@@ -93,13 +93,15 @@ func (b *Backend) start(r *release, next *job, work func(ctx, pull context.Conte
 // finish ends the job and sets the back-off. A cancelled job has not succeeded, but has no failure either.
 func (r *release) finish(succeeded bool, failed failure) {
 	goal := r.job.goal
-	r.wasDeployed = r.wasDeployed && !r.job.uninstalls
-	r.job, r.removing = nil, r.removing && r.configMap != nil
+	if r.uninstalling {
+		r.wasDeployed, r.uninstallEnded = r.deployed() != nil, time.Now()
+	}
+	r.job, r.uninstalling = nil, false
 	if succeeded || failed.Reason != "" {
-		r.failure = failed
+		r.failure, r.retry.reported = failed, false
 	}
 	// Helm reports success even if it could not store the release.
-	reached := succeeded && (goal == "" || r.deployed() != nil)
+	reached := succeeded && (goal == uninstallGoal || r.deployed() != nil)
 	if reached || r.retry.goal != goal {
 		r.retry = retry{goal: goal}
 	}

@@ -20,6 +20,8 @@ type release struct {
 	retry        retry
 	timer        *time.Timer
 	repairs      *repairs
+	// uninstallEnded is when this replica's last attempt to uninstall ended.
+	uninstallEnded time.Time
 }
 
 // update changes a release under the lock, and reports it.
@@ -59,8 +61,8 @@ func (b *Backend) identify(name string) (component.Observed, bool) {
 	return r.identity(), true
 }
 
-// report acts on a change to a release: it updates the object watches, notifies the observer, resumes a requested
-// uninstall, and forgets a release of which nothing is left. The caller holds mu.
+// report acts on a change to a release: it updates the object watches, notifies the observer, and forgets a release
+// of which nothing is left. The caller holds mu.
 func (b *Backend) report(r *release) {
 	b.watchObjects(r)
 	if b.observer != nil {
@@ -73,7 +75,6 @@ func (b *Backend) report(r *release) {
 			b.observer.DropObserved(r.reportedName)
 		}
 		r.reportedName = name
-		b.resumeUninstall(r)
 	}
 	if r.configMap == nil && len(r.history) == 0 && len(r.foreignOwners) == 0 && r.job == nil {
 		delete(b.releases, r.helmRelease)

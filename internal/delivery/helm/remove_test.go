@@ -1,13 +1,20 @@
 package helm_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"strconv"
+	"strings"
+	"sync/atomic"
 	"testing"
 
+	"helm.sh/helm/v4/pkg/release/common"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/rand"
 
-	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
@@ -28,37 +35,115 @@ func TestTheComponentStaysUntilItsObjectsAreGone(t *testing.T) {
 	r.awaitFailure(name, helm.ReasonUninstallFailed, "waiting for ConfigMap "+r.Config.Namespace+"/settings to go")
 
 	r.Restart()
-	r.Want(web) // Needed again, too late.
-	r.Await(name, "terminating", func(o component.Observed) bool { return o.Terminating })
-	r.stays("it is terminating", func() bool { observed, _ := r.Observed(name); return observed.Terminating })
+	r.awaitFailure(name, helm.ReasonUninstallFailed, "settings to go")
 	r.Edit(r.configMap("settings"), `{"metadata":{"finalizers":null}}`)
-	r.Await(name, "installed anew", func(o component.Observed) bool { return !o.Terminating })
-	r.Deploy(web)
-	r.expectHistory("deployed")
-}
-
-func TestAPauseHoldsARequestedUninstall(t *testing.T) {
-	r := start(t, plain("1.0.0"))
-	observed := r.Deploy(web)
-	r.Forget(name)
-	r.Edit(r.configMap(name),
-		fmt.Sprintf(`{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":%q,%q:"true"}}}`,
-			observed.Object.UID, v1alpha1.AnnotationPaused))
-	r.Await(name, "terminating", func(o component.Observed) bool { return o.Terminating })
-	r.stays("it is installed", func() bool { return r.exists(r.configMap("settings")) })
-	r.pause(r.configMap(name), false)
+	r.stays("nothing resumes the uninstall", func() bool { return r.exists(r.configMap(name)) })
+	r.remove(name)
 	r.awaitGone(name)
+	r.expectHistory()
 }
 
-func TestARestoredStateConfigMapRequestsNoUninstall(t *testing.T) {
-	r := start(t, plain("1.0.0"))
-	r.Deploy(web)
-	r.Edit(r.configMap(name),
-		`{"metadata":{"annotations":{"release-operator.giantswarm.io/uninstalling":"the-uid-before-the-restore"}}}`)
-	r.stays("it runs", func() bool {
-		observed, _ := r.Observed(name)
-		return !observed.Terminating && r.exists(r.configMap("settings"))
-	})
+// awaitAttemptEnded waits until the component is no longer terminating.
+func (r rig) awaitAttemptEnded() component.Observed {
+	r.t.Helper()
+	return r.Await(name, "no longer terminating", func(o component.Observed) bool { return !o.Terminating })
+}
+
+func TestAFailedPreDeleteHookIsNotRetriedAndTheComponentIsRepaired(t *testing.T) {
+	for why, restart := range map[string]bool{"in the same process": false, "after a restart": true} {
+		t.Run(why, func(t *testing.T) {
+			r := startWithKubelet(t, plain("1.0.0", hook("pre-delete", "1")))
+			r.Deploy(web)
+			settings := r.Object("v1", "ConfigMap", "settings").GetUID()
+			r.remove(name)
+			r.awaitFailure(name, helm.ReasonUninstallFailed, "web-1-0-0-hook")
+			failed := r.awaitAttemptEnded()
+			r.expectHistory("uninstalling")
+			attempt := r.Object("batch/v1", "Job", helmRelease+"-hook").GetUID()
+			r.stays("the hook is not run again", func() bool {
+				job := r.Object("batch/v1", "Job", helmRelease+"-hook")
+				return job != nil && job.GetUID() == attempt
+			})
+			err := r.Backend.Remove(t.Context(), failed, contract.Unneeded)
+			if err == nil || apierrors.IsConflict(err) || !strings.Contains(err.Error(), "web-1-0-0-hook") {
+				t.Errorf("the next Remove gave %v", err)
+			}
+
+			if restart {
+				r.Restart()
+			}
+			r.Deploy(web)
+			r.expectHistory("deployed")
+			r.Expect(r.configMap("settings"), strconv.Quote(string(settings)), "metadata", "uid")
+			r.Expect(r.configMap(name), "null", "metadata", "annotations", "release-operator.giantswarm.io/failure")
+		})
+	}
+}
+
+func TestAnUninstallIsCalledOffAfterItsWait(t *testing.T) {
+	for why, callOff := range map[string]func(rig, *atomic.Bool){
+		"needed again": func(_ rig, needed *atomic.Bool) { needed.Store(true) },
+		"paused": func(r rig, _ *atomic.Bool) {
+			r.pause(r.configMap(name), true)
+			r.Await(name, "paused", func(o component.Observed) bool { return o.Paused })
+		},
+	} {
+		t.Run(why, func(t *testing.T) {
+			const postDelete = `{apiVersion: v1, kind: Secret,
+  metadata: {name: hook, annotations: {helm.sh/hook: post-delete}}}`
+			r := start(t, plain("1.0.0", postDelete))
+			before := r.Deploy(web)
+			r.Edit(r.configMap("settings"), `{"metadata":{"finalizers":["example.com/slow"]}}`)
+			var needed atomic.Bool
+			r.removeWith(name, func(context.Context) error {
+				if needed.Load() {
+					return errors.New("needed again")
+				}
+				return nil
+			})
+			r.Expect(r.configMap("settings"), "0", "metadata", "deletionGracePeriodSeconds")
+			callOff(r, &needed)
+			r.Edit(r.configMap("settings"), `{"metadata":{"finalizers":null}}`)
+			r.awaitAttemptEnded()
+			r.expectHistory("uninstalled")
+			if r.exists(r.Stub("v1", "Secret", "hook")) {
+				t.Error("the post-delete hook ran")
+			}
+
+			r.pause(r.configMap(name), false)
+			if after := r.Deploy(web); after.Object.UID != before.Object.UID || !r.exists(r.configMap("settings")) {
+				t.Errorf("not repaired under the same state ConfigMap: %+v", after)
+			}
+		})
+	}
+}
+
+func TestAnUninstallThatAnEarlierVersionOrderedIsDecidedAnew(t *testing.T) {
+	const order = "release-operator.giantswarm.io/uninstalling"
+	for why, decide := range map[string]func(rig){
+		"needed": func(r rig) {
+			r.Deploy(web)
+			r.Expect(r.configMap(name), "null", "metadata", "annotations", order)
+		},
+		"unneeded": func(r rig) {
+			r.remove(name)
+			r.awaitGone(name)
+		},
+	} {
+		t.Run(why, func(t *testing.T) {
+			r := start(t, plain("1.0.0"))
+			observed := r.Deploy(web)
+			r.Forget(name)
+			last := r.revisions()[0]
+			last.SetStatus(common.StatusUninstalling, "underway")
+			clustertest.Must(t, r.storage().Update(last))
+			r.Edit(r.configMap(name), fmt.Sprintf(`{"metadata":{"annotations":{%q:%q}}}`, order, observed.Object.UID))
+			r.Restart()
+			r.awaitAttemptEnded()
+			r.stays("it is installed", func() bool { return r.exists(r.configMap("settings")) })
+			decide(r)
+		})
+	}
 }
 
 func TestUninstallKeepsDataAndTakesAllElse(t *testing.T) {

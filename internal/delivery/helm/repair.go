@@ -76,7 +76,7 @@ func (b *Backend) beginRepair(name string) (*repairs, *history.Revision, compone
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch r := b.releases[name]; {
-	case r == nil || r.configMap == nil || r.deployed() == nil || r.uninstalling():
+	case r == nil || r.configMap == nil || r.deployed() == nil || r.uninstalling:
 	case r.repairs.limiter.Tokens() < 1:
 		b.refreshAt(r, time.Now().Add(repairInterval))
 	case r.repairs.mu.TryLock():

@@ -18,6 +18,7 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/helm"
@@ -167,14 +168,19 @@ func (r rig) awaitEvents(want ...string) {
 	})
 }
 
-// remove requests the uninstall, and does not wait for it.
+// remove starts an uninstall, and does not wait for it.
 func (r rig) remove(object string) {
+	r.t.Helper()
+	r.removeWith(object, contract.Unneeded)
+}
+
+func (r rig) removeWith(object string, recheck delivery.Recheck) {
 	r.t.Helper()
 	r.Forget(object)
 	clustertest.Eventually(r.t, func() error { // A job that fails may still change the state ConfigMap.
 		return r.Backend.Remove(r.t.Context(), r.Await(object, "stored", func(o component.Observed) bool {
 			return o.Object.UID != ""
-		}), contract.Unneeded)
+		}), recheck)
 	})
 }
 

@@ -25,8 +25,8 @@ type snapshot struct {
 	history          history.History
 	foreignOwners    []*foreignOwner
 
-	// removing is true from Remove until the state ConfigMap is gone, even if the watch lags.
-	removing bool
+	// uninstalling is true while this replica makes an attempt to uninstall.
+	uninstalling bool
 	// failure is from this replica's last job. The state ConfigMap may not have it yet.
 	failure failure
 	// wasDeployed is true from when we see our own deployed revision until we uninstall it.
@@ -55,10 +55,6 @@ func (s *snapshot) exists() bool {
 	return (s.configMap != nil || s.history.Last() != nil || len(s.foreignOwners) > 0) && s.name() != ""
 }
 
-func (s *snapshot) uninstalling() bool {
-	return s.removing || s.configMap != nil && s.configMap.uninstall
-}
-
 // identity returns the observed component without its readiness. Call it only if exists is true.
 func (s *snapshot) identity() component.Observed {
 	var observed component.Observed
@@ -75,7 +71,7 @@ func (s *snapshot) identity() component.Observed {
 		observed = s.withoutConfigMap(last)
 	}
 	observed.Name, observed.HelmRelease = s.name(), s.helmRelease
-	observed.Terminating = observed.Terminating || observed.Ours() && s.uninstalling()
+	observed.Terminating = observed.Terminating || observed.Ours() && s.uninstalling
 	return observed
 }
 

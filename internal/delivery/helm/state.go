@@ -49,9 +49,13 @@ func (s *snapshot) state(observed component.Observed, lookup objects.Lookup) (v1
 	switch {
 	case !observed.Ours():
 		return v1alpha1.ComponentUnknown, "", "it is not ours"
-	case s.uninstalling() && failed.Reason == ReasonUninstallFailed:
+	case failed.Reason == ReasonUninstallFailed && s.runs(observed.Spec): // It failed before Helm's history changed.
+		state, _ := objects.Readiness(last.Objects, lookup)
+		return state, failed.Reason, failed.Message
+	case failed.Reason == ReasonUninstallFailed:
 		return v1alpha1.ComponentFailed, failed.Reason, failed.Message
-	case s.uninstalling():
+	case s.uninstalling || last != nil && last.Status == common.StatusUninstalling && last.Applied() != "" &&
+		failed.Goal != digest:
 		return v1alpha1.ComponentProgressing, ReasonUninstalling, "uninstalling Helm release " + s.helmRelease
 	case s.runs(observed.Spec):
 		state, message := objects.Readiness(last.Objects, lookup)

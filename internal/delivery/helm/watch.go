@@ -128,14 +128,12 @@ func (o *configMapObserver) PutObserved(changed component.Observed) {
 		return // DropObserved follows.
 	}
 	o.backend.update(component.HelmReleaseName(stored.Name), func(r *release) {
-		r.removing = r.removing && r.configMap != nil && r.configMap.Object.UID == stored.UID
 		r.component, r.configMap, r.deletedConfigMap = stored.Name, parseConfigMap(stored), nil
 	})
 }
 
 func (o *configMapObserver) DropObserved(name string) {
 	o.backend.update(component.HelmReleaseName(name), func(r *release) {
-		r.removing = r.job != nil && r.job.uninstalls
 		r.configMap, r.deletedConfigMap = nil, cmp.Or(r.configMap, r.deletedConfigMap)
 	})
 }

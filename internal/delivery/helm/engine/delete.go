@@ -55,8 +55,12 @@ func (r *run) deleteOwned(resources kube.ResourceList) (kube.ResourceList, error
 	return deleted, nil
 }
 
-// delete deletes by UID. The applier's Delete also checks the resource version, which each status update changes.
+// delete makes one attempt to delete by UID, if the action is still wanted. The applier's Delete also checks the
+// resource version, which each status update changes.
 func (r *run) delete(info *resource.Info, live *objects.Live) error {
+	if err := r.mayProceed(); err != nil {
+		return err
+	}
 	propagation := metav1.DeletePropagationBackground
 	if kindOf(info).Group == appsv1.GroupName {
 		propagation = metav1.DeletePropagationForeground // Its pods must stop before its dependencies go.
@@ -70,7 +74,7 @@ func (r *run) delete(info *resource.Info, live *objects.Live) error {
 		return microerror.Mask(err)
 	}
 	request := forObject(info.Client.Delete(), info).SetHeader("Content-Type", "application/json")
-	err = request.Body(options).Do(r.ctx).Error()
+	err = request.Body(options).MaxRetries(0).Do(r.ctx).Error()
 	if err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("deleting %s: %w", describe(info), err)
 	}

@@ -19,6 +19,7 @@ import (
 	release "helm.sh/helm/v4/pkg/release/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/plan/component"
@@ -44,6 +45,8 @@ type Deployment struct {
 	// Begin is called once the action has a slot. It returns the last revision that the caller knows, or nil, and
 	// whether to proceed. Proceeding with a busy revision marks it as interrupted.
 	Begin func() (last *history.Revision, proceed bool)
+	// Recheck is called before each write or deletion of an object. An error stops the action.
+	Recheck delivery.Recheck
 }
 
 func parseValues(raw []byte) (map[string]any, error) {
@@ -56,14 +59,15 @@ func parseValues(raw []byte) (map[string]any, error) {
 	return values, nil
 }
 
-// keepsValues reports whether an adopted release keeps its values, as it does until a Release sets some.
+// keepsValues reports whether an adopted release keeps its values, as it does until a Release sets some. last is
+// nil after an uninstall that was called off just before it deleted the history.
 func keepsValues(desired component.Desired, last *history.Revision) bool {
-	return desired.Adopted && desired.Spec.Values == "" && last != nil && (last.Applied() == "" || last.Spec.Values == "")
+	return desired.Adopted && desired.Spec.Values == "" && (last == nil || last.Applied() == "" || last.Spec.Values == "")
 }
 
 // Deploy installs or upgrades the release. It waits for the chart's hooks, but not for a rollout.
 func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
-	return e.withSlot(ctx, component.HelmReleaseName(deployment.Desired.Name), func(r *run) error {
+	return e.withSlot(ctx, component.HelmReleaseName(deployment.Desired.Name), deployment.Recheck, func(r *run) error {
 		last, proceed := deployment.Begin()
 		if !proceed {
 			return ErrOutdated
@@ -80,8 +84,8 @@ func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 		if err != nil {
 			return err
 		}
-		if keepsValues(deployment.Desired, last) {
-			values = lastInstalled(before).Config
+		if len(before) > 0 && keepsValues(deployment.Desired, last) {
+			values = before[len(before)-1].Config
 		}
 		if err := r.prepare(deployment, loaded, values); err != nil {
 			return err

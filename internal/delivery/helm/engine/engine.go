@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
+	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
@@ -59,13 +61,16 @@ func New(config Config) (*Engine, error) {
 	return e, microerror.Mask(err)
 }
 
-// withSlot runs an action once fewer than concurrentActions are running.
-func (e *Engine) withSlot(ctx context.Context, release string, action func(*run) error) error {
+// withSlot runs an action once fewer than concurrentActions are running. If recheck stops the action, it returns that
+// error, which Helm may have dropped.
+func (e *Engine) withSlot(ctx context.Context, release string, recheck delivery.Recheck, action func(*run) error) error {
 	if err := e.slots.Acquire(ctx, 1); err != nil {
 		return microerror.Mask(err)
 	}
 	defer e.slots.Release(1)
-	return action(e.newRun(ctx, release))
+	r := e.newRun(ctx, release, recheck)
+	err := action(r)
+	return cmp.Or(r.stopped, err)
 }
 
 // withoutSlot frees the action's slot for as long as wait runs.

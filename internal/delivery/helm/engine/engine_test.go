@@ -123,7 +123,7 @@ func TestOnlyTheHighestVersionWritesASharedObject(t *testing.T) {
 			f := newFixture(t)
 			clustertest.Must(t, f.Deploy(t.Context(), f.deployment("first", test.first, namespace)))
 			clustertest.Must(t, f.Deploy(t.Context(), f.deployment("second", test.second, namespace)))
-			clustertest.Must(t, errors.Join(f.Uninstall(t.Context(), "first"), f.Uninstall(t.Context(), "second")))
+			clustertest.Must(t, errors.Join(f.uninstall("first"), f.uninstall("second")))
 
 			var live corev1.Namespace
 			clustertest.Must(t, f.env.Client.Get(t.Context(), client.ObjectKey{Name: f.namespace + "-shared"}, &live))
@@ -186,7 +186,7 @@ func TestUninstall(t *testing.T) {
 		"the keep policy is obeyed":        {func(f *fixture) { f.edit("a", keep) }, "a=red"},
 		"another release keeps its object": {func(f *fixture) { f.edit("a", disowned) }, "a=green"},
 		"it can be repeated": {func(f *fixture) {
-			clustertest.Must(f.t, f.Uninstall(f.t.Context(), helmRelease))
+			clustertest.Must(f.t, f.uninstall(helmRelease))
 		}, ""},
 		"objects that a failed last revision omits are deleted too": {func(f *fixture) {
 			expectError(f.t, f.deploy(refused), "99999")
@@ -196,7 +196,7 @@ func TestUninstall(t *testing.T) {
 			f := newFixture(t)
 			clustertest.Must(t, f.deploy(a, b))
 			test.prepare(f)
-			clustertest.Must(t, f.Uninstall(t.Context(), helmRelease))
+			clustertest.Must(t, f.uninstall(helmRelease))
 			f.expect("", test.configMaps)
 		})
 	}

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
@@ -48,15 +50,20 @@ func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	f := &fixture{t: t, env: shared.Get(t)}
 	f.namespace = f.env.Namespace(t)
+	f.connect(f.env.Config())
+	return f
+}
+
+// connect gives the fixture a new Engine.
+func (f *fixture) connect(config *rest.Config) {
 	var err error
-	f.kube, err = kube.NewClient(f.env.Config())
-	clustertest.Must(t, err)
+	f.kube, err = kube.NewClient(config)
+	clustertest.Must(f.t, err)
 	f.Engine, err = engine.New(engine.Config{
-		RESTConfig: f.env.Config(), Client: f.kube, Namespace: f.namespace, Timeout: time.Minute,
+		RESTConfig: config, Client: f.kube, Namespace: f.namespace, Timeout: time.Minute,
 		ObserveRevision: func(*history.Revision) {}, ObserveObject: func(manifest.Object, *objects.Live) {},
 	})
-	clustertest.Must(t, err)
-	return f
+	clustertest.Must(f.t, err)
 }
 
 // configMap returns the template of a ConfigMap whose colour comes from the values, and is red by default.
@@ -74,11 +81,18 @@ func (f *fixture) deployment(name, version string, templates ...string) engine.D
 		Desired: component.Desired{Name: name, Spec: component.Spec{Catalog: "stable", Chart: "web", Version: version}},
 		Chart:   func() (*chart.Chart, error) { return charttest.Of("web", version, files), nil },
 		Begin:   func() (*history.Revision, bool) { return last, true },
+		Recheck: wanted,
 	}
 }
 
 func (f *fixture) deploy(templates ...string) error {
 	return f.Deploy(f.t.Context(), f.deployment(helmRelease, "1.0.0", templates...))
+}
+
+func wanted(context.Context) error { return nil }
+
+func (f *fixture) uninstall(name string) error {
+	return f.Uninstall(f.t.Context(), engine.Removal{Release: name, Recheck: wanted})
 }
 
 func (f *fixture) history(name string) history.History {

@@ -15,6 +15,7 @@ import (
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
 
+	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 )
 
@@ -30,11 +31,14 @@ type run struct {
 	helm  *action.Configuration
 	// inherited is true if something else last wrote the objects, so that we must take over its fields.
 	inherited bool
+	recheck   delivery.Recheck
+	// stopped is the first error from recheck.
+	stopped error
 }
 
-func (e *Engine) newRun(ctx context.Context, name string) *run {
-	r := &run{Engine: e, ctx: ctx, owner: manifest.Owner{Namespace: e.config.Namespace, Release: name}}
-	r.store = &store{SecretInterface: e.secrets, observe: e.config.ObserveRevision}
+func (e *Engine) newRun(ctx context.Context, name string, recheck delivery.Recheck) *run {
+	r := &run{Engine: e, ctx: ctx, recheck: recheck, owner: manifest.Owner{Namespace: e.config.Namespace, Release: name}}
+	r.store = &store{SecretInterface: e.secrets, run: r}
 	r.kube = newKubeClient(r)
 
 	// Helm logs only what it also returns.
@@ -44,6 +48,15 @@ func (e *Engine) newRun(ctx context.Context, name string) *run {
 	r.helm.Releases, r.helm.KubeClient, r.helm.RESTClientGetter = storage.Init(secrets), r.kube, clientGetter{e}
 	r.helm.HookOutputFunc = func(_, _, _ string) io.Writer { return io.Discard }
 	return r
+}
+
+// mayProceed returns nil if the action is still wanted. Once it is not, the answer is final, because Helm carries on
+// after some errors.
+func (r *run) mayProceed() error {
+	if r.stopped == nil {
+		r.stopped = r.recheck(r.ctx)
+	}
+	return r.stopped
 }
 
 // history reads the revisions from the API server, the oldest first.

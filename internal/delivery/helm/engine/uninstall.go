@@ -6,12 +6,30 @@ import (
 
 	"helm.sh/helm/v4/pkg/action"
 	"helm.sh/helm/v4/pkg/kube"
+
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 )
+
+// Removal is one attempt to uninstall a Helm release.
+type Removal struct {
+	Release string
+	// Last is the last revision that the caller knows, or nil. It keeps its annotations, which Helm would drop.
+	Last *history.Revision
+	// Recheck is called once the action has a slot, and before each hook and each deletion. An error stops the action.
+	Recheck delivery.Recheck
+}
 
 // Uninstall deletes the Helm release and waits until its objects are gone. It can be repeated after a failure at any
 // point, because the history is deleted last.
-func (e *Engine) Uninstall(ctx context.Context, name string) error {
-	return e.withSlot(ctx, name, func(r *run) error {
+func (e *Engine) Uninstall(ctx context.Context, removal Removal) error {
+	return e.withSlot(ctx, removal.Release, removal.Recheck, func(r *run) error {
+		if err := r.mayProceed(); err != nil {
+			return err
+		}
+		if last := removal.Last; last != nil {
+			r.store.revision, r.store.annotations = last.Name, last.Annotations
+		}
 		revisions, err := r.history()
 		if err != nil {
 			return err
@@ -19,7 +37,7 @@ func (e *Engine) Uninstall(ctx context.Context, name string) error {
 		if lastInstalled(revisions) != nil {
 			uninstall := action.NewUninstall(r.helm)
 			uninstall.KeepHistory, uninstall.WaitStrategy, uninstall.Timeout = true, kube.HookOnlyStrategy, r.config.Timeout
-			if _, err := uninstall.Run(name); err != nil {
+			if _, err := uninstall.Run(removal.Release); err != nil {
 				return errors.Join(err, r.kube.deleteErr)
 			}
 		}
