@@ -31,10 +31,15 @@ const (
 type jsonObject = map[string]any
 
 // AppOperator stands in for app-operator: it reports each App as deployed. It writes once for each chart version,
-// so a status that a test sets later stays.
+// so a status that a test sets later stays. It skips a paused App, and reports a cordoned one without a version.
 func AppOperator(ctx context.Context, config *rest.Config) error {
-	apps := schema.GroupVersionResource{Group: "application.giantswarm.io", Version: "v1alpha1", Resource: "apps"}
-	return reportStatus(ctx, config, apps, func(app *unstructured.Unstructured) jsonObject {
+	return reportStatus(ctx, config, appResource, func(app *unstructured.Unstructured) jsonObject {
+		switch {
+		case appPaused(app.GetAnnotations()):
+			return nil
+		case appCordoned(app.GetAnnotations()):
+			return jsonObject{"appVersion": "", "version": "", "release": jsonObject{"status": "cordoned", "reason": ""}}
+		}
 		version, _, _ := unstructured.NestedString(app.Object, "spec", "version")
 		if reported, _, _ := unstructured.NestedString(app.Object, "status", "version"); reported == version {
 			return nil
@@ -55,6 +60,9 @@ func AppOperator(ctx context.Context, config *rest.Config) error {
 func ConfigController(ctx context.Context, config *rest.Config) error {
 	configs := schema.GroupVersionResource{Group: "core.giantswarm.io", Version: "v1alpha1", Resource: "configs"}
 	return reportStatus(ctx, config, configs, func(object *unstructured.Unstructured) jsonObject {
+		if object.GetAnnotations()[operatorkitPaused] == "true" {
+			return nil
+		}
 		app, _, _ := unstructured.NestedStringMap(object.Object, "spec", "app")
 		if reported, _, _ := unstructured.NestedStringMap(object.Object, "status", "app"); maps.Equal(reported, app) {
 			return nil

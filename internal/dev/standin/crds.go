@@ -10,6 +10,10 @@ import (
 var (
 	//go:embed crds/app.yaml
 	AppCRD []byte
+	//go:embed crds/chart.yaml
+	ChartCRD []byte
+	//go:embed crds/catalog.yaml
+	CatalogCRD []byte
 	//go:embed crds/config.yaml
 	ConfigCRD []byte
 	//go:embed crds/cluster.yaml

@@ -1,5 +1,5 @@
 // Package standin simulates the controllers that a local control plane lacks: app-operator,
-// config-controller, helm-controller and the kubelet. A stand-in only writes status; it runs nothing.
+// config-controller, helm-controller and the kubelet. A stand-in only writes API objects; it runs nothing.
 package standin
 
 import (

@@ -1,0 +1,19 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: catalogs.application.giantswarm.io
+spec:
+  group: application.giantswarm.io
+  names: {kind: Catalog, plural: catalogs}
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        description: A stand-in for Giant Swarm's Catalog. It accepts any spec.
+        type: object
+        properties:
+          spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
