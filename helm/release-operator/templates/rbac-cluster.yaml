@@ -20,7 +20,14 @@ rules:
 {{- end }}
 # For the Healthy condition.
 - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [list, watch]}
-{{- if eq .Values.service.delivery.backend "helm" }}
+{{- if eq .Values.service.delivery.backend "app" }}
+# To see when an uninstall ends. Charts are in the namespace giantswarm, which may not exist yet.
+- {apiGroups: [application.giantswarm.io], resources: [charts], verbs: [list, watch]}
+{{- if not (has .Values.service.namespace (list "default" "giantswarm")) }}
+# To find a Catalog in our namespace, where app-operator does not look.
+- {apiGroups: [application.giantswarm.io], resources: [catalogs], verbs: [list, watch]}
+{{- end }}
+{{- else if eq .Values.service.delivery.backend "helm" }}
 # To leave alone the Helm releases that Flux manages.
 - {apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: [list, watch]}
 {{- end }}

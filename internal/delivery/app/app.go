@@ -3,11 +3,10 @@ package app
 
 import (
 	"context"
-	"errors"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/tools/record"
 
-	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
@@ -19,29 +18,43 @@ type Backend struct {
 	apps      *tracked.Kind[appBody]
 	configs   *tracked.Kind[configBody] // nil if Configs are skipped
 	values    *tracked.Kind[valuesBody]
+	// userValues replace values for an App of the default catalog.
+	userValues *tracked.Kind[valuesBody]
+	charts     *tracked.Optional
+	catalogs   *tracked.Optional // nil if app-operator looks in our namespace anyway
+	events     record.EventRecorder
 }
 
 // New builds the back end without contacting the API server. skipConfig is for clusters without config-controller.
 func New(config tracked.Config, skipConfig bool) *Backend {
-	b := &Backend{namespace: config.Namespace}
+	b := &Backend{namespace: config.Namespace, events: config.Events}
 	b.Group = tracked.NewGroup(config, func(name string) (component.Observed, bool) { return b.parts(name).observed() })
 	b.apps = tracked.Add[appBody](b.Group, appQuery, "")
 	if !skipConfig {
 		b.configs = tracked.Add[configBody](b.Group, configQuery, "")
 	}
 	b.values = tracked.Add[valuesBody](b.Group, valuesQuery, valuesSuffix)
+	b.userValues = b.values.WithSuffix(userValuesSuffix)
+	b.charts = tracked.AddOptional(b.Group, chartQuery, func(c *tracked.Metadata) []string { return []string{c.Name} })
+	if ReadsCatalogs(config.Namespace) {
+		b.catalogs = tracked.AddOptional(b.Group, catalogQuery, b.appsOf)
+	}
 	return b
 }
 
 func (b *Backend) parts(name string) parts {
-	found := parts{name: name, app: b.apps.Get(name), values: b.values.Get(name)}
+	found := parts{name: name, app: b.apps.Get(name), values: b.values.Get(name), userValues: b.userValues.Get(name)}
+	if chart := b.charts.Get(platformNamespace, name); chart != nil && b.isOfOurNamespace(chart) {
+		found.chart = chart
+	}
 	if b.configs != nil {
 		found.config = b.configs.Get(name)
 	}
 	return found
 }
 
-// List implements delivery.Reader.
+// List implements delivery.Reader. It reads Charts after Apps: an App goes only after its Chart was deleted, so no
+// uninstall is missed.
 func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	apps, err := b.apps.List(ctx)
 	if err != nil {
@@ -54,57 +67,39 @@ func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 			return nil, err
 		}
 	}
-	values, err := b.values.List(ctx)
+	configMaps, err := b.values.ListAll(ctx)
+	if err != nil {
+		return nil, err
+	}
+	values, userValues := b.values.ByComponent(configMaps), b.userValues.ByComponent(configMaps)
+	charts, err := b.listCharts(ctx)
 	if err != nil {
 		return nil, err
 	}
 
 	var components []component.Observed
-	for _, name := range sets.List(sets.KeySet(apps).Union(sets.KeySet(configs)).Union(sets.KeySet(values))) {
-		observed, _ := parts{name, apps[name], configs[name], values[name]}.observed()
-		components = append(components, observed)
+	names := sets.KeySet(apps).Union(sets.KeySet(configs)).Union(sets.KeySet(values)).Union(sets.KeySet(userValues))
+	for _, name := range sets.List(names.Union(sets.KeySet(charts))) {
+		live := parts{name, apps[name], configs[name], values[name], userValues[name], charts[name]}
+		if observed, found := live.observed(); found {
+			components = append(components, observed)
+		}
 	}
 	return components, nil
 }
 
-// Remove implements delivery.Backend. It deletes the observed object first, because only that delete has the
-// preconditions that the decision was based on.
-func (b *Backend) Remove(ctx context.Context, observed component.Observed, _ delivery.Recheck) error {
-	var err error
-	switch observed.Object.Kind {
-	case appQuery.Kind:
-		err = b.apps.Delete(ctx, observed.Name, observed.Object)
-	case configQuery.Kind:
-		err = b.configs.Delete(ctx, observed.Name, observed.Object)
-	default:
-		err = b.values.Delete(ctx, observed.Name, observed.Object)
+// listCharts reads the Charts of our namespace's Apps from the API server, by name.
+func (b *Backend) listCharts(ctx context.Context) (map[string]*tracked.Metadata, error) {
+	charts, err := b.charts.List(ctx)
+	byName := map[string]*tracked.Metadata{}
+	for _, chart := range charts {
+		if b.isOfOurNamespace(chart) {
+			byName[chart.Name] = chart
+		}
 	}
-	if err != nil {
-		return err
-	}
-	if b.configs != nil && observed.Object.Kind == appQuery.Kind {
-		err = b.configs.Discard(ctx, observed.Name)
-	}
-	if err == nil && observed.Object.Kind != valuesQuery.Kind {
-		err = b.values.Discard(ctx, observed.Name)
-	}
-	if err != nil {
-		return errors.Join(err, b.passOnGCState(ctx, observed))
-	}
-	return nil
+	return byName, err
 }
 
-// passOnGCState copies the GC state to what is left of a half-removed component, so that it needs no second grace
-// period or approval.
-func (b *Backend) passOnGCState(ctx context.Context, removed component.Observed) error {
-	left := b.parts(removed.Name)
-	left.app = nil
-	if left.config != nil && left.config.DeletionTimestamp != nil {
-		left.config = nil
-	}
-	rest, found := left.observed()
-	if !found || !rest.Ours() {
-		return nil
-	}
-	return b.SetGCState(ctx, rest, removed.GCState)
+func (b *Backend) isOfOurNamespace(chart *tracked.Metadata) bool {
+	return chart.Annotations[annotationAppNamespace] == b.namespace
 }

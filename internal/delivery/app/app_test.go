@@ -30,7 +30,7 @@ const (
 
 var (
 	appCRD, configCRD = contract.CRD("app", standin.AppCRD), contract.CRD("config", standin.ConfigCRD)
-	shared            = clustertest.Shared(clustertest.Options{CRDs: [][]byte{appCRD, configCRD}})
+	shared            = clustertest.Shared(clustertest.Options{CRDs: [][]byte{appCRD, configCRD, standin.CatalogCRD}})
 
 	web = component.Desired{Name: name, Spec: component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0"}}
 )
@@ -94,7 +94,7 @@ func TestTheAppFollowsItsConfig(t *testing.T) {
 	r.Want(desired)
 	r.Await(name, "a pending Config", func(o component.Observed) bool {
 		return o.Object.Kind == "Config" && o.State == v1alpha1.ComponentPending && o.Spec == web.Spec &&
-			len(o.GCState.UsedBy) == 1
+			len(o.GCState.UsedBy) == 1 && strings.Contains(o.Message, "add default/apps/web")
 	})
 	r.Expect(configOf(r), `{"app":`+webChart+`}`, "spec")
 	r.Expect(configOf(r),
@@ -258,6 +258,7 @@ func TestReadiness(t *testing.T) {
 		{"deployed", "0.9.0", "", v1alpha1.ComponentProgressing, "waiting for app-operator to deploy chart version 1.0.0"},
 		{"pending-upgrade", "1.0.0", "", v1alpha1.ComponentProgressing, "pending-upgrade"},
 		{"chart-pull-failed", "0.9.0", "no such chart", v1alpha1.ComponentFailed, "chart-pull-failed: no such chart"},
+		{"CORDONED", "1.0.0", "by chart-operator", v1alpha1.ComponentProgressing, "CORDONED: by chart-operator"},
 		{"something-new", "1.0.0", "", v1alpha1.ComponentFailed, "something-new"},
 	} {
 		r.EditStatus(appOf(r),

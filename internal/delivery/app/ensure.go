@@ -21,46 +21,42 @@ func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 	}
 	if !upToDate && live.app != nil {
 		if b.configs != nil && live.app.Body.Spec.chart != chartOf(desired) {
-			return b.adoptUnchanged(ctx, desired, live.app)
+			return b.adoptUnchanged(ctx, desired, live)
 		}
 		generated = live.app.Body.Spec.Config
 	}
 
-	if desired.Spec.Values != "" {
-		// JSON is YAML, which app-operator reads.
-		data := map[string]string{valuesKey: string(desired.Values)}
-		content := tracked.Content{Labels: map[string]string{labelValuesOf: desired.Name}, Data: data}
-		values, err := b.values.Apply(ctx, desired, content, live.values)
-		if values == nil {
-			return err
-		}
+	if written, err := b.ensureValues(ctx, desired, live); !written {
+		return err
 	}
 	if live.app == nil && b.configs != nil && !upToDate {
-		return b.dropValues(ctx, desired)
+		return b.dropValues(ctx, desired, live)
 	}
-	app, err := b.applyApp(ctx, desired, generated, live.app)
+	app, err := b.applyApp(ctx, desired, generated, live)
 	if app == nil {
 		return err
 	}
-	return b.dropValues(ctx, desired)
+	return b.dropValues(ctx, desired, live)
 }
 
 // adoptUnchanged adopts an unmanaged App with its present spec. It does not wait for config-controller, because our
 // Config would never be collected while the App beside it is not ours.
-func (b *Backend) adoptUnchanged(ctx context.Context, desired component.Desired, app *appObject) error {
+func (b *Backend) adoptUnchanged(ctx context.Context, desired component.Desired, live parts) error {
+	app := live.app
 	if apply.ManagerOf(app) != "" {
 		return nil
 	}
 	desired.Spec = app.Body.Spec.spec()
-	_, err := b.applyApp(ctx, desired, app.Body.Spec.Config, app)
+	_, err := b.applyApp(ctx, desired, app.Body.Spec.Config, live)
 	return err
 }
 
 func (b *Backend) applyApp(
-	ctx context.Context, desired component.Desired, generated references, live *appObject,
+	ctx context.Context, desired component.Desired, generated references, live parts,
 ) (*appObject, error) {
 	labels := map[string]string{labelAppOperator: uniqueVersion}
-	return b.apps.Apply(ctx, desired, tracked.Content{Labels: labels, Spec: b.spec(desired, generated, live)}, live)
+	app, err := b.apps.Apply(ctx, desired, tracked.Content{Labels: labels, Spec: b.spec(desired, generated, live)}, live.app)
+	return app, b.explainRefusal(err)
 }
 
 func (b *Backend) ensureConfig(ctx context.Context, desired component.Desired, live parts) (references, bool, error) {
@@ -77,25 +73,22 @@ func (b *Backend) ensureConfig(ctx context.Context, desired component.Desired, l
 	return generated, upToDate, nil
 }
 
-func (b *Backend) dropValues(ctx context.Context, desired component.Desired) error {
-	if desired.Spec.Values != "" {
-		return nil
-	}
-	return b.values.Discard(ctx, desired.Name)
-}
-
-func (b *Backend) spec(desired component.Desired, generated references, live *appObject) appSpec {
+func (b *Backend) spec(desired component.Desired, generated references, live parts) appSpec {
 	spec := appSpec{chart: chartOf(desired), Namespace: b.namespace, Config: generated}
+	spec.CatalogNamespace = b.catalogNamespace(spec.Catalog, live.app)
 	spec.KubeConfig.InCluster = true
-	if live != nil && desired.Adopted {
-		// Moving an App would uninstall it.
-		spec.Namespace, spec.KubeConfig = live.Body.Spec.Namespace, live.Body.Spec.KubeConfig
+	var present appSpec
+	if live.app != nil {
+		present = live.app.Body.Spec
 	}
-	switch {
-	case desired.Spec.Values != "":
-		spec.UserConfig.ConfigMap = new(valuesReference(b.namespace, desired.Name))
-	case live != nil && live.Body.Spec.UserConfig.ConfigMap != nil &&
-		(usesOurValues(live) || *live.Body.Spec.UserConfig.ConfigMap == reference{}):
+	if live.app != nil && desired.Adopted {
+		// Moving an App would uninstall it.
+		spec.Namespace, spec.KubeConfig = present.Namespace, present.KubeConfig
+	}
+	switch suffix, configMap := live.valuesSuffixFor(desired), present.UserConfig.ConfigMap; {
+	case suffix != "":
+		spec.UserConfig.ConfigMap = &reference{Name: desired.Name + suffix, Namespace: b.namespace}
+	case live.refersTo(valuesSuffix) || configMap != nil && *configMap == reference{}:
 		// Write it blank, as v4 does. Dropping our fields could leave another manager's empty reference, which the CRD
 		// refuses.
 		spec.UserConfig.ConfigMap = &reference{}

@@ -16,6 +16,19 @@ const (
 	labelValuesOf = "release-operator.giantswarm.io/values-of"
 	valuesSuffix  = "-release-values"
 	valuesKey     = "values"
+
+	// The app platform refuses an App of the default catalog whose values have any other suffix.
+	defaultCatalog   = "default"
+	userValuesSuffix = "-user-values"
+
+	// platformNamespace is where app-operator puts the Charts of all Apps, whatever their own namespace.
+	platformNamespace = "giantswarm"
+	// annotationAppNamespace, on a Chart, is the namespace of the App of the same name.
+	annotationAppNamespace = "chart-operator.giantswarm.io/app-namespace"
+
+	// Each of these, set to "true" on an App, stops one of the platform's operators.
+	annotationAppOperatorPaused   = "app-operator.giantswarm.io/paused"
+	annotationChartOperatorPaused = "chart-operator.giantswarm.io/paused"
 )
 
 var (
@@ -24,6 +37,10 @@ var (
 	valuesQuery = watch.Query{
 		Version: "v1", Kind: "ConfigMap", Resource: "configmaps", BuiltIn: true, Selector: labelValuesOf,
 	}
+	chartQuery = watch.Query{
+		Group: appQuery.Group, Version: "v1alpha1", Kind: "Chart", Resource: "charts", Namespace: platformNamespace,
+	}
+	catalogQuery = watch.Query{Group: appQuery.Group, Version: "v1alpha1", Kind: "Catalog", Resource: "catalogs"}
 )
 
 type (
@@ -46,9 +63,10 @@ type appBody struct {
 // appSpec has only the fields that we own. The App's own Go type would blank all the others, which users and admission
 // webhooks may have set.
 type appSpec struct {
-	chart      `json:",inline"`
-	Namespace  string `json:"namespace"`
-	KubeConfig struct {
+	chart            `json:",inline"`
+	CatalogNamespace string `json:"catalogNamespace,omitempty"`
+	Namespace        string `json:"namespace"`
+	KubeConfig       struct {
 		InCluster bool `json:"inCluster"`
 	} `json:"kubeConfig"`
 	Config     references `json:"config,omitzero"`
@@ -101,13 +119,4 @@ func (c configBody) generated() (references, bool) {
 
 type valuesBody struct {
 	Data map[string]string `json:"data"`
-}
-
-func valuesReference(namespace, component string) reference {
-	return reference{Name: component + valuesSuffix, Namespace: namespace}
-}
-
-func usesOurValues(app *appObject) bool {
-	configMap := app.Body.Spec.UserConfig.ConfigMap
-	return configMap != nil && *configMap == valuesReference(app.Namespace, app.Name)
 }

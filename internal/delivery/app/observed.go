@@ -1,6 +1,8 @@
 package app
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -9,12 +11,19 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
+// waitingForConfig says what to do, because config-controller reports its failures only in its own log.
+const waitingForConfig = "waiting for config-controller to answer Config %s; it never does without a template, so if " +
+	"this lasts, add default/apps/%s to the config repository, or set --service.delivery.skipconfig"
+
 // parts are the objects of one component. Each may be nil.
 type parts struct {
-	name   string
-	app    *appObject
-	config *configObject
-	values *valuesObject
+	name       string
+	app        *appObject
+	config     *configObject
+	values     *valuesObject
+	userValues *valuesObject
+	// chart is what app-operator makes of the App. It outlives the App until chart-operator has uninstalled it.
+	chart *tracked.Metadata
 }
 
 // observed builds the component from the App, else the Config, else the values, so that any leftover is collected.
@@ -25,36 +34,59 @@ func (p parts) observed() (component.Observed, bool) {
 		observed = tracked.Describe(p.name, p.config)
 		observed.Spec = p.spec(p.config.Body.Spec.App)
 		observed.State = v1alpha1.ComponentPending
-		observed.Message = "waiting for config-controller to answer Config " + p.name
+		observed.Message = fmt.Sprintf(waitingForConfig, p.name, observed.Spec.Chart)
 		if _, upToDate := p.config.Body.generated(); upToDate {
 			observed.Message = "the App is not created yet"
 		}
 	case p.app != nil:
 		observed = p.observedApp()
-	case p.values != nil:
-		observed = tracked.Describe(p.name, p.values)
+	case p.anyValues() != nil:
+		observed = tracked.Describe(p.name, p.anyValues())
 		observed.Spec = p.spec(chart{})
 		observed.State, observed.Message = v1alpha1.ComponentPending, "the App is not created yet"
-	default:
+	case !p.uninstalling():
 		return component.Observed{}, false
+	}
+	if p.uninstalling() {
+		observed = p.withUninstall(observed)
 	}
 	observed.HelmRelease = p.name
 	// The parts change together, so pausing one pauses them all.
-	observed.Paused = observed.Paused || paused(p.config) || paused(p.values)
+	observed.Paused = observed.Paused || paused(p.config) || paused(p.values) || paused(p.userValues)
 	return observed, true
 }
 
 func (p parts) observedApp() component.Observed {
 	observed := tracked.Describe(p.name, p.app)
 	observed.Spec = p.spec(p.app.Body.Spec.chart)
-	if !usesOurValues(p.app) {
-		observed.Spec.Values = ""
-	}
 	if p.config != nil && p.config.Annotations[v1alpha1.AnnotationApplied] != "" {
 		// A new spec reaches the Config first.
 		observed.Applied = p.config.Annotations[v1alpha1.AnnotationApplied]
 	}
 	observed.State, observed.Message = p.app.Body.state()
+	if p.app.Body.cordoned() {
+		observed.Reason = v1alpha1.ReasonComponentPaused
+	}
+	// While the platform leaves an App alone, it would not deploy an update, and would not uninstall it if deleted.
+	observed.Paused = observed.Paused || p.app.Body.cordoned() ||
+		p.app.Annotations[annotationAppOperatorPaused] == "true" ||
+		p.app.Annotations[annotationChartOperatorPaused] == "true"
+	return observed
+}
+
+func (p parts) uninstalling() bool {
+	return p.app == nil && p.chart != nil && p.chart.DeletionTimestamp != nil
+}
+
+// withUninstall makes the Chart the component's object. The manager and dependencies remain those of the leftovers.
+func (p parts) withUninstall(observed component.Observed) component.Observed {
+	observed.Name, observed.Terminating = p.name, true
+	observed.Object = component.Object{
+		APIVersion: chartQuery.Group + "/" + chartQuery.Version, Kind: chartQuery.Kind,
+		Namespace: p.chart.Namespace, Name: p.chart.Name,
+		UID: p.chart.UID, ResourceVersion: p.chart.ResourceVersion, Created: p.chart.CreationTimestamp.Time,
+	}
+	observed.State, observed.Message = v1alpha1.ComponentPending, "waiting for chart-operator to uninstall it"
 	return observed
 }
 
@@ -69,9 +101,7 @@ func (p parts) configConflicts() bool {
 
 func (p parts) spec(of chart) component.Spec {
 	spec := of.spec()
-	if p.values != nil {
-		spec.Values = component.ValuesDigest([]byte(p.values.Body.Data[valuesKey]))
-	}
+	spec.Values = p.valuesDigest()
 	return spec
 }
 
@@ -99,8 +129,18 @@ func (a appBody) state() (v1alpha1.ComponentState, string) {
 	case "pending-install", "pending-upgrade", "pending-rollback", "uninstalling":
 		return v1alpha1.ComponentProgressing, release.Status
 	}
-	if release.Reason == "" {
-		return v1alpha1.ComponentFailed, release.Status
+	state := v1alpha1.ComponentFailed
+	if strings.EqualFold(release.Status, "cordoned") {
+		state = v1alpha1.ComponentProgressing // It is deliberate, but hides whether the chart is deployed.
 	}
-	return v1alpha1.ComponentFailed, release.Status + ": " + release.Reason
+	if release.Reason == "" {
+		return state, release.Status
+	}
+	return state, release.Status + ": " + release.Reason
+}
+
+// cordoned reports whether app-operator or chart-operator skips the App. app-operator also does when it cannot parse the
+// cordon's end.
+func (a appBody) cordoned() bool {
+	return slices.Contains([]string{"cordoned", "cordon-failed"}, strings.ToLower(a.Status.Release.Status))
 }

@@ -1,12 +1,17 @@
 package backends
 
-import rbacv1 "k8s.io/api/rbac/v1"
+import (
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/release-operator/release-operator/internal/delivery/app"
+)
 
 // Rules are the permissions that delivery needs, besides writing events and reading CRDs.
 type Rules struct {
 	// Namespaced are needed in Config.Namespace only.
 	Namespaced []rbacv1.PolicyRule
-	// ClusterWide are for workload health, and for the helm back end to find the releases that Flux owns.
+	// ClusterWide are for workload health, for the app back end to read Charts and Catalogs, and for the helm back end
+	// to find the releases that Flux owns.
 	ClusterWide []rbacv1.PolicyRule
 }
 
@@ -18,6 +23,10 @@ func RulesFor(config Config) Rules {
 		rules.Namespaced = []rbacv1.PolicyRule{writeRule("application.giantswarm.io", "apps"), writeRule("", "configmaps")}
 		if !config.SkipConfig {
 			rules.Namespaced = append(rules.Namespaced, writeRule("core.giantswarm.io", "configs"))
+		}
+		rules.ClusterWide = append(rules.ClusterWide, readRule("application.giantswarm.io", "charts"))
+		if app.ReadsCatalogs(config.Namespace) {
+			rules.ClusterWide = append(rules.ClusterWide, readRule("application.giantswarm.io", "catalogs"))
 		}
 	case Flux:
 		rules.Namespaced = []rbacv1.PolicyRule{writeRule("helm.toolkit.fluxcd.io", "helmreleases")}

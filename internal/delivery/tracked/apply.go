@@ -15,8 +15,9 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// PauseHint ends each event about an edit that was reverted.
-const PauseHint = "; to stop that, annotate it " + v1alpha1.AnnotationPaused + "=true"
+// PauseHint ends each event about an edit that was reverted. It names our own annotation, because operatorkit's would
+// also stop app-operator from deploying the edit.
+const PauseHint = "; to stop that, annotate it " + v1alpha1.AnnotationOperatorPaused + "=true"
 
 const editReverted = "it was edited, and has been put right" + PauseHint
 

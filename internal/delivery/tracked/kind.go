@@ -34,6 +34,8 @@ type Kind[T any] struct {
 	suffix  string
 	cache   *watch.Cache[*apply.Object[T]]
 	applier apply.Applier[T]
+	// aliases are the other suffixes under which this kind's watch cache is used.
+	aliases []string
 
 	// applied holds the components whose object we have applied and not deleted. Creating one again is a drift repair.
 	applied sync.Map
@@ -53,6 +55,13 @@ func Add[T any](group *Group, query watch.Query, suffix string) *Kind[T] {
 	}
 	group.kinds = append(group.kinds, k)
 	return k
+}
+
+// WithSuffix returns a Kind that shares this one's watch, for a component's second object of the same kind. Call it
+// before Watch.
+func (k *Kind[T]) WithSuffix(suffix string) *Kind[T] {
+	k.aliases = append(k.aliases, suffix)
+	return &Kind[T]{group: k.group, query: k.query, suffix: suffix, cache: k.cache, applier: k.applier}
 }
 
 // Get returns a component's object from the watch cache, or nil.
@@ -79,14 +88,25 @@ func (k *Kind[T]) Set(
 
 // List reads the objects from the API server, by component.
 func (k *Kind[T]) List(ctx context.Context) (map[string]*apply.Object[T], error) {
+	objects, err := k.ListAll(ctx)
+	return k.ByComponent(objects), err
+}
+
+// ListAll reads the objects from the API server, whatever their suffix.
+func (k *Kind[T]) ListAll(ctx context.Context) ([]*apply.Object[T], error) {
 	objects, err := watch.List(ctx, k.group.config.Client, k.query, k.decode)
+	return objects, k.explain(err)
+}
+
+// ByComponent returns the objects that have this kind's suffix, by component.
+func (k *Kind[T]) ByComponent(objects []*apply.Object[T]) map[string]*apply.Object[T] {
 	byComponent := make(map[string]*apply.Object[T], len(objects))
 	for _, object := range objects {
 		if name, ours := strings.CutSuffix(object.Name, k.suffix); ours {
 			byComponent[name] = object
 		}
 	}
-	return byComponent, k.explain(err)
+	return byComponent
 }
 
 // Delete deletes an object of the component, unless it has changed since the caller saw it.
@@ -128,8 +148,10 @@ func (k *Kind[T]) typeMeta() metav1.TypeMeta {
 }
 
 func (k *Kind[T]) changed(before, after *apply.Object[T]) {
-	if name, ours := strings.CutSuffix(cmp.Or(after, before).Name, k.suffix); ours {
-		k.group.report(name)
+	for _, suffix := range append([]string{k.suffix}, k.aliases...) {
+		if name, ours := strings.CutSuffix(cmp.Or(after, before).Name, suffix); ours {
+			k.group.report(name)
+		}
 	}
 }
 

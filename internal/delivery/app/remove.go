@@ -1,0 +1,130 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// EventUninstallUnconfirmed warns that an App was deleted by an operator that cannot see when its uninstall ends.
+const EventUninstallUnconfirmed = "UninstallUnconfirmed"
+
+// Remove implements delivery.Backend. It deletes the App, and the Config and values only once the chart is uninstalled.
+// It does not wait for that: the component is reported as terminating until then, and what is left of it is collected
+// by another call.
+func (b *Backend) Remove(ctx context.Context, observed component.Observed, recheck delivery.Recheck) error {
+	if observed.Object.Kind == appQuery.Kind {
+		if err := b.deleteApp(ctx, observed); err != nil {
+			return err
+		}
+	}
+	uninstalled, err := b.uninstalled(ctx, observed.Name)
+	if uninstalled {
+		err = b.deleteLeftovers(ctx, observed, recheck)
+	}
+	if !uninstalled || err != nil {
+		return errors.Join(err, b.passOnGCState(ctx, observed))
+	}
+	return nil
+}
+
+func (b *Backend) deleteApp(ctx context.Context, observed component.Observed) error {
+	if err := b.recordDependencies(ctx, observed); err != nil {
+		return err
+	}
+	if err := b.apps.Delete(ctx, observed.Name, observed.Object); err != nil {
+		return err
+	}
+	if b.charts.Forbidden() {
+		b.events.Event(delivery.Reference(observed.Object), corev1.EventTypeWarning, EventUninstallUnconfirmed,
+			"its dependencies may be removed before it is uninstalled: allow the operator to list and watch "+
+				chartQuery.Resource+"."+chartQuery.Group)
+	}
+	return nil
+}
+
+// recordDependencies writes an empty values ConfigMap for a component that has no object but its App. Nothing else
+// would say, once the App is gone, which components must outlive the uninstall.
+func (b *Backend) recordDependencies(ctx context.Context, observed component.Observed) error {
+	live := b.parts(observed.Name)
+	if len(observed.DependsOn) == 0 || live.chart == nil || live.config != nil || live.anyValues() != nil ||
+		live.refersTo(valuesSuffix) { // The App would be upgraded to the empty values.
+		return nil
+	}
+	desired := component.Desired{Name: observed.Name, DependsOn: observed.DependsOn}
+	_, err := b.values.Apply(ctx, desired, valuesContent(desired), nil)
+	return err
+}
+
+// uninstalled reports whether the App and its Chart are both gone.
+func (b *Backend) uninstalled(ctx context.Context, name string) (bool, error) {
+	if b.apps.Get(name) != nil {
+		return false, nil
+	}
+	charts, err := b.listCharts(ctx) // The Charts' watch may lag behind the Apps'.
+	if err != nil {
+		return false, err
+	}
+	chart := charts[name]
+	if chart != nil && chart.DeletionTimestamp == nil {
+		return false, fmt.Errorf("the App is gone, but its chart still runs; uninstall it with: kubectl delete -n %s %s.%s %s",
+			chart.Namespace, chartQuery.Resource, chartQuery.Group, name)
+	}
+	return chart == nil, nil
+}
+
+// deleteLeftovers deletes the Config and values. The observed object goes first and with its preconditions. The
+// caller's decision does not cover the others, so each is rechecked.
+func (b *Backend) deleteLeftovers(ctx context.Context, observed component.Observed, recheck delivery.Recheck) error {
+	if b.configs != nil {
+		if err := deleteLeftover(ctx, b.configs, observed, recheck); err != nil {
+			return err
+		}
+	}
+	if err := deleteLeftover(ctx, b.userValues, observed, recheck); err != nil {
+		return err
+	}
+	return deleteLeftover(ctx, b.values, observed, recheck)
+}
+
+func deleteLeftover[T any](
+	ctx context.Context, kind *tracked.Kind[T], observed component.Observed, recheck delivery.Recheck,
+) error {
+	object := kind.Get(observed.Name)
+	switch {
+	case object == nil || object.DeletionTimestamp != nil:
+		return nil
+	case object.Kind == observed.Object.Kind && object.Name == observed.Object.Name:
+		return kind.Delete(ctx, observed.Name, observed.Object)
+	}
+	if err := recheck(ctx); err != nil {
+		return err
+	}
+	return kind.Discard(ctx, observed.Name)
+}
+
+// passOnGCState copies the GC state to what is left of a half-removed component, so that it needs no second grace
+// period or approval.
+func (b *Backend) passOnGCState(ctx context.Context, removed component.Observed) error {
+	left := b.parts(removed.Name)
+	left.app, left.chart = nil, nil
+	if left.config != nil && left.config.DeletionTimestamp != nil {
+		left.config = nil
+	}
+	rest, found := left.observed()
+	if !found || !rest.Ours() {
+		return nil
+	}
+	gcState := removed.GCState
+	if gcState.UnneededSince.Before(rest.Object.Created) {
+		// Either the App refused our annotations, or the leftover is newer. Use the earliest start that counts.
+		gcState.UnneededSince = rest.Object.Created
+	}
+	return b.SetGCState(ctx, rest, gcState)
+}

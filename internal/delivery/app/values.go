@@ -1,0 +1,83 @@
+package app
+
+import (
+	"context"
+
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// valuesSuffixFor returns the suffix of the ConfigMap that the App is to take its values from, or "" for none.
+//
+// A ConfigMap with userValuesSuffix is emptied rather than deleted when the values are dropped. app-operator points an
+// App without values at any ConfigMap of that name, and the App would fail once the ConfigMap was gone.
+func (p parts) valuesSuffixFor(desired component.Desired) string {
+	switch {
+	case p.userValues != nil:
+		return userValuesSuffix
+	case desired.Spec.Values == "":
+		return ""
+	case desired.Spec.Catalog == defaultCatalog:
+		return userValuesSuffix
+	}
+	return valuesSuffix
+}
+
+// ensureValues writes the ConfigMap that the App is to use, if any. It reports whether the App may be written.
+func (b *Backend) ensureValues(ctx context.Context, desired component.Desired, live parts) (bool, error) {
+	kind, present := b.values, live.values
+	switch live.valuesSuffixFor(desired) {
+	case "":
+		return true, nil
+	case userValuesSuffix:
+		kind, present = b.userValues, live.userValues
+	}
+	written, err := kind.Apply(ctx, desired, valuesContent(desired), present)
+	return written != nil, err
+}
+
+// dropValues deletes the ConfigMap that the App no longer uses.
+func (b *Backend) dropValues(ctx context.Context, desired component.Desired, live parts) error {
+	if live.valuesSuffixFor(desired) == valuesSuffix {
+		return nil
+	}
+	return b.values.Discard(ctx, desired.Name)
+}
+
+func valuesContent(desired component.Desired) tracked.Content {
+	// JSON is YAML, which app-operator reads.
+	data := map[string]string{valuesKey: string(desired.Values)}
+	return tracked.Content{Labels: map[string]string{labelValuesOf: desired.Name}, Data: data}
+}
+
+// refersTo reports whether the App takes its values from the component's ConfigMap with that suffix.
+func (p parts) refersTo(suffix string) bool {
+	if p.app == nil || p.app.Body.Spec.UserConfig.ConfigMap == nil {
+		return false
+	}
+	return *p.app.Body.Spec.UserConfig.ConfigMap == reference{Name: p.name + suffix, Namespace: p.app.Namespace}
+}
+
+// valuesDigest returns the digest of our values, or "" if there are none or the App does not use them.
+func (p parts) valuesDigest() string {
+	var values *valuesObject
+	switch {
+	case p.app == nil:
+		values = p.anyValues()
+	case p.refersTo(userValuesSuffix):
+		values = p.userValues
+	case p.refersTo(valuesSuffix):
+		values = p.values
+	}
+	if values == nil {
+		return ""
+	}
+	return component.ValuesDigest([]byte(values.Body.Data[valuesKey]))
+}
+
+func (p parts) anyValues() *valuesObject {
+	if p.userValues != nil {
+		return p.userValues
+	}
+	return p.values
+}
