@@ -9,14 +9,19 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// stopFaults heals every source, ends pauses and upgrades, and approves whatever asks for it.
+// stopFaults heals every source and App, ends pauses and upgrades, and approves whatever asks for it. Clusters that
+// are still without a ready release first wait for an hour, and are then deleted.
 func (h *history) stopFaults() {
 	h.act(func() { h.note("faults stop") })
 	for len(h.unreadable) > 0 {
 		h.healSource()
 	}
+	h.late = nil
+	clear(h.refusing)
+	h.runOut()
+	clear(h.failing)
 	for _, name := range sortedKeys(h.releases) {
-		if v1alpha1.Paused(h.releases[name].Annotations) {
+		if r := h.releases[name]; r != nil && v1alpha1.Paused(r.Annotations) {
 			h.editRelease(name, func(r *v1alpha1.Release) { delete(r.Annotations, v1alpha1.AnnotationPaused) })
 		}
 	}
@@ -26,16 +31,38 @@ func (h *history) stopFaults() {
 			h.storeCluster(c)
 		}
 	}
-	for round := 0; h.violation == ""; round++ {
-		if round > 200 {
-			h.violate("the operator never runs out of work")
-		}
-		h.settle()
-		if !h.skipTo(h.now.Add(time.Hour)) && !h.unblockApps() {
-			break
-		}
+	for h.runOut(); h.violation == "" && (h.unblockApps() || h.deleteStuckClusters()); {
+		h.runOut()
 	}
 	h.now = h.now.Add(time.Hour) // Past the oracle's holds too.
+}
+
+// runOut lets time pass until the operator has nothing left to do, or for an hour if it keeps looking.
+func (h *history) runOut() {
+	for end := h.now.Add(20 * policy.UpgradeHold); h.violation == ""; {
+		h.settle()
+		if !h.skipTo(end) {
+			return
+		}
+	}
+}
+
+func (h *history) deleteStuckClusters() (acted bool) {
+	for _, name := range sortedKeys(h.clusters) {
+		if c := h.clusters[name]; !h.truth().releaseReady(c.release) || !h.canBeReady(c) {
+			h.act(func() { h.removeCluster(name) })
+			acted = true
+		}
+	}
+	return acted
+}
+
+// canBeReady reports whether each release that the cluster holds by a schedule or an operator label is ready.
+func (h *history) canBeReady(c cluster) bool {
+	return !slices.ContainsFunc(sortedKeys(h.releases), func(name string) bool {
+		holds := name == c.scheduled || lists(h.releases[name], operatorName+"-"+c.operator)
+		return holds && !h.truth().releaseReady(name)
+	})
 }
 
 func (h *history) unblockApps() (acted bool) {
@@ -52,7 +79,7 @@ func (h *history) unblockApps() (acted bool) {
 		lost = lost && h.neededBy(name) == ""
 		if approve := !app.GCState.Approved && (app.GCState.AwaitingApproval || lost && !app.Paused); approve ||
 			app.Paused {
-			app.Paused, app.GCState.Approved = false, approve
+			app.Paused, app.GCState.Approved, h.consent[name] = false, approve, app.GCState.Kept != ""
 			h.act(func() { h.storeApp(app) })
 			acted = true
 		}
@@ -69,7 +96,7 @@ func (h *history) asked(app string) bool {
 
 func (h *history) checkConvergence() {
 	for _, name := range sortedKeys(h.apps) {
-		if !h.asked(name) {
+		if !h.asked(name) && !h.namedByLabel(name) {
 			h.violate("%s runs %s, which no live release asks for; marks %+v", name,
 				h.apps[name].Spec, h.apps[name].GCState)
 		}
@@ -79,6 +106,9 @@ func (h *history) checkConvergence() {
 	}
 
 	// Had a change failed to wake something, looking at everything would find work.
+	if len(h.operator.queue) > 0 {
+		h.violate("the operator never runs out of work: %v", h.operator.queue)
+	}
 	before := h.operator.writes
 	h.operator.cache.Update((*plan.Fleet).Everything)
 	h.settle()

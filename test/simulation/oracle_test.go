@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -9,11 +10,15 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// oracle knows what must stay. It states the promises over the server's truth, and does not ask plan.
+// oracle knows what must stay. It states the promises over the server's truth, and never asks plan for a decision.
 type oracle struct {
+	needs map[need]provider
 	stays []*stay
-	// stranded are the needs of clusters whose Release was lost.
-	missing []missingReleaseNeed
+	lost  map[lostUse]bool
+	// consent has the Apps whose removal a user approved after being told why they were kept.
+	consent map[string]bool
+	// refused has the Apps that have refused annotations. A restart loses what the operator could not store on them.
+	refused map[string]bool
 	// neededAt is when an App was last needed while the operator had caught up.
 	neededAt map[string]time.Time
 	// held are the Apps that were part of too large a removal.
@@ -31,10 +36,11 @@ type stay struct {
 	upgrading bool
 }
 
-type missingReleaseNeed struct{ cluster, release, app string }
-
 func newOracle() oracle {
-	return oracle{neededAt: map[string]time.Time{}, held: map[string]bool{}}
+	return oracle{
+		needs: map[need]provider{}, lost: map[lostUse]bool{}, consent: map[string]bool{}, refused: map[string]bool{},
+		neededAt: map[string]time.Time{}, held: map[string]bool{},
+	}
 }
 
 func (h *history) noteArrival(c cluster) {
@@ -58,23 +64,20 @@ func (h *history) acknowledgeStays(release *v1alpha1.Release) {
 	}
 }
 
-// forgetStays is for a Release that has gone or is new: what it remembered went with it.
-func (h *history) forgetStays(release string) {
-	for _, s := range h.stays {
-		s.acknowledged = s.acknowledged && s.release != release
-	}
-}
-
 // reviewNeeds drops the promises that a change has ended.
 func (h *history) reviewNeeds() {
 	h.stays = slices.DeleteFunc(h.stays, func(s *stay) bool { return h.clusters[s.cluster].name == "" })
 	for _, s := range h.stays {
-		s.upgrading = s.upgrading && h.clusters[s.cluster].upgrading
+		c := h.clusters[s.cluster]
+		s.upgrading = s.upgrading && c.upgrading
+		s.acknowledged = s.acknowledged && (c.release != "" || !c.detached)
 	}
-	h.missing = slices.DeleteFunc(h.missing, func(need missingReleaseNeed) bool {
-		app := h.apps[need.app]
-		return h.clusters[need.cluster].release != need.release || h.releases[need.release] != nil ||
-			app.Name == "" || app.GCState.Approved
+	h.followClusters()
+	maps.DeleteFunc(h.consent, func(app string, _ bool) bool { return !h.apps[app].GCState.Approved })
+	maps.DeleteFunc(h.lost, func(use lostUse, _ bool) bool {
+		return !slices.ContainsFunc(slices.Collect(maps.Values(h.needs)), func(p provider) bool {
+			return p == provider{use.app, use.release}
+		})
 	})
 	for name := range h.held {
 		if !h.apps[name].GCState.Approved && h.abandoned(h.apps[name]) {
@@ -87,8 +90,11 @@ func (h *history) reviewNeeds() {
 // holder names a cluster that holds the release, or is "".
 func (h *history) holder(release string) string {
 	for _, name := range sortedKeys(h.clusters) {
-		if c := h.clusters[name]; c.release == release || c.scheduled == release {
+		if c := h.clusters[name]; c.release == release || c.scheduled == release && c.release < release {
 			return name
+		}
+		if r := h.releases[release]; r != nil && lists(r, operatorName+"-"+h.clusters[name].operator) {
+			return name + " (operator label)"
 		}
 	}
 	for _, s := range h.stays {
@@ -140,24 +146,13 @@ func (h *history) abandoned(app component.Observed) bool {
 			return false
 		}
 	}
-	return app.Name != "" && !app.Terminating && !app.Paused && len(app.GCState.UsedBy) == 0
-}
-
-func (h *history) needsOf(r *v1alpha1.Release) (needs []missingReleaseNeed) {
-	for _, c := range h.clusters {
-		for app := range chartVersions(r) {
-			if stored := h.apps[app]; c.release == r.Name && stored.Name != "" && !stored.Paused {
-				needs = append(needs, missingReleaseNeed{c.name, r.Name, app})
-			}
-		}
-	}
-	return needs
+	return app.Name != "" && !app.Terminating && !app.Paused && !h.mayBeKept(app) && len(app.GCState.UsedBy) == 0
 }
 
 // noteCalm records what an operator that has caught up must know.
 func (h *history) noteCalm() {
 	for name, app := range h.apps {
-		if h.neededBy(name) != "" && !app.Paused {
+		if h.neededBy(name) != "" || h.dependsOn(app) != "" {
 			h.neededAt[name] = h.now
 		}
 	}
@@ -188,10 +183,11 @@ func (h *history) checkRemoval(app component.Observed) {
 	switch release := h.neededBy(app.Name); {
 	case release != "":
 		h.violate("%s was removed, but %s needs it (holder: %q)", app.Name, release, h.holder(release))
-	case slices.ContainsFunc(h.missing, func(need missingReleaseNeed) bool { return need.app == app.Name }):
-		h.violate("%s was removed, but a cluster whose release was lost needs it", app.Name)
+	case h.dependsOn(app) != "":
+		h.violate("%s was removed, but cluster %s runs on it", app.Name, h.dependsOn(app))
 	case app.Paused:
 		h.violate("%s was removed while paused", app.Name)
+	case h.refused[app.Name]:
 	case h.now.Before(h.neededAt[app.Name].Add(policy.Grace)):
 		h.violate("%s was removed before its grace had passed", app.Name)
 	case h.held[app.Name]:
@@ -209,4 +205,20 @@ func (h *history) checkFinalization(release *v1alpha1.Release) {
 	if holder := h.holder(release.Name); holder != "" && !forceDeleted(release) {
 		h.violate("%s was let go while %s holds it", release.Name, holder)
 	}
+}
+
+// mayBeKept reports whether the operator has a reason to think that a cluster needs an App that no release lists.
+func (h *history) mayBeKept(app component.Observed) bool {
+	for _, r := range h.releases {
+		if listed, found := find(r, app.Spec.Chart); found && !h.truth().ready(r, listed) {
+			return true
+		}
+	}
+	return h.namedByLabel(app.Name)
+}
+
+func (h *history) namedByLabel(app string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(h.clusters)), func(c cluster) bool {
+		return operatorName+"-"+c.operator == app
+	})
 }

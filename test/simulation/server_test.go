@@ -35,17 +35,24 @@ type server struct {
 	apps     map[string]component.Observed
 	// unreadable kinds fail every list, and their watches deliver nothing.
 	unreadable map[string]bool
+	// failing Apps do not become ready, and refusing ones take no annotation.
+	failing, refusing map[string]bool
+	// late are removals that timed out, and may still take effect.
+	late []func()
 }
 
 type cluster struct {
 	name, release, scheduled string
-	upgrading                bool
+	// operator is the version in its provider operator's label.
+	operator            string
+	upgrading, detached bool
 }
 
 func newServer() server {
 	return server{
 		releases: map[string]*v1alpha1.Release{}, clusters: map[string]cluster{},
 		apps: map[string]component.Observed{}, unreadable: map[string]bool{},
+		failing: map[string]bool{}, refusing: map[string]bool{},
 	}
 }
 
@@ -93,8 +100,10 @@ func (s *server) current(kind, name string) change {
 
 func (c cluster) facts(ref plan.Ref) *plan.Cluster {
 	return plan.NewCluster(plan.ClusterObject{
-		Ref: ref, ReleaseLabel: plan.LabelRelease, Labels: map[string]string{plan.LabelRelease: c.release},
+		Ref: ref, ReleaseLabel: plan.LabelRelease,
+		Labels: map[string]string{plan.LabelRelease: c.release, operatorName + ".giantswarm.io/version": c.operator},
 		Annotations: map[string]string{
+			v1alpha1.AnnotationDetached:                          strconv.FormatBool(c.detached),
 			"giantswarm.io/cluster-upgrading":                    strconv.FormatBool(c.upgrading),
 			"alpha.giantswarm.io/update-schedule-target-release": c.scheduled,
 		},
@@ -148,7 +157,7 @@ func (h *history) editRelease(name string, edit func(*v1alpha1.Release)) change 
 	h.releases[name] = &release
 	if release.DeletionTimestamp != nil && len(release.Finalizers) == 0 {
 		delete(h.releases, name)
-		h.forgetStays(name)
+		h.forgetRelease(name)
 	}
 	return h.publish(kindRelease, name)
 }

@@ -12,10 +12,13 @@ import (
 	"github.com/release-operator/release-operator/internal/inventory"
 )
 
+const operatorName = "aws-operator"
+
 // Few names, so that histories collide often.
 var (
 	releaseNames   = []string{"v1.0.0", "v2.0.0", "v3.0.0", "v4.0.0"}
-	componentNames = []string{"a", "b", "c"}
+	componentNames = []string{"a", "b", operatorName}
+	versions       = []string{"1.0.0", "2.0.0", "3.0.0"}
 	clusterNames   = []string{"one", "two", "three"}
 )
 
@@ -25,13 +28,16 @@ func (h *history) step() {
 		h.act(pick(h, h.putRelease, h.putRelease, h.deprecateRelease, h.deprecateRelease,
 			h.deleteRelease, h.deleteRelease, h.annotateRelease,
 			h.createCluster, h.createCluster, h.moveCluster, h.moveCluster, h.annotateCluster,
-			h.deleteCluster, h.approve, h.approve, h.pauseApp))
+			h.deleteCluster, h.approve, h.approve, h.pauseApp,
+			h.editVersion, h.editVersion, h.breakApp, h.breakApp, h.mislabelCluster, h.labelOperator, h.refuseAnnotations))
 	case roll < 47:
 		pick(h, h.breakSource, h.healSource, h.healSource, h.restart)()
 	case roll < 60:
 		h.now = h.now.Add(pick(h, 20*time.Second, policy.Grace, policy.Grace, policy.UpgradeHold))
 	case roll < 65:
-		h.settle()
+		if h.settle() {
+			h.landLateWrites()
+		}
 	case roll < 66:
 		h.loseRelease()
 	case roll < 73:
@@ -70,7 +76,7 @@ func (h *history) putRelease() {
 			continue
 		}
 		c := v1alpha1.ReleaseSpecComponent{
-			Name: component, Version: pick(h, "1.0.0", "2.0.0", "3.0.0"), ReleaseOperatorDeploy: true,
+			Name: component, Version: pick(h, versions...), ReleaseOperatorDeploy: true,
 		}
 		if h.chance(10) {
 			c.Reference = c.Version + "-patch"
@@ -86,7 +92,7 @@ func (h *history) putRelease() {
 		h.releases[name] = &v1alpha1.Release{
 			ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(h.nextVersion()), Annotations: map[string]string{}},
 		}
-		h.forgetStays(name)
+		h.forgetRelease(name)
 	}
 	h.editRelease(name, func(release *v1alpha1.Release) { release.Spec, release.Generation = spec, release.Generation+1 })
 }
@@ -96,6 +102,19 @@ func (h *history) editSomeRelease(what string, edit func(*v1alpha1.Release)) {
 		h.note("%s %s", what, name)
 		h.editRelease(name, edit)
 	}
+}
+
+// editVersion changes one component of a release in place.
+func (h *history) editVersion() {
+	name, version := pick(h, componentNames...), pick(h, versions...)
+	h.editSomeRelease("set "+name+" to "+version+" in", func(r *v1alpha1.Release) {
+		r.Spec.Components, r.Generation = slices.Clone(r.Spec.Components), r.Generation+1
+		for i, c := range r.Spec.Components {
+			if c.Name == name {
+				r.Spec.Components[i].Version, r.Spec.Components[i].Reference = version, ""
+			}
+		}
+	})
 }
 
 func (h *history) deprecateRelease() {
@@ -116,23 +135,6 @@ func (h *history) annotateRelease() {
 	})
 }
 
-// loseRelease takes a Release away past its finalizer, as a half-done restore does.
-func (h *history) loseRelease() {
-	if !h.settle() {
-		return
-	}
-	if name := pickKey(h, h.releases); name != "" && !v1alpha1.Paused(h.releases[name].Annotations) {
-		h.act(func() {
-			h.note("lose %s", name)
-			missing := h.needsOf(h.releases[name])
-			h.editRelease(name, func(r *v1alpha1.Release) {
-				r.DeletionTimestamp, r.Finalizers = &metav1.Time{Time: h.now}, nil
-			})
-			h.missing = append(h.missing, missing...)
-		})
-	}
-}
-
 func (h *history) createCluster() {
 	if name := pick(h, clusterNames...); h.clusters[name].name == "" {
 		h.place(cluster{name: name, release: pick(h, releaseNames...)})
@@ -141,7 +143,29 @@ func (h *history) createCluster() {
 
 func (h *history) moveCluster() {
 	if name, target := pickKey(h, h.clusters), pick(h, releaseNames...); name != "" && h.clusters[name].release != target {
-		h.place(cluster{name: name, release: target, upgrading: h.chance(50)})
+		h.place(cluster{name: name, release: target, upgrading: h.chance(50), operator: h.clusters[name].operator})
+	}
+}
+
+// mislabelCluster mistypes or removes a cluster's release label, or detaches a cluster that has none.
+func (h *history) mislabelCluster() {
+	switch c, label := h.clusters[pickKey(h, h.clusters)], pick(h, "", "v9.0.0"); {
+	case c.name == "":
+	case c.release != label:
+		c.release = label
+		h.place(c)
+	default:
+		c.detached = true
+		h.note("cluster %+v", c)
+		h.storeCluster(c)
+	}
+}
+
+func (h *history) labelOperator() {
+	if c := h.clusters[pickKey(h, h.clusters)]; c.name != "" {
+		c.operator = pick(h, "", pick(h, versions...))
+		h.note("cluster %+v", c)
+		h.storeCluster(c)
 	}
 }
 
@@ -161,17 +185,21 @@ func (h *history) annotateCluster() {
 
 func (h *history) deleteCluster() {
 	if name := pickKey(h, h.clusters); name != "" {
-		h.note("delete cluster %s", name)
-		h.nextVersion()
-		delete(h.clusters, name)
-		h.publish(kindCluster, name)
+		h.removeCluster(name)
 	}
+}
+
+func (h *history) removeCluster(name string) {
+	h.note("delete cluster %s", name)
+	h.nextVersion()
+	delete(h.clusters, name)
+	h.publish(kindCluster, name)
 }
 
 func (h *history) approve() {
 	if app := h.apps[pickKey(h, h.apps)]; app.GCState.AwaitingApproval || app.Name != "" && h.chance(30) {
 		h.note("approve %s", app.Name)
-		app.GCState.Approved = true
+		app.GCState.Approved, h.consent[app.Name] = true, app.GCState.Kept != ""
 		h.storeApp(app)
 	}
 }
@@ -192,7 +220,12 @@ func (h *history) rollOut() (acted bool) {
 			h.nextVersion()
 			delete(h.apps, name)
 			h.publish(kindApp, name)
-		case app.State != v1alpha1.ComponentReady:
+		case h.failing[name] && app.State != v1alpha1.ComponentFailed:
+			h.note("%s fails", name)
+			app.State = v1alpha1.ComponentFailed
+			h.storeApp(app)
+		case !h.failing[name] && app.State != v1alpha1.ComponentReady:
+			h.note("%s is ready", name)
 			app.State = v1alpha1.ComponentReady
 			h.storeApp(app)
 		default:
@@ -201,25 +234,6 @@ func (h *history) rollOut() (acted bool) {
 		acted = true
 	}
 	return acted
-}
-
-// breakSource may go unnoticed by the watch, which then merely falls silent.
-func (h *history) breakSource() {
-	kind, noticed := pick(h, kindApp, kindRelease, kindCluster, kindCluster), h.chance(70)
-	h.note("%s becomes unreadable; noticed: %t", kind, noticed)
-	h.unreadable[kind] = true
-	if o := h.operator; noticed {
-		o.observe(health(kind, "forbidden"))
-		o.undelivered[kind] = slices.DeleteFunc(o.undelivered[kind], func(event change) bool { return event.name == "" })
-	}
-}
-
-func (h *history) healSource() {
-	if kind := pickKey(h, h.unreadable); kind != "" {
-		h.note("%s becomes readable", kind)
-		delete(h.unreadable, kind)
-		h.operator.undelivered[kind] = append(h.operator.undelivered[kind], health(kind, ""))
-	}
 }
 
 // settle lets the operator catch up without faults, and reports whether it could.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -27,6 +29,7 @@ func (w writes) write(do func() change) error {
 		return errTimeout
 	}
 	w.operator.writes++
+	w.excuseStaleView()
 	event := do()
 	if faulty && w.chance(4) {
 		panic(crash{})
@@ -45,7 +48,14 @@ func (w writes) writeRelease(read *v1alpha1.Release, edit func(*v1alpha1.Release
 	case stored.ResourceVersion != read.ResourceVersion:
 		return errConflict
 	}
-	return w.write(func() change { return w.editRelease(read.Name, edit) })
+	store := func() change { return w.editRelease(read.Name, edit) }
+	unchanged := func() bool {
+		return w.releases[read.Name] != nil && w.releases[read.Name].ResourceVersion == read.ResourceVersion
+	}
+	if read.DeletionTimestamp != nil && w.sendLate(unchanged, store) {
+		return errTimeout
+	}
+	return w.write(store)
 }
 
 func (w writes) WriteMetadata(_ context.Context, read *v1alpha1.Release, finalizers []string, tenants string) error {
@@ -97,8 +107,11 @@ func matches(app component.Observed, desired component.Desired) bool {
 // unchanged.
 func (w writes) SetGCState(_ context.Context, read component.Observed, gcState component.GCState) error {
 	app, found := w.apps[read.Name]
-	if !found || app.Object.UID != read.Object.UID {
+	switch {
+	case !found || app.Object.UID != read.Object.UID:
 		return errConflict
+	case w.refusing[read.Name]:
+		return apierrors.NewForbidden(schema.GroupResource{}, read.Name, errors.New("admission refuses updates"))
 	}
 	return w.write(func() change {
 		annotations := map[string]string{}
@@ -125,12 +138,30 @@ func (w writes) Remove(_ context.Context, read component.Observed, _ delivery.Re
 	if app.Object != read.Object {
 		return errConflict
 	}
-	return w.write(func() change {
+	remove := func() change {
 		w.note("operator removes %s", app.Name)
 		w.checkRemoval(app)
 		app.Terminating = true
 		return w.storeApp(app)
+	}
+	if !w.refused[app.Name] && w.sendLate(func() bool { return w.apps[app.Name].Object == read.Object }, remove) {
+		return errTimeout
+	}
+	return w.write(remove)
+}
+
+// sendLate sometimes holds a write back, as a queue or a proxy that resends it would. It reports whether it did.
+func (w writes) sendLate(unchanged func() bool, store func() change) bool {
+	if !w.operator.faulty || !w.chance(10) {
+		return false
+	}
+	w.note("a write is held up on its way")
+	w.late = append(w.late, func() {
+		if unchanged() {
+			store()
+		}
 	})
+	return true
 }
 
 func (w writes) WriteGates(context.Context, *v1alpha1.Release, string) error {
