@@ -13,8 +13,8 @@ const (
 
 // Reasons of the WriteRefused condition.
 const (
-	ReasonAnnotationRefused = "AnnotationRefused"
-	ReasonStatusTooLarge    = "StatusTooLarge"
+	ReasonRequestRefused = "RequestRefused"
+	ReasonStatusTooLarge = "StatusTooLarge"
 )
 
 // Reasons of the Ready condition and of status.components[].

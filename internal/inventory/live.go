@@ -48,60 +48,60 @@ func NewLiveReader(read func(context.Context) *plan.Fleet, now func() time.Time)
 
 // Confirm returns nil if a recent snapshot, or else a new one, passes the check. Otherwise it returns the check's error
 // or ErrBusy. Only one caller at a time waits for the API server, so a hanging read does not block every worker.
-func (f *LiveReader) Confirm(ctx context.Context, check func(Snapshot) error) error {
-	last := f.recent()
+func (r *LiveReader) Confirm(ctx context.Context, check func(Snapshot) error) error {
+	last := r.recent()
 	if last != nil && check(*last) == nil {
 		return nil
 	}
-	if !f.begin(last) {
+	if !r.begin(last) {
 		return ErrBusy
 	}
-	return check(f.take(ctx))
+	return check(r.take(ctx))
 }
 
-func (f *LiveReader) recent() *Snapshot {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.last == nil || f.now().Sub(f.last.finished) > SnapshotLifetime {
+func (r *LiveReader) recent() *Snapshot {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.last == nil || r.now().Sub(r.last.finished) > SnapshotLifetime {
 		return nil
 	}
-	return f.last
+	return r.last
 }
 
 // begin reports whether the caller may start a read. After a read it refuses for as long as that read took, so that the
 // API server is busy with them at most half of the time.
-func (f *LiveReader) begin(last *Snapshot) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.reading || last != nil && f.now().Sub(last.finished) < last.finished.Sub(last.Now) {
+func (r *LiveReader) begin(last *Snapshot) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.reading || last != nil && r.now().Sub(last.finished) < last.finished.Sub(last.Now) {
 		return false
 	}
-	f.reading = true
+	r.reading = true
 	return true
 }
 
-func (f *LiveReader) take(ctx context.Context) Snapshot {
+func (r *LiveReader) take(ctx context.Context) Snapshot {
 	var taken *Snapshot
-	defer func() { f.end(taken) }()
+	defer func() { r.end(taken) }()
 
 	ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 	defer cancel()
-	began := f.now()
-	view := f.read(ctx).At(began)
-	taken = &Snapshot{View: view, GCCounts: sync.OnceValue(view.GCCounts), finished: f.now()}
+	began := r.now()
+	view := r.read(ctx).At(began)
+	taken = &Snapshot{View: view, GCCounts: sync.OnceValue(view.GCCounts), finished: r.now()}
 	return *taken
 }
 
-func (f *LiveReader) end(taken *Snapshot) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.reading, f.last = false, taken
+func (r *LiveReader) end(taken *Snapshot) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.reading, r.last = false, taken
 	// A snapshot is as large as the cache, so free it soon.
 	time.AfterFunc(2*SnapshotLifetime, func() {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if f.last == taken {
-			f.last = nil
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.last == taken {
+			r.last = nil
 		}
 	})
 }

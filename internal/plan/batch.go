@@ -54,6 +54,7 @@ func (f *Fleet) replaceBatch(name string, after *storedBatch) Touched {
 		case was != is:
 			f.revision++
 			f.touchRelease(&touched, r)
+			f.touchLeftReleases(&touched, r)
 		case is.gate != "" && before.Progress() != after.Progress():
 			touched.add(KindRelease, release)
 		}

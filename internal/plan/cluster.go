@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -71,13 +73,17 @@ type Cluster struct {
 	// Providers are all that the cluster claims to be of. None means that it cannot be told.
 	Providers []string
 	Upgrading bool
+	// Detached is true if the cluster has no release label, and is annotated to say that it needs none.
+	Detached bool
 
 	on, target version.Identity
 	operators  []operator
 }
 
-// operator is a provider operator in one version.
-type operator struct{ name, version string }
+// operator is a provider operator in one version, by its component's object name.
+type operator string
+
+func operatorOf(name, version string) operator { return operator(component.ObjectName(name, version)) }
 
 // ClusterObject is what a source has read of one cluster.
 type ClusterObject struct {
@@ -100,12 +106,21 @@ func NewCluster(object ClusterObject) *Cluster {
 		Upgrading: object.Annotations[keyUpgrading] == "true" || object.Labels[keyUpgrading] == "true",
 	}
 	cluster.on, cluster.target = version.Identify(cluster.Release), version.Identify(cluster.Scheduled)
+	if cluster.hasPassed(cluster.target) {
+		cluster.target = version.Identity{} // Nothing removes the annotation of an upgrade that was overtaken.
+	}
+	cluster.Detached = cluster.Release == "" && object.Annotations[v1alpha1.AnnotationDetached] == "true"
 	for _, name := range providerOperators {
 		if version := object.Labels[name+operatorLabelSuffix]; version != "" {
-			cluster.operators = append(cluster.operators, operator{name, version})
+			cluster.operators = append(cluster.operators, operatorOf(name, version))
 		}
 	}
 	return cluster
+}
+
+// hasPassed reports whether the cluster is on a higher version than that release's.
+func (c *Cluster) hasPassed(release version.Identity) bool {
+	return release.Version != "" && version.IsHigher(c.on.Version, release.Version)
 }
 
 // claimedProviders returns every provider that the object names. A cluster that names two holds the releases of both.
@@ -148,7 +163,7 @@ func NewPod(ref Ref, labels, annotations map[string]string) *Pod {
 	pod := &Pod{Ref: ref}
 	for _, version := range []string{annotations[annotationKVMBundle], labels[kvmOperator+operatorLabelSuffix]} {
 		if version != "" {
-			pod.operators = append(pod.operators, operator{kvmOperator, version})
+			pod.operators = append(pod.operators, operatorOf(kvmOperator, version))
 		}
 	}
 	return pod

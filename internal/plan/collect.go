@@ -9,6 +9,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // CollectionState says why a component has not been removed yet.
@@ -22,6 +23,9 @@ const (
 	Needed               CollectionState = "Needed"
 	InDoubt              CollectionState = "InDoubt"
 	StandingIn           CollectionState = "StandingIn"
+	TargetNotReady       CollectionState = "TargetNotReady"
+	OperatorInUse        CollectionState = "OperatorInUse"
+	AwaitingSuccessor    CollectionState = "AwaitingSuccessor"
 	ReleaseMissing       CollectionState = "ReleaseMissing"
 	Paused               CollectionState = "Paused"
 	AwaitingApproval     CollectionState = "AwaitingApproval"
@@ -29,6 +33,12 @@ const (
 	WaitingForDependents CollectionState = "WaitingForDependents"
 	Due                  CollectionState = "Due"
 )
+
+// Kept reports whether the state keeps a component for clusters, although no release asks for it. A user can approve
+// its removal all the same, by name.
+func (s CollectionState) Kept() bool {
+	return s == TargetNotReady || s == OperatorInUse || s == AwaitingSuccessor || s == ReleaseMissing
+}
 
 // Collection is the decision on removing one component.
 type Collection struct {
@@ -57,7 +67,7 @@ func (v View) GCCounts() GCCounts {
 			continue
 		}
 		counts.Running++
-		if state, _ := v.protection(observed); state != "" || observed.Paused {
+		if v.protection(observed).state != "" || observed.Paused {
 			continue
 		}
 		counts.Unneeded++
@@ -74,29 +84,37 @@ func (c GCCounts) overBudget(limit int) bool {
 
 // Collection decides whether the named component is removed. It only calls counts if nothing needs the component.
 func (v View) Collection(object string, counts func() GCCounts) Collection {
-	observed := v.observed[object]
+	observed, _ := v.Observed(object)
+	return v.CollectionOf(observed, counts)
+}
+
+// CollectionOf is Collection for a component as the caller has it, such as with a GC state that could not be stored.
+func (v View) CollectionOf(observed component.Observed, counts func() GCCounts) Collection {
 	switch {
-	case observed == nil || !observed.Ours():
+	case !observed.Ours():
 		return Collection{State: NotRunning, Message: "the operator runs nothing of that name"}
 	case observed.Terminating:
 		return Collection{State: Removing, Message: "it is being removed", GCState: observed.GCState}
 	case v.deliveryProblem != "":
 		return Collection{State: InDoubt, Message: v.deliveryProblem, GCState: observed.GCState}
 	}
-
-	state, message := v.protection(observed)
-	verdict := Collection{State: state, Message: message, GCState: observed.GCState}
+	why := v.protection(&observed)
+	verdict := Collection{State: why.state, Message: why.message, GCState: observed.GCState}
 	switch {
-	case observed.Paused && state == "":
-		return Collection{State: Paused, Message: "it is paused", GCState: observed.GCState}
-	case observed.Paused:
-		return verdict
-	case state == "":
-		verdict = v.countDown(observed, counts())
-	case state != InDoubt: // Doubt neither starts the clock nor resets it.
+	case why.state == "" && observed.Paused:
+		verdict.State, verdict.Message = Paused, "it is paused"
+	case why.state == "":
+		verdict = v.countDown(&observed, counts())
+	case why.state != InDoubt: // Doubt neither starts the clock nor resets it.
 		verdict.GCState = component.GCState{}
 	}
-	verdict.GCState.UsedBy = v.usedBy(object, state == Needed)
+	if why.state == Needed {
+		why.kept = v.reasonToRemember(&observed)
+	}
+	if why.state != InDoubt {
+		verdict.GCState.Kept = string(why.kept)
+	}
+	verdict.GCState.UsedBy = v.usedBy(observed.Name, why.state == Needed)
 	return verdict
 }
 
@@ -159,18 +177,14 @@ func (v View) runningDependents(object string) []string {
 // MayFinalize reports whether a deleted release may go.
 func (v View) MayFinalize(name string) bool {
 	r := v.releases[name]
-	if r == nil || r.DeletionTimestamp == nil || v.standing(r) != Dormant {
-		return false
-	}
-	if !r.forced() || v.deliveryProblem != "" {
-		return true
-	}
-	// Wait until its name is out of each used-by annotation. Otherwise its components would take it for a missing
-	// release, and stay for its clusters.
-	return !slices.ContainsFunc(r.refs, func(ref *componentRef) bool {
-		observed := v.observed[ref.Object]
-		return observed != nil && observed.Ours() && !observed.Paused && !observed.Terminating &&
-			slices.Contains(observed.GCState.UsedBy, name)
+	return r != nil && r.DeletionTimestamp != nil && v.standing(r) == Dormant
+}
+
+// NamedAsUser reports whether a component's used-by annotation names the release. A deleted release waits until
+// none does, or its components would take it for a missing release and stay.
+func (v View) NamedAsUser(name string) bool {
+	return v.deliveryProblem == "" && anyOf(v.observedByUser[version.Identify(name).Version], func(object string) bool {
+		return !v.observed[object].Terminating && slices.Contains(v.observed[object].GCState.UsedBy, name)
 	})
 }
 

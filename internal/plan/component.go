@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/release-operator/release-operator/internal/plan/component"
+import (
+	"time"
+
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
 
 // Component is everything that was decided about one component at one time.
 type Component struct {
@@ -10,12 +14,23 @@ type Component struct {
 	// Desired is nil if nothing should be applied.
 	Desired    *component.Desired
 	Collection Collection
+	// StoredGCState differs from Observed.GCState while the component's object refuses our annotations.
+	StoredGCState component.GCState
+	// NextChange is when an upgrade hold ends that may change the decision, or the zero time.
+	NextChange time.Time
 }
 
 // Component decides what to do about the component with that object name.
 func (v View) Component(name string, counts func() GCCounts) Component {
 	decided := Component{Name: name, Collection: v.Collection(name, counts)}
 	decided.Observed, _ = v.Observed(name)
+	decided.StoredGCState = decided.Observed.GCState
+	if unsaved, found := v.unsavedGCStates[name]; found {
+		decided.StoredGCState = unsaved.stored
+	}
+	for _, ref := range v.refsTo(name) {
+		decided.NextChange = earlier(decided.NextChange, v.nextHoldEnd(ref.release))
+	}
 	if desired, wanted := v.Desired(name); wanted {
 		decided.Desired = &desired
 	}

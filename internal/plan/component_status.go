@@ -89,6 +89,9 @@ func (v View) whyAbsent(ref *componentRef, standing Standing) message.Problem {
 	if standing == Frozen {
 		return message.New(v1alpha1.ReasonDormant, "not started: the release is paused, or its use is unknown")
 	}
+	if _, waits := v.waitsForTargets(ref.release); waits {
+		return message.New(v1alpha1.ReasonDormant, "not started: the release is only kept for clusters that have left it")
+	}
 	return cmp.Or(v.obstacle(ref), message.New(v1alpha1.ReasonComponentPending, "not created yet"))
 }
 

@@ -31,6 +31,9 @@ func (v View) inUseCondition(r *release, use Use, holds []Hold) metav1.Condition
 		text += fmt.Sprintf("; it is deleted once nothing holds it, or when annotated %s=true",
 			v1alpha1.AnnotationForceDelete)
 	}
+	if i := slices.IndexFunc(holds, func(hold Hold) bool { return hold.Cause != "" }); i >= 0 {
+		text += fmt.Sprintf("; %s has left, but %s", holds[i], holds[i].Cause)
+	}
 	if v.inDoubt() {
 		text += "; there may be more holders: " + v.Doubt()
 	}

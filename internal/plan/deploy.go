@@ -23,7 +23,7 @@ func (v View) Desired(object string) (component.Desired, bool) {
 			continue
 		}
 		// Dependencies and gates only delay the first install. They do not block updates to what runs.
-		wanted = wanted || observed != nil || !v.obstacle(ref).Exists()
+		wanted = wanted || observed != nil || v.runsComponents(ref.release) && !v.obstacle(ref).Exists()
 		if spec.Values != "" {
 			desired.Values = ref.Component.Values.Raw
 		}
@@ -42,7 +42,7 @@ func (v View) Desired(object string) (component.Desired, bool) {
 	}
 	slices.Sort(desired.DependsOn)
 	desired.DependsOn = slices.Compact(desired.DependsOn)
-	desired.UsedBy = v.usedBy(object, true)
+	desired.UsedBy = v.usedBy(object, v.listed(object))
 	return desired, true
 }
 
@@ -83,7 +83,7 @@ func (v View) Waiting(object string) (component.Spec, message.Problem) {
 	spec, wanted := v.Winner(object)
 	var best *componentRef
 	for ref := range v.refs[object][spec] {
-		if v.standing(ref.release) == Live {
+		if v.runsComponents(ref.release) {
 			best = v.better(best, ref)
 		}
 	}

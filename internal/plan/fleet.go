@@ -41,12 +41,14 @@ type facts struct {
 	policy   Policy
 	revision uint64
 
-	releases           map[string]*release
-	releasesByVersion  index[string, *release]
-	releasesByOperator index[operator, *release]
-	releasesByLeaver   index[tenantID, *release]
-	refs               map[string]index[component.Spec, *componentRef] // by object name
-	refsByChart        index[chartVersion, *componentRef]
+	releases            map[string]*release
+	releasesByVersion   index[string, *release]
+	releasesByOperator  index[operator, *release]
+	releasesByLeaver    index[tenantID, *release]
+	refs                map[string]index[component.Spec, *componentRef] // by object name
+	refsByChart         index[chartVersion, *componentRef]
+	refsByName          index[string, *componentRef] // by component name
+	releasesWithLeavers set[*release]
 
 	clusters           map[Ref]*Cluster
 	clustersByVersion  index[string, *Cluster]
@@ -66,10 +68,14 @@ type facts struct {
 	dependents            index[string, string]           // components, by the name that they depend on
 	observedByUser        index[string, string]           // components, by the version of a release in their UsedBy
 	withinBudget          set[string]                     // components in their grace that await no approval
+	unneededByName        index[string, string]           // components in their grace, by component name
+	kept                  set[string]                     // components whose GC state says that they are kept
 	workloads             map[string][]component.Workload // by Helm release
 	failures              map[string]message.Problem      // of the last attempt to deploy, by object name
 
 	doubts          map[string]string // why a source cannot be read, by source
+	unsavedTenants  map[string]unsaved[string]
+	unsavedGCStates map[string]unsaved[component.GCState]
 	deliveryProblem string
 	workloadProblem string
 	oldSchema       bool
@@ -83,13 +89,15 @@ func NewFleet(policy Policy) *Fleet {
 		clusters: map[Ref]*Cluster{}, pods: map[Ref]*Pod{}, batches: map[string]*storedBatch{},
 		observed: map[string]*component.Observed{}, workloads: map[string][]component.Workload{},
 		withinBudget: set[string]{}, failures: map[string]message.Problem{}, gateFailures: map[string]string{},
-		doubts: map[string]string{},
+		doubts: map[string]string{}, kept: set[string]{}, releasesWithLeavers: set[*release]{},
+		unsavedTenants: map[string]unsaved[string]{}, unsavedGCStates: map[string]unsaved[component.GCState]{},
 	}}
 }
 
 // Clone returns a fleet with the same facts, which the caller may change without affecting this one.
 func (v View) Clone() *Fleet {
 	clone := NewFleet(v.policy)
+	clone.unsavedTenants = maps.Clone(v.unsavedTenants)
 	for _, cluster := range v.clusters {
 		clone.PutCluster(new(*cluster)) // PutCluster updates clusters in place, so they cannot be shared.
 	}

@@ -11,11 +11,13 @@ import (
 
 // PutObserved adds or replaces a component.
 func (f *Fleet) PutObserved(observed component.Observed) Touched {
+	observed.GCState = f.gcStateOf(observed)
 	return f.replaceObserved(observed.Name, &observed)
 }
 
 // DropObserved forgets a component.
 func (f *Fleet) DropObserved(name string) Touched {
+	delete(f.unsavedGCStates, name)
 	return f.replaceObserved(name, nil)
 }
 
@@ -34,6 +36,7 @@ func (f *Fleet) replaceObserved(name string, after *component.Observed) Touched 
 		f.contested(name) && !slices.Equal(before.GCState.UsedBy, after.GCState.UsedBy) {
 		f.revision++
 		f.touchListers(&touched, name)
+		f.touchPredecessors(&touched, name)
 	}
 	if after != nil && after.GCState.AwaitingApproval && (before == nil || !before.GCState.AwaitingApproval) {
 		// The budget has just been exceeded, so components that are already in their grace need approval too.
@@ -68,15 +71,15 @@ func (f *Fleet) linkObserved(touched *Touched, observed *component.Observed, lin
 	}
 	for _, user := range observed.GCState.UsedBy {
 		f.observedByUser.link(version.Identify(user).Version, observed.Name, linked)
-		if r := f.releases[user]; r != nil && r.forced() {
+		if r := f.releases[user]; r != nil && (r.DeletionTimestamp != nil || observed.GCState.Kept != "") {
 			touched.add(KindRelease, user)
 		}
 	}
-	delete(f.withinBudget, observed.Name)
-	if linked && !observed.GCState.UnneededSince.IsZero() && !observed.GCState.AwaitingApproval &&
-		!observed.GCState.Approved {
-		f.withinBudget[observed.Name] = struct{}{}
-	}
+	state := observed.GCState
+	inGrace := linked && !state.UnneededSince.IsZero()
+	f.withinBudget.link(observed.Name, inGrace && !state.AwaitingApproval && !state.Approved)
+	f.unneededByName.link(observed.Spec.Chart, observed.Name, inGrace)
+	f.kept.link(observed.Name, linked && state.Kept != "")
 }
 
 // SetFailure records why the last attempt to deploy a component failed, or with the zero Problem that it did not.

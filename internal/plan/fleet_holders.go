@@ -60,6 +60,7 @@ func (f *Fleet) forgetLeaver(id tenantID) {
 // sameUse reports whether two versions of a cluster hold the same releases. Most updates only change status.
 func sameUse(a, b *Cluster) bool {
 	return a.Release == b.Release && a.Scheduled == b.Scheduled && a.Upgrading == b.Upgrading &&
+		a.Detached == b.Detached &&
 		slices.Equal(a.Providers, b.Providers) && slices.Equal(a.operators, b.operators)
 }
 
@@ -80,7 +81,9 @@ func (f *Fleet) linkCluster(cluster *Cluster, linked bool) Touched {
 	for _, o := range cluster.operators {
 		f.clustersByOperator.link(o, cluster, linked)
 		f.touchReleases(&touched, f.releasesByOperator[o])
+		touched.add(KindComponent, string(o))
 	}
+	f.touchKept(&touched)
 	return touched
 }
 
@@ -110,7 +113,9 @@ func (f *Fleet) linkPod(pod *Pod, linked bool) Touched {
 	for _, o := range pod.operators {
 		f.podsByOperator.link(o, pod, linked)
 		f.touchReleases(&touched, f.releasesByOperator[o])
+		touched.add(KindComponent, string(o))
 	}
+	f.touchKept(&touched)
 	return touched
 }
 

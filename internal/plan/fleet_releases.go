@@ -18,8 +18,14 @@ func (f *Fleet) PutRelease(object *v1alpha1.Release) Touched {
 		before.Release = object
 		return touched
 	}
-	touched := f.DropRelease(object.Name)
+	return f.replaceRelease(object)
+}
+
+func (f *Fleet) replaceRelease(object *v1alpha1.Release) Touched {
+	before, tenants := f.releases[object.Name], f.tenantsOf(object)
+	touched := f.unlinkRelease(object.Name)
 	r := newRelease(object)
+	r.readTenants(tenants)
 	if before != nil {
 		for id := range before.unrecorded {
 			f.noteLeaver(r, id)
@@ -29,26 +35,33 @@ func (f *Fleet) PutRelease(object *v1alpha1.Release) Touched {
 	f.linkRelease(r, true)
 	f.touchRelease(&touched, r)
 	f.touchUsers(&touched, r.id.Version)
+	f.touchLeftReleases(&touched, r)
 	return touched
 }
 
 // DropRelease forgets a Release.
 func (f *Fleet) DropRelease(name string) Touched {
+	delete(f.unsavedTenants, name)
+	return f.unlinkRelease(name)
+}
+
+func (f *Fleet) unlinkRelease(name string) Touched {
 	var touched Touched
 	f.revision++
 	if r := f.releases[name]; r != nil {
 		f.touchRelease(&touched, r)
 		f.touchUsers(&touched, r.id.Version)
+		f.touchLeftReleases(&touched, r)
 		f.linkRelease(r, false)
 		delete(f.releases, name)
 	}
 	return touched
 }
 
-// sameIntent reports whether two versions of a Release ask for the same. It compares specs and not generations, because
-// an old CRD prunes a spec without raising the generation.
+// sameIntent reports whether two versions of a Release ask for the same. It compares specs as well as generations,
+// because an old CRD prunes a spec without raising the generation.
 func sameIntent(a, b *v1alpha1.Release) bool {
-	return a.UID == b.UID && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
+	return a.UID == b.UID && a.Generation == b.Generation && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
 		maps.Equal(a.Annotations, b.Annotations) && reflect.DeepEqual(a.Spec, b.Spec)
 }
 
@@ -62,7 +75,14 @@ func (f *Fleet) linkRelease(r *release, linked bool) {
 			f.releasesByLeaver.link(id, r, linked)
 		}
 	}
+	for id, left := range r.scheduled {
+		if !left.IsZero() {
+			f.releasesByLeaver.link(id, r, linked)
+		}
+	}
+	f.releasesWithLeavers.link(r, linked && len(r.departures) > 0)
 	for _, ref := range r.refs {
+		f.refsByName.link(ref.Component.Name, ref, linked)
 		bySpec := f.refs[ref.Object]
 		bySpec.link(ref.Spec, ref, linked)
 		f.refs[ref.Object] = bySpec

@@ -121,7 +121,7 @@ func (v View) gateProblem(r *release, gate v1alpha1.Gate) message.Problem {
 
 // gateDue reports whether it is time to run the release's gates of that type.
 func (v View) gateDue(r *release, gate v1alpha1.Gate) bool {
-	if v.standing(r) != Live || v.doubts[SourceReleases] != "" {
+	if !v.runsComponents(r) || v.doubts[SourceReleases] != "" {
 		return false
 	}
 	if gate == v1alpha1.GatePreDeploy {

@@ -9,6 +9,15 @@ func (s set[T]) has(value T) bool {
 	return found
 }
 
+// link adds the value if linked is true, and removes it otherwise.
+func (s set[T]) link(value T, linked bool) {
+	if linked {
+		s[value] = struct{}{}
+	} else {
+		delete(s, value)
+	}
+}
+
 // index finds values by a key that several may share.
 type index[K, V comparable] map[K]set[V]
 
@@ -55,4 +64,8 @@ func nonEmpty[T any](values iter.Seq[T]) bool {
 		return true
 	}
 	return false
+}
+
+func anyOf[T comparable](values set[T], match func(T) bool) bool {
+	return nonEmpty(filter(values, match))
 }

@@ -91,7 +91,7 @@ func DistinctHolds(holds []Hold) []Hold {
 func (v View) Running(release string, entry Entry) []Hold {
 	return DistinctHolds(slices.DeleteFunc(v.Holders(release), func(hold Hold) bool {
 		if hold.Reason == v1alpha1.HolderOperatorVersion {
-			return !slices.Contains(v.clusters[hold.Ref].operators, operator{entry.Name, entry.Version})
+			return !slices.Contains(v.clusters[hold.Ref].operators, operatorOf(entry.Name, entry.Version))
 		}
 		return hold.Reason == v1alpha1.HolderScheduledUpgrade
 	}))

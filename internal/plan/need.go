@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/release-operator/release-operator/internal/plan/component"
@@ -11,32 +10,45 @@ import (
 // maxUsedByBytes keeps the used-by annotation far below the limit for annotations.
 const maxUsedByBytes = 64 << 10
 
-// protection returns the first reason why one of our components must stay, whatever its grace clock says.
-func (v View) protection(observed *component.Observed) (CollectionState, string) {
-	if v.listed(observed.Name) {
-		return Needed, "a release lists it"
-	}
-	if v.inDoubt() {
-		return InDoubt, v.Doubt()
-	}
-	if original := v.standsInFor(observed); original != "" {
-		return StandingIn, fmt.Sprintf("it runs the same chart as %s, which is not ready", original)
-	}
-	for _, user := range observed.GCState.UsedBy {
-		if !observed.GCState.Approved && v.IsMissing(user) {
-			return ReleaseMissing, fmt.Sprintf("clusters still name release %s, which listed it and does not exist; "+
-				"restore the release, or approve with: %s",
-				user, ApprovalCommand(observed.Object))
-		}
-	}
-	return "", ""
+// protection is why a component must stay, whatever its grace clock says.
+type protection struct {
+	// state is "" if nothing protects the component.
+	state   CollectionState
+	message string
+	// kept is the reason for which clusters need the component although no release asks for it, even if a user has
+	// approved its removal all the same.
+	kept CollectionState
 }
 
-// listed reports whether a live or a paused release lists the object.
+// protection returns the first reason why one of our components must stay.
+func (v View) protection(observed *component.Observed) protection {
+	if v.listed(observed.Name) {
+		return protection{state: Needed, message: "a release lists it"}
+	}
+	if v.inDoubt() {
+		return protection{state: InDoubt, message: v.Doubt()}
+	}
+	if original := v.standsInFor(observed); original != "" {
+		return protection{state: StandingIn, message: "it runs the same chart as " + original + ", which is not ready"}
+	}
+	reason, text := v.reasonToKeep(observed)
+	if reason == "" || approves(observed.GCState, reason) {
+		return protection{kept: reason}
+	}
+	return protection{state: reason, kept: reason, message: text + ", or approve with: " + ApprovalCommand(observed.Object)}
+}
+
+// approves reports whether a user has approved a removal in spite of that reason. An approval from before the reason
+// arose does not count. One for a missing release does, because earlier versions stored no reason.
+func approves(state component.GCState, reason CollectionState) bool {
+	return state.Approved && (state.Kept == string(reason) || state.Kept == "" && reason == ReleaseMissing)
+}
+
+// listed reports whether a paused release, or one that runs its components, lists the object.
 func (v View) listed(object string) bool {
 	for _, refs := range v.refs[object] {
 		for ref := range refs {
-			if ref.release.paused() || v.standing(ref.release) == Live {
+			if ref.release.paused() || v.runsComponents(ref.release) {
 				return true
 			}
 		}
@@ -68,15 +80,21 @@ func (f *facts) IsMissing(name string) bool {
 func (v View) usedBy(object string, needed bool) []string {
 	var users []string
 	for _, ref := range v.refsTo(object) {
-		if !ref.release.forced() && v.hasClusters(ref.release) {
+		if v.hasClusters(ref.release) {
 			users = append(users, ref.Release)
 		}
 	}
 	if observed := v.observed[object]; observed != nil {
 		for _, user := range observed.GCState.UsedBy {
-			if v.mayStillUse(user, needed) {
+			if v.mayStillUse(user, needed) || v.releases[user] == nil && v.anyClusterLacksAReadyRelease() {
 				users = append(users, user)
 			}
+		}
+		for _, successor := range v.awaitedSuccessors(observed, !needed) {
+			users = append(users, successor.Release)
+		}
+		if !needed {
+			users = append(users, v.releasesOfOperator(observed)...)
 		}
 	}
 	slices.Sort(users)
@@ -88,9 +106,10 @@ func (v View) usedBy(object string, needed bool) []string {
 	})
 }
 
+// hasClusters reports whether clusters hold the release, unless a user has forced it to go.
 func (v View) hasClusters(r *release) bool {
 	for hold := range v.holds(r) {
-		return hold.IsCluster() // Clusters come first.
+		return hold.IsCluster() && !r.forced() // Clusters come first.
 	}
 	return false
 }
@@ -107,6 +126,5 @@ func (v View) mayStillUse(user string, needed bool) bool {
 // MustStay returns why a component whose removal has begun is needed after all, or "". It takes the component as it
 // was when the removal was decided, because its objects may be gone in part.
 func (v View) MustStay(observed component.Observed) string {
-	_, why := v.protection(&observed)
-	return why
+	return v.protection(&observed).message
 }

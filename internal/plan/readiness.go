@@ -30,7 +30,7 @@ func (v View) readiness(r *release, components []v1alpha1.ComponentStatus) readi
 			}
 		}
 	}
-	if verdict.status != metav1.ConditionTrue && !Offered(r.Release) && v.standing(r) != Live {
+	if verdict.status != metav1.ConditionTrue && !Offered(r.Release) && !v.runsComponents(r) {
 		// Report no Ready condition. kstatus reads Ready=False as work in progress, so GitOps would wait for ever.
 		return readiness{Problem: message.Problem{Reason: v1alpha1.ReasonDormant}}
 	}

@@ -20,8 +20,11 @@ type release struct {
 	id        version.Identity
 	refs      []*componentRef
 	operators []operator
-	tenants   tenants
 	gates     gates
+	// tenants are the clusters that are or were on the release, and scheduled those that are or were going to be.
+	tenants, scheduled tenants
+	// departures are the distinct times at which any of those left, in order.
+	departures []time.Time
 	// unrecorded are clusters that left before the tenants annotation listed them.
 	unrecorded set[tenantID]
 }
@@ -54,11 +57,11 @@ func chartOf(spec component.Spec) chartVersion {
 
 func newRelease(object *v1alpha1.Release) *release {
 	r := &release{
-		Release: object, id: version.Identify(object.Name), tenants: readTenants(object), gates: readGates(object),
+		Release: object, id: version.Identify(object.Name), gates: readGates(object),
 	}
 	for _, listed := range object.Spec.Components {
 		if slices.Contains(providerOperators, listed.Name) {
-			r.operators = append(r.operators, operator{listed.Name, listed.Version})
+			r.operators = append(r.operators, operatorOf(listed.Name, listed.Version))
 		}
 		if listed.ReleaseOperatorDeploy {
 			r.refs = append(r.refs, newComponentRef(r, listed))

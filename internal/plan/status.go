@@ -24,7 +24,7 @@ func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
 	conditions := append(readiness.conditions(), v.inUseCondition(r, use, holds),
 		v.healthyCondition(components), v.supportedCondition(r))
 	for i := range conditions {
-		v.stamp(&conditions[i], r)
+		stamp(&conditions[i], r.Release, v.Now)
 	}
 	return v1alpha1.ReleaseStatus{
 		Ready:              readiness.status == metav1.ConditionTrue,
@@ -34,14 +34,15 @@ func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
 		ComponentsReady:    fmt.Sprintf("%d/%d", countReady(components), len(components)),
 		Conditions:         conditions,
 		Usage:              v.usage(r, use, holds),
+		Kept:               v.keptFor(r),
 		Components:         bounded(components),
 	}, v.nextChange(r)
 }
 
-func (v View) stamp(condition *metav1.Condition, r *release) {
+func stamp(condition *metav1.Condition, r *v1alpha1.Release, now time.Time) {
 	condition.ObservedGeneration = r.Generation
 	condition.Message = message.Truncate(condition.Message, 2*message.MaxLength)
-	condition.LastTransitionTime = metav1.NewTime(v.Now.Truncate(time.Second))
+	condition.LastTransitionTime = metav1.NewTime(now.Truncate(time.Second))
 	if stored := meta.FindStatusCondition(r.Status.Conditions, condition.Type); stored != nil &&
 		stored.Status == condition.Status {
 		condition.LastTransitionTime = stored.LastTransitionTime
@@ -66,19 +67,19 @@ func (v View) usage(r *release, use Use, holds []Hold) *v1alpha1.Usage {
 }
 
 func (v View) nextChange(r *release) time.Time {
-	var next time.Time
-	consider := func(at time.Time) {
-		if at.After(v.Now) && (next.IsZero() || at.Before(next)) {
-			next = at
-		}
-	}
-	if r.Spec.EndOfLifeDate != nil {
-		consider(r.Spec.EndOfLifeDate.Time)
-	}
-	for _, left := range r.tenants {
-		consider(left.Add(v.policy.UpgradeHold))
+	next := v.nextHoldEnd(r)
+	if end := r.Spec.EndOfLifeDate; end != nil && end.After(v.Now) {
+		next = earlier(next, end.Time)
 	}
 	return next
+}
+
+// earlier returns the earlier of two times. The zero time stands for never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }
 
 func countReady(components []v1alpha1.ComponentStatus) int {

@@ -14,6 +14,7 @@ import (
 func SameStatus(a, b v1alpha1.ReleaseStatus) bool {
 	return a.Ready == b.Ready && a.InUse == b.InUse && a.ObservedGeneration == b.ObservedGeneration &&
 		a.Reason == b.Reason && a.ComponentsReady == b.ComponentsReady && sameUsage(a.Usage, b.Usage) &&
+		slices.Equal(a.Kept, b.Kept) &&
 		slices.EqualFunc(a.Conditions, b.Conditions, sameCondition) &&
 		slices.EqualFunc(a.Components, b.Components, sameComponent)
 }

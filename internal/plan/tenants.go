@@ -4,11 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"iter"
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
 // maxTenants keeps the annotation within two thirds of the 256 KiB that an object's annotations may take.
@@ -36,40 +35,51 @@ type storedTenants struct {
 	On []byte `json:"on,omitempty"`
 	// Left is a run of pairs: an ID and a Unix time.
 	Left []byte `json:"left,omitempty"`
+	// Scheduled and Unscheduled are like On and Left, for clusters that have scheduled an upgrade to the release.
+	Scheduled   []byte `json:"scheduled,omitempty"`
+	Unscheduled []byte `json:"unscheduled,omitempty"`
 }
 
-func readTenants(object *v1alpha1.Release) tenants {
+// readTenants parses a tenants annotation into the release.
+func (r *release) readTenants(annotation string) {
 	var stored storedTenants
-	if json.Unmarshal([]byte(object.Annotations[v1alpha1.AnnotationTenants]), &stored) != nil ||
-		stored.Release != object.Name {
-		return nil
+	if json.Unmarshal([]byte(annotation), &stored) != nil || stored.Release != r.Name {
+		return
 	}
+	r.tenants, r.scheduled = decodeTenants(stored.On, stored.Left), decodeTenants(stored.Scheduled, stored.Unscheduled)
+	for _, all := range []tenants{r.tenants, r.scheduled} {
+		for _, left := range all {
+			if !left.IsZero() {
+				r.departures = append(r.departures, left)
+			}
+		}
+	}
+	slices.SortFunc(r.departures, time.Time.Compare)
+	r.departures = slices.Compact(r.departures)
+}
+
+func decodeTenants(present, left []byte) tenants {
 	read := tenants{}
-	for rest := stored.On; len(rest) >= 4; rest = rest[4:] {
-		read[tenantID(binary.BigEndian.Uint32(rest))] = time.Time{}
+	for ; len(present) >= 4; present = present[4:] {
+		read[tenantID(binary.BigEndian.Uint32(present))] = time.Time{}
 	}
-	for rest := stored.Left; len(rest) >= 8; rest = rest[8:] {
-		read[tenantID(binary.BigEndian.Uint32(rest))] = time.Unix(int64(binary.BigEndian.Uint32(rest[4:])), 0)
+	for ; len(left) >= 8; left = left[8:] {
+		read[tenantID(binary.BigEndian.Uint32(left))] = time.Unix(int64(binary.BigEndian.Uint32(left[4:])), 0)
 	}
 	return read
 }
 
-func (t tenants) encode(release string) string {
-	if len(t) == 0 {
-		return ""
-	}
-	stored := storedTenants{Release: release}
+func (t tenants) encode(limit int) (present, left []byte) {
 	ids := slices.Sorted(maps.Keys(t))
-	for _, id := range ids[:min(len(ids), maxTenants)] {
-		if left := t[id]; left.IsZero() {
-			stored.On = binary.BigEndian.AppendUint32(stored.On, uint32(id))
+	for _, id := range ids[:min(len(ids), limit)] {
+		if t[id].IsZero() {
+			present = binary.BigEndian.AppendUint32(present, uint32(id))
 		} else {
-			stored.Left = binary.BigEndian.AppendUint32(stored.Left, uint32(id))
-			stored.Left = binary.BigEndian.AppendUint32(stored.Left, uint32(left.Unix())) //nolint:gosec // Lasts until 2106.
+			left = binary.BigEndian.AppendUint32(left, uint32(id))
+			left = binary.BigEndian.AppendUint32(left, uint32(t[id].Unix())) //nolint:gosec // Lasts until 2106.
 		}
 	}
-	encoded, _ := json.Marshal(stored) // A string and bytes always encode.
-	return string(encoded)
+	return present, left
 }
 
 // knownTenants yields the clusters in the tenants annotation, and those that left before it listed them.
@@ -92,42 +102,34 @@ func (v View) TenantsAnnotation(name string) string {
 	if r == nil {
 		return ""
 	}
+	on := v.nextTenants(r, r.knownTenants, v.clustersOn(r.id), v.leaverHold)
+	scheduled := v.nextTenants(r, maps.All(r.scheduled), v.clustersScheduledFor(r.id), v.unscheduledHold)
+	if len(on)+len(scheduled) == 0 {
+		return ""
+	}
+	stored := storedTenants{Release: name}
+	stored.On, stored.Left = on.encode(maxTenants)
+	stored.Scheduled, stored.Unscheduled = scheduled.encode(max(0, maxTenants-len(on)))
+	encoded, _ := json.Marshal(stored) // A string and bytes always encode.
+	return string(encoded)
+}
+
+// nextTenants returns the clusters that are present, and those known ones that have left and still hold the release.
+func (v View) nextTenants(
+	r *release, known iter.Seq2[tenantID, time.Time], present iter.Seq[*Cluster],
+	holdOf func(*release, tenantID, time.Time) (Hold, bool),
+) tenants {
 	next := tenants{}
-	for id, left := range r.knownTenants {
-		switch _, holds := v.leaverHold(r, id, left); {
+	for id, left := range known {
+		switch _, holds := holdOf(r, id, left); {
 		case holds && left.IsZero():
 			next[id] = v.Now.Add(time.Second - 1).Truncate(time.Second)
 		case holds || v.inDoubt():
 			next[id] = left
 		}
 	}
-	for cluster := range v.clustersOn(r.id) {
+	for cluster := range present {
 		next[tenantOf(cluster.Ref)] = time.Time{}
 	}
-	return next.encode(name)
-}
-
-// leaverHold returns the hold of a cluster that has left the release, and whether it still has one.
-func (v View) leaverHold(r *release, id tenantID, left time.Time) (Hold, bool) {
-	var leaver *Cluster
-	upgrading := false
-	for cluster := range v.clustersByTenant[id] {
-		if cluster.Matches(cluster.on, r.id) {
-			return Hold{}, false
-		}
-		upgrading = upgrading || cluster.Upgrading
-		if leaver == nil || compareRefs(cluster.Ref, leaver.Ref) < 0 {
-			leaver = cluster
-		}
-	}
-	until := left.Add(v.policy.UpgradeHold)
-	switch {
-	case leaver == nil:
-		return Hold{}, false
-	case left.IsZero():
-		return Hold{Ref: leaver.Ref, Reason: v1alpha1.HolderUpgradeHold}, true
-	case v.Now.Before(until):
-		return Hold{Ref: leaver.Ref, Reason: v1alpha1.HolderUpgradeHold, Until: until}, true
-	}
-	return Hold{Ref: leaver.Ref, Reason: v1alpha1.HolderUpgrading}, upgrading
+	return next
 }

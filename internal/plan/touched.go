@@ -64,6 +64,7 @@ func (f *Fleet) touchRelease(touched *Touched, r *release) {
 	for _, ref := range r.refs {
 		touched.add(KindComponent, ref.Object)
 		touched.addKeys(KindComponent, f.observedByChart[chartOf(ref.Spec)])
+		touched.addKeys(KindComponent, f.unneededByName[ref.Component.Name])
 		if len(f.refs[ref.Object]) > 1 {
 			f.touchListers(touched, ref.Object) // Another may win the conflict now.
 		}
@@ -101,5 +102,40 @@ func (f *Fleet) touchUsers(touched *Touched, version string) {
 		if f.contested(name) {
 			f.touchListers(touched, name) // They report the conflict with the missing release.
 		}
+	}
+}
+
+// touchKept queues the components that are kept for clusters, and the releases that report them. There are few, and
+// each depends on many facts, so they are queued for every change that could matter.
+func (f *Fleet) touchKept(touched *Touched) {
+	for name := range f.kept {
+		touched.add(KindComponent, name)
+		touched.add(KindRelease, f.observed[name].GCState.UsedBy...)
+	}
+}
+
+// touchLeftReleases queues what may wait for a release to be ready: what is kept, and the releases that its clusters
+// may have left.
+func (f *Fleet) touchLeftReleases(touched *Touched, target *release) {
+	f.touchKept(touched)
+	if len(f.clustersByVersion[target.id.Version]) > 0 {
+		f.touchReleases(touched, f.releasesWithLeavers)
+	}
+}
+
+// touchPredecessors queues what may wait for a component to be ready, or be needed again if it no longer is.
+func (f *Fleet) touchPredecessors(touched *Touched, object string) {
+	var target *release
+	for _, ref := range f.refsTo(object) {
+		if target == nil {
+			touched.addKeys(KindComponent, f.unneededByName[ref.Component.Name])
+		}
+		target = ref.release
+		if len(f.clustersByVersion[target.id.Version]) > 0 {
+			break
+		}
+	}
+	if target != nil {
+		f.touchLeftReleases(touched, target)
 	}
 }

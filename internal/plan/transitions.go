@@ -27,6 +27,10 @@ func Transitions(before, after v1alpha1.ReleaseStatus) []message.Event {
 		healthy.Reason == v1alpha1.ReasonWorkloadFailed {
 		events = append(events, message.Event{Warning: true, Reason: healthy.Reason, Message: healthy.Message})
 	}
+	refused, changed := changedCondition(before, after, v1alpha1.ConditionWriteRefused)
+	if changed && refused.Reason == v1alpha1.ReasonStatusTooLarge {
+		events = append(events, message.Event{Warning: true, Reason: v1alpha1.EventWriteRefused, Message: refused.Message})
+	}
 	if usedPastEndOfLife(after) && !usedPastEndOfLife(before) {
 		ended := meta.FindStatusCondition(after.Conditions, v1alpha1.ConditionSupported).Message
 		events = append(events, message.Event{

@@ -38,6 +38,8 @@ type Hold struct {
 	Reason string
 	// Until is when an upgrade hold runs out, and zero for other holds.
 	Until time.Time
+	// Cause says what is wrong with the new release of a cluster whose reason is TargetNotReady.
+	Cause string
 }
 
 // IsCluster reports whether the holder is a cluster, and not a pod or a batch.
@@ -140,6 +142,11 @@ func (v View) holdsByUpgrade(r *release, yield func(Hold) bool) bool {
 	}
 	for cluster := range v.clustersScheduledFor(r.id) {
 		if !yield(Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderScheduledUpgrade}) {
+			return false
+		}
+	}
+	for id, left := range r.scheduled {
+		if hold, holds := v.unscheduledHold(r, id, left); holds && !yield(hold) {
 			return false
 		}
 	}

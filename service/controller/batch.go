@@ -41,6 +41,7 @@ func (c BatchConfig) Build() (Controller, error) {
 		},
 		// A quota that refuses new Jobs must not keep the running ones from being recorded or stopped.
 		ContinueOnError: true,
+		OnRefusal:       recordRefusals(c.Events, batch.Reference),
 		Status:          status,
 	})
 }

@@ -43,13 +43,16 @@ func (c ComponentConfig) Build() (Controller, error) {
 			return decided, chain.Create
 		},
 		Handlers: []chain.Handler[plan.Component]{
-			component.GCState{Backend: c.Backend, Events: c.Events},
+			component.GCState{Cache: c.Cache, Backend: c.Backend, Events: c.Events},
 			component.Deploy{Cache: c.Cache, Backend: c.Backend},
 			component.Collect{
 				Cache: c.Cache, Decide: decide, LiveReader: c.LiveReader,
 				Backend: c.Backend, Events: c.Events, Logger: c.Logger,
 			},
 		},
+		// An object that refuses our annotations is still deployed and collected.
+		ContinueOnError: true,
+		OnRefusal:       recordRefusals(c.Events, component.Reference),
 	})
 }
 

@@ -39,7 +39,10 @@ func (c ReleaseConfig) Build() (Controller, error) {
 			finalizer,
 			release.Gates{Cache: c.Cache, Writer: c.Writer, Batches: c.Batches},
 		},
-		Status:         status,
-		ClearFinalizer: finalizer.Clear,
+		// A refused annotation must not hold up the gates.
+		ContinueOnError: true,
+		OnRefusal:       recordRefusals(c.Events, release.Reference),
+		Status:          status,
+		ClearFinalizer:  finalizer.Clear,
 	})
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// stopFaults heals every source and App, ends pauses and upgrades, and approves whatever asks for it. Clusters that
-// are still without a ready release first wait for an hour, and are then deleted.
+// stopFaults heals every source and App, ends pauses and upgrades, and approves whatever asks for it. Clusters that are
+// still without a ready release, or on an operator that no release lists, first wait for an hour, and are then deleted.
 func (h *history) stopFaults() {
 	h.act(func() { h.note("faults stop") })
 	for len(h.unreadable) > 0 {
@@ -31,8 +31,14 @@ func (h *history) stopFaults() {
 			h.storeCluster(c)
 		}
 	}
-	for h.runOut(); h.violation == "" && (h.unblockApps() || h.deleteStuckClusters()); {
+	for round := 0; h.violation == ""; round++ {
+		if round > 50 {
+			h.violate("the operator never runs out of work: %v", h.operator.queue)
+		}
 		h.runOut()
+		if !h.unblockApps() && len(h.operator.queue) == 0 && !h.deleteStuckClusters() {
+			break
+		}
 	}
 	h.now = h.now.Add(time.Hour) // Past the oracle's holds too.
 }
@@ -49,7 +55,9 @@ func (h *history) runOut() {
 
 func (h *history) deleteStuckClusters() (acted bool) {
 	for _, name := range sortedKeys(h.clusters) {
-		if c := h.clusters[name]; !h.truth().releaseReady(c.release) || !h.canBeReady(c) {
+		c := h.clusters[name]
+		operator := h.apps[operatorName+"-"+c.operator].Name
+		if !h.truth().releaseReady(c.release) || !h.canBeReady(c) || operator != "" && !h.asked(operator) {
 			h.act(func() { h.removeCluster(name) })
 			acted = true
 		}
@@ -96,7 +104,7 @@ func (h *history) asked(app string) bool {
 
 func (h *history) checkConvergence() {
 	for _, name := range sortedKeys(h.apps) {
-		if !h.asked(name) && !h.namedByLabel(name) {
+		if !h.asked(name) {
 			h.violate("%s runs %s, which no live release asks for; marks %+v", name,
 				h.apps[name].Spec, h.apps[name].GCState)
 		}
@@ -106,9 +114,6 @@ func (h *history) checkConvergence() {
 	}
 
 	// Had a change failed to wake something, looking at everything would find work.
-	if len(h.operator.queue) > 0 {
-		h.violate("the operator never runs out of work: %v", h.operator.queue)
-	}
 	before := h.operator.writes
 	h.operator.cache.Update((*plan.Fleet).Everything)
 	h.settle()

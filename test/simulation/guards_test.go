@@ -15,56 +15,60 @@ import (
 var removeGuards = flag.Bool("remove-guards", false, "take out every guard in turn, not only a few")
 
 // alwaysRemoved are taken out on every run: one guard each of plan, of a handler and of the live read.
-var alwaysRemoved = []string{"upgrade hold", "cache is asked again for a component", "snapshots expire"}
+var alwaysRemoved = []string{"old version waits for the new", "cache is asked again for a component", "snapshots expire"}
 
 // guard is a piece of the operator's source, and what it would be without the safeguard.
 type guard struct{ name, file, with, without string }
 
 const (
-	collectFile = "service/controller/resource/component/collect.go"
-	protectFile = "service/controller/resource/release/finalizer.go"
+	planDir       = "internal/plan/"
+	collectFile   = "service/controller/resource/component/collect.go"
+	finalizerFile = "service/controller/resource/release/finalizer.go"
 )
 
 var guards = []guard{
 	{
-		"doubt removes no component", "internal/plan/need.go", "if v.inDoubt() {\n\t\treturn InDoubt",
-		"if false {\n\t\treturn InDoubt",
+		"doubt removes no component", planDir + "need.go", "if v.inDoubt() {\n\t\treturn protection",
+		"if false {\n\t\treturn protection",
 	},
-	{"doubt is not unused", "internal/plan/usage.go", "if v.inDoubt() {", "if false {"},
-	{"doubt prunes no tenant", "internal/plan/tenants.go", "case holds || v.inDoubt():", "case holds:"},
+	{"doubt is not unused", planDir + "usage.go", "if v.inDoubt() {", "if false {"},
+	{"doubt prunes no tenant", planDir + "tenants.go", "case holds || v.inDoubt():", "case holds:"},
 	{"component is read live", collectFile, "verdict.State != plan.Due {", "false {"},
 	{
 		"cache is asked again for a component", collectFile,
 		"case h.Decide(decided.Name).Collection.State != plan.Due:", "case false:",
 	},
-	{"release is read live", protectFile, "return unheld(live, release)", "return nil"},
-	{"cache is asked again for a release", protectFile, "err == nil && h.mayFinalize(release)", "err == nil"},
-	{"snapshots expire", "internal/inventory/live.go", "f.now().Sub(f.last.finished) > SnapshotLifetime", "false"},
-	{"deleted release stays while used", "internal/plan/usage.go", "case r.forced():", "case r.DeletionTimestamp != nil:"},
-	{"grace", "internal/plan/collect.go", "case !started || v.Now.Before(verdict.DueAt):", "case false:"},
+	{"release is read live", finalizerFile, "return unheld(live, release)", "return nil"},
+	{"cache is asked again for a release", finalizerFile, "err == nil && h.mayFinalize(release)", "err == nil"},
+	{"snapshots expire", "internal/inventory/live.go", "r.now().Sub(r.last.finished) > SnapshotLifetime", "false"},
+	{"deleted release stays while used", planDir + "usage.go", "case r.forced():", "case r.DeletionTimestamp != nil:"},
+	{"grace", planDir + "collect.go", "case !started || v.Now.Before(verdict.DueAt):", "case false:"},
+	{"grace resets", planDir + "collect.go", "verdict.GCState = component.GCState{}", "verdict.GCState.Approved = false"},
 	{
-		"grace resets", "internal/plan/collect.go", "verdict.GCState = component.GCState{}",
-		"verdict.GCState.Approved = false",
+		"grace resets while paused", planDir + "collect.go", "case why.state != InDoubt:",
+		"case why.state != InDoubt && !observed.Paused:",
 	},
-	{"budget", "internal/plan/collect.go", "return c.Unneeded > limit &&", "return false &&"},
-	{"budget sticks", "internal/plan/collect.go", "= gcState.AwaitingApproval || overBudget", "= overBudget"},
+	{"budget", planDir + "collect.go", "return c.Unneeded > limit &&", "return false &&"},
+	{"budget sticks", planDir + "collect.go", "= gcState.AwaitingApproval || overBudget", "= overBudget"},
 	{
-		"the rest are held before the approved go", "internal/plan/collect.go",
+		"the rest are held before the approved go", planDir + "collect.go",
 		"case overBudget && counts.Unheld > 0:", "case false:",
 	},
-	{"dependents go first", "internal/plan/collect.go", "case len(dependents) > 0:", "case false:"},
-	{
-		"paused component stays", "internal/plan/collect.go", "case observed.Paused && state == \"\":\n\t\treturn Collection{State: Paused,", "case observed.Paused && state == \"\":\n\t\treturn Collection{DueAt: v.Now, State: Due,",
-	},
-	{"paused release keeps its components", "internal/plan/need.go", "ref.release.paused() ||", ""},
-	{"upgrade hold", "internal/plan/tenants.go", "case v.Now.Before(until):", "case false:"},
-	{"upgrading cluster holds", "internal/plan/tenants.go", "HolderUpgrading}, upgrading", "HolderUpgrading}, false"},
-	{"tenants are stored", "internal/plan/tenants.go", "next[tenantOf(cluster.Ref)] = time.Time{}", "_ = cluster"},
-	{"scheduled upgrade holds", "internal/plan/usage.go", "return c.Matches(c.target, id)", "return false"},
-	{
-		"lost release keeps its components", "internal/plan/need.go",
-		"if !observed.GCState.Approved && v.IsMissing(user) {", "if false {",
-	},
+	{"dependents go first", planDir + "collect.go", "case len(dependents) > 0:", "case false:"},
+	{"paused component stays", planDir + "collect.go", `case why.state == "" && observed.Paused:`, "case false:"},
+	{"paused release keeps its components", planDir + "need.go", "ref.release.paused() ||", ""},
+	{"upgrade hold", planDir + "leavers.go", "case v.Now.Before(until):", "case false:"},
+	{"upgrading cluster holds", planDir + "leavers.go", "return c.Upgrading", "return false"},
+	{"cluster holds until its target is ready", planDir + "leavers.go", "if !v.isUp(v.releases[target]) {", "if false {"},
+	{"cluster with a mistyped label holds", planDir + "leavers.go", "if len(targets) == 0 {", "if false {"},
+	{"cluster without a label holds", planDir + "leavers.go", "if !anyOf(objects, isLabelled) {", "if false {"},
+	{"tenants are stored", planDir + "tenants.go", "next[tenantOf(cluster.Ref)] = time.Time{}", "_ = cluster"},
+	{"scheduled upgrade holds", planDir + "usage.go", "return c.Matches(c.target, id)", "return false"},
+	{"missing release keeps its components", planDir + "keep.go", "return v.missingReleaseReason(observed)", `return "", ""`},
+	{"old version waits for the new", planDir + "keep.go", "len(successors) > 0 {", "false {"},
+	{"even if the edit was not seen", planDir + "keep.go", "if guess {", "if false {"},
+	{"operator label holds its component", planDir + "keep.go", `holders != "" {`, "false {"},
+	{"earlier approval overrides no new reason", planDir + "need.go", "(state.Kept == string(reason) ||", "(true ||"},
 }
 
 var violationLine = regexp.MustCompile(`violation: .*\n.*`)

@@ -15,7 +15,11 @@ import (
 	"github.com/release-operator/release-operator/service/controller"
 )
 
-const retryDelay = 5 * time.Second
+const (
+	retryDelay = 5 * time.Second
+	// longestRetry is where the back-off ends for a reconcile that keeps failing.
+	longestRetry = 30 * time.Second
+)
 
 // crash is the panic by which the operator dies.
 type crash struct{}
@@ -27,9 +31,12 @@ type operator struct {
 	// queue says when each "controller/object" is due. Only the cache's own wake-ups fill it.
 	queue map[string]time.Time
 
+	failures    map[string]int
 	undelivered map[string][]change
 	// seen is the version that the cache has of each object.
 	seen map[string]int
+	// tenantsFailed has the releases whose last write of their metadata failed.
+	tenantsFailed map[string]bool
 	// faulty is true while writes and live reads may go wrong.
 	faulty bool
 	writes int
@@ -49,7 +56,8 @@ func (h *history) startOperator() {
 	now := func() time.Time { return h.now }
 	o := &operator{
 		cache: inventory.NewCache(policy, now), controllers: map[string]controller.Controller{},
-		queue: map[string]time.Time{}, undelivered: map[string][]change{}, seen: map[string]int{}, faulty: true,
+		queue: map[string]time.Time{}, failures: map[string]int{}, tenantsFailed: map[string]bool{},
+		undelivered: map[string][]change{}, seen: map[string]int{}, faulty: true,
 	}
 	h.operator = o
 	live, events, server := inventory.NewLiveReader(h.liveRead, now), &record.FakeRecorder{}, writes{history: h}
@@ -133,8 +141,11 @@ func (h *history) work() (worked bool) {
 
 	name, object, _ := strings.Cut(key, "/")
 	result, err := o.controllers[name].Reconciler.Reconcile(context.Background(), object)
-	if err != nil {
-		result.RequeueAfter = retryDelay
+	if err == nil {
+		delete(o.failures, key)
+	} else {
+		result.RequeueAfter = min(retryDelay<<min(o.failures[key]/3, 3), longestRetry)
+		o.failures[key]++
 	}
 	if _, woken := o.queue[key]; !woken && result.RequeueAfter > 0 {
 		o.queue[key] = h.now.Add(result.RequeueAfter)

@@ -29,7 +29,8 @@ type oracle struct {
 type stay struct {
 	cluster, release string
 	arrivedAt        int // the server's version
-	// acknowledged is true once the release's status has named the cluster. Upgrade holds are promised from then on.
+	// acknowledged is true once the release's status has named the cluster, after its annotations were stored. Upgrade
+	// holds are promised from then on.
 	acknowledged bool
 	left         time.Time
 	// upgrading is true if the cluster has said so ever since it left.
@@ -58,7 +59,8 @@ func (h *history) acknowledgeStays(release *v1alpha1.Release) {
 		named := slices.Contains(release.Status.Usage.Holders, v1alpha1.Holder{
 			Kind: kindCluster, Name: s.cluster, Reason: v1alpha1.HolderReleaseLabel,
 		})
-		if s.release == release.Name && named && h.operator.seen[s.cluster] >= s.arrivedAt {
+		if s.release == release.Name && named && !h.operator.tenantsFailed[release.Name] &&
+			h.operator.seen[s.cluster] >= s.arrivedAt {
 			s.acknowledged = true
 		}
 	}
@@ -146,7 +148,8 @@ func (h *history) abandoned(app component.Observed) bool {
 			return false
 		}
 	}
-	return app.Name != "" && !app.Terminating && !app.Paused && !h.mayBeKept(app) && len(app.GCState.UsedBy) == 0
+	return app.Name != "" && !app.Terminating && !app.Paused && !h.mayBeKept(app) &&
+		!h.refused[app.Name] && len(app.GCState.UsedBy) == 0
 }
 
 // noteCalm records what an operator that has caught up must know.

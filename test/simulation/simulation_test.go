@@ -27,7 +27,7 @@ const stepsInHistory = 60
 
 // Each of these seeds once showed a fault. They mean nothing after a change to the steps.
 func TestHistoriesThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{9989, 33755, 36039} {
+	for _, seed := range []uint64{8, 1011} {
 		runHistory(t, seed)
 	}
 }

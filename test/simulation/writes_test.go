@@ -59,13 +59,15 @@ func (w writes) writeRelease(read *v1alpha1.Release, edit func(*v1alpha1.Release
 }
 
 func (w writes) WriteMetadata(_ context.Context, read *v1alpha1.Release, finalizers []string, tenants string) error {
-	return w.writeRelease(read, func(release *v1alpha1.Release) {
+	err := w.writeRelease(read, func(release *v1alpha1.Release) {
 		if len(finalizers) < len(release.Finalizers) {
 			w.note("operator clears the finalizer of %s", release.Name)
 			w.checkFinalization(release)
 		}
 		release.Finalizers, release.Annotations[v1alpha1.AnnotationTenants] = finalizers, tenants
 	})
+	w.operator.tenantsFailed[read.Name] = err != nil
+	return err
 }
 
 func (w writes) WriteStatus(_ context.Context, read *v1alpha1.Release, status v1alpha1.ReleaseStatus) error {

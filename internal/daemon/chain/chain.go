@@ -50,6 +50,8 @@ type Config[T any] struct {
 	ContinueOnError bool
 	// Status is optional. It runs after the handlers even if they failed, and can ask Failure what went wrong.
 	Status Handler[T]
+	// OnRefusal is optional. It gets each error for which IsRefusal is true.
+	OnRefusal func(object T, refusal error)
 	// ClearFinalizer is nil for objects that have none.
 	ClearFinalizer func(ctx context.Context, object T) error
 }
@@ -104,6 +106,7 @@ func (c *Chain[T]) run(ctx context.Context, state *outcome, object T, mode Mode)
 			ensure = handler.EnsureDeleted
 		}
 		if err := ensure(ctx, object); err != nil {
+			c.noteRefusal(object, err)
 			state.failure = FirstError(state.failure, err)
 			failed = FirstError(failed, fmt.Errorf("%s: %w", handler.Name(), err))
 		}
@@ -114,7 +117,15 @@ func (c *Chain[T]) run(ctx context.Context, state *outcome, object T, mode Mode)
 	if failed != nil || mode != Delete || c.config.ClearFinalizer == nil || finalizerskeptcontext.IsKept(ctx) {
 		return failed
 	}
-	return microerror.Mask(c.config.ClearFinalizer(ctx, object))
+	err := c.config.ClearFinalizer(ctx, object)
+	c.noteRefusal(object, err)
+	return microerror.Mask(err)
+}
+
+func (c *Chain[T]) noteRefusal(object T, err error) {
+	if IsRefusal(err) && c.config.OnRefusal != nil {
+		c.config.OnRefusal(object, err)
+	}
 }
 
 // newContext returns the context for one reconcile. Nothing in it is reused: operatorkit's setters close their

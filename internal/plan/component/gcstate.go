@@ -17,8 +17,11 @@ type GCState struct {
 	AwaitingApproval bool
 	// Approved is set by a user, and cleared when the component is needed again.
 	Approved bool
-	// UsedBy are the sorted names of the releases with clusters that list the
-	// component. They protect it should such a Release go missing.
+	// Kept is why clusters still need the component although no live release asks for it, or "". An approval only
+	// overrides the reason that was stored here when it was given.
+	Kept string
+	// UsedBy are the sorted names of the releases whose clusters use the component. They protect it if such a
+	// Release is edited or goes missing.
 	UsedBy []string
 }
 
@@ -29,6 +32,7 @@ func ReadGCState(annotations map[string]string) GCState {
 		UnneededSince:    since,
 		AwaitingApproval: annotations[v1alpha1.AnnotationAwaitingApproval] == "true",
 		Approved:         annotations[v1alpha1.AnnotationCollect] == v1alpha1.CollectApproved,
+		Kept:             annotations[v1alpha1.AnnotationKept],
 		UsedBy:           splitNames(annotations[v1alpha1.AnnotationUsedBy]),
 	}
 }
@@ -48,13 +52,16 @@ func (s GCState) Changes(next GCState) map[string]*string {
 			changes[key] = &value
 		}
 	}
+	if next.Kept != s.Kept && next.Kept != "" && !next.Approved {
+		changes[v1alpha1.AnnotationCollect] = nil // One given in the meantime was not given for this reason.
+	}
 	return changes
 }
 
 // Equal reports whether both would be stored alike.
 func (s GCState) Equal(other GCState) bool {
 	return s.UnneededSince.Equal(other.UnneededSince) && s.AwaitingApproval == other.AwaitingApproval &&
-		s.Approved == other.Approved && slices.Equal(s.UsedBy, other.UsedBy)
+		s.Approved == other.Approved && s.Kept == other.Kept && slices.Equal(s.UsedBy, other.UsedBy)
 }
 
 func (s GCState) annotations() map[string]string {
@@ -63,6 +70,7 @@ func (s GCState) annotations() map[string]string {
 			s.UnneededSince.UTC().Format(time.RFC3339Nano)),
 		v1alpha1.AnnotationAwaitingApproval: onlyIf(s.AwaitingApproval, "true"),
 		v1alpha1.AnnotationCollect:          onlyIf(s.Approved, v1alpha1.CollectApproved),
+		v1alpha1.AnnotationKept:             s.Kept,
 		v1alpha1.AnnotationUsedBy:           strings.Join(s.UsedBy, ","),
 	}
 }

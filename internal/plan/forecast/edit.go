@@ -21,7 +21,8 @@ const annotationLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // steeringAnnotations are the annotations by which users change what the operator does with a release.
 var steeringAnnotations = []string{
-	v1alpha1.AnnotationPaused, v1alpha1.AnnotationClusterAPIPaused, v1alpha1.AnnotationReconcileDeprecated,
+	v1alpha1.AnnotationOperatorPaused, v1alpha1.AnnotationPaused, v1alpha1.AnnotationClusterAPIPaused,
+	v1alpha1.AnnotationReconcileDeprecated,
 	v1alpha1.AnnotationForceDelete,
 }
 
@@ -83,6 +84,9 @@ func (v forecaster) asApplied(file, stored *v1alpha1.Release) *v1alpha1.Release 
 	applied := file.DeepCopy()
 	if stored != nil {
 		applied.ObjectMeta, applied.Status = *stored.ObjectMeta.DeepCopy(), stored.Status
+		if len(diff.Releases(stored, applied)) > 0 {
+			applied.Generation++
+		}
 		var last metav1.PartialObjectMetadata
 		// Without that annotation, kubectl removes nothing.
 		_ = json.Unmarshal([]byte(stored.Annotations[annotationLastApplied]), &last)

@@ -41,3 +41,10 @@ func Compare(a, b string) int {
 	}
 	return cmp.Compare(a, b)
 }
+
+// IsHigher reports whether both are versions, and a is the higher one.
+func IsHigher(a, b string) bool {
+	left, leftErr := semver.NewVersion(a)
+	right, rightErr := semver.NewVersion(b)
+	return leftErr == nil && rightErr == nil && left.GreaterThan(right)
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/giantswarm/microerror"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/jobs"
@@ -32,4 +33,11 @@ func each[T any](ctx context.Context, runs []T, request func(context.Context, T)
 		}
 	}
 	return nil
+}
+
+// Reference returns the subject of an event about the batch.
+func Reference(scope *jobs.Scope) *corev1.ObjectReference {
+	return &corev1.ObjectReference{
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch", Name: scope.Batch().Name, UID: scope.Batch().UID,
+	}
 }

@@ -6,11 +6,9 @@ import (
 	"time"
 
 	"github.com/giantswarm/microerror"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/client-go/tools/record"
 
-	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/jobs"
 	"github.com/release-operator/release-operator/internal/plan/batch"
@@ -64,10 +62,7 @@ func (h *Status) write(ctx context.Context, scope *jobs.Scope) error {
 		return microerror.Mask(err)
 	}
 	if event, happened := batch.Transition(stored.Status, status); happened {
-		reference := &corev1.ObjectReference{
-			APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseBatch", Name: stored.Name, UID: stored.UID,
-		}
-		h.Events.Event(reference, event.Type(), event.Reason, event.Message)
+		h.Events.Event(Reference(scope), event.Type(), event.Reason, event.Message)
 	}
 	return nil
 }

@@ -63,23 +63,34 @@ func (h Collect) EnsureDeleted(ctx context.Context, decided plan.Component) erro
 	return h.remove(ctx, decided.Observed)
 }
 
+// due returns nil if the live read agrees that the component is due, and has the version of its object that we saw.
 func due(live inventory.Snapshot, observed component.Observed) error {
-	if verdict := live.Collection(observed.Name, live.GCCounts); verdict.State != plan.Due {
+	stored, _ := live.Observed(observed.Name)
+	unchanged := stored.Object.UID == observed.Object.UID &&
+		stored.Object.ResourceVersion == observed.Object.ResourceVersion
+	if unchanged {
+		stored.GCState = observed.GCState // It may be in memory only.
+	}
+	if verdict := live.CollectionOf(stored, live.GCCounts); verdict.State != plan.Due {
 		return fmt.Errorf("not removed, after reading past the cache: %s", verdict.Message)
 	}
-	stored, _ := live.Observed(observed.Name)
-	if stored.Object.UID != observed.Object.UID || stored.Object.ResourceVersion != observed.Object.ResourceVersion {
+	if !unchanged {
 		return fmt.Errorf("not removed: the %s has just changed", observed.Object.Kind)
 	}
 	return nil
 }
 
+// remove makes one attempt, and calls it off if the cache shows a need while the request is on its way.
 func (h Collect) remove(ctx context.Context, observed component.Observed) error {
+	ctx, stop := h.Cache.CancelWhen(ctx, func(view plan.View) error { return unneeded(view, observed) })
+	defer stop()
 	err := h.Backend.Remove(ctx, observed, func(ctx context.Context) error { return h.recheck(ctx, observed) })
 	switch object := delivery.Reference(observed.Object); {
 	case err == nil:
 		h.Events.Event(object, corev1.EventTypeNormal, v1alpha1.EventCollected, "removed: no release needs it")
 		h.Logger.LogCtx(ctx, "level", "info", "message", "collected "+observed.Name)
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
 	case !apierrors.IsConflict(err):
 		h.Events.Event(object, corev1.EventTypeWarning, v1alpha1.EventCollectFailed, err.Error())
 	}

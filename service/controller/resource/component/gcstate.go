@@ -5,16 +5,20 @@ import (
 	"context"
 
 	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/reconciliationcanceledcontext"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
 // GCState stores a component's GC state: its grace clock, its wait for approval, and the releases that use it.
 type GCState struct {
+	Cache   *inventory.Cache
 	Backend delivery.Backend
 	Events  record.EventRecorder
 }
@@ -22,34 +26,60 @@ type GCState struct {
 // Name labels the handler's metrics.
 func (GCState) Name() string { return "marks" }
 
-// EnsureCreated resets the clock of a component that must stay.
+// EnsureCreated resets the clock of a component that must stay, and says why if it is only kept for clusters.
 func (h GCState) EnsureCreated(ctx context.Context, decided plan.Component) error {
-	if verdict := decided.Collection; verdict.State == plan.ReleaseMissing {
-		h.Events.Event(delivery.Reference(decided.Observed.Object), corev1.EventTypeWarning,
-			v1alpha1.EventReleaseMissing, verdict.Message)
+	chain.RequeueAt(ctx, decided.NextChange, h.Cache.Now())
+	switch verdict := decided.Collection; {
+	case verdict.State == plan.ReleaseMissing:
+		h.Events.Event(Reference(decided), corev1.EventTypeWarning, v1alpha1.EventReleaseMissing, verdict.Message)
+	case verdict.State.Kept() && decided.Observed.GCState.Kept != verdict.GCState.Kept:
+		h.Events.Event(Reference(decided), corev1.EventTypeWarning, v1alpha1.EventKept, verdict.Message)
 	}
 	return h.write(ctx, decided)
 }
 
 // EnsureDeleted starts the clock, and says what the component now waits for.
 func (h GCState) EnsureDeleted(ctx context.Context, decided plan.Component) error {
-	if err := h.write(ctx, decided); err != nil {
+	err := h.write(ctx, decided)
+	if err != nil && !chain.IsRefusal(err) {
 		return err
 	}
 	before, verdict := decided.Observed.GCState, decided.Collection
-	object := delivery.Reference(decided.Observed.Object)
+	object := Reference(decided)
 	switch {
 	case verdict.GCState.AwaitingApproval && !before.AwaitingApproval:
 		h.Events.Event(object, corev1.EventTypeWarning, v1alpha1.EventAwaitingApproval, verdict.Message)
 	case !verdict.GCState.UnneededSince.Equal(before.UnneededSince):
 		h.Events.Event(object, corev1.EventTypeNormal, v1alpha1.EventUnneeded, verdict.Message)
 	}
-	return nil
+	return err
 }
 
-func (h GCState) write(ctx context.Context, decided plan.Component) error {
-	if !decided.Observed.Ours() || decided.Observed.GCState.Equal(decided.Collection.GCState) {
+// write stores the GC state. If the object refuses it, the cache keeps it in memory and the later handlers go on.
+// Any other error ends the reconcile.
+func (h GCState) write(ctx context.Context, decided plan.Component) (err error) {
+	stored, next := decided.Observed, decided.Collection.GCState
+	stored.GCState = decided.StoredGCState
+	if !stored.Ours() {
 		return nil
 	}
-	return microerror.Mask(h.Backend.SetGCState(ctx, decided.Observed, decided.Collection.GCState))
+	upToDate := stored.GCState.Equal(next)
+	if !upToDate {
+		err = h.Backend.SetGCState(ctx, stored, next)
+	}
+	switch {
+	case chain.IsRefusal(err), upToDate && !decided.Observed.GCState.Equal(next):
+		h.Cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetUnsavedGCState(stored, next) })
+	case err != nil:
+		reconciliationcanceledcontext.SetCanceled(ctx)
+	}
+	return microerror.Mask(err)
+}
+
+// Reference returns the subject of an event about a component: its object, or its name if it has no object yet.
+func Reference(decided plan.Component) *corev1.ObjectReference {
+	if decided.Observed.Object.Name == "" {
+		return &corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Component", Name: decided.Name}
+	}
+	return delivery.Reference(decided.Observed.Object)
 }

@@ -42,7 +42,7 @@ func (h Finalizer) EnsureDeleted(ctx context.Context, release *v1alpha1.Release)
 		return nil
 	}
 	finalizerskeptcontext.SetKept(ctx)
-	return errors.Join(h.write(ctx, release, release.Finalizers), err)
+	return chain.FirstError(h.write(ctx, release, release.Finalizers), err)
 }
 
 // free reports whether the cache and the API server agree that nothing holds the release.
@@ -63,8 +63,12 @@ func (h Finalizer) free(ctx context.Context, release *v1alpha1.Release) (bool, e
 }
 
 func (h Finalizer) mayFinalize(release *v1alpha1.Release) (may bool) {
-	h.Cache.Read(func(view plan.View) { may = view.MayFinalize(release.Name) })
+	h.Cache.Read(func(view plan.View) { may = mayGo(view, release.Name) })
 	return may
+}
+
+func mayGo(view plan.View, name string) bool {
+	return view.MayFinalize(name) && !view.NamedAsUser(name)
 }
 
 func unheld(live inventory.Snapshot, release *v1alpha1.Release) error {
@@ -77,17 +81,38 @@ func unheld(live inventory.Snapshot, release *v1alpha1.Release) error {
 	return errors.New("keeping the release: the API server has a holder or a change that the cache has not seen yet")
 }
 
-func (h Finalizer) write(ctx context.Context, release *v1alpha1.Release, finalizers []string) error {
+// write stores the finalizers and the tenants annotation. If the annotation is refused, for instance because the
+// Release's annotations are full, the cache keeps it in memory and the finalizers are written alone.
+func (h Finalizer) write(ctx context.Context, release *v1alpha1.Release, finalizers []string) (err error) {
 	var tenants string
-	h.Cache.Read(func(view plan.View) { tenants = view.TenantsAnnotation(release.Name) })
-	if tenants == release.Annotations[v1alpha1.AnnotationTenants] && slices.Equal(finalizers, release.Finalizers) {
-		return nil
+	var unsaved bool
+	h.Cache.Read(func(view plan.View) {
+		tenants, unsaved = view.TenantsAnnotation(release.Name), view.HasUnsavedTenants(release.Name)
+	})
+	stored, sameFinalizers := release.Annotations[v1alpha1.AnnotationTenants], slices.Equal(finalizers, release.Finalizers)
+	if tenants != stored || !sameFinalizers {
+		err = h.Writer.WriteMetadata(ctx, release, finalizers, tenants)
 	}
-	return microerror.Mask(h.Writer.WriteMetadata(ctx, release, finalizers, tenants))
+	refused := chain.IsRefusal(err) && tenants != stored
+	if refused || unsaved && tenants == stored {
+		h.Cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetUnsavedTenants(release, tenants) })
+	}
+	if refused && !sameFinalizers {
+		err = chain.FirstError(h.Writer.WriteMetadata(ctx, release, finalizers, stored), err)
+	}
+	return microerror.Mask(err)
 }
 
-// Clear removes our finalizer and leaves those of others.
+// Clear removes our finalizer and leaves those of others. It makes one attempt, and calls it off if the cache shows
+// a holder while the request is on its way.
 func (h Finalizer) Clear(ctx context.Context, release *v1alpha1.Release) error {
+	ctx, stop := h.Cache.CancelWhen(ctx, func(view plan.View) error {
+		if view.Release(release.Name) != nil && !view.MayFinalize(release.Name) {
+			return errors.New("the release is needed again")
+		}
+		return nil
+	})
+	defer stop()
 	isOurs := func(name string) bool { return name == v1alpha1.Finalizer }
 	return h.Writer.WriteMetadata(ctx, release, slices.DeleteFunc(slices.Clone(release.Finalizers), isOurs), "")
 }

@@ -2,7 +2,6 @@ package release
 
 import (
 	"context"
-	"time"
 
 	"github.com/giantswarm/microerror"
 	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/finalizerskeptcontext"
@@ -12,8 +11,6 @@ import (
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 )
-
-const retryDelay = 5 * time.Second
 
 // Gates creates the batches that run a release's gates, and stores in the gates annotation which of them may run and
 // how each ended.
@@ -28,7 +25,7 @@ func (Gates) Name() string { return "gates" }
 
 // EnsureCreated creates the batches that are due, and then lets them run by naming them in the annotation.
 func (h Gates) EnsureCreated(ctx context.Context, loaded *v1alpha1.Release) error {
-	h.createBatches(ctx, loaded.Name)
+	failure := h.createBatches(ctx, loaded.Name)
 
 	var (
 		release *v1alpha1.Release
@@ -37,13 +34,13 @@ func (h Gates) EnsureCreated(ctx context.Context, loaded *v1alpha1.Release) erro
 	// An earlier handler may have written the release, so it is read again.
 	h.Cache.Read(func(view plan.View) { release, gates = view.Release(loaded.Name), view.GatesAnnotation(loaded.Name) })
 	if release == nil || gates == release.Annotations[v1alpha1.AnnotationGates] {
-		return nil
+		return failure
 	}
-	return microerror.Mask(h.Writer.WriteGates(ctx, release, gates))
+	return microerror.Mask(chain.FirstError(h.Writer.WriteGates(ctx, release, gates), failure))
 }
 
 // createBatches creates the batches that are due. It stores a failure in the cache, for the gate's message.
-func (h Gates) createBatches(ctx context.Context, release string) {
+func (h Gates) createBatches(ctx context.Context, release string) (failed error) {
 	var (
 		batches []*v1alpha1.ReleaseBatch
 		before  string
@@ -52,13 +49,13 @@ func (h Gates) createBatches(ctx context.Context, release string) {
 	failure := ""
 	for _, batch := range batches {
 		if err := h.Batches.Create(ctx, batch); err != nil {
-			failure = err.Error()
-			chain.RequeueAfter(ctx, retryDelay)
+			failure, failed = err.Error(), err
 		}
 	}
 	if failure != before {
 		h.Cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetGateFailure(release, failure) })
 	}
+	return microerror.Mask(failed)
 }
 
 // EnsureDeleted goes on for as long as the release is kept, since one that is in use is still live.

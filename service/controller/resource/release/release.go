@@ -4,6 +4,8 @@ package release
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
@@ -20,4 +22,11 @@ type Writer interface {
 type BatchCreator interface {
 	// Create creates the batch unless it exists.
 	Create(ctx context.Context, batch *v1alpha1.ReleaseBatch) error
+}
+
+// Reference returns the subject of an event about a Release.
+func Reference(release *v1alpha1.Release) *corev1.ObjectReference {
+	return &corev1.ObjectReference{
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: "Release", Name: release.Name, UID: release.UID,
+	}
 }

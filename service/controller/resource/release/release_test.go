@@ -171,7 +171,7 @@ func TestGates(t *testing.T) {
 		err := r.run(t, release.Gates{Cache: r.cache, Writer: r, Batches: r}, nil)
 		var gates string
 		r.cache.Read(func(view plan.View) { gates = fmt.Sprint(view.Gates(name)) })
-		if err != nil || strings.Join(r.writes, " ") != c.writes || !strings.Contains(gates, c.message) {
+		if (err != nil) != (r.refuse != "") || strings.Join(r.writes, " ") != c.writes || !strings.Contains(gates, c.message) {
 			t.Errorf("%s: got writes %q, gates %s and error %v", c.why, r.writes, gates, err)
 		}
 	}

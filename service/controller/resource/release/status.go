@@ -8,13 +8,13 @@ import (
 
 	"github.com/giantswarm/microerror"
 	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/finalizerskeptcontext"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // Status writes a Release's status when it differs, and an event for each transition in it.
@@ -56,6 +56,10 @@ func (h *Status) EnsureCreated(ctx context.Context, loaded *v1alpha1.Release) er
 		isNew := !slices.Contains(loaded.Finalizers, v1alpha1.Finalizer) && loaded.DeletionTimestamp == nil
 		return h.writeBooleans(ctx, release, status, isNew)
 	}
+	if failure := chain.Failure(ctx); chain.IsRefusal(failure) {
+		refusal := message.New(v1alpha1.ReasonRequestRefused, failure.Error())
+		status = plan.WithRefusal(status, release, refusal, h.Cache.Now())
+	}
 	if plan.SameStatus(release.Status, status) {
 		h.Forget(release.Name)
 		return nil
@@ -63,12 +67,28 @@ func (h *Status) EnsureCreated(ctx context.Context, loaded *v1alpha1.Release) er
 	if plan.OnlyProgress(release.Status, status) && h.postpone(ctx, release.Name) {
 		return nil
 	}
-	if err := h.Writer.WriteStatus(ctx, release, status); err != nil {
-		return microerror.Mask(err)
+	return h.write(ctx, release, status)
+}
+
+// write stores the status, or the longest form of it for which the Release has room.
+func (h *Status) write(ctx context.Context, release *v1alpha1.Release, status v1alpha1.ReleaseStatus) error {
+	err := h.Writer.WriteStatus(ctx, release, status)
+	if chain.IsTooLarge(err) {
+		for _, status = range plan.ShorterStatuses(status, release, h.Cache.Now()) {
+			if plan.SameStatus(release.Status, status) {
+				return nil
+			}
+			err = h.Writer.WriteStatus(ctx, release, status)
+			if !chain.IsTooLarge(err) {
+				break
+			}
+		}
 	}
-	h.Forget(release.Name)
-	h.announce(release, release.Status, status)
-	return nil
+	if err == nil {
+		h.Forget(release.Name)
+		h.announce(release, release.Status, status)
+	}
+	return microerror.Mask(err)
 }
 
 // EnsureDeleted goes on reporting for as long as the release is kept.
@@ -88,10 +108,7 @@ func (h *Status) Forget(name string) {
 }
 
 func (h *Status) announce(release *v1alpha1.Release, before, after v1alpha1.ReleaseStatus) {
-	reference := &corev1.ObjectReference{
-		APIVersion: v1alpha1.GroupVersion.String(), Kind: "Release", Name: release.Name, UID: release.UID,
-	}
 	for _, event := range plan.Transitions(before, after) {
-		h.Events.Event(reference, event.Type(), event.Reason, event.Message)
+		h.Events.Event(Reference(release), event.Type(), event.Reason, event.Message)
 	}
 }
