@@ -293,3 +293,24 @@ func TestManagerOf(t *testing.T) {
 		}
 	}
 }
+
+func TestTheInstanceLabelAloneMeansArgoCD(t *testing.T) {
+	type pairs = map[string]string
+	for _, c := range []struct {
+		why, want           string
+		labels, annotations pairs
+	}{
+		{"Argo CD 2.x sets nothing else", "Argo CD", pairs{}, nil},
+		{"admission adds labels to its Apps too", "Argo CD", pairs{"app.kubernetes.io/name": "a"}, nil},
+		{"ours", "release-operator", pairs{"giantswarm.io/managed-by": "release-operator"}, nil},
+		{"ours, with our label removed", "", pairs{}, pairs{apply.AnnotationDigest: "1"}},
+		{"an object of a chart", "Helm", pairs{}, pairs{"meta.helm.sh/release-name": "a"}},
+		{"a hook of a chart", "Helm", pairs{"app.kubernetes.io/managed-by": "Helm"}, nil},
+		{"a release installed with --labels", "", pairs{"owner": "helm"}, nil},
+	} {
+		c.labels["app.kubernetes.io/instance"] = "a"
+		if got := apply.ManagerOf(&metav1.ObjectMeta{Labels: c.labels, Annotations: c.annotations}); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}

@@ -31,5 +31,20 @@ func ManagerOf(object metav1.Object) string {
 	if owner := metav1.GetControllerOfNoCopy(object); owner != nil {
 		return owner.Kind + " " + owner.Name
 	}
-	return labels["app.kubernetes.io/managed-by"]
+	if manager := labels["app.kubernetes.io/managed-by"]; manager != "" {
+		return manager
+	}
+	if trackedByLabel(object) {
+		return "Argo CD"
+	}
+	return ""
+}
+
+// trackedByLabel reports whether the object has the label that is Argo CD 2.x's only mark. Charts set that label too,
+// so it counts last. It does not count on an object that we have applied, or on Helm's record of a release, which Argo
+// CD never writes.
+func trackedByLabel(object metav1.Object) bool {
+	labels := object.GetLabels()
+	return labels["app.kubernetes.io/instance"] != "" && labels["owner"] != "helm" &&
+		object.GetAnnotations()[AnnotationDigest] == ""
 }
