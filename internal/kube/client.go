@@ -7,6 +7,7 @@ package kube
 
 import (
 	"context"
+	"net/http"
 	"path"
 	"time"
 
@@ -18,6 +19,9 @@ import (
 
 // RequestTimeout bounds every request but a watch. Requests hang for as long as a conversion webhook does.
 const RequestTimeout = time.Minute
+
+// resends is client-go's default for how often it resends a request after a 429 or 5xx with Retry-After.
+const resends = 10
 
 // Client sends requests for any resource. It is safe for concurrent use.
 type Client struct{ *rest.RESTClient }
@@ -31,9 +35,20 @@ func NewClient(config *rest.Config) (*Client, error) {
 }
 
 // Request starts a request for a resource. The namespace is "" for all namespaces or a cluster-scoped resource.
+//
+// A write is sent only once. client-go would resend it for as long as the API server sheds load, and a removal could
+// then arrive after something has come to need the object.
 func (c *Client) Request(verb string, resource schema.GroupVersionResource, namespace string) *rest.Request {
 	request := c.Verb(verb).AbsPath(Path(resource.GroupVersion()))
+	if verb != http.MethodGet {
+		request.MaxRetries(0)
+	}
 	return request.NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource)
+}
+
+// AllowResend lets client-go resend a write. It is only for a write that cannot remove an object or a finalizer.
+func AllowResend(request *rest.Request) *rest.Request {
+	return request.MaxRetries(resends)
 }
 
 // Path returns the URL path of an API group's version.

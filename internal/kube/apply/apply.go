@@ -10,6 +10,7 @@ import (
 	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -59,7 +60,8 @@ type Applier[T any] struct {
 }
 
 // Apply brings the object to its desired state. live is the object as the caller last saw it, or nil if it saw none. By
-// passing one, the caller says that it may be overwritten.
+// passing one, the caller says that it may be overwritten. It tries again after a conflict, unless that was in deleting
+// the object.
 func (a Applier[T]) Apply(ctx context.Context, desired Desired, live *Object[T]) (Result[T], error) {
 	wanted, err := desired.prepare()
 	if err != nil {
@@ -67,7 +69,7 @@ func (a Applier[T]) Apply(ctx context.Context, desired Desired, live *Object[T])
 	}
 	for attempt := 1; ; attempt++ {
 		result, err := a.step(ctx, wanted, live)
-		if !apierrors.IsConflict(err) || attempt == maxAttempts {
+		if !apierrors.IsConflict(err) || errors.Is(err, ErrImmutable) || attempt == maxAttempts {
 			return result, wanted.wrap(err)
 		}
 		current, err := a.Get(ctx, wanted.GetNamespace(), wanted.GetName())
@@ -101,7 +103,7 @@ func (a Applier[T]) step(ctx context.Context, wanted manifest, live *Object[T]) 
 func (a Applier[T]) update(ctx context.Context, wanted manifest, live *Object[T]) (Result[T], error) {
 	sameDesired := live.Annotations[AnnotationDigest] == wanted.digest
 	ours := wanted.withoutReplicas(live.autoscaled)
-	updated, err := a.apply(ctx, ours, live.UID, live.ResourceVersion)
+	updated, err := a.apply(ctx, ours, live)
 	if apierrors.IsInvalid(err) && !onlyImmutable(err) {
 		if replaced, failure := a.replaceLists(ctx, ours, live); replaced != nil || failure != nil {
 			updated, err = replaced, failure
@@ -137,5 +139,5 @@ func (o *Object[T]) matches(wanted manifest) bool {
 // create sends an apply that cannot change an existing object. The API server checks the resource version only if the
 // object exists, and no object has version 1.
 func (a Applier[T]) create(ctx context.Context, wanted manifest) (*Object[T], error) {
-	return a.apply(ctx, wanted, "", "1")
+	return a.apply(ctx, wanted, &Object[T]{ObjectMeta: metav1.ObjectMeta{ResourceVersion: "1"}})
 }

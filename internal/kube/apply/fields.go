@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,6 +40,10 @@ func (f fieldSet) ownsAll(object map[string]any, liveSpec []byte) bool {
 		}
 	}
 	return true
+}
+
+func (f fieldSet) ownsFinalizers() bool {
+	return bytes.Contains(f, []byte(`"f:finalizers"`))
 }
 
 // owns reports whether we own all of wanted. t is nil if we own none of the field, and live is nil if it is unknown.

@@ -48,7 +48,7 @@ func (a Applier[T]) replaceLists(ctx context.Context, wanted manifest, live *Obj
 			return nil, err
 		}
 	}
-	return a.apply(ctx, wanted, patched.UID, patched.ResourceVersion)
+	return a.apply(ctx, wanted, &Object[T]{ObjectMeta: patched.ObjectMeta, applied: patched.applied})
 }
 
 // lostSpec returns the fields of the object's spec that we no longer own. Lists are returned whole.

@@ -8,8 +8,10 @@ import (
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 // Annotate sets annotations, and removes those whose value is nil. It fails if the object's UID has changed.
@@ -18,11 +20,13 @@ func (a Applier[T]) Annotate(ctx context.Context, object metav1.Object, changes 
 		UID         types.UID          `json:"uid"`
 		Annotations map[string]*string `json:"annotations,omitempty"`
 	}
-	return a.patch(ctx, object, types.MergePatchType, map[string]metadata{"metadata": {object.GetUID(), changes}})
+	request := kube.AllowResend(a.patchRequest(object, types.MergePatchType, v1alpha1.Manager))
+	return a.patch(ctx, object, request, map[string]metadata{"metadata": {object.GetUID(), changes}})
 }
 
 // Overwrite sets one field to exactly that value, which an apply cannot do where others have added to it. The path is a
 // JSON pointer, and a nil value removes the field. It returns a Conflict if the object changed since it was read.
+// It makes one attempt, as it may be a step of a removal.
 func (a Applier[T]) Overwrite(
 	ctx context.Context, object metav1.Object, path string, value json.RawMessage,
 ) (*Object[T], error) {
@@ -37,15 +41,16 @@ func (a Applier[T]) Overwrite(
 		change.Op = "remove"
 	}
 	precondition := operation{"replace", "/metadata/resourceVersion", version}
-	return a.patch(ctx, object, types.JSONPatchType, []operation{precondition, change})
+	request := a.patchRequest(object, types.JSONPatchType, v1alpha1.Manager)
+	return a.patch(ctx, object, request, []operation{precondition, change})
 }
 
-func (a Applier[T]) patch(ctx context.Context, object metav1.Object, kind types.PatchType, v any) (*Object[T], error) {
+func (a Applier[T]) patch(ctx context.Context, object metav1.Object, request *rest.Request, v any) (*Object[T], error) {
 	body, err := json.Marshal(v)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	written, err := a.write(ctx, a.patchRequest(object, kind, v1alpha1.Manager).Body(body))
+	written, err := a.write(ctx, request.Body(body))
 	if err != nil {
 		return nil, fmt.Errorf("changing %s %s: %w", a.Resource.GroupResource(), object.GetName(), err)
 	}

@@ -11,9 +11,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
-// ErrImmutable means that the desired state needs a new object, and the old one may not be deleted.
+// ErrImmutable means that the desired state needs a new object, and the old one was not deleted.
 var ErrImmutable = errors.New("an immutable field differs")
 
 // immutableText matches the API server's messages about immutable fields, for which it has no error code.
@@ -56,12 +58,37 @@ func (a Applier[T]) recreate(ctx context.Context, wanted manifest, live *Object[
 	if holds {
 		return Result[T]{}, fmt.Errorf("%w, and it is not recreated as it may hold data: %w", ErrImmutable, rejection)
 	}
+	if err := a.dryRunCreate(ctx, wanted); err != nil {
+		return Result[T]{}, fmt.Errorf("%w, and it is not recreated as a dry run of the new one failed: %w (%w)",
+			ErrImmutable, err, rejection)
+	}
 	if err := a.Delete(ctx, live); err != nil {
-		return Result[T]{}, err
+		return Result[T]{}, fmt.Errorf("%w: %w", ErrImmutable, err)
 	}
 	// If a finalizer keeps the old one, this conflicts, and Apply finds it terminating.
 	created, err := a.create(ctx, wanted)
 	return Result[T]{Outcome: Recreated, Object: created}, err
+}
+
+// dryRunCreate returns nil if the API server would admit the object as a new one. It looks for the name last, after
+// authorization, validation, admission and quota, so AlreadyExists means that all of them passed.
+//
+// The old object still counts against a quota, and still holds its node ports and cluster IP. A refusal for that
+// reason hides the later checks, so it is a refusal like any other.
+func (a Applier[T]) dryRunCreate(ctx context.Context, wanted manifest) error {
+	body, err := wanted.body("", "")
+	if err != nil {
+		return err
+	}
+	_, err = kube.Do(ctx, a.Client.Request("POST", a.Resource, wanted.GetNamespace()).
+		SetHeader("Content-Type", "application/json").
+		Param("dryRun", metav1.DryRunAll).
+		Param("fieldManager", wanted.desired.FieldManager).
+		Body(body))
+	if apierrors.IsAlreadyExists(err) {
+		return nil
+	}
+	return err
 }
 
 func (a Applier[T]) holdsData(ctx context.Context, kind schema.GroupKind, live *Object[T]) (bool, error) {

@@ -17,7 +17,7 @@ import (
 )
 
 // Delete removes the object if it still has the same UID and resource version, and returns a Conflict if not. It
-// returns nil if the object is already gone. Its dependents are deleted in the background.
+// returns nil if the object is already gone. Its dependents are deleted in the background. It makes one attempt.
 func (a Applier[T]) Delete(ctx context.Context, object metav1.Object) error {
 	if err := a.delete(ctx, object); err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("deleting %s %s: %w", a.Resource.GroupResource(), object.GetName(), err)
@@ -55,12 +55,16 @@ func (a Applier[T]) Get(ctx context.Context, namespace, name string) (*Object[T]
 	return object, err
 }
 
-func (a Applier[T]) apply(ctx context.Context, wanted manifest, uid types.UID, version string) (*Object[T], error) {
-	body, err := wanted.body(uid, version)
+// apply writes the manifest over the live object, which must not have changed.
+func (a Applier[T]) apply(ctx context.Context, wanted manifest, live *Object[T]) (*Object[T], error) {
+	body, err := wanted.body(live.UID, live.ResourceVersion)
 	if err != nil {
 		return nil, err
 	}
 	request := a.patchRequest(&wanted.Unstructured, types.ApplyYAMLPatchType, wanted.desired.FieldManager)
+	if !live.applied[wanted.desired.FieldManager].ownsFinalizers() {
+		kube.AllowResend(request) // An apply removes only what we own.
+	}
 	return a.write(ctx, request.Param("force", "true").Body(body))
 }
 

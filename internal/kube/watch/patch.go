@@ -12,7 +12,8 @@ import (
 	"github.com/release-operator/release-operator/internal/kube"
 )
 
-// Patch patches an object or its subresource, and stores the reply in the cache.
+// Patch patches an object or its subresource, and stores the reply in the cache. A patch of the object itself can
+// remove a finalizer, so it is sent only once.
 func (c *Cache[T]) Patch(
 	ctx context.Context, object Object, kind types.PatchType, patch []byte, subresource ...string,
 ) (T, error) {
@@ -24,7 +25,11 @@ func (c *Cache[T]) Patch(
 		return none, fmt.Errorf("cannot write a %s: %w", c.config.Query, ErrNotSynced)
 	}
 
-	body, err := kube.Do(ctx, c.client.request("PATCH", at, object.GetNamespace()).
+	request := c.client.request("PATCH", at, object.GetNamespace())
+	if len(subresource) > 0 {
+		kube.AllowResend(request)
+	}
+	body, err := kube.Do(ctx, request.
 		Name(object.GetName()).SubResource(subresource...).
 		SetHeader("Content-Type", string(kind)).
 		Param("fieldManager", v1alpha1.Manager).
