@@ -80,12 +80,31 @@ func (c *Cache[T]) Run(ctx context.Context) {
 		}
 	}
 	for ctx.Err() == nil {
-		attempt, done := c.client.untilCRDChanges(ctx, c.config.Query)
-		if err := c.listAndWatch(attempt); attempt.Err() == nil {
-			c.backOff(attempt, err)
+		if err := c.attempt(ctx); errors.Is(err, errStale) {
+			c.report(err)
+			c.pause(ctx)
 		}
-		done()
 	}
+}
+
+// attempt lists and watches once, and waits after a failure. It returns early, with the cause, if the kind's CRD changes
+// or the cache turns out to be stale.
+func (c *Cache[T]) attempt(ctx context.Context) error {
+	ctx, done := c.client.untilCRDChanges(ctx, c.config.Query)
+	defer done()
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	unregister := c.client.register(&auditor{query: c.config.Query, store: &c.store, abort: abort})
+	defer unregister()
+
+	err := c.listAndWatch(ctx)
+	if errors.Is(err, errStale) {
+		abort(err)
+	}
+	if ctx.Err() == nil {
+		c.backOff(ctx, err)
+	}
+	return context.Cause(ctx)
 }
 
 // listAndWatch lists the objects, and then watches them until that fails.
@@ -135,6 +154,11 @@ func (c *Cache[T]) backOff(ctx context.Context, cause error) {
 		}
 		c.report(cause)
 	}
+	c.pause(ctx)
+}
+
+// pause counts a failure, and waits longer for each one in a row.
+func (c *Cache[T]) pause(ctx context.Context) {
 	sleep(ctx, wait.Jitter(min(firstRetry<<min(c.failures, 10), longestRetry), 0.1))
 	c.failures++
 }

@@ -11,6 +11,7 @@ package watch
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,8 +28,12 @@ type Client struct {
 	// definitions watches the CRDs, so that the other caches learn of new ones without polling.
 	definitions *Cache[*metav1.PartialObjectMetadata]
 
+	// maxDelay is how long a watch may stand still while a live read shows that it has events to deliver.
+	maxDelay time.Duration
+
 	mu       sync.Mutex
 	attempts map[*Query]context.CancelFunc // ends a cache's current list and watch when its CRD changes
+	auditors map[*auditor]struct{}         // one for each running cache
 }
 
 // NewClient builds a client. It does not contact the API server.
@@ -37,7 +42,10 @@ func NewClient(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	client := &Client{Kube: connection, attempts: map[*Query]context.CancelFunc{}}
+	client := &Client{
+		Kube: connection, maxDelay: 10 * time.Second,
+		attempts: map[*Query]context.CancelFunc{}, auditors: map[*auditor]struct{}{},
+	}
 	client.definitions = New(client, Config[*metav1.PartialObjectMetadata]{
 		Query:    definitionsQuery,
 		Decode:   decodeDefinition,

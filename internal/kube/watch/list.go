@@ -3,6 +3,7 @@ package watch
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,9 +14,17 @@ import (
 const pageSize = "250"
 
 // List reads the objects from the API server, at whichever version is served. It returns ErrNotInstalled if the kind
-// does not exist.
+// does not exist. A running Cache of the same client and query lists again if the result shows that it is wrong.
 func List[T Object](ctx context.Context, client *Client, query Query, decode Decoder[T]) ([]T, error) {
+	audits := client.beginAudits(query)
 	listed, err := list(ctx, client, query, decode)
+	for _, begun := range audits {
+		if err == nil || errors.Is(err, ErrNotInstalled) {
+			begun.compare(listed.versions(), listed.resourceVersion)
+		} else {
+			begun.end()
+		}
+	}
 	return listed.objects, err
 }
 
@@ -23,6 +32,14 @@ type listResult[T Object] struct {
 	endpoint        endpoint
 	objects         []T
 	resourceVersion string
+}
+
+func (l listResult[T]) versions() map[objectKey]string {
+	versions := make(map[objectKey]string, len(l.objects))
+	for _, object := range l.objects {
+		versions[keyOf(object)] = object.GetResourceVersion()
+	}
+	return versions
 }
 
 type page struct {
@@ -64,6 +81,14 @@ func (c *Client) readPage(ctx context.Context, at endpoint, query Query, next st
 		request.Param("continue", next)
 	}
 	return getJSON[page](ctx, request)
+}
+
+// currentVersion returns the API server's most recent resource version, at the cost of one object's metadata.
+func (c *Client) currentVersion(ctx context.Context, at endpoint, namespace string) (string, error) {
+	request := c.request("GET", at, namespace).Param("limit", "1")
+	request.SetHeader("Accept", Query{MetadataOnly: true}.accept("PartialObjectMetadataList"))
+	reply, err := getJSON[page](ctx, request)
+	return reply.Metadata.ResourceVersion, err
 }
 
 func (c *Client) collection(at endpoint, query Query) *rest.Request {

@@ -24,7 +24,10 @@ type store[T Object] struct {
 	objects  map[objectKey]T
 	endpoint endpoint
 	watched  string // the resource version that the watch has reached
+	latest   string // the highest resource version seen since the last list, in an event or the reply to a write
 	health   error
+	// audits are the comparisons with live reads that are under way, each with the keys that changed since it began.
+	audits map[*audit]map[objectKey]bool
 }
 
 // Get returns one object. The namespace of a cluster-scoped kind is "".
@@ -61,13 +64,19 @@ func (s *store[T]) position() string {
 func (s *store[T]) advance(resourceVersion string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.watched = resourceVersion
+	s.watched, s.latest = resourceVersion, later(s.latest, resourceVersion)
+}
+
+func (s *store[T]) latestVersion() string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.latest
 }
 
 func (s *store[T]) apply(object T, deleted bool) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	s.advance(object.GetResourceVersion())
+	defer s.advance(object.GetResourceVersion()) // Last, so that an audit never sees a position ahead of the objects.
 	if !deleted {
 		s.put(object)
 		return
@@ -84,7 +93,8 @@ func (s *store[T]) replace(listed listResult[T]) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.mu.Lock()
-	s.endpoint, s.watched = listed.endpoint, listed.resourceVersion
+	s.endpoint = listed.endpoint
+	s.audits = nil // None begins until the store is whole again.
 	gone := maps.Clone(s.objects)
 	s.mu.Unlock()
 
@@ -97,6 +107,11 @@ func (s *store[T]) replace(listed listResult[T]) {
 	for key, object := range gone {
 		s.swap(key, object, nil)
 	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watched, s.latest = listed.resourceVersion, listed.resourceVersion
+	s.audits = map[*audit]map[objectKey]bool{}
 }
 
 func (s *store[T]) put(object T) {
@@ -116,7 +131,10 @@ func (s *store[T]) swap(key objectKey, before T, next *T) {
 		delete(s.objects, key)
 	} else {
 		after = *next
-		s.objects[key] = after
+		s.objects[key], s.latest = after, later(s.latest, after.GetResourceVersion())
+	}
+	for _, changed := range s.audits {
+		changed[key] = true
 	}
 	s.mu.Unlock()
 	if s.onChange != nil {
@@ -128,4 +146,11 @@ func (s *store[T]) swap(key objectKey, before T, next *T) {
 func newer(a, b string) bool {
 	order, err := resourceversion.CompareResourceVersion(a, b)
 	return err == nil && order > 0
+}
+
+func later(a, b string) string {
+	if newer(a, b) {
+		return a
+	}
+	return b
 }

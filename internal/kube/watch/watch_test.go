@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 
@@ -20,10 +21,12 @@ var scriptedQuery = watch.Query{Version: "v1", Kind: "Widget", Resource: "widget
 
 // exchange is one request that a scripted server expects, and its reply.
 type exchange struct {
-	request string // "list", "list <continue token>" or "watch <resource version>"
+	request string // "list", "list <continue token>", "probe" or "watch <resource version>"
 	code    int
 	body    string
 	open    bool // The stream stays open.
+	// later are events for an open stream.
+	later chan string
 }
 
 func item(name, version string) string {
@@ -46,6 +49,12 @@ func page(token, next, version string, items ...string) exchange {
 }
 
 func list(version string, items ...string) exchange { return page("", "", version, items...) }
+
+func probe(version string) exchange {
+	reply := list(version)
+	reply.request = "probe"
+	return reply
+}
 
 func closedWatch(from string, events ...string) exchange {
 	return exchange{request: "watch " + from, code: http.StatusOK, body: strings.Join(events, "\n")}
@@ -83,18 +92,28 @@ func serve(t *testing.T, script []exchange) (config *rest.Config, done chan stru
 			verb, query := "list ", r.URL.Query()
 			if query.Has("watch") {
 				verb = "watch "
+			} else if query.Get("limit") == "1" {
+				verb = "probe"
 			}
 			got := strings.TrimSpace(verb + query.Get("continue") + query.Get("resourceVersion"))
 			if got != next.request {
 				t.Errorf("got the request %q, want %q", got, next.request)
 			}
 			w.Header().Set("Content-Type", "application/json")
+			if next.code == http.StatusTooManyRequests {
+				w.Header().Set("Retry-After", "0")
+			}
 			w.WriteHeader(next.code)
 			fmt.Fprintln(w, next.body)
 			w.(http.Flusher).Flush()
 		}
-		if !found || next.open {
-			<-r.Context().Done()
+		for (!found || next.open) && r.Context().Err() == nil {
+			select {
+			case sent := <-next.later:
+				fmt.Fprintln(w, sent)
+				w.(http.Flusher).Flush()
+			case <-r.Context().Done():
+			}
 		}
 	}))
 	t.Cleanup(server.Close)
@@ -123,9 +142,21 @@ func TestListsAndWatches(t *testing.T) {
 			},
 			[]string{"InternalError", "+b", "healthy"},
 		},
-		"a watch that ends normally resumes from its bookmark, without a list": {
-			[]exchange{list("1", a), closedWatch("1", event("BOOKMARK", item("", "7"))), openWatch("7")},
+		"a watch that ends cleanly resumes from its bookmark, without a full list": {
+			[]exchange{list("1", a), closedWatch("1", event("BOOKMARK", item("", "7"))), probe("7"), openWatch("7")},
 			[]string{"+a", "healthy"},
+		},
+		"a watch is not resumed from a version that a restored etcd has not reached": {
+			[]exchange{list("9", a), closedWatch("9"), probe("4"), list("4", b), openWatch("4")},
+			[]string{"+a", "healthy", wentBack, "+b", "-a", "healthy"},
+		},
+		"nor is it resumed if the current version cannot be read": {
+			[]exchange{list("9"), closedWatch("9"), failure("probe", 502, "Down"), list("4", b), openWatch("4")},
+			[]string{"healthy", "+b"},
+		},
+		"a bookmark from the past causes a list": {
+			[]exchange{list("9"), openWatch("9", event("BOOKMARK", item("", "4"))), list("4", b), openWatch("4")},
+			[]string{"healthy", wentBack, "+b", "healthy"},
 		},
 		"an expired watch is no failure, and the new list adds before it removes": {
 			[]exchange{list("1", a), closedWatch("1", expired), list("5", b), openWatch("5")},
@@ -192,6 +223,22 @@ func TestACacheIsNotSyncedBeforeItsFirstListEnds(t *testing.T) {
 	}
 	if _, err := f.Patch(t.Context(), &widget{}, types.MergePatchType, nil); !errors.Is(err, watch.ErrNotSynced) {
 		t.Errorf("a patch returned %v", err)
+	}
+}
+
+func TestOnlyAPatchOfTheStatusIsResent(t *testing.T) {
+	shed, accepted := failure("list", 429, "TooManyRequests"), exchange{request: "list", code: 200, body: item("a", "2")}
+	config, _ := serve(t, []exchange{list("1", item("a", "1")), openWatch("1"), shed, accepted, shed, accepted})
+	f := newFixture(t, config, scriptedQuery)
+	f.run(f.Run)
+	f.awaitHealth("healthy")
+
+	a, _ := f.Get("", "a")
+	_, err := watch.PatchStatus(t.Context(), f.Cache, a, "ready")
+	clustertest.Must(t, err)
+	_, err = f.Patch(t.Context(), a, types.MergePatchType, []byte(`{"metadata":{"finalizers":[]}}`))
+	if !apierrors.IsTooManyRequests(err) {
+		t.Errorf("removing the finalizers returned %v", err)
 	}
 }
 

@@ -1,0 +1,5 @@
+package watch
+
+import "time"
+
+func (c *Client) SetMaxDelay(delay time.Duration) { c.maxDelay = delay }
