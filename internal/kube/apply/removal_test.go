@@ -106,7 +106,8 @@ func TestTheOldObjectStaysUnlessTheNewOneIsAdmitted(t *testing.T) {
 			}
 			clustertest.Eventually(t, func() error {
 				other := f.parse(strings.Replace(job, "web", "other", 1))
-				if err := f.Client.Create(t.Context(), other, client.DryRunAll); !strings.Contains(fmt.Sprint(err), cause) {
+				err := f.Client.Create(t.Context(), other, client.DryRunAll)
+				if !strings.Contains(fmt.Sprint(err), cause) {
 					return errors.Join(errors.New("not yet in force"), err)
 				}
 				return nil

@@ -95,7 +95,8 @@ func TestLiveReadsDuringWritesCauseNoList(t *testing.T) {
 	go func() {
 		var err error
 		for i := 0; i < count && err == nil; i++ {
-			object := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: query.Namespace, Name: fmt.Sprint("c", i)}}
+			meta := metav1.ObjectMeta{Namespace: query.Namespace, Name: fmt.Sprint("c", i)}
+			object := &corev1.ConfigMap{ObjectMeta: meta}
 			err = errors.Join(env.Client.Create(t.Context(), object), env.Client.Delete(t.Context(), object))
 		}
 		written <- err

@@ -89,14 +89,7 @@ func serve(t *testing.T, script []exchange) (config *rest.Config, done chan stru
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		next, found := take()
 		if found {
-			verb, query := "list ", r.URL.Query()
-			if query.Has("watch") {
-				verb = "watch "
-			} else if query.Get("limit") == "1" {
-				verb = "probe"
-			}
-			got := strings.TrimSpace(verb + query.Get("continue") + query.Get("resourceVersion"))
-			if got != next.request {
+			if got := describeRequest(r); got != next.request {
 				t.Errorf("got the request %q, want %q", got, next.request)
 			}
 			w.Header().Set("Content-Type", "application/json")
@@ -118,6 +111,16 @@ func serve(t *testing.T, script []exchange) (config *rest.Config, done chan stru
 	}))
 	t.Cleanup(server.Close)
 	return &rest.Config{Host: server.URL}, done
+}
+
+func describeRequest(r *http.Request) string {
+	verb, query := "list ", r.URL.Query()
+	if query.Has("watch") {
+		verb = "watch "
+	} else if query.Get("limit") == "1" {
+		verb = "probe"
+	}
+	return strings.TrimSpace(verb + query.Get("continue") + query.Get("resourceVersion"))
 }
 
 func TestListsAndWatches(t *testing.T) {
