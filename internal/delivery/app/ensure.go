@@ -55,7 +55,8 @@ func (b *Backend) applyApp(
 	ctx context.Context, desired component.Desired, generated references, live parts,
 ) (*appObject, error) {
 	labels := map[string]string{labelAppOperator: uniqueVersion}
-	app, err := b.apps.Apply(ctx, desired, tracked.Content{Labels: labels, Spec: b.spec(desired, generated, live)}, live.app)
+	content := tracked.Content{Labels: labels, Spec: b.spec(desired, generated, live)}
+	app, err := b.apps.Apply(ctx, desired, content, live.app)
 	return app, b.explainRefusal(err)
 }
 

@@ -55,9 +55,6 @@ func TestRemoval(t *testing.T) {
 			}
 			r := deploy(t, skipConfig, desired)
 			clustertest.Must(t, r.Backend.Remove(t.Context(), current(r), contract.Unneeded))
-			holdsDependencies := func(o component.Observed) bool {
-				return o.Object.Kind == "Chart" && o.Terminating && o.Ours() && slices.Contains(o.DependsOn, "db-1.0.0")
-			}
 			r.Await(name, "uninstalling", holdsDependencies)
 			r.Restart()
 			r.Await(name, "uninstalling after a restart", holdsDependencies)
@@ -120,6 +117,10 @@ func TestRemoval(t *testing.T) {
 			return nothingListed(t, r)
 		})
 	})
+}
+
+func holdsDependencies(o component.Observed) bool {
+	return o.Object.Kind == "Chart" && o.Terminating && o.Ours() && slices.Contains(o.DependsOn, "db-1.0.0")
 }
 
 func TestLeftoversAreRemovedUnderRecheck(t *testing.T) {

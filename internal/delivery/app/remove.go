@@ -73,8 +73,8 @@ func (b *Backend) uninstalled(ctx context.Context, name string) (bool, error) {
 	}
 	chart := charts[name]
 	if chart != nil && chart.DeletionTimestamp == nil {
-		return false, fmt.Errorf("the App is gone, but its chart still runs; uninstall it with: kubectl delete -n %s %s.%s %s",
-			chart.Namespace, chartQuery.Resource, chartQuery.Group, name)
+		command := fmt.Sprintf("kubectl delete -n %s charts.%s %s", chart.Namespace, chartQuery.Group, name)
+		return false, errors.New("the App is gone, but its chart still runs; uninstall it with: " + command)
 	}
 	return chart == nil, nil
 }
