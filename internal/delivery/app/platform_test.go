@@ -49,10 +49,7 @@ func TestRemoval(t *testing.T) {
 
 	for title, skipConfig := range map[string]bool{"with a Config and values": false, "with nothing but an App": true} {
 		t.Run("it is terminating until it is uninstalled, "+title, func(t *testing.T) {
-			desired := web
-			if !skipConfig {
-				desired = contract.WithValues(web, someValue)
-			}
+			desired := map[bool]component.Desired{false: contract.WithValues(web, someValue), true: web}[skipConfig]
 			r := deploy(t, skipConfig, desired)
 			clustertest.Must(t, r.Backend.Remove(t.Context(), current(r), contract.Unneeded))
 			r.Await(name, "uninstalling", holdsDependencies)
