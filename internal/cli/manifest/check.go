@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -23,6 +24,7 @@ const maxProblems = 100
 type checker struct {
 	file     string
 	problems []Problem
+	buffer   []byte
 }
 
 func (c *checker) addProblem(node *yaml.Node, path, format string, args ...any) {
@@ -38,7 +40,25 @@ func (c *checker) decode(node *yaml.Node, s *schema, target any) (int, error) {
 	return len(encoded), cmp.Or(err, json.Unmarshal(encoded, target))
 }
 
-func (c *checker) value(node *yaml.Node, s *schema, path string) (value any) {
+// value converts and validates a node. Releases repeat most of their entries, so it reuses the result for a node that
+// equals an earlier valid one. The result may be shared, and must not be changed.
+func (c *checker) value(node *yaml.Node, s *schema, path string) any {
+	if s == anything {
+		return c.validate(node, s, path)
+	}
+	c.buffer = appendContents(c.buffer[:0], node)
+	key, before := string(c.buffer), len(c.problems)
+	if value, found := s.valid.Load(key); found {
+		return value
+	}
+	value := c.validate(node, s, path)
+	if len(c.problems) == before && before < maxProblems {
+		s.valid.Store(key, value)
+	}
+	return value
+}
+
+func (c *checker) validate(node *yaml.Node, s *schema, path string) (value any) {
 	node, before := resolve(node), len(c.problems)
 	switch node.Kind {
 	case yaml.MappingNode:
@@ -46,7 +66,7 @@ func (c *checker) value(node *yaml.Node, s *schema, path string) (value any) {
 	case yaml.SequenceNode:
 		items := make([]any, len(node.Content))
 		for i, item := range node.Content {
-			items[i] = c.value(item, cmp.Or(s.items, anything), fmt.Sprintf("%s[%d]", path, i))
+			items[i] = c.value(item, cmp.Or(s.items, anything), path+"["+strconv.Itoa(i)+"]")
 		}
 		value = items
 	default:
@@ -56,19 +76,11 @@ func (c *checker) value(node *yaml.Node, s *schema, path string) (value any) {
 		c.addProblem(node, path, "is %s, which JSON cannot hold", node.Value)
 		return nil
 	}
-	if node.Kind == yaml.ScalarNode {
-		if _, valid := s.validScalars.Load(value); valid {
-			return value
-		}
-	}
 	if s != anything && !c.checkSchema(node, s, path, value) {
 		return nil
 	}
 	if len(c.problems) == before {
 		c.checkRules(node, s, path, value)
-	}
-	if node.Kind == yaml.ScalarNode && s != anything && len(c.problems) == before && before < maxProblems {
-		s.validScalars.Store(value, true)
 	}
 	return value
 }

@@ -211,3 +211,13 @@ func TestKustomize(t *testing.T) {
 		}
 	}
 }
+
+// The result for a valid node is reused, but only for a node that means the same.
+func TestALookalikeOfAValidEntryIsStillChecked(t *testing.T) {
+	for valid, invalid := range map[string]string{`name: "no"`: "name: no", "name: !!str 1": "name: !!int 1"} {
+		files := readText(t, edited("name: dns", valid)+"---\n"+strings.Repeat(edited("name: dns", invalid)+"---\n", 2))
+		if len(files.Problems) != 2 {
+			t.Errorf("want a problem for each %s after %s, got %v", invalid, valid, files.Problems)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"strconv"
@@ -110,4 +111,17 @@ func scalarOf(node *yaml.Node) any {
 		return int(number)
 	}
 	return value
+}
+
+// appendContents appends an encoding of a node that is the same only for nodes that differ at most in their positions.
+func appendContents(buffer []byte, node *yaml.Node) []byte {
+	node = resolve(node)
+	buffer = append(buffer, byte(node.Kind), byte(node.Style))
+	for _, text := range []string{node.Tag, node.Value} {
+		buffer = append(binary.AppendUvarint(buffer, uint64(len(text))), text...)
+	}
+	for _, inner := range node.Content {
+		buffer = appendContents(buffer, inner)
+	}
+	return append(buffer, 0)
 }

@@ -2,21 +2,14 @@ package manifest
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"maps"
-	"strings"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/util/runtime"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	"k8s.io/kube-openapi/pkg/validation/validate"
 	"sigs.k8s.io/yaml"
@@ -37,9 +30,9 @@ type schema struct {
 	items, additionalProperties *schema
 	validator                   *validate.SchemaValidator
 	defaults                    *structural.Structural
-	celValidator                func() *cel.Validator
-	// validScalars caches the values that have passed. Releases repeat most names and versions.
-	validScalars sync.Map
+	rules                       func() celRules
+	// valid caches the values that have passed, by the contents of their nodes.
+	valid sync.Map
 }
 
 var releaseSchema = sync.OnceValue(func() *schema {
@@ -84,11 +77,7 @@ func compile(props schemaProps) *schema {
 	runtime.Must(err)
 	s.validator = validate.NewSchemaValidator(openAPI, nil, "", strfmt.Default)
 	s.defaults = trim(*s.Structural, func(name string) bool { return props.Properties[name].Default != nil })
-	s.celValidator = sync.OnceValue(func() *cel.Validator {
-		rules := fmt.Sprint(s.XValidations)
-		named := trim(*s.Structural, func(name string) bool { return strings.Contains(rules, name) })
-		return cel.NewValidator(named, false, celconfig.PerCallLimit)
-	})
+	s.rules = sync.OnceValue(func() celRules { return compileRules(s.Structural) })
 	return s
 }
 
@@ -113,15 +102,3 @@ func (s *schema) property(key string) *schema {
 
 // ignored reports whether the schema is empty. Such a field may hold anything, and is left out of the result.
 func (s *schema) ignored() bool { return s.Type == "" && !s.XIntOrString && !s.XPreserveUnknownFields }
-
-// brokenRules runs the list-type and CEL validators on a value that is otherwise valid.
-func (s *schema) brokenRules(value any) (errs field.ErrorList) {
-	if len(s.XValidations) > 0 {
-		errs, _ = s.celValidator().Validate(context.Background(), nil, nil, value, nil, celconfig.RuntimeCELCostBudget)
-	}
-	if s.XListType != nil {
-		parent := &structural.Structural{Properties: map[string]structural.Structural{"list": *s.Structural}}
-		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, parent, map[string]any{"list": value})...)
-	}
-	return errs
-}
