@@ -1,12 +1,14 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/release-operator/release-operator/internal/cli/lint"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
@@ -64,7 +66,7 @@ func readEdit(cmd *cobra.Command, paths []string, prune bool) (forecast.Edit, er
 	return forecast.Edit{Releases: files.Objects(), Prune: prune}, err
 }
 
-// readValid reads files that could be applied: it fails on any problem, and on a name that is used twice.
+// readValid reads files that could be applied: it fails on any problem, and on a name or component used twice.
 func readValid(cmd *cobra.Command, options manifest.Options, paths ...string) (manifest.Files, error) {
 	options.Stdin = cmd.InOrStdin()
 	files, err := manifest.Read(options, paths...)
@@ -78,7 +80,7 @@ func readValid(cmd *cobra.Command, options manifest.Options, paths ...string) (m
 		}
 		first[release.Name] = release.Position
 	}
-	return files, files.Err()
+	return files, cmp.Or(files.Err(), lint.CheckRepeats(files))
 }
 
 func drawForecast(p *printer.Printer, answer report.Forecast) {

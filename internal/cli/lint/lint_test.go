@@ -182,3 +182,24 @@ func TestRealReleasesHaveNoErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckRepeats(t *testing.T) {
+	long := "version: 1.0.0, name: " + strings.Repeat("x", 80)
+	apps := "{name: dns, version: 1.0.0}, {name: dns, version: 1.0.0}"
+	for name, test := range map[string]struct{ text, want string }{
+		"a long name turns the CRD's rule off": {
+			release("v1.0.0", "active", "", api, api, long),
+			"<stdin>:10: api is in spec.components twice; the first is on line 9",
+		},
+		"two versions can be applied": {release("v1.0.0", "active", "", api, "name: api, version: 2.0.0", long), "<nil>"},
+		"so can a repeated app":       {release("v1.0.0", "active", apps, api), "<nil>"},
+	} {
+		files, err := manifest.Read(manifest.Options{Stdin: strings.NewReader(test.text)}, manifest.Stdin)
+		if err != nil || files.Err() != nil {
+			t.Fatalf("%s: %v, %v", name, err, files.Err())
+		}
+		if got := fmt.Sprint(lint.CheckRepeats(files)); got != test.want {
+			t.Errorf("%s: got %s, want %s", name, got, test.want)
+		}
+	}
+}
