@@ -79,14 +79,10 @@ func (s *sources) String() string {
 }
 
 func (s *sources) Set(text string) error {
-	for _, entry := range splitList(text) {
-		groupKind, label, _ := strings.Cut(entry, "=")
+	return addEach(text, func(groupKind, label string) error {
 		kind, group, _ := strings.Cut(groupKind, ".")
-		if err := s.add(inventory.Source{Group: group, Kind: kind, Label: label}); err != nil {
-			return err
-		}
-	}
-	return nil
+		return s.add(inventory.Source{Group: group, Kind: kind, Label: label})
+	})
 }
 
 // add validates a source strictly, because a misspelt kind would look like one that has no clusters.
@@ -118,15 +114,7 @@ func (*catalogs) Type() string { return "name=URL,..." }
 // String leaves out the URLs, which may hold passwords.
 func (c *catalogs) String() string { return strings.Join(slices.Sorted(maps.Keys(*c)), ",") }
 
-func (c *catalogs) Set(text string) error {
-	for _, entry := range splitList(text) {
-		name, address, _ := strings.Cut(entry, "=")
-		if err := c.add(name, address); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (c *catalogs) Set(text string) error { return addEach(text, c.add) }
 
 func (c *catalogs) add(name, address string) error {
 	if name == "" || address == "" {
@@ -139,12 +127,16 @@ func (c *catalogs) add(name, address string) error {
 	return nil
 }
 
-func splitList(text string) []string {
-	var entries []string
-	for entry := range strings.SplitSeq(text, ",") {
-		if entry = strings.TrimSpace(entry); entry != "" {
-			entries = append(entries, entry)
+// addEach calls add with the two sides of each entry of a list such as "a=1, b=2".
+func addEach(list string, add func(key, value string) error) error {
+	for entry := range strings.SplitSeq(list, ",") {
+		if entry = strings.TrimSpace(entry); entry == "" {
+			continue
+		}
+		key, value, _ := strings.Cut(entry, "=")
+		if err := add(key, value); err != nil {
+			return err
 		}
 	}
-	return entries
+	return nil
 }

@@ -66,11 +66,11 @@ func (b *bench) runBatch(ctx context.Context, env *environment, runs int) (cost,
 
 	batch := newBatch(release, runs)
 	before, err := o.spent()
-	if err := errors.Join(err, env.admin.Create(ctx, batch)); err != nil {
+	if err := errors.Join(err, env.Client.Create(ctx, batch)); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
 	after, err := o.costUntil(ctx, env.batchUnfinished)
-	if err := errors.Join(err, env.admin.Get(ctx, client.ObjectKeyFromObject(batch), batch)); err != nil {
+	if err := errors.Join(err, env.Client.Get(ctx, client.ObjectKeyFromObject(batch), batch)); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
 	stored, err := json.Marshal(batch)

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
 	"github.com/release-operator/release-operator/internal/dev/standin"
@@ -32,7 +31,6 @@ const (
 // environment is a fresh cluster for one measurement.
 type environment struct {
 	*localcluster.Cluster
-	admin client.Client
 	// cache is fed by watches, so reading it costs the API server nothing.
 	cache cache.Cache
 	// user is the identity that the measured program runs as.
@@ -93,19 +91,16 @@ func (env *environment) prepare(ctx context.Context) (err error) {
 	if env.user, err = env.User("measured", localcluster.GroupAdmins); err != nil {
 		return microerror.Mask(err)
 	}
-	if env.admin, err = env.Admin().Client(); err != nil {
-		return microerror.Mask(err)
-	}
 	kind := standin.Cluster("", "", "").GroupVersionKind().GroupKind()
-	if env.clusterKind, err = env.admin.RESTMapper().RESTMapping(kind); err != nil {
+	if env.clusterKind, err = env.Client.RESTMapper().RESTMapping(kind); err != nil {
 		return microerror.Mask(err)
 	}
-	options := cache.Options{Scheme: env.admin.Scheme(), DefaultUnsafeDisableDeepCopy: new(true)}
+	options := cache.Options{Scheme: env.Client.Scheme(), DefaultUnsafeDisableDeepCopy: new(true)}
 	if env.cache, err = cache.New(env.Config(), options); err != nil {
 		return microerror.Mask(err)
 	}
 	env.group.Go(func() error { return env.cache.Start(ctx) })
-	return errors.Join(env.admin.Create(ctx, namespace(operatorNamespace)), pause(ctx, crdSettling))
+	return errors.Join(env.Client.Create(ctx, namespace(operatorNamespace)), pause(ctx, crdSettling))
 }
 
 func (env *environment) runStandIns(ctx context.Context, standIns ...standin.StandIn) {

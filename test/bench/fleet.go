@@ -120,9 +120,9 @@ func (env *environment) tenant(i int, release *v1alpha1.Release) client.Object {
 
 func (env *environment) load(ctx context.Context, f fleet) error {
 	return errors.Join(
-		inParallel(organizations, func(i int) error { return env.admin.Create(ctx, namespace(organization(i))) }),
-		inParallel(len(f.releases), func(i int) error { return env.admin.Create(ctx, f.releases[i].DeepCopy()) }),
-		inParallel(f.clusters, func(i int) error { return env.admin.Create(ctx, env.tenant(i, f.release(i))) }))
+		inParallel(organizations, func(i int) error { return env.Client.Create(ctx, namespace(organization(i))) }),
+		inParallel(len(f.releases), func(i int) error { return env.Client.Create(ctx, f.releases[i].DeepCopy()) }),
+		inParallel(f.clusters, func(i int) error { return env.Client.Create(ctx, env.tenant(i, f.release(i))) }))
 }
 
 // loadAndWatch also fills the benchmark's cache. That keeps its first lists out of the measurement, and its watches

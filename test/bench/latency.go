@@ -70,7 +70,7 @@ func (o *operator) failAndRepairApp(ctx context.Context, f fleet,
 	for _, state := range []string{"failed", "deployed"} {
 		started := time.Now()
 		patch := client.RawPatch(types.MergePatchType, []byte(`{"status":{"release":{"status":"`+state+`"}}}`))
-		if err := o.env.admin.Status().Patch(ctx, smallestApp(c), patch); err != nil {
+		if err := o.env.Client.Status().Patch(ctx, smallestApp(c), patch); err != nil {
 			return nil, microerror.Mask(err)
 		}
 		shows := func(status v1alpha1.ReleaseStatus) bool { return status.Ready == (state == "deployed") }
@@ -92,7 +92,7 @@ func (o *operator) upgradeCluster(ctx context.Context, i int, target *v1alpha1.R
 		return 0, errors.New("this operator does not count clusters in status.usage")
 	}
 	started := time.Now()
-	if err := o.env.admin.Patch(ctx, o.env.tenant(i, target), client.Merge); err != nil {
+	if err := o.env.Client.Patch(ctx, o.env.tenant(i, target), client.Merge); err != nil {
 		return 0, microerror.Mask(err)
 	}
 	err := o.awaitStatus(ctx, []string{target.Name}, func(status v1alpha1.ReleaseStatus) bool {

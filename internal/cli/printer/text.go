@@ -6,28 +6,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 )
 
-// dangerous reports whether a character can move the cursor, start an escape sequence, reorder a line or hide in it.
-func dangerous(character rune) bool {
-	return !unicode.IsGraphic(character)
-}
+// del is the first control character that JSON and YAML encoders may leave as it is.
+const del = '\x7f'
 
 // Safe escapes every character that a terminal would act on, line breaks included.
 func Safe(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, dangerous) {
-		return text
-	}
-	var safe strings.Builder
-	for _, character := range text {
-		if dangerous(character) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(character), "'"))
-		} else {
-			safe.WriteRune(character)
-		}
-	}
-	return safe.String()
+	return escapeFrom(0, text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
 // SafeLines is like Safe, but keeps line breaks.
@@ -41,7 +27,7 @@ func SafeLines(text string) string {
 
 // SafeJSON escapes the characters that JSON allows but a terminal would act on. The values stay the same.
 func SafeJSON(encoded string) string {
-	return escapeBeyondASCII(encoded, func(character rune) (escaped string) {
+	return escapeFrom(del, encoded, func(character rune) (escaped string) {
 		for _, unit := range utf16.AppendRune(nil, character) {
 			escaped += fmt.Sprintf(`\u%04x`, unit)
 		}
@@ -51,13 +37,16 @@ func SafeJSON(encoded string) string {
 
 // SafeYAML is like SafeJSON, for YAML in which all such characters are within double quotes.
 func SafeYAML(encoded string) string {
-	return escapeBeyondASCII(encoded, func(character rune) string { return fmt.Sprintf(`\U%08x`, character) })
+	return escapeFrom(del, encoded, func(character rune) string { return fmt.Sprintf(`\U%08x`, character) })
 }
 
-func escapeBeyondASCII(encoded string, escape func(rune) string) string {
+// escapeFrom escapes the characters from first upwards that can move the cursor, start an escape sequence, reorder a
+// line or hide in it.
+func escapeFrom(first rune, text string, escape func(rune) string) string {
 	var safe strings.Builder
-	for _, character := range encoded {
-		if character < unicode.MaxASCII || !dangerous(character) {
+	safe.Grow(len(text))
+	for _, character := range text {
+		if character < first || unicode.IsGraphic(character) {
 			safe.WriteRune(character)
 		} else {
 			safe.WriteString(escape(character))

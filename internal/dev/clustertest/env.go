@@ -11,7 +11,6 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
@@ -27,11 +26,8 @@ func DefaultCRDs() [][]byte {
 	return [][]byte{crds.All(), standin.AppCRD, standin.ConfigCRD, standin.ClusterCRD}
 }
 
-// Env is a running cluster with an uncached admin client.
-type Env struct {
-	*localcluster.Cluster
-	Client client.WithWatch
-}
+// Env is a running cluster, with the helpers that tests need.
+type Env struct{ *localcluster.Cluster }
 
 // Without a logger, controller-runtime prints a stack trace after 30 seconds. Setting one twice at once is a race.
 var discardLogs = sync.OnceFunc(func() { log.SetLogger(logr.Discard()) })
@@ -75,9 +71,6 @@ func (s *SharedEnv) Get(t testing.TB) *Env {
 		discardLogs()
 		s.options.Progress = os.Stderr
 		s.env.Cluster, s.err = localcluster.Start(context.Background(), s.options)
-		if s.err == nil {
-			s.env.Client, s.err = s.env.Admin().Client()
-		}
 	})
 	Must(t, s.err)
 	return &s.env

@@ -66,9 +66,7 @@ func (d *demo) startCluster(ctx context.Context) (err error) {
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	if d.admin, err = d.cluster.Admin().Client(); err != nil {
-		return microerror.Mask(err)
-	}
+	d.admin = d.cluster.Client
 	d.background.Go(func() {
 		d.abort(standin.Run(ctx, d.cluster.Config(), standin.Kubelet, standin.AppOperator, standin.ConfigController))
 	})

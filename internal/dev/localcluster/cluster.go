@@ -11,6 +11,7 @@ import (
 
 	"github.com/giantswarm/microerror"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/internal/dev/localcluster/binaries"
 	"github.com/release-operator/release-operator/internal/dev/process"
@@ -38,6 +39,9 @@ func WorkloadControllers() []string {
 // Cluster is a running control plane. Its API server must be stopped and
 // started by one goroutine at a time; everything else is safe to share.
 type Cluster struct {
+	// Client is an uncached client that acts as Admin.
+	Client client.WithWatch
+
 	options  Options
 	binaries binaries.Set
 	dir      string

@@ -7,30 +7,28 @@ import (
 	"fmt"
 	"io"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-
 	"github.com/giantswarm/microerror"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
 type crd = apiextensionsv1.CustomResourceDefinition
 
 // InstallCRDs creates or replaces the CRDs in those YAML streams, and waits until discovery lists them.
 func (c *Cluster) InstallCRDs(ctx context.Context, streams ...[]byte) error {
-	definitions, decodeErr := decodeCRDs(streams)
-	admin, err := c.admin.Client()
-	if err := errors.Join(decodeErr, err); err != nil {
+	definitions, err := decodeCRDs(streams)
+	if err != nil {
 		return microerror.Mask(err)
 	}
 	for _, definition := range definitions {
-		if err := createOrReplace(ctx, admin, definition.DeepCopy()); err != nil {
+		if err := createOrReplace(ctx, c.Client, definition.DeepCopy()); err != nil {
 			return fmt.Errorf("installing CRD %s: %w", definition.Name, err)
 		}
 	}
@@ -61,12 +59,8 @@ func createOrReplace(ctx context.Context, admin client.Client, definition *crd) 
 
 // RemoveCRD deletes a CRD, such as "apps.application.giantswarm.io", with its objects, and waits until it is gone.
 func (c *Cluster) RemoveCRD(ctx context.Context, name string) error {
-	admin, err := c.admin.Client()
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	err = Await(ctx, pollInterval, startTimeout, func(ctx context.Context) (string, error) {
-		err := admin.Delete(ctx, &crd{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	err := Await(ctx, pollInterval, startTimeout, func(ctx context.Context) (string, error) {
+		err := c.Client.Delete(ctx, &crd{ObjectMeta: metav1.ObjectMeta{Name: name}})
 		if apierrors.IsNotFound(err) {
 			return "", nil
 		}

@@ -11,14 +11,20 @@ import (
 	"strings"
 	"time"
 
+	applicationv1alpha1 "github.com/giantswarm/apiextensions-application/api/v1alpha1"
 	"github.com/giantswarm/microerror"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
 // GroupAdmins is the group whose members may do everything.
@@ -67,17 +73,13 @@ func (c *Cluster) User(name string, groups ...string) (Identity, error) {
 
 // ServiceAccount returns that ServiceAccount with a real token, and creates it if it is missing.
 func (c *Cluster) ServiceAccount(ctx context.Context, namespace, name string) (Identity, error) {
-	admin, err := c.admin.Client()
-	if err != nil {
-		return Identity{}, microerror.Mask(err)
-	}
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	if err := admin.Create(ctx, account); client.IgnoreAlreadyExists(err) != nil {
+	if err := c.Client.Create(ctx, account); client.IgnoreAlreadyExists(err) != nil {
 		return Identity{}, microerror.Mask(err)
 	}
 	token := &authenticationv1.TokenRequest{}
 	token.Spec.ExpirationSeconds = new(int64(tokenLifetime.Seconds()))
-	if err := admin.SubResource("token").Create(ctx, account, token); err != nil {
+	if err := c.Client.SubResource("token").Create(ctx, account, token); err != nil {
 		return Identity{}, microerror.Mask(err)
 	}
 	return c.identity("system:serviceaccount:"+namespace+":"+name, &clientcmdapi.AuthInfo{Token: token.Status.Token})
@@ -106,4 +108,16 @@ func (c *Cluster) identity(name string, credentials *clientcmdapi.AuthInfo) (Ide
 	}
 	_, err = file.Write(kubeconfig)
 	return Identity{Name: name, Kubeconfig: file.Name(), config: config}, errors.Join(err, file.Close())
+}
+
+// NewClient returns an uncached client that knows Kubernetes' own kinds, CRDs, Apps and ours.
+func NewClient(config *rest.Config) (client.WithWatch, error) {
+	scheme := runtime.NewScheme()
+	builder := runtime.NewSchemeBuilder(
+		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, applicationv1alpha1.AddToScheme, v1alpha1.AddToScheme)
+	if err := builder.AddToScheme(scheme); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
+	return c, microerror.Mask(err)
 }

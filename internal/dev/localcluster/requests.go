@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"path"
 	"slices"
@@ -45,11 +46,6 @@ type Request struct {
 // IsReview reports whether the request is a self-subject review, which is a create that stores nothing.
 func (r Request) IsReview() bool { return strings.HasPrefix(r.Resource, "selfsubject") }
 
-// IsWrite reports whether the request asks to change something.
-func (r Request) IsWrite() bool {
-	return !r.IsReview() && !slices.Contains([]string{"get", "list", "watch"}, r.Verb)
-}
-
 // IsUpkeep reports whether the request is one that an idle controller makes: a watch, or for its lease.
 func (r Request) IsUpkeep() bool { return r.Verb == "watch" || r.Resource == "leases" }
 
@@ -61,9 +57,9 @@ func (rs Requests) Where(match func(Request) bool) Requests {
 	return slices.DeleteFunc(slices.Clone(rs), func(r Request) bool { return !match(r) })
 }
 
-// Writes returns the writes, except those to a lease.
+// Writes returns the requests to change something, except those to a lease.
 func (rs Requests) Writes() Requests {
-	return rs.Where(func(r Request) bool { return r.IsWrite() && !r.IsUpkeep() })
+	return rs.Where(func(r Request) bool { return r.Verb != "get" && r.Verb != "list" && !r.IsUpkeep() && !r.IsReview() })
 }
 
 // BeyondUpkeep returns the requests that are neither watches nor for a lease.
@@ -119,9 +115,8 @@ func (r *Recorder) Requests() (Requests, error) {
 		return nil, microerror.Mask(err)
 	}
 	defer func() { _ = log.Close() }()
-	_, seekErr := log.Seek(r.offset, io.SeekStart)
-	text, err := io.ReadAll(log)
-	if err := errors.Join(seekErr, err); err != nil {
+	text, err := io.ReadAll(io.NewSectionReader(log, r.offset, math.MaxInt64))
+	if err != nil {
 		return nil, microerror.Mask(err)
 	}
 

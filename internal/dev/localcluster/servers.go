@@ -2,7 +2,11 @@ package localcluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"slices"
@@ -66,6 +70,9 @@ func (c *Cluster) startAPIServerOnFreePort(ctx context.Context) (err error) {
 			return microerror.Mask(err)
 		}
 		if c.admin, err = c.User("admin", GroupAdmins, groupUnrecorded); err != nil {
+			return microerror.Mask(err)
+		}
+		if c.Client, err = c.admin.Client(); err != nil {
 			return microerror.Mask(err)
 		}
 		// Retry only if another process took the port after it was chosen.
@@ -174,4 +181,25 @@ func Await(ctx context.Context, interval, timeout time.Duration, pending func(co
 		return fmt.Errorf("%s: %w", last, err)
 	}
 	return microerror.Mask(err)
+}
+
+// These ports are below the kernel's ephemeral range, so an outgoing connection cannot take one before its server
+// starts, or while it restarts.
+const firstPort, portCount, portAttempts = 20000, 10000, 100
+
+var loopback = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+
+// FreeAddress returns an address on loopback that nothing listens on.
+func FreeAddress() (netip.AddrPort, error) {
+	for range portAttempts {
+		if address := netip.AddrPortFrom(loopback, firstPort+rand.N[uint16](portCount)); isFree(address) {
+			return address, nil
+		}
+	}
+	return netip.AddrPort{}, errors.New("found no free port on loopback")
+}
+
+func isFree(address netip.AddrPort) bool {
+	listener, err := net.Listen("tcp", address.String())
+	return err == nil && listener.Close() == nil
 }
