@@ -43,7 +43,8 @@ func (c *checker) decode(node *yaml.Node, s *schema, target any) (int, error) {
 // value converts and validates a node. Releases repeat most of their entries, so it reuses the result for a node that
 // equals an earlier valid one. The result may be shared, and must not be changed.
 func (c *checker) value(node *yaml.Node, s *schema, path string) any {
-	if s == anything {
+	// Whole releases and their specs hardly ever repeat, and their keys would be large.
+	if s == anything || path == "" || path == "spec" {
 		return c.validate(node, s, path)
 	}
 	c.buffer = appendContents(c.buffer[:0], node)

@@ -4,7 +4,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -64,11 +63,12 @@ func Releases(from, to *v1alpha1.Release) []Change {
 		}
 	}
 	var changes []Change
-	for _, key := range slices.SortedFunc(maps.Keys(sides), func(a, b entryKey) int {
-		return cmp.Or(cmp.Compare(b.section, a.section), cmp.Compare(a.name, b.name)) // Components come before apps.
-	}) {
-		changes = append(changes, diffNamesakes(sides[key][0], sides[key][1])...)
+	for _, both := range sides {
+		changes = append(changes, diffNamesakes(both[0], both[1])...)
 	}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(cmp.Compare(b.Section, a.Section), cmp.Compare(a.Name, b.Name)) // Components come before apps.
+	})
 	return append(changes, diffJobs(from.Spec.Jobs, to.Spec.Jobs)...)
 }
 
@@ -107,8 +107,10 @@ func diffEntries(was, now plan.Entry) []Change {
 			changes = append(changes, Change{now.Section, now.Name, from, to, kind})
 		}
 	}
-	note([]ChangeKind{Downgraded, Changed, Upgraded}[1+version.CompareSoftware(now.Version, was.Version)],
-		was.Version, now.Version)
+	if was.Version != now.Version {
+		kinds := []ChangeKind{Downgraded, Changed, Upgraded}
+		note(kinds[1+version.CompareSoftware(now.Version, was.Version)], was.Version, now.Version)
+	}
 	note(CatalogChanged, was.Catalog, now.Catalog)
 	if was.Chart != was.Version || now.Chart != now.Version {
 		note(ReferenceChanged, was.Chart, now.Chart)
