@@ -21,7 +21,8 @@ import (
 // brokenRules runs the list-type and CEL validators on a value that is otherwise valid.
 func (s *schema) brokenRules(value any) (errs field.ErrorList) {
 	if len(s.XValidations) > 0 && !s.rules().hold(value) {
-		errs, _ = s.rules().validator().Validate(context.Background(), nil, nil, value, nil, celconfig.RuntimeCELCostBudget)
+		validator := s.rules().validator()
+		errs, _ = validator.Validate(context.Background(), nil, nil, value, nil, celconfig.RuntimeCELCostBudget)
 	}
 	if s.XListType != nil {
 		parent := &structural.Structural{Properties: map[string]structural.Structural{"list": *s.Structural}}
