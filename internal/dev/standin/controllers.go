@@ -72,27 +72,6 @@ func ConfigController(ctx context.Context, config *rest.Config) error {
 	})
 }
 
-// HelmController stands in for Flux's helm-controller: it reports each HelmRelease as ready, once for each generation.
-func HelmController(ctx context.Context, config *rest.Config) error {
-	releases := schema.GroupVersionResource{Group: "helm.toolkit.fluxcd.io", Version: "v2", Resource: "helmreleases"}
-	return reportStatus(ctx, config, releases, func(release *unstructured.Unstructured) jsonObject {
-		generation := release.GetGeneration()
-		if seen, _, _ := unstructured.NestedInt64(release.Object, "status", "observedGeneration"); seen == generation {
-			return nil
-		}
-		ready := metav1.Condition{Type: "Ready", ObservedGeneration: generation, LastTransitionTime: metav1.Now()}
-		switch version, _, _ := unstructured.NestedString(release.Object, "spec", "chart", "spec", "version"); {
-		case strings.HasSuffix(version, SuffixFails):
-			ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "InstallFailed", HelmFailureText
-		case strings.HasSuffix(version, SuffixHangs):
-			ready.Status, ready.Reason = metav1.ConditionUnknown, "Progressing"
-		default:
-			ready.Status, ready.Reason = metav1.ConditionTrue, "InstallSucceeded"
-		}
-		return jsonObject{"observedGeneration": generation, "conditions": []metav1.Condition{ready}}
-	})
-}
-
 // reportStatus patches the status that next returns into each object of a resource. If next returns nil, it does not.
 func reportStatus(ctx context.Context, config *rest.Config, resource schema.GroupVersionResource,
 	next func(*unstructured.Unstructured) jsonObject) error {

@@ -1,0 +1,167 @@
+package standin
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/dynamic/dynamicinformer"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	kustomize "sigs.k8s.io/kustomize/api/types"
+)
+
+const fluxFinalizer = "finalizers.fluxcd.io"
+
+// Charts returns the manifest of a chart at a version, as YAML.
+type Charts func(chart, version string) string
+
+type helmRelease struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		Chart struct {
+			Spec struct{ Chart, Version string }
+		}
+		ReleaseName   string
+		Values        jsonObject
+		Suspend       bool
+		PostRenderers []struct{ Kustomize kustomize.Kustomization }
+		Install       struct{ Strategy struct{ Name string } }
+	}
+	Status helmReleaseStatus
+}
+
+type helmReleaseStatus struct {
+	ObservedGeneration int64              `json:"observedGeneration"`
+	Conditions         []metav1.Condition `json:"conditions,omitempty"`
+	LastHandledForceAt string             `json:"lastHandledForceAt,omitempty"`
+	// Attempted is the digest of all that the last Helm action depended on.
+	Attempted string `json:"lastAttemptedConfigDigest,omitempty"`
+}
+
+// HelmController stands in for Flux's helm-controller, with charts that hold no objects.
+func HelmController(ctx context.Context, config *rest.Config) error {
+	return HelmControllerWith(func(string, string) string { return "" })(ctx, config)
+}
+
+// HelmControllerWith returns a stand-in for Flux's helm-controller that installs, upgrades and uninstalls those charts.
+// It acts once for each generation or forced upgrade, so a status that a test sets later stays.
+func HelmControllerWith(charts Charts) StandIn {
+	return func(ctx context.Context, config *rest.Config) error {
+		watcher, err := dynamic.NewForConfig(config)
+		if err != nil {
+			return microerror.Mask(err)
+		}
+		cluster, err := client.New(config, client.Options{})
+		if err != nil {
+			return microerror.Mask(err)
+		}
+		releases := schema.GroupVersionResource{Group: "helm.toolkit.fluxcd.io", Version: "v2", Resource: "helmreleases"}
+		informer := dynamicinformer.NewFilteredDynamicInformer(watcher, releases, metav1.NamespaceAll, 0, nil, nil)
+		return reconcile(ctx, informer.Informer(), helmController{cluster, charts}.reconcile)
+	}
+}
+
+type helmController struct {
+	client client.Client
+	charts Charts
+}
+
+func (c helmController) reconcile(ctx context.Context, cached *unstructured.Unstructured) error {
+	object := cached.DeepCopy()
+	if err := c.client.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
+		return err
+	}
+	var release helmRelease
+	raw, err := runtime.Encode(unstructured.UnstructuredJSONScheme, object)
+	if err := errors.Join(err, json.Unmarshal(raw, &release)); err != nil {
+		return microerror.Mask(err)
+	}
+	name := cmp.Or(release.Spec.ReleaseName, release.Name)
+	helm := helmClient{c.client, types.NamespacedName{Namespace: release.Namespace, Name: name}, release.Spec.Values}
+
+	switch {
+	case release.DeletionTimestamp != nil:
+		if !release.Spec.Suspend {
+			if err := helm.uninstall(ctx); err != nil {
+				return err
+			}
+		}
+		controllerutil.RemoveFinalizer(object, fluxFinalizer)
+		return c.client.Update(ctx, object, client.FieldOwner(fieldManager))
+	case controllerutil.AddFinalizer(object, fluxFinalizer):
+		return c.client.Update(ctx, object, client.FieldOwner(fieldManager))
+	}
+	status, retry := c.release(ctx, helm, release)
+	patch, err := json.Marshal(jsonObject{"metadata": jsonObject{"uid": release.UID}, "status": status})
+	if err == nil {
+		err = c.client.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
+	}
+	return cmp.Or(err, retry)
+}
+
+// release runs Helm if that is due, and returns the new status. It also returns an error if Helm is to be run again.
+func (c helmController) release(ctx context.Context, helm helmClient, release helmRelease) (helmReleaseStatus, error) {
+	spec, status := release.Spec, release.Status
+	status.ObservedGeneration = release.Generation
+	if spec.Suspend {
+		return status, nil // The conditions keep their old generation.
+	}
+	status.LastHandledForceAt = release.Annotations["reconcile.fluxcd.io/forceAt"]
+	inputs, _ := json.Marshal([]any{spec.Chart, spec.Values, spec.PostRenderers, status.LastHandledForceAt})
+	status.Attempted = fmt.Sprintf("sha256:%x", sha256.Sum256(inputs))
+
+	if len(status.Conditions) > 0 && status.Attempted == release.Status.Attempted {
+		ready := &status.Conditions[0]
+		seen := ready.ObservedGeneration == release.Generation
+		if seen || ready.Status != metav1.ConditionFalse {
+			ready.ObservedGeneration = release.Generation
+			return status, nil
+		}
+	}
+	ready := metav1.Condition{Type: "Ready", ObservedGeneration: release.Generation, LastTransitionTime: metav1.Now()}
+	var err error
+	switch version := spec.Chart.Spec.Version; {
+	case strings.HasSuffix(version, SuffixFails):
+		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "InstallFailed", HelmFailureText
+	case strings.HasSuffix(version, SuffixHangs):
+		ready.Status, ready.Reason = metav1.ConditionUnknown, "Progressing"
+		err = helm.store(ctx, version, "pending-install", "", "")
+	default:
+		ready.Status, ready.Reason = metav1.ConditionTrue, "InstallSucceeded"
+		err = c.upgrade(ctx, helm, release)
+	}
+	if err != nil {
+		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "InstallFailed", err.Error()
+	}
+	status.Conditions = []metav1.Condition{ready}
+	if err != nil && spec.Install.Strategy.Name == "RetryOnFailure" {
+		status.Attempted = "to be retried"
+		return status, err
+	}
+	return status, nil
+}
+
+func (c helmController) upgrade(ctx context.Context, helm helmClient, release helmRelease) (err error) {
+	chart := release.Spec.Chart.Spec
+	manifest := c.charts(chart.Chart, chart.Version)
+	for _, renderer := range release.Spec.PostRenderers {
+		manifest, err = postRender(manifest, renderer.Kustomize)
+		if err != nil {
+			return err
+		}
+	}
+	return helm.upgrade(ctx, chart.Version, manifest)
+}
