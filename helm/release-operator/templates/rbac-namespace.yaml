@@ -21,6 +21,8 @@ rules:
 {{- end }}
 {{- else if eq .backend "flux" }}
 - {apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: {{ $manage }}}
+# Helm's records show what an uninstall or upgrade would delete.
+- {apiGroups: [""], resources: [secrets], verbs: [list]}
 {{- else }}
 - {apiGroups: [""], resources: [configmaps], verbs: {{ $manage }}}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, update, patch, delete]}

@@ -29,7 +29,9 @@ func RulesFor(config Config) Rules {
 			rules.ClusterWide = append(rules.ClusterWide, readRule("application.giantswarm.io", "catalogs"))
 		}
 	case Flux:
-		rules.Namespaced = []rbacv1.PolicyRule{writeRule("helm.toolkit.fluxcd.io", "helmreleases")}
+		// Helm's Secrets show what an uninstall or upgrade would delete.
+		secrets := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"list"}}
+		rules.Namespaced = []rbacv1.PolicyRule{writeRule("helm.toolkit.fluxcd.io", "helmreleases"), secrets}
 	case Helm:
 		// It also needs permissions for whatever its charts contain, which is not known here.
 		secrets, apps := writeRule("", "secrets"), readRule("application.giantswarm.io", "apps")

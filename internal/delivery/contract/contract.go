@@ -41,6 +41,8 @@ type Subject struct {
 	GuardedField []string
 	Tampered     string
 
+	// Prepare, if set, creates what the back end needs in each case's namespace.
+	Prepare func(r *Rig)
 	// Seed installs Spec under Name without the back end: unmanaged, or under another manager if foreign is true.
 	Seed func(t *testing.T, r *Rig, foreign bool)
 }
@@ -61,7 +63,11 @@ func Run(t *testing.T, env *clustertest.Env, subject Subject) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run(subject, t, Start(t, env, subject.Config))
+			r := Start(t, env, subject.Config)
+			if subject.Prepare != nil {
+				subject.Prepare(r)
+			}
+			run(subject, t, r)
 		})
 	}
 }

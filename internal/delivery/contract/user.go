@@ -59,6 +59,9 @@ func (r *Rig) Revoke(resource, verb string) {
 	rule := &role.Rules[i]
 	rule.Verbs = slices.DeleteFunc(rule.Verbs, func(granted string) bool { return granted == verb })
 	revoked := rbacv1.PolicyRule{APIGroups: rule.APIGroups, Resources: rule.Resources, Verbs: []string{verb}}
+	if len(rule.Verbs) == 0 {
+		role.Rules = slices.Delete(role.Rules, i, i+1)
+	}
 	clustertest.Must(r.t, r.Client.Update(r.t.Context(), &role))
 	awaitRule(r.t, r.Env, r.User.Name, r.Config.Namespace, revoked, false)
 }

@@ -42,15 +42,22 @@ func withFlux(t *testing.T) *clustertest.Env {
 }
 
 func TestContract(t *testing.T) {
-	contract.Run(t, withFlux(t), contract.Subject{
-		Config: config, Spec: web.Spec, UpgradeVersion: "1.0.1",
-		Broken: component.Spec{Catalog: "stable", Chart: "web",
-			Version: "1.0.0" + standin.SuffixFails}, FailureText: standin.HelmFailureText,
-		Guarded: releaseOf, GuardedField: []string{"spec", "chart", "spec", "version"}, Tampered: "9.9.9",
-		Seed: func(_ *testing.T, r *contract.Rig, foreign bool) {
-			labels := map[bool]string{false: `{}`, true: `{"app.kubernetes.io/managed-by":"Terraform"}`}[foreign]
-			r.Seed(releaseOf(r), labels, `{"interval":"1h","chart":`+webChart+`}`)
-		},
+	underEachFlux(t, func(t *testing.T, f *flux) {
+		f.publish(t, "web", "1.0.0", configMap("web"))
+		f.publish(t, "web", "1.0.1", configMap("web"))
+		broken, failureText := at(web, "1.0.0"+standin.SuffixFails), standin.HelmFailureText
+		if f.real {
+			failureText = "no 'web' chart with version matching"
+		}
+		contract.Run(t, f.env, contract.Subject{
+			Config: config, Spec: web.Spec, UpgradeVersion: "1.0.1", Broken: broken.Spec, FailureText: failureText,
+			Guarded: releaseOf, GuardedField: []string{"spec", "chart", "spec", "version"}, Tampered: "9.9.9",
+			Prepare: f.addRepository,
+			Seed: func(_ *testing.T, r *contract.Rig, foreign bool) {
+				labels := map[bool]string{false: `{}`, true: `{"app.kubernetes.io/managed-by":"Terraform"}`}[foreign]
+				r.Seed(releaseOf(r), labels, `{"interval":"1h","chart":`+webChart+`}`)
+			},
+		})
 	})
 }
 
@@ -67,7 +74,7 @@ func TestTheHelmRelease(t *testing.T) {
 func TestTheManualsRepositoriesAreValid(t *testing.T) {
 	env := shared.Get(t)
 	clustertest.Must(t, env.InstallCRDs(t.Context(), clustertest.RealCRDs(t, "helmrepository")...))
-	manual, err := os.ReadFile("../../../docs/delivery.md")
+	manual, err := os.ReadFile("../../../docs/flux.md")
 	clustertest.Must(t, err)
 	examples := regexp.MustCompile(`apiVersion: source\.toolkit.*\n(?:\w+:.*\n)+`).FindAll(manual, -1)
 	if len(examples) != 2 {
@@ -147,6 +154,8 @@ func TestOnlyTheLastHelmReleaseOfAHelmReleaseUninstallsIt(t *testing.T) {
 
 func TestReadiness(t *testing.T) {
 	const waiting = "HelmChart 'a/b' is not ready: latest generation of object has not been reconciled"
+	const uncached = `could not get Source object: HelmChart.source.toolkit.fluxcd.io "a-b" not found`
+	const retrying = "Source not ready: artifact not found. Retrying in 30s"
 	r := contract.Start(t, shared.Get(t), config)
 	r.Want(web)
 	r.Await(name, "waiting", func(o component.Observed) bool { return o.State == v1alpha1.ComponentProgressing })
@@ -158,6 +167,11 @@ func TestReadiness(t *testing.T) {
 	}{
 		{1, 1, "True", "InstallSucceeded", "", v1alpha1.ComponentReady, ""},
 		{0, 0, "True", "InstallSucceeded", "", v1alpha1.ComponentProgressing, "waiting for Flux"},
+		{1, 0, "True", "InstallSucceeded", "left by a suspension", v1alpha1.ComponentProgressing, "waiting for Flux"},
+		{0, 1, "False", "ArtifactFailed", retrying, v1alpha1.ComponentProgressing, retrying},
+		{0, 1, "True", "InstallSucceeded", "of the spec before", v1alpha1.ComponentProgressing, "waiting for Flux"},
+		{0, 1, "False", "ArtifactFailed", uncached, v1alpha1.ComponentProgressing, uncached},
+		{0, 1, "False", "HealthCheckCanceled", "triggered", v1alpha1.ComponentProgressing, "triggered"},
 		{0, 1, "Unknown", "Progressing", "upgrading", v1alpha1.ComponentProgressing, "upgrading"},
 		{0, 0, "False", "UpgradeFailed", "of an older spec", v1alpha1.ComponentProgressing, "waiting for Flux"},
 		{0, 1, "False", "SourceNotReady", waiting, v1alpha1.ComponentProgressing, waiting},

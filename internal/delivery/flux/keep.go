@@ -1,0 +1,153 @@
+package flux
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/giantswarm/microerror"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/kube/apply"
+)
+
+// Flux upgrades a release once for each new value that these two annotations share.
+const (
+	annotationRequestedAt = "reconcile.fluxcd.io/requestedAt"
+	annotationForceAt     = "reconcile.fluxcd.io/forceAt"
+)
+
+// keepPatch tells Helm not to delete an object. Kustomize ignores the kind and name of a patch that has a target. This
+// text is also how we recognize our patches in a HelmRelease, so it must not change.
+const keepPatch = `apiVersion: v1
+kind: Any
+metadata:
+  name: release-operator
+  annotations:
+    helm.sh/resource-policy: keep
+`
+
+// keptKinds are marked in every chart, because deleting one of them deletes data.
+var keptKinds = []target{
+	kindTarget(schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}),
+	kindTarget(schema.GroupKind{Kind: "Namespace"}),
+	kindTarget(schema.GroupKind{Kind: "PersistentVolume"}),
+	kindTarget(schema.GroupKind{Kind: "PersistentVolumeClaim"}),
+}
+
+type postRenderer struct {
+	Kustomize struct {
+		Patches []patch `json:"patches"`
+	} `json:"kustomize"`
+}
+
+type patch struct {
+	Patch  string `json:"patch"`
+	Target target `json:"target"`
+}
+
+// target selects objects by regular expressions. An empty one matches everything.
+type target struct {
+	Group string `json:"group"`
+	Kind  string `json:"kind"`
+	Name  string `json:"name,omitempty"`
+}
+
+func kindTarget(kind schema.GroupKind) target {
+	return target{Group: "^" + regexp.QuoteMeta(kind.Group) + "$", Kind: kind.Kind}
+}
+
+// keptTargets returns what our patches among the post-renderers mark.
+func keptTargets(renderers []json.RawMessage) []target {
+	var targets []target
+	for _, raw := range renderers {
+		var renderer postRenderer
+		_ = json.Unmarshal(raw, &renderer) // One that does not fit is not ours.
+		for _, each := range renderer.Kustomize.Patches {
+			if each.Patch == keepPatch {
+				targets = append(targets, each.Target)
+			}
+		}
+	}
+	return targets
+}
+
+// withKeep returns the post-renderers, with one more if they do not yet mark keptKinds and the objects.
+func withKeep(renderers []json.RawMessage, objects []objectID) []json.RawMessage {
+	wanted := slices.Clone(keptKinds)
+	for _, object := range objects {
+		if selector := kindTarget(object.GroupKind); !slices.Contains(keptKinds, selector) {
+			selector.Name = regexp.QuoteMeta(object.name)
+			wanted = append(wanted, selector)
+		}
+	}
+	var added postRenderer
+	marked := keptTargets(renderers)
+	for _, selector := range wanted {
+		if !slices.Contains(marked, selector) {
+			marked = append(marked, selector)
+			added.Kustomize.Patches = append(added.Kustomize.Patches, patch{keepPatch, selector})
+		}
+	}
+	if len(added.Kustomize.Patches) == 0 {
+		return renderers
+	}
+	raw, _ := json.Marshal(added) // Strings can always be written.
+	return append(slices.Clone(renderers), raw)
+}
+
+// marks reports whether the HelmRelease's post-renderers mark keptKinds and the objects.
+func marks(release *releaseObject, objects []objectID) bool {
+	renderers := release.Body.Spec.PostRenderers
+	return len(withKeep(renderers, objects)) == len(renderers)
+}
+
+// askToKeep asks Flux to upgrade the release with the exposed objects marked. It reports whether it made a request,
+// which it does not if Flux already has one.
+func (b *Backend) askToKeep(ctx context.Context, release *releaseObject, exposed []exposure) (bool, error) {
+	var objects []objectID
+	for _, each := range exposed {
+		objects = append(objects, each.object)
+	}
+	if !marks(release, objects) {
+		renderers, err := json.Marshal(withKeep(release.Body.Spec.PostRenderers, objects))
+		if err != nil {
+			return false, microerror.Mask(err)
+		}
+		_, err = b.releases.Set(ctx, tracked.Identify(release), "/spec/postRenderers", renderers)
+		return err == nil, err
+	}
+	if progressing(release) {
+		return false, nil
+	}
+	// Another release has removed the mark since, or Flux missed the change of post-renderers.
+	return b.forceUpgrade(ctx, release, exposed[0].unmarkedBy)
+}
+
+// forceUpgrade asks Flux to apply the release's objects again, once for each revision that wrote over them. It reports
+// whether it made a request.
+func (b *Backend) forceUpgrade(ctx context.Context, release *releaseObject, after *revision) (bool, error) {
+	token := after.Name + "/" + string(after.UID)
+	if release.Annotations[annotationForceAt] == token {
+		return false, nil
+	}
+	resource := schema.GroupVersionResource{
+		Group: releaseQuery.Group, Version: releaseQuery.Version, Resource: releaseQuery.Resource,
+	}
+	_, err := apply.Applier[struct{}]{Client: b.config.Client.Kube, Resource: resource}.Annotate(ctx, release,
+		map[string]*string{annotationRequestedAt: &token, annotationForceAt: &token})
+	return err == nil, err
+}
+
+// notKept returns the error that says why the action must not happen yet.
+func notKept(action string, release *releaseObject, exposed []exposure) error {
+	object := exposed[0].object
+	err := fmt.Errorf("%s could delete %s %s, which Flux has not yet marked to be kept", action, object.Kind, object.name)
+	if _, message := state(release); message != "" {
+		return fmt.Errorf("%w: %s", err, message)
+	}
+	return err
+}

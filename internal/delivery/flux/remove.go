@@ -1,0 +1,144 @@
+package flux
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/internal/delivery"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// How often and how long Remove polls the watch cache for an upgrade that it asked for. If Flux takes longer, a later
+// attempt goes on from there.
+const (
+	upgradePoll    = 50 * time.Millisecond
+	upgradeTimeout = 20 * time.Second
+)
+
+// Remove implements delivery.Backend. Flux's finalizer uninstalls the chart, and cannot be called off, so Remove
+// deletes the HelmRelease only once Helm's records show that the uninstall deletes nothing that must stay.
+func (b *Backend) Remove(ctx context.Context, observed component.Observed, recheck delivery.Recheck) error {
+	b.removing.Lock()
+	defer b.removing.Unlock()
+	release, all, err := b.read(ctx, observed.Name)
+	switch {
+	case err != nil:
+		return err
+	case release == nil:
+		return b.releases.Delete(ctx, observed.Name, observed.Object) // Waits for the watch cache to agree.
+	case release.UID != observed.Object.UID || release.ResourceVersion != observed.Object.ResourceVersion:
+		return changed(release.Name)
+	case describe(release).Paused:
+		return apply.ErrPaused
+	case sharesHelmRelease(release, all):
+		return client.IgnoreNotFound(b.deleteSuspended(ctx, release, recheck))
+	case release.Body.Spec.Suspend: // By us, when it still shared its Helm release.
+		if _, err := b.setSuspend(ctx, release, false); err != nil {
+			return err
+		}
+		return changed(release.Name)
+	}
+	return b.uninstall(ctx, release, all, recheck)
+}
+
+// read returns the HelmRelease of that name, or nil, and all of the namespace. It reads them live.
+func (b *Backend) read(ctx context.Context, name string) (*releaseObject, []*releaseObject, error) {
+	releases, err := b.releases.List(ctx)
+	return releases[name], slices.Collect(maps.Values(releases)), err
+}
+
+func sharesHelmRelease(release *releaseObject, all []*releaseObject) bool {
+	return slices.ContainsFunc(all, func(other *releaseObject) bool {
+		return other.Name != release.Name && other.DeletionTimestamp == nil && storageOf(other) == storageOf(release)
+	})
+}
+
+// deleteSuspended deletes a HelmRelease and leaves its Helm release, since Flux uninstalls nothing while suspended.
+func (b *Backend) deleteSuspended(ctx context.Context, release *releaseObject, recheck delivery.Recheck) error {
+	if err := recheck(ctx); err != nil {
+		return err
+	}
+	suspended, err := b.setSuspend(ctx, release, true)
+	if err != nil {
+		return err
+	}
+	return b.releases.Delete(ctx, release.Name, suspended)
+}
+
+func (b *Backend) setSuspend(ctx context.Context, release *releaseObject, suspend bool) (component.Object, error) {
+	return b.releases.Set(ctx, tracked.Identify(release), "/spec/suspend", strconv.AppendBool(nil, suspend))
+}
+
+func (b *Backend) uninstall(
+	ctx context.Context, release *releaseObject, all []*releaseObject, recheck delivery.Recheck,
+) error {
+	found, err := b.readInstalled(ctx, release, all)
+	if err == nil && len(found.exposedToUninstall()) > 0 {
+		found, err = b.markExposed(ctx, found, recheck)
+	}
+	if err == nil {
+		err = found.checkSettled()
+	}
+	if err != nil {
+		return fmt.Errorf("not uninstalling: %w", err)
+	}
+	if exposed := found.exposedToUninstall(); len(exposed) > 0 {
+		return notKept("an uninstall", found.release, exposed)
+	}
+	// The higher version gets its objects back even if the removal is called off.
+	if err := errors.Join(recheck(ctx), b.restoreOverwritten(ctx, found)); err != nil {
+		return err
+	}
+	return b.releases.Delete(ctx, release.Name, tracked.Identify(found.release))
+}
+
+// markExposed has Flux mark what an uninstall must not delete, waits for that, and reads everything again.
+func (b *Backend) markExposed(ctx context.Context, found installed, recheck delivery.Recheck) (installed, error) {
+	if err := recheck(ctx); err != nil {
+		return found, err
+	}
+	before := found.release
+	if asked, err := b.askToKeep(ctx, before, found.exposedToUninstall()); !asked {
+		return found, err
+	}
+	_ = wait.PollUntilContextTimeout(ctx, upgradePoll, upgradeTimeout, true, func(context.Context) (bool, error) {
+		cached := b.releases.Get(before.Name)
+		return cached == nil || cached.ResourceVersion != before.ResourceVersion && !progressing(cached), nil
+	})
+	release, all, err := b.read(ctx, before.Name)
+	if err != nil {
+		return found, err
+	}
+	if release == nil || release.UID != before.UID || describe(release).Paused || !describe(release).Ours() ||
+		sharesHelmRelease(release, all) {
+		return found, changed(before.Name)
+	}
+	return b.readInstalled(ctx, release, all)
+}
+
+// restoreOverwritten has the highest version of the chart apply its objects again, if this one wrote over them.
+func (b *Backend) restoreOverwritten(ctx context.Context, found installed) error {
+	highest := found.overwritten()
+	if highest == nil || describe(highest).Paused || !describe(highest).Ours() {
+		return nil
+	}
+	_, err := b.forceUpgrade(ctx, highest, found.own.last())
+	return err
+}
+
+func changed(name string) error {
+	resource := schema.GroupResource{Group: releaseQuery.Group, Resource: releaseQuery.Resource}
+	return apierrors.NewConflict(resource, name, errors.New("it has changed since the removal was decided"))
+}

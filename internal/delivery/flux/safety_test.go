@@ -1,0 +1,434 @@
+package flux_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/contract"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// Parts of a manifest. ID stands for a name that is unique to the test, and VERSION for the chart's version.
+const (
+	data = `---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: things.ID.example.com, labels: {version: VERSION}}
+spec:
+  group: ID.example.com
+  names: {kind: Thing, plural: things}
+  scope: Cluster
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: ID-data}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: ID}
+spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /data}}
+`
+	claim = `---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: claim}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: none}
+`
+	role = `---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: "chart:ID", labels: {version: VERSION}}
+`
+)
+
+func configMap(name string) string {
+	return "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + name + "}\n"
+}
+
+func at(desired component.Desired, version string) component.Desired {
+	desired.Spec.Version = version
+	return desired
+}
+
+// scene is a back end with a chart of its own, which is named after its namespace.
+type scene struct {
+	*contract.Rig
+	t  *testing.T
+	id string
+}
+
+// newScene publishes the chart at each version. Each also gets a ConfigMap named after the version.
+func newScene(t *testing.T, f *flux, manifests map[string]string) scene {
+	t.Parallel()
+	r := contract.Start(t, f.env, config)
+	s := scene{r, t, r.Config.Namespace}
+	for version, manifest := range manifests {
+		f.publish(t, s.id, version, configMap(version)+strings.NewReplacer("ID", s.id, "VERSION", version).Replace(manifest))
+	}
+	f.addRepository(r)
+	return s
+}
+
+func (s scene) version(version string) component.Desired {
+	return component.Desired{Name: "web-" + version, Spec: component.Spec{Catalog: "stable", Chart: s.id, Version: version}}
+}
+
+func (s scene) helmRelease(name string) *unstructured.Unstructured {
+	return s.Stub("helm.toolkit.fluxcd.io/v2", "HelmRelease", name)
+}
+
+// seedPlain creates a HelmRelease of ours without post-renderers or retries, as earlier operators did.
+func (s scene) seedPlain(desired component.Desired, helmRelease string) {
+	s.Seed(s.helmRelease(desired.Name), `{"giantswarm.io/managed-by":"release-operator"}`, fmt.Sprintf(
+		`{"interval":"10m","releaseName":%q,"chart":{"spec":{"chart":%q,"version":%q,
+		"sourceRef":{"kind":"HelmRepository","name":"stable"}}}}`, helmRelease, s.id, desired.Spec.Version))
+}
+
+func (s scene) deploy(version string, plain bool) {
+	s.t.Helper()
+	desired := s.version(version)
+	if plain {
+		s.seedPlain(desired, component.HelmReleaseName(desired.Name))
+		s.Await(desired.Name, "seen", func(component.Observed) bool { return true })
+	}
+	s.Deploy(desired)
+	s.Expect(s.helmRelease(desired.Name), `1`, "metadata", "generation")
+}
+
+// attempt makes one attempt at a removal. It repeats only after a conflict, which Flux's writes of status can cause.
+func (s scene) attempt(name string, recheck func(context.Context) error) (err error) {
+	s.Forget(name)
+	clustertest.Eventually(s.t, func() error {
+		observed, _ := s.Observed(name)
+		err = s.Backend.Remove(s.t.Context(), observed, recheck)
+		if apierrors.IsConflict(err) {
+			return err
+		}
+		return nil
+	})
+	return err
+}
+
+// remove repeats the removal, as the controller would, until the version is gone.
+func (s scene) remove(version string) {
+	s.t.Helper()
+	name := s.version(version).Name
+	clustertest.Eventually(s.t, func() error { return s.attempt(name, contract.Unneeded) })
+	s.Expect(s.helmRelease(name), `null`, "kind")
+	s.Expect(s.Stub("v1", "ConfigMap", version), `null`, "kind")
+}
+
+func (s scene) role() *unstructured.Unstructured {
+	return s.Stub("rbac.authorization.k8s.io/v1", "ClusterRole", "chart:"+s.id)
+}
+
+func (s scene) data() []*unstructured.Unstructured {
+	return []*unstructured.Unstructured{
+		s.Stub("apiextensions.k8s.io/v1", "CustomResourceDefinition", "things."+s.id+".example.com"),
+		s.Stub("v1", "Namespace", s.id+"-data"), s.Stub("v1", "PersistentVolume", s.id),
+	}
+}
+
+// watch returns a function that checks that none of the objects has been deleted since, even if it was made again.
+func (s scene) watch(objects ...*unstructured.Unstructured) func() {
+	for _, object := range objects {
+		clustertest.Must(s.t, s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(object), object))
+	}
+	return func() {
+		s.t.Helper()
+		for _, before := range objects {
+			now := s.Object(before.GetAPIVersion(), before.GetKind(), before.GetName())
+			if now == nil || now.GetUID() != before.GetUID() || now.GetDeletionTimestamp() != nil {
+				s.t.Errorf("%s %s was deleted", before.GetKind(), before.GetName())
+			}
+		}
+	}
+}
+
+func (s scene) expectError(err error, text string) {
+	s.t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		s.t.Fatalf("got %v, want an error with %q", err, text)
+	}
+}
+
+func TestSafety(t *testing.T) {
+	underEachFlux(t, func(t *testing.T, f *flux) {
+		for made, plain := range map[string]bool{"new": false, "plain": true} {
+			t.Run(made+"/withdrawing the newer version", func(t *testing.T) { withdraws(t, f, plain, "2.0.0", "1.0.0") })
+			t.Run(made+"/withdrawing the older version", func(t *testing.T) { withdraws(t, f, plain, "1.0.0", "2.0.0") })
+			t.Run(made+"/an upgrade drops objects", func(t *testing.T) { upgradeDrops(t, f, plain) })
+			t.Run(made+"/a failed install is retried", func(t *testing.T) { retries(t, f, plain) })
+		}
+		for name, test := range map[string]func(*testing.T, *flux){
+			"another release has removed the mark":       markRemoved,
+			"a removal is called off":                    calledOff,
+			"Helm's records cannot be read":              recordsUnreadable,
+			"a user's suspension is a pause":             userSuspends,
+			"our own suspension is undone":               weSuspend,
+			"a new version waits for an uninstall":       waitsForUninstall,
+			"a version that never got ready is replaced": replacesUnready,
+			"a mistyped version is taken back":           takesBack,
+			"a version that failed can still be fixed":   fixesFailed,
+		} {
+			t.Run(name, func(t *testing.T) { test(t, f) })
+		}
+	})
+}
+
+func withdraws(t *testing.T, f *flux, plain bool, first, last string) {
+	s := newScene(t, f, map[string]string{"1.0.0": data + role, "2.0.0": data + role})
+	s.deploy("1.0.0", plain)
+	s.deploy("2.0.0", plain)
+	checkData, checkRole := s.watch(s.data()...), s.watch(s.role())
+
+	s.remove(first)
+	// Marking objects takes an upgrade, which must not leave the older version's CRD in place.
+	s.Expect(s.data()[0], `"2.0.0"`, "metadata", "labels", "version")
+	s.Deploy(s.version(last))
+	checkData()
+	checkRole()
+
+	s.remove(last)
+	checkData()
+	s.Expect(s.role(), `null`, "kind")
+}
+
+func upgradeDrops(t *testing.T, f *flux, plain bool) {
+	s := newScene(t, f, map[string]string{"1.0.0": role, "2.0.0": data + role, "2.0.1": ""})
+	s.deploy("1.0.0", plain)
+	s.deploy("2.0.0", plain)
+	check := s.watch(append(s.data(), s.role())...)
+	s.Deploy(at(s.version("2.0.0"), "2.0.1"))
+	s.Expect(s.Stub("v1", "ConfigMap", "2.0.0"), `null`, "kind")
+	check()
+}
+
+// An upgrade looks for the mark on the live object, which a plain HelmRelease has written last.
+func markRemoved(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": data, "2.0.0": data, "2.0.1": ""})
+	s.deploy("2.0.0", false)
+	s.deploy("1.0.0", true)
+	s.Expect(s.data()[0], `null`, "metadata", "annotations", "helm.sh/resource-policy")
+	check := s.watch(s.data()...)
+	s.Deploy(at(s.version("2.0.0"), "2.0.1"))
+	check()
+}
+
+func retries(t *testing.T, f *flux, plain bool) {
+	s := newScene(t, f, map[string]string{"1.0.0": role, "2.0.0": role + configMap("late, namespace: ID-late")})
+	s.deploy("1.0.0", plain)
+	check := s.watch(s.role())
+	failing := s.version("2.0.0")
+	if plain {
+		s.seedPlain(failing, "web-2-0-0")
+	} else {
+		s.Want(failing)
+	}
+	s.Await(failing.Name, "failed", func(o component.Observed) bool { return o.State == v1alpha1.ComponentFailed })
+	clustertest.Must(t, s.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.id + "-late"}}))
+	s.Deploy(failing)
+	check()
+}
+
+func fixesFailed(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": data + configMap("late, namespace: ID-late"), "1.0.1": data})
+	s.Want(s.version("1.0.0"))
+	s.Await("web-1.0.0", "failed", func(o component.Observed) bool { return o.State == v1alpha1.ComponentFailed })
+	s.Deploy(at(s.version("1.0.0"), "1.0.1"))
+}
+
+// The upgrade that marks the claim fails too, because the claim is never bound. It still counts.
+func replacesUnready(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": claim, "1.0.1": ""})
+	s.Seed(s.helmRelease(name), `{"giantswarm.io/managed-by":"release-operator"}`, fmt.Sprintf(
+		`{"interval":"10m","timeout":"3s","releaseName":"web-1-0-0","chart":{"spec":{"chart":%q,"version":"1.0.0",
+		"sourceRef":{"kind":"HelmRepository","name":"stable"}}}}`, s.id))
+	s.Await(name, "failed", func(o component.Observed) bool { return o.State == v1alpha1.ComponentFailed })
+	check := s.watch(s.Stub("v1", "PersistentVolumeClaim", "claim"))
+	s.Deploy(at(s.version("1.0.0"), "1.0.1"))
+	check()
+}
+
+// Flux cannot mark anything while it has no chart, so the only safe change is back to what runs.
+func takesBack(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": data, "1.0.1": ""})
+	s.deploy("1.0.0", true)
+	check := s.watch(s.data()...)
+	s.Forget(name)
+	s.Edit(s.helmRelease(name), `{"spec":{"chart":{"spec":{"version":"9.9.9`+standin.SuffixFails+`"}}}}`)
+	s.Want(at(s.version("1.0.0"), "1.0.1"))
+	clustertest.Eventually(t, func() error {
+		if err := s.Failure(name); err == nil || !strings.Contains(err.Error(), "an upgrade could delete") {
+			return fmt.Errorf("the upgrade was not refused: %w", err)
+		}
+		return nil
+	})
+	s.Deploy(s.version("1.0.0"))
+	s.Deploy(at(s.version("1.0.0"), "1.0.1"))
+	check()
+}
+
+func calledOff(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": data})
+	s.deploy("1.0.0", true)
+	release := s.helmRelease("web-1.0.0")
+	check := s.watch(release, s.Stub("v1", "ConfigMap", "1.0.0"))
+	needed := errors.New("it is needed again")
+	neededOnceMarked := func(context.Context) error {
+		if s.Object(release.GetAPIVersion(), release.GetKind(), release.GetName()).GetGeneration() > 1 {
+			return needed
+		}
+		return nil
+	}
+	clustertest.Eventually(t, func() error {
+		err := s.attempt("web-1.0.0", neededOnceMarked)
+		if errors.Is(err, needed) {
+			return nil
+		}
+		return fmt.Errorf("the removal was not called off: %w", err)
+	})
+	s.Deploy(s.version("1.0.0"))
+	check()
+}
+
+func recordsUnreadable(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": data, "1.0.1": ""})
+	s.deploy("1.0.0", true)
+	check := s.watch(append(s.data(), s.helmRelease("web-1.0.0"))...)
+	s.Revoke("secrets", "list")
+	s.expectError(s.attempt("web-1.0.0", contract.Unneeded), "cannot read Helm's Secrets")
+	s.expectError(s.Backend.Ensure(t.Context(), at(s.version("1.0.0"), "1.0.1")), "cannot read Helm's Secrets")
+	s.Expect(s.helmRelease("web-1.0.0"), `1`, "metadata", "generation")
+	check()
+}
+
+func userSuspends(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": "", "1.0.1": ""})
+	s.deploy("1.0.0", false)
+	release, next := s.helmRelease("web-1.0.0"), at(s.version("1.0.0"), "1.0.1")
+	s.Edit(release, `{"spec":{"suspend":true}}`)
+	s.Expect(release, `2`, "status", "observedGeneration")
+	s.Await(next.Name, "paused", func(o component.Observed) bool { return o.Paused && o.State != v1alpha1.ComponentReady })
+
+	s.expectError(s.attempt(next.Name, contract.Unneeded), "paused")
+	clustertest.Must(t, s.Backend.Ensure(t.Context(), next))
+	s.Expect(release, `2`, "metadata", "generation")
+
+	s.Edit(release, `{"spec":{"suspend":false}}`)
+	s.Deploy(next)
+}
+
+func weSuspend(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": ""})
+	s.deploy("1.0.0", false)
+	// The twin is suspended from the start, or the two would take turns to upgrade their Helm release.
+	s.Seed(s.helmRelease("twin"), `{}`, `{"interval":"1h","suspend":true,"releaseName":"web-1-0-0","chart":`+webChart+`}`)
+	s.Revoke("helmreleases", "delete")
+	if err := s.attempt("web-1.0.0", contract.Unneeded); !apierrors.IsForbidden(err) {
+		t.Fatalf("the removal gave %v", err)
+	}
+	release := s.helmRelease("web-1.0.0")
+	s.Expect(release, `true`, "spec", "suspend")
+	s.Restart()
+	s.Deploy(s.version("1.0.0"))
+	s.Expect(release, `false`, "spec", "suspend")
+}
+
+func waitsForUninstall(t *testing.T, f *flux) {
+	s := newScene(t, f, map[string]string{"1.0.0": role, "2.0.0": role})
+	s.deploy("1.0.0", false)
+	old := s.helmRelease("web-1.0.0")
+	s.Edit(old, `{"metadata":{"finalizers":["finalizers.fluxcd.io","example.com/slow"]}}`)
+	clustertest.Must(t, s.attempt("web-1.0.0", contract.Unneeded))
+	s.Await("web-1.0.0", "terminating", func(o component.Observed) bool { return o.Terminating })
+	s.expectError(s.Backend.Ensure(t.Context(), s.version("2.0.0")), "waiting for Flux to uninstall")
+
+	s.Expect(old, `["example.com/slow"]`, "metadata", "finalizers")
+	s.Edit(old, `{"metadata":{"finalizers":null}}`)
+	s.Deploy(s.version("2.0.0"))
+	s.Expect(s.role(), `"2.0.0"`, "metadata", "labels", "version")
+}
+
+// Nothing reconciles here, so the test decides how far Flux has got.
+func TestRemovalIsRefusedWhileItsEffectIsUnknown(t *testing.T) {
+	const upgrading = `{"status":{"conditions":[{"type":"Ready","status":"Unknown","reason":"Progressing","message":"",
+		"lastTransitionTime":"2025-01-01T00:00:00Z"}]}}`
+	store := func(s scene, content string) {
+		clustertest.Must(s.t, s.Client.Create(s.t.Context(), &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: s.id, Name: "revision", Labels: map[string]string{
+				"owner": "helm", "name": "web-1-0-0", "status": "deployed", "version": "1",
+			}},
+			StringData: map[string]string{"release": content},
+		}))
+	}
+	edit := func(patch string) func(scene) { return func(s scene) { s.Edit(s.helmRelease(name), patch) } }
+	for want, prepare := range map[string]func(scene){
+		"in another cluster":          edit(`{"spec":{"kubeConfig":{"secretRef":{"name":"remote"}}}}`),
+		"Secrets in namespace other":  edit(`{"spec":{"storageNamespace":"other"}}`),
+		"installing or upgrading":     func(s scene) { s.EditStatus(s.helmRelease(name), upgrading) },
+		"cannot read Secret revision": func(s scene) { store(s, "garbage") },
+		"has not rendered it yet": func(s scene) {
+			store(s, packed(s.t, role))
+			s.seedPlain(s.version("2.0.0"), "web-2-0-0")
+		},
+		"could delete PersistentVolumeClaim claim": func(s scene) {
+			store(s, packed(s.t, claim))
+			// The first attempt asks Flux for the mark, and is cut short while it waits.
+			ctx, cancel := context.WithTimeout(s.t.Context(), 2*time.Second)
+			defer cancel()
+			observed := s.Await(name, "seen", func(component.Observed) bool { return true })
+			_ = s.Backend.Remove(ctx, observed, contract.Unneeded)
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			s := newScene(t, &flux{env: shared.Get(t)}, nil)
+			s.seedPlain(s.version("1.0.0"), "web-1-0-0")
+			s.Await(name, "seen", func(component.Observed) bool { return true })
+			check := s.watch(s.helmRelease(name))
+			prepare(s)
+			s.expectError(s.attempt(name, contract.Unneeded), want)
+			check()
+		})
+	}
+}
+
+// packed returns a revision with that manifest, as Helm stores it.
+func packed(t *testing.T, manifest string) string {
+	var zipped bytes.Buffer
+	zipper := gzip.NewWriter(&zipped)
+	err := json.NewEncoder(zipper).Encode(map[string]string{"manifest": manifest})
+	clustertest.Must(t, errors.Join(err, zipper.Close()))
+	return base64.StdEncoding.EncodeToString(zipped.Bytes())
+}
+
+// Before 2.7, Flux's CRD has no strategy, and the API server refuses a field that is not in the schema.
+func TestAFluxWithoutRetriesStillInstalls(t *testing.T) {
+	const anything = "{type: object, x-kubernetes-preserve-unknown-fields: true"
+	const action = "{type: object, properties: {timeout: {type: string}}}"
+	old := strings.Replace(string(standin.HelmReleaseCRD), "spec: "+anything,
+		"spec: "+anything+", properties: {install: "+action+", upgrade: "+action+"}", 1)
+	env := clustertest.Start(t, clustertest.Options{CRDs: [][]byte{[]byte(old)}})
+	env.RunStandIns(t, standin.HelmController)
+	r := contract.Start(t, env, config)
+	r.Deploy(web)
+	r.Expect(releaseOf(r), `null`, "spec", "install")
+}
