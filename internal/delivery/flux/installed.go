@@ -139,8 +139,8 @@ func (i installed) exposedToUpgrade() []exposure {
 
 // checkSettled returns an error while Flux is about to store a revision that may change what an uninstall deletes.
 func (i installed) checkSettled() error {
-	unrendered := len(i.siblings) > 0 && !i.own.hasVersion(chartOf(i.release).Version)
-	if runningHelm(i.release) && (unrendered || !marks(i.release, nil)) {
+	stored := len(i.own) > 0 && i.own.last().pending // Helm stores a revision before it applies it.
+	if runningHelm(i.release) && !stored && (len(i.siblings) > 0 || !marks(i.release, nil)) {
 		return errors.New("Flux is installing or upgrading it") //nolint:staticcheck // Flux is a name.
 	}
 	for _, sibling := range i.siblings {

@@ -121,11 +121,16 @@ func (b *Backend) markExposed(ctx context.Context, found installed, recheck deli
 	if err != nil {
 		return found, err
 	}
-	if release == nil || release.UID != before.UID || describe(release).Paused || !describe(release).Ours() ||
-		sharesHelmRelease(release, all) {
+	if release == nil || !stillRemovable(describe(before), describe(release)) || sharesHelmRelease(release, all) {
 		return found, changed(before.Name)
 	}
 	return b.readInstalled(ctx, release, all)
+}
+
+// stillRemovable reports whether nothing has changed that the removal was decided on. It takes the place of the resource
+// version, which our own request and Flux's answer have changed.
+func stillRemovable(before, now component.Observed) bool {
+	return now.Object.UID == before.Object.UID && now.Ours() && !now.Paused && now.GCState.Equal(before.GCState)
 }
 
 // restoreOverwritten has the highest version of the chart apply its objects again, if this one wrote over them.

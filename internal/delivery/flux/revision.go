@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/giantswarm/microerror"
@@ -51,6 +52,7 @@ type revision struct {
 	values   string
 	started  time.Time
 	deployed bool
+	pending  bool
 	// applied is true if Helm is known to have written all objects, even if they did not become ready.
 	applied bool
 	// kept has each object of the manifest, and whether it is marked to be kept there.
@@ -73,6 +75,7 @@ func decodeRevision(raw []byte) (*revision, error) {
 	r.release = types.NamespacedName{Namespace: secret.Namespace, Name: secret.Labels["name"]}
 	r.number, _ = strconv.Atoi(secret.Labels["version"])
 	r.deployed = secret.Labels["status"] == "deployed"
+	r.pending = strings.HasPrefix(secret.Labels["status"], "pending-")
 	if err := r.unpack(secret.Data["release"]); err != nil {
 		r.unreadable = fmt.Errorf("cannot read Secret %s: %w", secret.Name, err)
 	}
