@@ -81,14 +81,16 @@ func newScene(t *testing.T, f *flux, manifests map[string]string) scene {
 	r := contract.Start(t, f.env, config)
 	s := scene{r, t, r.Config.Namespace}
 	for version, manifest := range manifests {
-		f.publish(t, s.id, version, configMap(version)+strings.NewReplacer("ID", s.id, "VERSION", version).Replace(manifest))
+		filled := strings.NewReplacer("ID", s.id, "VERSION", version).Replace(manifest)
+		f.publish(t, s.id, version, configMap(version)+filled)
 	}
 	f.addRepository(r)
 	return s
 }
 
 func (s scene) version(version string) component.Desired {
-	return component.Desired{Name: "web-" + version, Spec: component.Spec{Catalog: "stable", Chart: s.id, Version: version}}
+	spec := component.Spec{Catalog: "stable", Chart: s.id, Version: version}
+	return component.Desired{Name: "web-" + version, Spec: spec}
 }
 
 func (s scene) helmRelease(name string) *unstructured.Unstructured {
@@ -244,7 +246,8 @@ func retries(t *testing.T, f *flux, plain bool) {
 		s.Want(failing)
 	}
 	s.Await(failing.Name, "failed", func(o component.Observed) bool { return o.State == v1alpha1.ComponentFailed })
-	clustertest.Must(t, s.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.id + "-late"}}))
+	missing := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.id + "-late"}}
+	clustertest.Must(t, s.Client.Create(t.Context(), missing))
 	s.Deploy(failing)
 	check()
 }
