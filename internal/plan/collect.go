@@ -150,13 +150,14 @@ func (v View) countDown(observed *component.Observed, counts GCCounts) Collectio
 	return verdict
 }
 
-// ApprovalCommand returns the kubectl command that approves the removal of an object.
+// ApprovalCommand returns the kubectl command that approves the removal of an object. It names a field manager
+// because Flux undoes what kubectl's own have written to an object that it manages.
 func ApprovalCommand(object component.Object) string {
 	resource := strings.ToLower(object.Kind)
 	if group, _, found := strings.Cut(object.APIVersion, "/"); found {
 		resource += "." + group
 	}
-	return fmt.Sprintf("kubectl annotate -n %s %s %s %s=%s",
+	return fmt.Sprintf("kubectl annotate -n %s %s %s %s=%s --field-manager=flux-client-side-apply",
 		object.Namespace, resource, object.Name, v1alpha1.AnnotationCollect, v1alpha1.CollectApproved)
 }
 

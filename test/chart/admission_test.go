@@ -79,7 +79,8 @@ func TestTheAdmissionPolicy(t *testing.T) {
 		used := p.release("v1.0.0", prod, batch)
 		p.refuses(used, "release v1.0.0 is in use by Cluster org/prod, ReleaseBatch probe. To delete")
 		p.setMetadata(used, `{"annotations":{"`+v1alpha1.AnnotationForceDelete+`":"false"}}`)
-		p.refuses(used, "kubectl annotate release v1.0.0 "+v1alpha1.AnnotationForceDelete+"=true")
+		p.refuses(used, "kubectl annotate release v1.0.0 "+v1alpha1.AnnotationForceDelete+
+			"=true --field-manager=flux-client-side-apply")
 	})
 	step("deleting all at once is refused too", func(p policyTest) {
 		if err := p.Client.DeleteAllOf(p.t.Context(), &v1alpha1.Release{}); !apierrors.IsForbidden(err) {

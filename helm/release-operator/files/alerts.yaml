@@ -51,6 +51,13 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: '{{ $value }} components await approval for removal. Review them with: release-operator collect'
+  - alert: ComponentKeptForClusters
+    # OperatorInUse is left out, since a cluster may name a provider operator for as long as it likes.
+    expr: max without (instance, pod, reason, release) (release_operator_component_kept{reason!="OperatorInUse"}) == 1
+    for: 1h
+    labels: {severity: warning}
+    annotations:
+      summary: 'Clusters still depend on {{ $labels.component }}, which no release asks for. See: release-operator why {{ $labels.component }}'
   - alert: CollectionStuck
     expr: max without (instance, pod) (release_operator_collections_waiting{state=~"Due|Removing"}) > 0
     for: 1h

@@ -31,7 +31,7 @@ spec:
       'release ' + oldObject.metadata.name + ' is in use by ' + variables.holders.join(', ') +
       (size(variables.holders) < 20 ? '' : ' (the first 20 holders)') +
       '. To delete it anyway, and let its components be removed: kubectl annotate release ' +
-      oldObject.metadata.name + ' release-operator.giantswarm.io/force-delete=true'
+      oldObject.metadata.name + ' release-operator.giantswarm.io/force-delete=true --field-manager=flux-client-side-apply'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -41,7 +41,7 @@ func (f fixedFleet) addCluster(kind, name, version string) {
 	}))
 }
 
-// troubledFleet returns a fleet in which every gauge has a series, except source_unreadable.
+// troubledFleet returns a fleet in which every gauge has a series, except source_unreadable and component_kept.
 func troubledFleet() fixedFleet {
 	f := fixedFleet{plan.NewFleet(plan.Policy{Grace: time.Minute, Limit: 1})}
 	used := f.addRelease("v1.0.0", v1alpha1.StateDeprecated, "").DeepCopy()
@@ -100,7 +100,8 @@ func TestTheGaugesOfATroubledFleet(t *testing.T) {
 		`collections_waiting{state="AwaitingApproval"} 2`,
 		`collections_waiting{state="Due"} 0`,
 		`collection_awaiting_approval{approve="kubectl annotate -n giantswarm app.application.giantswarm.io `+
-			`old-1.0.0 release-operator.giantswarm.io/collect=approved",component="old-1.0.0"} 1`,
+			`old-1.0.0 release-operator.giantswarm.io/collect=approved --field-manager=flux-client-side-apply",`+
+			`component="old-1.0.0"} 1`,
 		`clusters_without_release 1`,
 		`missing_release_clusters{name="9.0.0"} 1`,
 		`batches{phase="Waiting"} 1`,
@@ -110,6 +111,26 @@ func TestTheGaugesOfATroubledFleet(t *testing.T) {
 			t.Errorf("the metrics have %s", unwanted)
 		}
 	}
+}
+
+// keepOldVersion adds a version that v2.0.0 listed before, and a cluster that may run on it.
+func (f fixedFleet) keepOldVersion() {
+	f.addCluster("Cluster", "tenant-c", "2.0.0")
+	f.PutObserved(component.Observed{
+		Name: "api-0.9.0", Manager: v1alpha1.Manager, Spec: component.Spec{Chart: "api", Version: "0.9.0"},
+		GCState: component.GCState{UsedBy: []string{"v2.0.0"}},
+	})
+}
+
+func TestAKeptComponentNamesItsReasonAndRelease(t *testing.T) {
+	fleet := fixedFleet{plan.NewFleet(plan.DefaultPolicy())}
+	fleet.addRelease("v2.0.0", v1alpha1.StateActive, "")
+	fleet.keepOldVersion()
+	scrape(t, fleet, nil,
+		`component_kept{component="api-0.9.0",reason="AwaitingSuccessor",release="v2.0.0"} 1`,
+		`collections_waiting{state="AwaitingSuccessor"} 1`,
+		`collections_waiting{state="TargetNotReady"} 0`,
+	)
 }
 
 func TestDoubtShowsAndMakesNoOrphans(t *testing.T) {
@@ -140,6 +161,8 @@ func TestClustersCannotMakeEndlessSeries(t *testing.T) {
 func TestTheManualAlertsAndDashboardAgreeWithTheGauges(t *testing.T) {
 	fleet := troubledFleet()
 	fleet.SetWorkloadProblem("forbidden")
+	fleet.keepOldVersion()
+	fleet.PutObserved(component.Observed{Name: "old-3.0.0", Manager: v1alpha1.Manager}) // Most must stay unneeded.
 	served, gauge := scrape(t, fleet, nil), regexp.MustCompile(`release_operator_\w+`)
 	var manual string
 	const files = "helm/release-operator/files/"

@@ -32,7 +32,8 @@ func (s *samples) addReleases(view plan.View) {
 		s.add(releaseClusters, float64(status.Usage.Clusters), name)
 		s.add(releaseUseUnknown, oneIf(view.Use(name) == plan.Unknown), name)
 		s.addReleaseComponents(name, status.Components)
-		if !status.Ready && view.Standing(name) == plan.Live {
+		// A live release has the reason Dormant while it is only kept for clusters that have left it.
+		if !status.Ready && view.Standing(name) == plan.Live && status.Reason != v1alpha1.ReasonDormant {
 			s.add(releaseNotReady, 1, name, status.Reason)
 		}
 		if release.DeletionTimestamp != nil && status.InUse {

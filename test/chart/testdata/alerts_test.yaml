@@ -109,6 +109,21 @@ tests:
     - exp_labels: {severity: warning, state: AwaitingApproval}
       exp_annotations: {summary: '7 components await approval for removal. Review them with: release-operator collect'}
 
+- name: a component that stays kept fires once, whatever the reasons and releases
+  interval: 1m
+  input_series:
+  - {series: 'release_operator_component_kept{component="api-1.0.0", reason="AwaitingSuccessor", release="v1", pod="a"}', values: 1x40 stale}
+  - {series: 'release_operator_component_kept{component="api-1.0.0", reason="TargetNotReady", release="v2", pod="b"}', values: _x30 1x40}
+  - {series: 'release_operator_component_kept{component="db-1.0.0", reason="AwaitingSuccessor", release="v1", pod="a"}', values: 1x10 stale}
+  - {series: 'release_operator_component_kept{component="aws-operator-1.0.0", reason="OperatorInUse", release="v1", pod="a"}', values: 1x70}
+  alert_rule_test:
+  - {eval_time: 50m, alertname: ComponentKeptForClusters, exp_alerts: []}
+  - eval_time: 65m
+    alertname: ComponentKeptForClusters
+    exp_alerts:
+    - exp_labels: {severity: warning, component: api-1.0.0}
+      exp_annotations: {summary: 'Clusters still depend on api-1.0.0, which no release asks for. See: release-operator why api-1.0.0'}
+
 - name: a delete that keeps failing fires
   interval: 1m
   input_series:
