@@ -21,10 +21,11 @@ func newCollect() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "collect [--approve] [COMPONENT]...",
 		Short: "Show the components that wait to be removed, and approve that",
-		Long: `Show the components that run although no live release lists them, and what each waits for.
+		Long: `Show the components that run although no release asks for them, and what each waits for.
 
 --approve annotates those that await approval, or only the ones named. The operator removes them,
-after their grace and if they are still unneeded then. It exits 1 while something awaits approval.`,
+after their grace and if they are still unneeded then. A component that is kept for clusters is
+approved only by name. It exits 1 while something awaits approval.`,
 		Example: `  release-operator collect
   release-operator collect --approve
   release-operator collect --approve aws-operator-14.1.0`,
@@ -77,17 +78,21 @@ func collectionOf(view plan.View, names []string) (report.Collection, error) {
 	return collection, nil
 }
 
-// approve annotates the components that await approval, and updates the fleet to match. A component whose release is
-// missing may still be needed by clusters, so it is approved only by name.
+// approve annotates the components that await approval, and updates the fleet to match. Clusters may still run on a
+// component that is kept, so it is approved only by name.
 func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, from report.Collection, byName bool) error {
 	if from.Doubted() {
 		return errors.New("approved nothing, since what is needed cannot be told: " + from.Doubts[0])
 	}
 	chosen := slices.DeleteFunc(slices.Clone(from.Components), func(c report.Unneeded) bool {
-		return !c.NeedsApproval && (!byName || c.State != plan.ReleaseMissing)
+		return !c.NeedsApproval && (!byName || !c.State.Kept())
 	})
 	for i, component := range chosen {
 		observed, _ := fleet.Observed(component.Name)
+		observed.GCState.Kept = ""
+		if component.State.Kept() {
+			observed.GCState.Kept = string(component.State)
+		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), target.Timeout)
 		err := backends.Approve(ctx, target.REST, observed)
 		cancel()
@@ -96,6 +101,9 @@ func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, from
 		}
 		observed.GCState.Approved = true
 		fleet.PutObserved(observed)
+		if component.KeptFor != nil {
+			note(cmd, "%s will be removed, although it was kept for %s", component.Name, component.KeptFor)
+		}
 	}
 	note(cmd, "approved %s", report.Count(len(chosen), "component"))
 	return nil
@@ -113,6 +121,8 @@ func drawCollection(p *printer.Printer, collection report.Collection) {
 		switch {
 		case c.NeedsApproval:
 			c.Message = "too many components became unneeded at once"
+		case c.KeptFor != nil:
+			c.Message = "kept for " + c.KeptFor.String() + ": " + c.Message
 		case c.Approved:
 			c.Message = "approved; " + strings.TrimPrefix(c.Message, "approved; ")
 		}
@@ -120,6 +130,6 @@ func drawCollection(p *printer.Printer, collection report.Collection) {
 	}))
 	if slices.ContainsFunc(collection.Components, needsApproval) {
 		p.Gap()
-		p.Linef("Approve them all with --approve, or some by naming them too.")
+		p.Linef("Approve all that await approval with --approve, or some by naming them too.")
 	}
 }

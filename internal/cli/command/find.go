@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
@@ -21,6 +22,7 @@ func newFind() *cobra.Command {
 		Short: "Find the releases that carry an app or component, and the clusters that run them",
 		Long: `Find the releases that carry an app or component, and the clusters that run them.
 
+It includes versions that are kept for clusters, although their release no longer lists them.
 In a range, a rebuild such as 1.4.0-gs2 counts as 1.4.0. Like grep, it exits 1 if nothing matches.`,
 		Example: `  release-operator find cilium
   release-operator find cilium --version '< 1.4'
@@ -71,14 +73,17 @@ func drawSearch(p *printer.Printer, search report.Search, versions string) {
 	var clusters []row
 	header := []string{"RELEASE", "STATE", "SECTION", "VERSION", "CLUSTERS"}
 	p.Table(header, each(search.Matches, func(match report.Match) row {
+		if match.Kept != "" {
+			match.Version += " (kept: " + string(match.Kept) + ")"
+		}
 		for _, cluster := range match.Clusters {
-			clusters = append(clusters, plain(cluster.Path(), match.Release, match.Version, cluster.Reason))
+			clusters = append(clusters, plain(cluster.Path(), orDash(match.Release), match.Version, cluster.Reason))
 		}
 		if match.Upstream != "" {
 			match.Version += " (upstream " + match.Upstream + ")"
 		}
 		count := strconv.Itoa(len(match.Clusters))
-		return plain(match.Release).Add(coloured(match.State)).Text(match.Section, match.Version, count)
+		return plain(orDash(match.Release)).Add(coloured(match.State)).Text(match.Section, match.Version, count)
 	}))
 	p.Section("Clusters", []string{"CLUSTER", "RELEASE", "VERSION", "REASON"}, clusters)
 	p.Gap()
@@ -86,5 +91,6 @@ func drawSearch(p *printer.Printer, search report.Search, versions string) {
 	if search.Doubted() {
 		total = "at least " + total
 	}
-	p.Linef("%s, %s.", report.Count(len(search.Matches), "release"), total)
+	releases := sets.New(each(search.Matches, func(match report.Match) string { return match.Release })...).Delete("")
+	p.Linef("%s, %s.", report.Count(releases.Len(), "release"), total)
 }

@@ -98,6 +98,9 @@ func drawForecast(p *printer.Printer, answer report.Forecast) {
 		}
 		return row{age}.Text(conflict.Release, conflict.Component, conflict.Reason+": "+conflict.Message)
 	}))
+	p.Section("Warnings", nil, each(answer.Warnings, func(warning report.Warning) row {
+		return plain(warning.Component).Add(coloured(warning.Reason)).Text(warning.Message)
+	}))
 	clusters := each(answer.Clusters[:min(len(answer.Clusters), shownClusters)], clusterRow)
 	p.Section("Clusters touched", nil, clusters)
 	if more := len(answer.Clusters) - len(clusters); more > 0 {

@@ -51,8 +51,16 @@ func drawFleet(p *printer.Printer, fleet report.Fleet) {
 	}
 	orphans := each(fleet.Orphans, clusterRow)
 	p.Section("Clusters whose release does not exist", []string{"KIND", "CLUSTER", "RELEASE"}, orphans)
+	drawKept(p, fleet.Kept)
 	isOrphan := func(item report.Attention) bool { return item.Kind == report.KindCluster }
 	p.Section("Needs attention", nil, each(slices.DeleteFunc(slices.Clone(fleet.Attention), isOrphan), attentionRow))
+}
+
+func drawKept(p *printer.Printer, kept []report.Unneeded) {
+	header := []string{"COMPONENT", "REASON", "FOR", "MESSAGE"}
+	p.Section("Kept for clusters", header, each(kept, func(c report.Unneeded) row {
+		return plain(c.Name).Add(coloured(c.State)).Text(c.KeptFor.String(), c.Message)
+	}))
 }
 
 var releaseHeader = []string{

@@ -10,6 +10,7 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 func showRelease(cmd *cobra.Command, output *format, view plan.View, name string) error {
@@ -40,6 +41,7 @@ func drawRelease(p *printer.Printer, release report.Release) {
 		return plain(c.Type, string(c.Status), c.Reason, c.Message)
 	}))
 	drawComponents(p, release.Components)
+	drawKept(p, release.Kept)
 	header = []string{"JOB", "GATE", "PHASE", "BATCH", "MESSAGE"}
 	p.Section("Gates", header, each(release.Gates, func(gate report.Gate) row {
 		return plain(gate.Job, string(gate.Gate)).Add(coloured(gate.Phase)).Text(orDash(gate.Batch), gate.Message)
@@ -48,7 +50,7 @@ func drawRelease(p *printer.Printer, release report.Release) {
 		if !holder.Until.IsZero() {
 			holder.Reason += " until " + formatTime(holder.Until, time.RFC3339)
 		}
-		return plain(holder.Kind, holder.Path(), holder.Reason)
+		return plain(holder.Kind, holder.Path(), message.WithDetail(holder.Reason, holder.Cause))
 	}))
 }
 
@@ -60,14 +62,14 @@ func drawComponents(p *printer.Printer, components []report.Component) {
 			cells := plain(c.Name, w.Kind, w.Namespace+"/"+w.Name).Add(coloured(w.State)).Text(w.Message)
 			workloads = append(workloads, cells)
 		}
-		version, message := c.Version, printer.Plain.Of(strings.TrimPrefix(c.Reason+": "+c.Message, ": "))
+		version, detail := c.Version, printer.Plain.Of(strings.TrimPrefix(c.Reason+": "+c.Message, ": "))
 		if c.Chart != c.Version {
 			version += " (" + c.Chart + ")"
 		}
 		if !c.Deployed {
-			message = printer.Faint.Of("not deployed by the operator")
+			detail = printer.Faint.Of("not deployed by the operator")
 		}
-		return plain(c.Name, version).Add(coloured(c.State), message)
+		return plain(c.Name, version).Add(coloured(c.State), detail)
 	}))
 	p.Section("Workloads", []string{"COMPONENT", "KIND", "NAME", "STATE", "MESSAGE"}, workloads)
 }

@@ -73,5 +73,5 @@ func servePage(cmd *cobra.Command, target *connect.Target, listener net.Listener
 
 	watcher.Cache.Read(func(view plan.View) { noteAssumptions(cmd, target, view) })
 	fmt.Fprintf(cmd.OutOrStdout(), "Serving http://%s until Ctrl-C\n", listener.Addr())
-	return server.Serve(ctx, listener, web.Handler(watcher.Cache, target.Context))
+	return server.Serve(ctx, listener, web.Handler(watcher.Cache, target.Context, target.Refusals))
 }

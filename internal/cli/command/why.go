@@ -16,7 +16,8 @@ func newWhy() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "why NAME",
 		Short: "Explain a component, release or cluster, as a tree of reasons",
-		Long: `Explain why something runs, is not ready or is still held, or when it will be collected.
+		Long: `Explain why something runs, is not ready or is still held, or when it will be collected,
+and which of the operator's writes are being refused.
 
 NAME is a release, a cluster (NAME or NAMESPACE/NAME), or a component (NAME-VERSION, or NAME for
 every version that runs). It exits 1 if that has failed or is waiting.`,
@@ -29,11 +30,11 @@ every version that runs). It exits 1 if that has failed or is waiting.`,
 	query.workloads = true
 	cmd.ValidArgsFunction = query.completeFrom(1, releaseNames, plan.View.Components, clusterNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		view, _, err := query.view(cmd)
+		view, target, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
-		explanation := report.Why(view, args[0])
+		explanation := report.Why(view, args[0], target.Refusals(cmd.Context()))
 		if len(explanation.Subjects) == 0 && !explanation.Doubted() {
 			known := slices.Concat(releaseNames(view), view.Components(), report.EntryNames(view), clusterNames(view))
 			return errors.New("no release, component or cluster is called " + args[0] + spelling.Suggest(args[0], known))

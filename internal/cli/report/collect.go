@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strings"
 	"sync"
 	"time"
 
@@ -8,23 +9,25 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Collection lists the components that run although no live release lists them.
+// Collection lists the components that run although no release asks for them.
 type Collection struct {
 	Components []Unneeded `json:"components"`
 	Basis
 }
 
-// Unneeded is a component that no live release lists, and what its removal waits for.
+// Unneeded is a component that no release asks for, and what its removal waits for.
 type Unneeded struct {
 	Name    string               `json:"name"`
 	State   plan.CollectionState `json:"state"`
 	Message string               `json:"message"`
-	// UnneededSince and DueAt are left out until an operator has started the grace period.
+	// UnneededSince and DueAt are left out unless the start of the grace period is stored on the component's object.
 	UnneededSince time.Time `json:"unneededSince,omitzero"`
 	DueAt         time.Time `json:"dueAt,omitzero"`
 	// NeedsApproval is true if it stays until somebody approves.
 	NeedsApproval bool `json:"needsApproval"`
 	Approved      bool `json:"approved"`
+	// KeptFor is set if the component is kept for clusters.
+	KeptFor *KeptFor `json:"keptFor,omitempty"`
 }
 
 // Collect returns the answer of the `collect` command.
@@ -46,11 +49,16 @@ func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
 		NeedsApproval: verdict.State == plan.AwaitingApproval, Approved: observed.GCState.Approved,
 	}
 	switch started := observed.GCState.UnneededSince.Equal(verdict.GCState.UnneededSince); {
+	case verdict.State.Kept():
+		// An approval that is stored was given for another reason. Ours works even if the present one is not stored yet.
+		waiting.Approved, waiting.KeptFor = false, keptFor(v, observed, verdict.GCState)
+		ours := "release-operator collect --approve " + name
+		waiting.Message = strings.Replace(verdict.Message, plan.ApprovalCommand(observed.Object), ours, 1)
 	case verdict.Unneeded() && started:
 		waiting.UnneededSince, waiting.DueAt = verdict.GCState.UnneededSince.UTC(), verdict.DueAt.UTC()
 	case verdict.State == plan.InGrace:
-		grace := message.Duration(v.Policy().Grace)
-		waiting.Message = "no release needs it; its grace of " + grace + " starts when the operator sees that"
+		waiting.Message = "no release needs it; its grace is " + message.Duration(v.Policy().Grace) +
+			", and no start is stored (if that write is refused, the operator counts in memory)"
 	}
 	return waiting
 }

@@ -14,6 +14,8 @@ type Fleet struct {
 	// Orphans are the clusters that name a release that does not exist.
 	Orphans   []Cluster   `json:"orphans"`
 	Attention []Attention `json:"attention"`
+	// Kept are the components that stay for clusters, although no release asks for them.
+	Kept []Unneeded `json:"kept"`
 	Basis
 }
 
@@ -28,7 +30,9 @@ func Overview(v plan.View) Fleet {
 		fleet.Releases = append(fleet.Releases, summary)
 		fleet.Attention = append(fleet.Attention, attentionItems(summary, status)...)
 	}
-	for _, c := range Collect(v).Components {
+	waiting := Collect(v).Components
+	fleet.Kept = keptComponents(waiting)
+	for _, c := range waiting {
 		if c.NeedsApproval {
 			fleet.Attention = append(fleet.Attention, Attention{KindComponent, c.Name, string(c.State), c.Message})
 		}

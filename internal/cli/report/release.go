@@ -18,6 +18,8 @@ type Release struct {
 	// Holders is the complete list, sorted by kind, namespace and name.
 	Holders   []Holder    `json:"holders"`
 	Attention []Attention `json:"attention"`
+	// Kept are the components that stay for the release's clusters, although no release asks for them.
+	Kept []Unneeded `json:"kept"`
 	Basis
 }
 
@@ -65,6 +67,15 @@ type Gate struct {
 
 // Describe returns the answer of `status RELEASE`, or false if there is no such release.
 func Describe(v plan.View, name string) (Release, bool) {
+	release, found := Outline(v, name)
+	if found {
+		release.Kept = keptForRelease(keptComponents(Collect(v).Components), name)
+	}
+	return release, found
+}
+
+// Outline is Describe without Kept, which takes a pass over all components. It is for callers that visit many releases.
+func Outline(v plan.View, name string) (Release, bool) {
 	object := v.Release(name)
 	if object == nil {
 		return Release{}, false

@@ -73,13 +73,15 @@ type Holder struct {
 	Reason    string `json:"reason"`
 	// Until is when an upgrade hold runs out.
 	Until time.Time `json:"until,omitzero"`
+	// Cause says what is wrong with the new release of a cluster whose reason is TargetNotReady.
+	Cause string `json:"cause,omitempty"`
 }
 
 // Path returns namespace/name.
 func (h Holder) Path() string { return path(h.Namespace, h.Name) }
 
 func holderOf(hold plan.Hold) Holder {
-	return Holder{hold.Kind, hold.Namespace, hold.Name, hold.Reason, hold.Until.UTC()}
+	return Holder{hold.Kind, hold.Namespace, hold.Name, hold.Reason, hold.Until.UTC(), hold.Cause}
 }
 
 func path(namespace, name string) string {

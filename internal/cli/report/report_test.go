@@ -188,7 +188,7 @@ func TestWhy(t *testing.T) {
 		"a missing release that is named":    {[]fact{cluster("a", "9.0.0")}, "v9.0.0", "Release bad", true},
 		"an unknown name has no explanation": {[]fact{active}, "nothing", "", false},
 	} {
-		explanation, got := report.Why(viewOf(test.facts...), test.name), ""
+		explanation, got := report.Why(viewOf(test.facts...), test.name, report.Refusals{}), ""
 		for _, subject := range explanation.Subjects {
 			got += subject.Kind + " " + string(subject.Tone)
 		}
@@ -219,7 +219,7 @@ func TestJSONHasNoNullsOrZeroTimes(t *testing.T) {
 		unchanged := releaseOf("v1.0.0", v1alpha1.StateActive, "1.0.0")
 		answers := []any{
 			report.Overview(view), report.Collect(view), report.Find(view, "api", version.Range{}),
-			report.Why(view, "api"), report.Plan(view, forecast.Edit{}), report.Diff(unchanged, unchanged),
+			report.Why(view, "api", report.Refusals{}), report.Plan(view, forecast.Edit{}), report.Diff(unchanged, unchanged),
 			report.Archivable([]upgrade.Site{{Name: "eu", View: view}}, 0),
 		}
 		if described, found := report.Describe(view, "v1.0.0"); found {

@@ -72,6 +72,8 @@ func readinessOf(status v1alpha1.ReleaseStatus, standing plan.Standing) (Readine
 	switch ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); {
 	case ready == nil && standing == plan.Dormant:
 		return Dormant, "nothing holds it, so its components are not kept running"
+	case ready == nil && standing == plan.Live:
+		return Dormant, "it is only kept for clusters that have left it: what runs stays, and nothing starts"
 	case ready == nil:
 		return Dormant, "it is not started while it is paused, or its use is unknown"
 	case ready.Status == metav1.ConditionTrue:

@@ -51,13 +51,16 @@ func (e Explanation) FailedOrWaiting() bool {
 
 type explainer struct {
 	plan.View
-	counts func() plan.GCCounts
+	counts   func() plan.GCCounts
+	kept     func() []Unneeded
+	refusals Refusals
 }
 
 // Why returns the answer of the `why` command. A component is named by its object's name, by name@version, or by its
 // bare name for all its versions.
-func Why(v plan.View, name string) Explanation {
-	e := explainer{View: v, counts: sync.OnceValue(v.GCCounts)}
+func Why(v plan.View, name string, refusals Refusals) Explanation {
+	e := explainer{View: v, counts: sync.OnceValue(v.GCCounts), refusals: refusals}
+	e.kept = sync.OnceValue(func() []Unneeded { return keptComponents(Collect(v).Components) })
 	subjects := slices.Concat(
 		each(v.ReleasesCalled(name), e.release),
 		each(e.componentsCalled(name), e.component),
@@ -65,6 +68,12 @@ func Why(v plan.View, name string) Explanation {
 	)
 	if len(subjects) == 0 {
 		subjects = e.withoutObject(name)
+	}
+	if refusals.Problem != "" {
+		unread := Node{Tone: ToneUnknown, Message: "refused writes may be missing; cannot read events: " + refusals.Problem}
+		for i := range subjects {
+			subjects[i].Because = append(subjects[i].Because, unread)
+		}
 	}
 	return Explanation{Subjects: subjects, Basis: fullBasis(v)}
 }
@@ -98,15 +107,16 @@ func (e explainer) componentsCalled(name string) []string {
 	return present
 }
 
-// withoutObject explains a missing release that clusters name, or an entry that the operator does not deploy.
+// withoutObject explains a missing release that clusters name, an entry that the operator does not deploy, or a batch
+// whose writes are refused.
 func (e explainer) withoutObject(name string) []Node {
 	if clusters := plan.Distinct(e.ClustersOn(name)); len(clusters) > 0 {
 		return []Node{{
 			Kind: KindRelease, Name: name, Tone: ToneBad,
 			Message: "does not exist, and is named by " + Count(len(clusters), "cluster"),
-			Because: firstFew(clusters, func(cluster *plan.Cluster) Node {
+			Because: slices.Concat(firstFew(clusters, func(cluster *plan.Cluster) Node {
 				return infoAbout(cluster.Ref, "its label names "+cluster.Release)
-			}),
+			}), each(keptForRelease(e.kept(), name), explainKept)),
 		}}
 	}
 	if matches := Find(e.View, name, version.Range{}).Matches; len(matches) > 0 {
@@ -114,7 +124,7 @@ func (e explainer) withoutObject(name string) []Node {
 			", but not for this operator to deploy; `find " + name + "` says who runs it"
 		return []Node{{Kind: KindComponent, Name: name, Tone: ToneInfo, Message: message}}
 	}
-	return []Node{}
+	return append([]Node{}, about(kindBatch, name, e.refused(kindBatch, name, ""))...)
 }
 
 func firstFew[T any](items []T, explain func(T) Node) []Node {
@@ -148,7 +158,7 @@ func (e explainer) cluster(cluster *plan.Cluster) Node {
 		node.Tone = ToneGood
 	}
 	for _, name := range slices.Sorted(maps.Keys(held)) {
-		release, _ := Describe(e.View, name)
+		release, _ := Outline(e.View, name)
 		hold, ready := explainHold(held[name]), readiness(release)
 		hold.Kind, hold.Name, hold.Tone = KindRelease, name, ready.Tone
 		hold.Message = "the cluster holds it, because " + hold.Message
@@ -157,10 +167,12 @@ func (e explainer) cluster(cluster *plan.Cluster) Node {
 			hold.Tone = ToneBad
 			hold.Because = append(hold.Because, failure(v1alpha1.ReasonEndOfLife, "it is past its end of life"))
 		}
+		hold = withRefusals(hold, e.releaseRefusals(release))
 		if held[name].Reason == v1alpha1.HolderReleaseLabel && node.Tone != ToneBad {
 			node.Tone = hold.Tone
 		}
 		node.Because = append(node.Because, hold)
 	}
+	node.Because = append(node.Because, each(keptForCluster(e.kept(), cluster.Ref), explainKept)...)
 	return node
 }

@@ -21,7 +21,10 @@ func (e explainer) component(object string) Node {
 		node.Message = "runs " + observed.Spec.String()
 	}
 	for _, ref := range e.distinctRefs(object) {
-		release, _ := Describe(e.View, ref.Release)
+		if !exists && onlyKept(e.View, ref.Release) {
+			continue // Such a release starts nothing, so it is not waiting for the component.
+		}
+		release, _ := Outline(e.View, ref.Release)
 		at := slices.IndexFunc(release.Components, func(c Component) bool { return c.Object == object })
 		state := explainComponent(release, release.Components[at], map[string]bool{})
 		state.Kind, state.Name, state.Message = "", "", "for release "+release.Name+" it is "+state.Message
@@ -32,10 +35,10 @@ func (e explainer) component(object string) Node {
 	}
 	retention := e.retention(object)
 	node.Because = append(node.Because, retention)
-	if retention.Tone == ToneBad {
-		node.Tone = ToneBad
+	if node.Tone != ToneBad && (retention.Tone == ToneBad || retention.Tone == ToneWaiting) {
+		node.Tone = retention.Tone
 	}
-	return node
+	return withRefusals(node, e.componentRefusals(object))
 }
 
 // distinctRefs returns one reference for each distinct spec and problem among the releases that need a component.
@@ -60,16 +63,23 @@ func (e explainer) activeRefs(object string) []plan.ComponentRef {
 // retention explains why a component is kept, or when it will be removed.
 func (e explainer) retention(object string) Node {
 	verdict := e.Collection(object, e.counts)
-	refs := e.activeRefs(object)
-	node := Node{Tone: ToneInfo, Reason: string(verdict.State), Message: unneeded(e.View, object, verdict).Message}
+	waiting := unneeded(e.View, object, verdict)
+	if waiting.KeptFor != nil {
+		node := explainKept(waiting)
+		node.Kind, node.Name, node.Because = "", "", firstFew(waiting.KeptFor.Holders, explainUser)
+		return node
+	}
+	asksForNothing := func(ref plan.ComponentRef) bool { return onlyKept(e.View, ref.Release) }
+	refs := slices.DeleteFunc(e.activeRefs(object), asksForNothing)
+	node := Node{Tone: ToneInfo, Reason: string(verdict.State), Message: waiting.Message}
 	switch {
 	case verdict.State == plan.InDoubt:
 		node.Tone, node.Message = ToneUnknown, "it stays while there is doubt: "+verdict.Message
 	case len(refs) > 0:
 		node.Reason, node.Message = string(plan.Needed), "it is needed by "+Count(len(refs), "release")
 	case verdict.State == plan.NotRunning:
-		node.Message = "only dormant releases list it"
-	case verdict.State == plan.AwaitingApproval || verdict.State == plan.ReleaseMissing:
+		node.Message = "no release that lists it asks for it"
+	case verdict.State == plan.AwaitingApproval:
 		node.Tone = ToneBad
 	}
 	if len(refs) == 0 {
@@ -82,6 +92,21 @@ func (e explainer) retention(object string) Node {
 		}
 	})
 	return node
+}
+
+func explainKept(kept Unneeded) Node {
+	node := Node{
+		Kind: KindComponent, Name: kept.Name, Tone: ToneWaiting, Reason: string(kept.State),
+		Message: "it is kept: " + kept.Message,
+	}
+	if kept.State == plan.ReleaseMissing {
+		node.Tone = ToneBad
+	}
+	return node
+}
+
+func explainUser(user Holder) Node {
+	return Node{Kind: user.Kind, Name: user.Path(), Tone: ToneInfo, Reason: user.Reason, Message: "may run on it"}
 }
 
 func firstHolders(holds []plan.Hold) []Node {

@@ -26,6 +26,7 @@ var (
 		v1alpha1.HolderOperatorVersion:  "it runs a provider operator in the version that the release lists",
 		v1alpha1.HolderUpgradeHold:      "it has just left the release",
 		v1alpha1.HolderUpgrading:        "it has left the release, and is still upgrading",
+		v1alpha1.HolderTargetNotReady:   "it has left the release",
 		v1alpha1.HolderScheduledUpgrade: "an upgrade to the release is scheduled",
 		v1alpha1.HolderDrainingPod:      "the release's kvm-operator must stay to drain it",
 		v1alpha1.HolderUnfinishedBatch:  "it runs a job of the release, and has not finished",
@@ -33,7 +34,7 @@ var (
 )
 
 func (e explainer) release(name string) Node {
-	release, _ := Describe(e.View, name)
+	release, _ := Outline(e.View, name)
 	node := Node{
 		Kind: KindRelease, Name: name, Tone: toneOfReadiness[release.Readiness],
 		Message: e.standing(name), Because: []Node{readiness(release), e.use(name)},
@@ -46,8 +47,10 @@ func (e explainer) release(name string) Node {
 	}
 	if release.Standing == plan.Dormant {
 		node.Tone, node.Because = ToneInfo, append([]Node{e.use(name)}, e.stillRunning(release)...)
+	} else {
+		node.Because = append(node.Because, each(keptForRelease(e.kept(), name), explainKept)...)
 	}
-	return node
+	return withRefusals(node, e.releaseRefusals(release))
 }
 
 // standing explains whether a release's components are kept running, and by which rule.
@@ -68,6 +71,8 @@ func (e explainer) standing(name string) string {
 		return "dormant, because it is " + state + " and nothing holds it"
 	case release.DeletionTimestamp == nil && release.Spec.State != v1alpha1.StateDeprecated:
 		return "live, because its state is " + state
+	case onlyKept(e.View, name):
+		return state + ", and only kept for clusters that have left it: what runs stays, and nothing starts"
 	case use == plan.Used:
 		return "live although " + state + ", because it is still held"
 	}
@@ -99,6 +104,9 @@ func countHolders(holds []plan.Hold) string {
 func explainHold(hold plan.Hold) Node {
 	node := infoAbout(hold.Ref, holdMessages[hold.Reason])
 	node.Reason = hold.Reason
+	if hold.Cause != "" {
+		node.Message += ", but " + hold.Cause
+	}
 	if !hold.Until.IsZero() {
 		node.Message += "; the hold ends at " + hold.Until.UTC().Format(time.RFC3339)
 	}

@@ -89,8 +89,14 @@ func find(view plan.View, query url.Values) (report.Search, error) {
 	return report.Find(view, query.Get("name"), versions), nil
 }
 
-func why(view plan.View, query url.Values) (report.Explanation, error) {
-	return report.Why(view, query.Get("name")), nil
+// why reads the events before it locks the cache, so that a slow API server holds up no other answer.
+func why(cache *inventory.Cache, read ReadRefusals) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		refusals := read(r.Context())
+		answer(cache, func(view plan.View, query url.Values) (report.Explanation, error) {
+			return report.Why(view, query.Get("name"), refusals), nil
+		})(w, r)
+	}
 }
 
 type matrixRow struct {
@@ -112,7 +118,7 @@ type matrixCell struct {
 func matrix(view plan.View, query url.Values) ([]matrixRow, error) {
 	rows := []matrixRow{}
 	for _, object := range view.Releases() {
-		described, _ := report.Describe(view, object.Name)
+		described, _ := report.Outline(view, object.Name)
 		row := matrixRow{Release: described.Summary, Cells: []matrixCell{}}
 		if query.Get("section") == plan.SectionApps {
 			for _, app := range described.Apps {

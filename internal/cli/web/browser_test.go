@@ -25,7 +25,7 @@ type tab struct {
 
 func openTab(t *testing.T, cache *inventory.Cache) *tab {
 	chromium := clustertest.Tool(t, "chromium")
-	server := httptest.NewServer(Handler(cache, "staging"))
+	server := httptest.NewServer(Handler(cache, "staging", refusedRelease))
 	t.Cleanup(server.Close)
 
 	// CI runs as root, where Chromium cannot have its sandbox.

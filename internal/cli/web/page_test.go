@@ -1,14 +1,17 @@
 package web
 
 import (
+	"context"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -62,6 +65,13 @@ func smallFleet() *inventory.Cache {
 	return cache
 }
 
+func refusedRelease(context.Context) report.Refusals {
+	return report.Refusals{Events: []corev1.Event{{
+		InvolvedObject: corev1.ObjectReference{Kind: "Release", Name: "v3.0.0"},
+		Reason:         v1alpha1.EventWriteRefused, Message: markup, LastTimestamp: metav1.Now(),
+	}}}
+}
+
 // One browser serves all cases, because starting it takes longer than they do.
 func TestThePageInABrowser(t *testing.T) {
 	cache := smallFleet()
@@ -103,6 +113,20 @@ func TestThePageInABrowser(t *testing.T) {
 		page.counts("#dependencies .edge", 3)
 	})
 	step("a component is explained", "why?name=api-1.0.0", func(page *tab) { page.shows(".tree", markup) })
+	step("a refused write is explained", "why?name=v3.0.0", func(page *tab) { page.shows(".tree", "ago: "+markup) })
+	step("a kept component says for whom", "", func(page *tab) {
+		cache.PutObserved(component.Observed{
+			Name: "api-0.9.0", Manager: v1alpha1.Manager, Spec: component.Spec{Chart: "api", Version: "0.9.0"},
+			GCState: component.GCState{UsedBy: []string{"v1.0.0"}},
+		})
+		defer cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.DropObserved("api-0.9.0") })
+		page.shows("#kept-for-clusters", "api-0.9.0AwaitingSuccessororg/prodv1.0.0")
+		page.visit("release?name=v1.0.0")
+		page.shows("h1", "v1.0.0")
+		page.shows("#kept-for-clusters", "until api-1.0.0 is ready")
+		page.visit("search?name=api&version=0.9.x")
+		page.shows("#matches tbody", "Kept: AwaitingSuccessor1org/prod")
+	})
 	step("a missing release is named", "release?name=<b>v9", func(page *tab) {
 		page.shows(".notice", "there is no release <b>v9")
 	})

@@ -20,7 +20,7 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 var embedded embed.FS
 
 // Handler serves the page for a cache. site names the cluster in its header.
-func Handler(cache *inventory.Cache, site string) http.Handler {
+func Handler(cache *inventory.Cache, site string, refusals ReadRefusals) http.Handler {
 	assets, _ := fs.Sub(embedded, "assets") // The name is valid.
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(assets))
@@ -31,7 +31,7 @@ func Handler(cache *inventory.Cache, site string) http.Handler {
 	routes.Handle("GET /api/release", answer(cache, release))
 	routes.Handle("GET /api/diff", answer(cache, diff))
 	routes.Handle("GET /api/find", answer(cache, find))
-	routes.Handle("GET /api/why", answer(cache, why))
+	routes.Handle("GET /api/why", why(cache, refusals.throttled()))
 	return guard(routes)
 }
 

@@ -27,7 +27,7 @@ func request(handler http.Handler, method, host, path string) *httptest.Response
 }
 
 func TestOnlyLoopbackNamesAreAnswered(t *testing.T) {
-	handler := Handler(smallFleet(), "")
+	handler := Handler(smallFleet(), "", refusedRelease)
 	for want, hosts := range map[int][]string{
 		http.StatusOK: {"127.0.0.1:8040", "LOCALHOST:9", "localhost", "[::1]:8040", "[::1]"},
 		http.StatusForbidden: {"", ":8040", "example.com", "127.0.0.1.example.com:8040",
@@ -44,7 +44,7 @@ func TestOnlyLoopbackNamesAreAnswered(t *testing.T) {
 }
 
 func TestThePageOnlyReadsAndLoadsNothingFromElsewhere(t *testing.T) {
-	handler := Handler(smallFleet(), "")
+	handler := Handler(smallFleet(), "", refusedRelease)
 	if got := request(handler, http.MethodPost, "localhost", "/api/overview").Code; got != http.StatusMethodNotAllowed {
 		t.Errorf("POST: got %d", got)
 	}
@@ -79,7 +79,7 @@ func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
 	<-watcher.Settled()
 	clustertest.Must(t, env.Client.Create(t.Context(), newRelease("v1.0.0", "1.3.0", deployed("db", ""))))
 
-	handler := Handler(watcher.Cache, "")
+	handler := Handler(watcher.Cache, "", refusedRelease)
 	clustertest.Eventually(t, func() error {
 		body := request(handler, http.MethodGet, "localhost", "/api/release?name=v1.0.0").Body.String()
 		if !strings.Contains(body, `"use":"unknown"`) || !strings.Contains(body, "cannot read Cluster.cluster.x-k8s.io") ||

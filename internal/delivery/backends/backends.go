@@ -81,17 +81,21 @@ func NewReader(config Config, server *rest.Config) (delivery.Reader, error) {
 	return New(config, Dependencies{REST: server, Client: client})
 }
 
-// Approve approves the removal of a component of any back end, as plan.ApprovalCommand does.
+// Approve approves the removal of a component of any back end, as plan.ApprovalCommand does. The same write
+// stores observed.GCState.Kept, because an approval only overrides the reason that is stored with it.
 func Approve(ctx context.Context, server *rest.Config, observed component.Observed) error {
 	client, err := kube.NewClient(server)
 	if err != nil {
 		return microerror.Mask(err)
 	}
+	changes := map[string]*string{v1alpha1.AnnotationCollect: new(v1alpha1.CollectApproved), v1alpha1.AnnotationKept: nil}
+	if observed.GCState.Kept != "" {
+		changes[v1alpha1.AnnotationKept] = &observed.GCState.Kept
+	}
 	object := observed.Object
 	kind := schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)
 	resource, _ := meta.UnsafeGuessKindToResource(kind) // All of our kinds have regular plurals.
 	_, err = apply.Applier[struct{}]{Client: client, Resource: resource}.Annotate(ctx,
-		&metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID},
-		map[string]*string{v1alpha1.AnnotationCollect: new(v1alpha1.CollectApproved)})
+		&metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name, UID: object.UID}, changes)
 	return err
 }

@@ -49,6 +49,7 @@ type Impact struct {
 type Forecast struct {
 	Releases, Components []Step
 	Faults               []plan.Fault
+	Warnings             []Warning
 	Clusters             []Impact
 }
 
@@ -59,7 +60,7 @@ type forecaster struct {
 }
 
 // Of applies the edit to a clone of the fleet, and plays the operator on that clone until nothing is left to do.
-// It assumes that every rollout succeeds.
+// It assumes that every rollout succeeds, and warns of what stays until then.
 func Of(view plan.View, edit Edit) Forecast {
 	clone := view.Clone()
 	v := forecaster{View: clone.At(view.Now), fleet: clone}
@@ -67,8 +68,10 @@ func Of(view plan.View, edit Edit) Forecast {
 	forecast := Forecast{Releases: v.apply(edit)}
 	if v.DeliveryProblem() == "" {
 		v.markUnneeded()
+		keptAtFirst := v.kept()
 		forecast.Components = v.deployAll()
-		forecast.Components = slices.Concat(forecast.Components, v.startsLater(), v.removals())
+		forecast.Warnings = mergeWarnings(keptAtFirst, v.kept())
+		forecast.Components = slices.Concat(forecast.Components, v.startsLater(), v.removals(keptAtFirst))
 		slices.SortStableFunc(forecast.Components, func(a, b Step) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	for _, fault := range v.Faults() {
@@ -150,24 +153,32 @@ func (v forecaster) startsLater() []Step {
 	return steps
 }
 
-func (v forecaster) removals() []Step {
+func (v forecaster) removals(keptAtFirst map[string]Warning) []Step {
 	var steps []Step
 	counts := sync.OnceValue(v.GCCounts)
 	for _, object := range v.Components() {
+		unneeded := "no release needs it"
+		warning, waits := keptAtFirst[object]
+		if waits {
+			unneeded = warning.condition()
+		}
 		switch verdict := v.Collection(object, counts); verdict.State {
 		case plan.NotRunning, plan.Removing, plan.Needed:
 		case plan.InGrace, plan.Due, plan.WaitingForDependents:
-			if wait := verdict.DueAt.Sub(v.Now).Round(time.Second); verdict.State == plan.InGrace {
+			switch wait := verdict.DueAt.Sub(v.Now).Round(time.Second); {
+			case waits:
+				verdict.Message = unneeded + ", and then after " + message.Duration(v.Policy().Grace)
+			case verdict.State == plan.InGrace:
 				verdict.Message = "no release needs it; it goes after " + message.Duration(wait)
 			}
 			steps = append(steps, Step{Name: object, Action: ActionCollect, Message: verdict.Message})
 		case plan.AwaitingApproval:
 			steps = append(steps, Step{
 				object, ActionCollect, string(verdict.State),
-				"no release needs it; too many go at once, so it needs approval",
+				unneeded + "; too many go at once, so it needs approval",
 			})
 		default:
-			steps = append(steps, Step{object, ActionKeep, string(verdict.State), verdict.Message})
+			steps = append(steps, Step{object, ActionKeep, string(verdict.State), cause(verdict)})
 		}
 	}
 	return steps
@@ -182,6 +193,9 @@ func (v forecaster) impacts(forecast Forecast) []Impact {
 		for _, ref := range v.ListedBy(step.Name) {
 			touched.Insert(ref.Release)
 		}
+	}
+	for _, warning := range forecast.Warnings {
+		touched.Insert(warning.Releases...)
 	}
 	for _, fault := range forecast.Faults {
 		if fault.New {

@@ -4,18 +4,21 @@ import { ask } from "../api.js";
 import { html } from "../dom.js";
 import { badge, card, choice, count, day, empty, field, firstOf, icon, lifecycle, muted, releaseLink, stateBadge, subjectLink, table, tile, whyLink } from "../parts.js";
 import { chart, legend } from "./chart.js";
+import { kept } from "./kept.js";
 
 /** @type {View} */
 export async function fleetView(params) {
   const fleet = await ask("overview");
+  const leaving = fleet.unneeded.filter((component) => !component.keptFor);
   return {
     title: fleet.attention.length > 0 ? `(${fleet.attention.length}) Fleet` : "Fleet",
     content: [
       html("h1", { class: "unseen" }, "Fleet"),
       tiles(fleet),
       html("div", {}, fleet.attention.length > 0 && attention(fleet.attention, params)),
+      html("div", {}, kept(fleet.kept, params)),
       card("Clusters by release", legend(fleet.releases), chart(fleet.releases)),
-      html("div", {}, fleet.unneeded.length > 0 && unneeded(fleet.unneeded, params)),
+      html("div", {}, leaving.length > 0 && unneeded(leaving, params)),
       releases(fleet.releases, params),
     ],
   };

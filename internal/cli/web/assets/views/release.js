@@ -6,6 +6,7 @@ import { graph } from "../graph.js";
 import { badge, card, code, count, day, empty, firstOf, holderLink, lifecycle, muted, notice, searchLink, stateBadge, table, tile, whyLink } from "../parts.js";
 import { appNodes, componentState, deploymentNodes } from "./dependencies.js";
 import { difference } from "./diff.js";
+import { kept } from "./kept.js";
 
 /** @type {View} */
 export async function releaseView(params) {
@@ -21,6 +22,7 @@ export async function releaseView(params) {
         release.attention.map((item) => notice(release.readiness === "Progressing" ? "waiting" : "bad", html("strong", {}, item.reason), " ", item.message)),
         release.notice && notice("info", release.notice)),
       tiles(release),
+      html("div", {}, kept(release.kept, params)),
       html("div", {}, order.length > 0 && card("Dependencies", muted(ordered ? "arrows lead to what starts later" : "none: all start together"), graph("Components and gates, in the order in which they start", order))),
       html("div", { class: "columns" },
         html("div", {}, components(release), release.gates.length > 0 && gates(release.gates), changes),
@@ -77,7 +79,8 @@ function holders(release, params) {
   const none = release.use === "unknown" ? "None can be seen, but not every source can be read." : "Nothing holds this release.";
   return card("Holders", muted(count(release.holders.length, "holder")),
     shown.length === 0 ? empty(none) : table(["Name", "Kind", "Reason"], shown.map((holder) => [
-      holderLink(holder), holder.kind, [holder.reason, holder.until && html("div", { class: "message" }, `until ${new Date(holder.until).toLocaleTimeString()}`)],
+      holderLink(holder), holder.kind,
+      [holder.reason, holder.cause && html("div", { class: "message" }, holder.cause), holder.until && html("div", { class: "message" }, `until ${new Date(holder.until).toLocaleTimeString()}`)],
     ])), more);
 }
 

@@ -2,7 +2,7 @@
 
 import { ask } from "../api.js";
 import { html } from "../dom.js";
-import { card, code, count, empty, field, firstOf, holderLink, lifecycle, muted, notice, releaseLink, searchLink, table } from "../parts.js";
+import { badge, card, code, count, empty, field, firstOf, holderLink, lifecycle, muted, notice, releaseLink, searchLink, table } from "../parts.js";
 import { tree } from "./why.js";
 
 const CLUSTERS_IN_A_ROW = 4;
@@ -48,7 +48,7 @@ const names = (title, links) => card(title, false, html("div", { class: "chips" 
 function matches(search, params) {
   const usedFirst = search.matches.toReversed().sort((a, b) => Number(b.clusters.length > 0) - Number(a.clusters.length > 0));
   const [shown, more] = firstOf(params, "matches", usedFirst, 200);
-  const releases = new Set(search.matches.map((match) => match.release));
+  const releases = new Set(search.matches.map((match) => match.release).filter(Boolean));
   return [
     search.orphans > 0 && notice("unknown", `Not counted: ${count(search.orphans, "cluster")} whose release does not exist.`),
     card("Matches", html("strong", {}, `${count(search.clusters, "cluster")}, ${count(releases.size, "release")}`),
@@ -60,8 +60,8 @@ function matches(search, params) {
 function matchRow(match, params) {
   const [shown, more] = firstOf(params, `on-${match.release}`, match.clusters, CLUSTERS_IN_A_ROW);
   return [
-    releaseLink(match.release), lifecycle(match.state),
-    [code(match.version), match.upstream && muted(`upstream ${match.upstream}`)],
+    match.state ? releaseLink(match.release) : match.release || muted("none"), match.state && lifecycle(match.state),
+    [code(match.version), match.upstream && muted(`upstream ${match.upstream}`), match.kept && badge("waiting", `Kept: ${match.kept}`)],
     match.clusters.length || muted("0"), html("div", { class: "inline" }, shown.map(holderLink), more),
   ];
 }
