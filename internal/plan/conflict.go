@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/component"
@@ -19,7 +20,7 @@ func (v View) Winner(object string) (component.Spec, bool) {
 	var best *componentRef
 	for spec, refs := range specs {
 		for ref := range refs {
-			if v.standing(ref.release) != Live {
+			if v.standing(ref.release) != Live || v.givesWay(ref) {
 				continue
 			}
 			if len(specs) == 1 {
@@ -62,11 +63,23 @@ func (f *facts) visible(spec component.Spec) component.Spec {
 
 func (v View) askedFor(object string, spec component.Spec) bool {
 	for ref := range v.refs[object][spec] {
-		if v.standing(ref.release) != Dormant {
+		if v.standing(ref.release) != Dormant && !v.givesWay(ref) {
 			return true
 		}
 	}
 	return false
+}
+
+// givesWay reports whether a reference loses its claim to a release that its clusters may have moved to. Otherwise
+// the two would wait for each other: the new release to get the component, and the old for the new to be ready.
+func (v View) givesWay(ref *componentRef) bool {
+	if len(v.refs[ref.Object]) == 1 {
+		return false
+	}
+	_, waits := v.waitsForTargets(ref.release)
+	return waits && slices.ContainsFunc(v.refsTo(ref.Object), func(other *componentRef) bool {
+		return other.Spec != ref.Spec && nonEmpty(v.clustersOn(other.release.id)) && v.standing(other.release) == Live
+	})
 }
 
 // better returns the reference that wins a conflict: that of a used release, then that of the newer one. A reference

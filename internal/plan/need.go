@@ -60,7 +60,8 @@ func (v View) listed(object string) bool {
 func (v View) standsInFor(observed *component.Observed) string {
 	first := ""
 	for ref := range v.refsByChart[chartOf(observed.Spec)] {
-		if (first == "" || ref.Object < first) && !v.serves(ref) && v.standing(ref.release) != Dormant {
+		earlier := first == "" || ref.Object < first
+		if earlier && ref.Object != observed.Name && !v.serves(ref) && v.standing(ref.release) != Dormant {
 			first = ref.Object
 		}
 	}

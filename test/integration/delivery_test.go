@@ -12,9 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
@@ -362,4 +364,31 @@ func TestChangingTheBackendUninstallsNothing(t *testing.T) {
 		"--service.delivery.catalogs=control-plane-catalog=file://"+t.TempDir())
 	d.eventually(d.notReady("v2.0.0", v1alpha1.ReasonOwnershipConflict))
 	d.consistently(apps, d.stays(helmRelease))
+}
+
+func TestADependencyWaitsForASlowUninstallAcrossARestart(t *testing.T) {
+	const chartNamespace = "giantswarm"
+	w := newPrivateWorld(t, append(clustertest.DefaultCRDs(), standin.ChartCRD)...).withStandIns()
+	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: chartNamespace}})
+	w.RunStandIns(t, standin.SlowUninstall)
+	finishUninstall := func(name string) {
+		chart := w.object(appKind.GroupVersion().WithKind("Chart"), name)
+		chart.SetNamespace(chartNamespace)
+		patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
+		w.must(w.Client.Patch(t.Context(), chart, patch))
+	}
+	w.create(ordered(active("v1.0.0", "db@1.0.0", "api@1.0.0"), "", "db"))
+	o := w.startOperator()
+	w.eventually(w.ready("v1.0.0"))
+
+	w.delete(releaseKind, "v1.0.0")
+	w.eventually(w.apps("db-1.0.0"))
+	o.Kill()
+	w.startOperator()
+	w.consistently(w.sameApps(), w.exactly(configKind, "api-1.0.0", "db-1.0.0"))
+
+	finishUninstall("api-1.0.0")
+	w.eventually(w.apps(), w.exactly(configKind, "db-1.0.0"))
+	finishUninstall("db-1.0.0")
+	w.eventually(w.exactly(configKind))
 }

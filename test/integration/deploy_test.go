@@ -125,11 +125,11 @@ func TestWhatRunsWinsAConflict(t *testing.T) {
 
 	kept := w.sameApps()
 	w.moveCluster("prod", "2.0.0")
-	w.eventually(w.unused("v1.0.0"), w.inUse("v2.0.0"))
+	w.eventually(w.heldBy("v1.0.0", "prod:TargetNotReady"), w.inUse("v2.0.0"))
 	w.consistently(w.runsChart("api-1.0.0", "1.0.0-a"))
 
 	w.deprecate("v1.0.0")
-	w.eventually(w.ready("v2.0.0"), w.runsChart("api-1.0.0", "1.0.0-b"), kept)
+	w.eventually(w.ready("v2.0.0"), w.runsChart("api-1.0.0", "1.0.0-b"), w.unused("v1.0.0"), kept)
 }
 
 func TestAnAppInAnotherNamespaceIsIgnored(t *testing.T) {

@@ -20,7 +20,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/delivery/app"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/contract"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
@@ -106,7 +105,7 @@ func TestRemoval(t *testing.T) {
 		r := deploy(t, false, web)
 		forbid(t, r, "charts")
 		clustertest.Must(t, r.Backend.Remove(t.Context(), current(r), contract.Unneeded))
-		awaitEvents(t, r, app.EventUninstallUnconfirmed+" App")
+		awaitEvents(t, r, v1alpha1.EventUninstallUnconfirmed+" App")
 		clustertest.Eventually(t, func() error {
 			if left, found := r.Observed(name); found && !left.Terminating {
 				clustertest.Must(t, r.Backend.Remove(t.Context(), left, contract.Unneeded))

@@ -7,13 +7,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
-
-// EventUninstallUnconfirmed warns that an App was deleted by an operator that cannot see when its uninstall ends.
-const EventUninstallUnconfirmed = "UninstallUnconfirmed"
 
 // Remove implements delivery.Backend. It deletes the App, and the Config and values only once the chart is uninstalled.
 // It does not wait for that: the component is reported as terminating until then, and what is left of it is collected
@@ -42,7 +40,7 @@ func (b *Backend) deleteApp(ctx context.Context, observed component.Observed) er
 		return err
 	}
 	if b.charts.Forbidden() {
-		b.events.Event(delivery.Reference(observed.Object), corev1.EventTypeWarning, EventUninstallUnconfirmed,
+		b.events.Event(delivery.Reference(observed.Object), corev1.EventTypeWarning, v1alpha1.EventUninstallUnconfirmed,
 			"its dependencies may be removed before it is uninstalled: allow the operator to list and watch "+
 				chartQuery.Resource+"."+chartQuery.Group)
 	}

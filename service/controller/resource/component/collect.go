@@ -87,7 +87,7 @@ func (h Collect) remove(ctx context.Context, observed component.Observed) error 
 	err := h.Backend.Remove(ctx, observed, func(ctx context.Context) error { return h.recheck(ctx, observed) })
 	switch object := delivery.Reference(observed.Object); {
 	case err == nil:
-		h.Events.Event(object, corev1.EventTypeNormal, v1alpha1.EventCollected, "removed: no release needs it")
+		h.Events.Event(object, corev1.EventTypeNormal, v1alpha1.EventCollected, "its removal has begun: no release needs it")
 		h.Logger.LogCtx(ctx, "level", "info", "message", "collected "+observed.Name)
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
