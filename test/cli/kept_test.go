@@ -76,6 +76,8 @@ func TestAReleaseThatAClusterLeftForAMissingOne(t *testing.T) {
 	w.ask("why", "api-1.0.0").is(1, "it is kept", cause).lacks("it is needed by")
 	w.ask("find", "api").is(0, "/prod v1.0.0 1.0.0 TargetNotReady", "1 release, 1 cluster")
 	w.ask("collect", "--approve", "api-1.0.0").is(0, "InGrace", "approved 1 component")
+	w.runs()
+	w.ask("why", "api-1.0.0").is(0, "does not run").lacks("it is needed by")
 }
 
 func TestWhyShowsRefusedWrites(t *testing.T) {
