@@ -25,6 +25,8 @@ const (
 	AnnotationCollect = "release-operator.giantswarm.io/collect"
 	// CollectApproved is the value of AnnotationCollect that approves.
 	CollectApproved = "approved"
+	// AnnotationAllowDowngrade, on a singleton's object, names a version that it may go back to.
+	AnnotationAllowDowngrade = "release-operator.giantswarm.io/allow-downgrade"
 	// AnnotationDetached, set to "true" on a cluster without a release label, ends its hold on the release that it left.
 	AnnotationDetached = "release-operator.giantswarm.io/detached"
 )
@@ -45,6 +47,10 @@ const (
 	AnnotationDependsOn = "release-operator.giantswarm.io/depends-on"
 	// AnnotationApplied, on a component's object, is a digest of the chart, catalog and values last applied.
 	AnnotationApplied = "release-operator.giantswarm.io/applied"
+	// AnnotationOptions, on a component's object, is the part of its spec that the object cannot show, as JSON.
+	AnnotationOptions = "release-operator.giantswarm.io/options"
+	// AnnotationReadyVersion, on a singleton's object, is the version that was last ready.
+	AnnotationReadyVersion = "release-operator.giantswarm.io/ready-version"
 	// AnnotationAdopted is "true" on a component's object that the operator took over.
 	AnnotationAdopted = "release-operator.giantswarm.io/adopted"
 )

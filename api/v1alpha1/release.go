@@ -90,13 +90,19 @@ type ReleaseSpec struct {
 }
 
 // ReleaseSpecComponent is one part of the platform. It runs once for each name
-// and version, however many releases list it.
+// and version, however many releases list it. A singleton runs once for its name.
+// +kubebuilder:validation:XValidation:rule="!has(self.tolerates) && !has(self.releaseName) || has(self.singleton) && self.singleton",message="tolerates and releaseName need singleton: true"
 type ReleaseSpecComponent struct {
 	// Catalog is where the chart comes from.
 	// +optional
 	// +kubebuilder:default=control-plane-catalog
 	// +kubebuilder:validation:MaxLength=253
 	Catalog string `json:"catalog,omitempty"`
+
+	// Chart is the chart's name, where that differs from the component's.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	Chart string `json:"chart,omitempty"`
 
 	// DependsOn names components of this release that must be ready before this one starts.
 	// +optional
@@ -105,29 +111,83 @@ type ReleaseSpecComponent struct {
 	// +kubebuilder:validation:items:MaxLength=253
 	DependsOn []string `json:"dependsOn,omitempty"`
 
-	// Name is the name of the component and of its chart.
+	// Name is the name of the component, and by default of its chart.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
+
+	// Namespace is where the chart is installed. It is created if it is missing, and never deleted.
+	// The default is the operator's namespace.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Namespace string `json:"namespace,omitempty"`
 
 	// Reference is the chart's version, where that differs from the component's.
 	// +optional
 	// +kubebuilder:validation:MaxLength=256
 	Reference string `json:"reference,omitempty"`
 
+	// ReleaseName is the name of a singleton's Helm release. The default is the component's name.
+	// +optional
+	// +kubebuilder:validation:MaxLength=53
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	ReleaseName string `json:"releaseName,omitempty"`
+
 	// ReleaseOperatorDeploy makes the operator run the component.
 	// +optional
 	ReleaseOperatorDeploy bool `json:"releaseOperatorDeploy,omitempty"`
+
+	// Singleton makes the component run once in the cluster, and be upgraded in place.
+	// +optional
+	Singleton bool `json:"singleton,omitempty"`
+
+	// Tolerates is the range of a singleton's versions that this release works with, such as ">=4.15.1 <5.0.0".
+	// The default is from its own version up to the next major.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	Tolerates string `json:"tolerates,omitempty"`
 
 	// Values are passed to the chart. Whoever can read the Release can read them.
 	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Values *runtime.RawExtension `json:"values,omitempty"`
 
+	// ValuesFrom names Secrets and ConfigMaps in the operator's namespace that hold more values.
+	// They are merged in order, with Values last.
+	// +optional
+	// +kubebuilder:validation:MaxItems=16
+	ValuesFrom []ValuesReference `json:"valuesFrom,omitempty"`
+
 	// Version is the component's semantic version.
 	// +kubebuilder:validation:MaxLength=256
 	// +kubebuilder:validation:Pattern=`^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$`
 	Version string `json:"version"`
+}
+
+// DefaultValuesKey is the key that a ValuesReference reads if it names none.
+const DefaultValuesKey = "values.yaml"
+
+// ValuesReference names chart values, as YAML, in a Secret or a ConfigMap.
+type ValuesReference struct {
+	// Kind is Secret or ConfigMap.
+	// +kubebuilder:validation:Enum=Secret;ConfigMap
+	Kind string `json:"kind"`
+
+	// Name is the object's name.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	Name string `json:"name"`
+
+	// Key is the key that holds the values. The default is values.yaml.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[-._a-zA-Z0-9]+$`
+	Key string `json:"key,omitempty"`
+
+	// Optional makes a missing object count as no values.
+	// +optional
+	Optional bool `json:"optional,omitempty"`
 }
 
 // ReleaseSpecApp is an app that runs in the tenant clusters of a release.

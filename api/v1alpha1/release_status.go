@@ -72,6 +72,9 @@ type ComponentStatus struct {
 	// Message explains the reason, in the back end's own words where it has any.
 	// +optional
 	Message string `json:"message,omitempty"`
+	// RunningVersion is the version of a singleton that is ready, which may differ from Version.
+	// +optional
+	RunningVersion string `json:"runningVersion,omitempty"`
 	// Adopted is true when the object was there first and the operator took it over.
 	// +optional
 	Adopted bool `json:"adopted,omitempty"`
@@ -100,7 +103,7 @@ type WorkloadStatus struct {
 type KeptComponent struct {
 	// Object is the name of the component's App, HelmRelease or state ConfigMap.
 	Object string `json:"object"`
-	// Reason is AwaitingSuccessor, TargetNotReady or OperatorInUse.
+	// Reason is AwaitingSuccessor, TargetNotReady, OperatorInUse or MoveRefused.
 	Reason string `json:"reason"`
 	// Message says what the component waits for.
 	Message string `json:"message"`

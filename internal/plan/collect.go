@@ -24,6 +24,7 @@ const (
 	InDoubt              CollectionState = "InDoubt"
 	StandingIn           CollectionState = "StandingIn"
 	TargetNotReady       CollectionState = "TargetNotReady"
+	MoveRefused          CollectionState = v1alpha1.ReasonMoveRefused
 	OperatorInUse        CollectionState = "OperatorInUse"
 	AwaitingSuccessor    CollectionState = "AwaitingSuccessor"
 	ReleaseMissing       CollectionState = "ReleaseMissing"
@@ -37,7 +38,7 @@ const (
 // Kept reports whether the state keeps a component for clusters, although no release asks for it. A user can approve
 // its removal all the same, by name.
 func (s CollectionState) Kept() bool {
-	return s == TargetNotReady || s == OperatorInUse || s == AwaitingSuccessor || s == ReleaseMissing
+	return s == TargetNotReady || s == MoveRefused || s == OperatorInUse || s == AwaitingSuccessor || s == ReleaseMissing
 }
 
 // Collection is the decision on removing one component.
@@ -114,6 +115,7 @@ func (v View) CollectionOf(observed component.Observed, counts func() GCCounts) 
 	if why.state != InDoubt {
 		verdict.GCState.Kept = string(why.kept)
 	}
+	verdict.GCState.ReadyVersion = v.lastReadyVersion(&observed)
 	verdict.GCState.UsedBy = v.usedBy(observed.Name, why.state == Needed)
 	return verdict
 }

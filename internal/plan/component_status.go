@@ -49,9 +49,9 @@ func (v View) ComponentStatuses(name string) []v1alpha1.ComponentStatus {
 			State: state, Reason: cause.Reason, Message: message.Truncate(cause.Message, message.MaxLength),
 		}
 		if observed := v.observed[ref.Object]; observed != nil && observed.Ours() && v.deliveryProblem == "" {
-			status.Adopted = observed.Adopted
+			status.Adopted, status.RunningVersion = observed.Adopted, readyVersion(observed)
 			if v.workloadProblem == "" {
-				status.Workloads = v.workloads[observed.HelmRelease]
+				status.Workloads = v.workloads[observed.HelmKey()]
 			}
 		}
 		statuses = append(statuses, status)
@@ -64,6 +64,11 @@ func (v View) componentState(ref *componentRef, standing Standing) (v1alpha1.Com
 		return v1alpha1.ComponentUnknown, message.New(v1alpha1.ReasonComponentsUnreadable, v.deliveryProblem)
 	}
 	observed := v.observed[ref.Object]
+	if ref.Component.Singleton {
+		if state, cause, decided := v.singletonState(ref, standing); decided {
+			return state, cause
+		}
+	}
 	if standing == Dormant && (observed == nil || !observed.Ours() || v.visible(observed.Spec) != ref.Spec) {
 		return v1alpha1.ComponentPending, message.New(v1alpha1.ReasonDormant, "not started: the release is dormant")
 	}
@@ -76,7 +81,7 @@ func (v View) componentState(ref *componentRef, standing Standing) (v1alpha1.Com
 	case observed.Terminating:
 		return v1alpha1.ComponentPending,
 			message.New(v1alpha1.ReasonComponentTerminating, "waiting for the old "+observed.Object.Kind+" to go")
-	case v.visible(observed.Spec) == ref.Spec && observed.Ours():
+	case observed.Ours() && (v.visible(observed.Spec) == ref.Spec || v.awaitsTolerated(ref)):
 		return observed.State, observedProblem(observed)
 	case observed.Paused:
 		text := fmt.Sprintf("the %s is paused at %s", observed.Object.Kind, observed.Spec)

@@ -13,6 +13,12 @@ import (
 // Winner returns the spec that should run under an object name, or false if no release asks for one. What runs keeps
 // running while a release that is not dormant asks for it. Otherwise the best live release decides.
 func (v View) Winner(object string) (component.Spec, bool) {
+	if v.isSingleton(object) {
+		if chosen := v.chooseSingleton(object); chosen != nil {
+			return chosen.Spec, true
+		}
+		return component.Spec{}, false
+	}
 	specs := v.refs[object]
 	if spec, found := v.runningSpec(object); found {
 		return spec, true
@@ -53,10 +59,11 @@ func (v View) runningSpec(object string) (component.Spec, bool) {
 	return running, v.askedFor(object, running)
 }
 
-// visible returns the part of a running spec that can be compared with a release's. An old CRD prunes values.
+// visible returns the part of a running spec that can be compared with a release's. An old CRD prunes values and
+// options.
 func (f *facts) visible(spec component.Spec) component.Spec {
 	if f.oldSchema {
-		spec.Values = ""
+		spec.Values, spec.Options = "", component.Options{}
 	}
 	return spec
 }
@@ -117,12 +124,16 @@ func compareBools(a, b bool) int {
 // fault returns why a release cannot get this component, however long it waits.
 func (v View) fault(ref *componentRef) message.Problem {
 	observed := v.observed[ref.Object]
-	return cmp.Or(ref.Flaw, ownershipConflict(observed, ref.Spec),
+	return cmp.Or(ref.Flaw, ownershipConflict(observed, ref.Spec), v.moveConflict(ref),
+		v.helmReleaseConflict(ref.Object, ref.Spec),
 		v.missingReleaseConflict(observed, ref.Spec), v.conflict(ref))
 }
 
 // conflict returns a ReferenceConflict if another release's spec runs under this reference's object name.
 func (v View) conflict(ref *componentRef) message.Problem {
+	if ref.Component.Singleton {
+		return v.versionConflict(ref)
+	}
 	if len(v.refs[ref.Object]) == 1 {
 		return message.Problem{}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -42,7 +43,7 @@ type Entry struct {
 func Contents(release *v1alpha1.Release) []Entry {
 	entries := make([]Entry, 0, len(release.Spec.Components)+len(release.Spec.Apps))
 	for i, listed := range release.Spec.Components {
-		spec := specOf(listed)
+		spec := component.SpecOf(listed)
 		entries = append(entries, Entry{
 			Section: SectionComponents, Index: i, Name: listed.Name, Version: listed.Version, Catalog: spec.Catalog,
 			Chart: spec.Version, Values: spec.Values, DependsOn: listed.DependsOn, Deployed: listed.ReleaseOperatorDeploy,

@@ -13,7 +13,7 @@ import (
 func (v View) Desired(object string) (component.Desired, bool) {
 	spec, found := v.Winner(object)
 	observed := v.observed[object]
-	if !found || v.deliveryProblem != "" || !v.mayWrite(observed, spec) {
+	if !found || v.deliveryProblem != "" || !v.mayWrite(observed, spec) || v.helmReleaseConflict(object, spec).Exists() {
 		return component.Desired{}, false
 	}
 
@@ -23,7 +23,8 @@ func (v View) Desired(object string) (component.Desired, bool) {
 			continue
 		}
 		// Dependencies and gates only delay the first install. They do not block updates to what runs.
-		wanted = wanted || observed != nil || v.runsComponents(ref.release) && !v.obstacle(ref).Exists()
+		wanted = wanted || observed != nil ||
+			v.runsComponents(ref.release) && !v.obstacle(ref).Exists() && !v.mayBePrunedSingleton(ref)
 		if spec.Values != "" {
 			desired.Values = ref.Component.Values.Raw
 		}
@@ -35,6 +36,7 @@ func (v View) Desired(object string) (component.Desired, bool) {
 		return component.Desired{}, false
 	}
 	if observed != nil {
+		desired.ReadyVersion = v.lastReadyVersion(observed)
 		desired.Adopted = observed.Adopted || !observed.Ours()
 		if v.oldSchema {
 			desired.DependsOn = slices.Clone(observed.DependsOn)
@@ -51,7 +53,7 @@ func (v View) mayWrite(observed *component.Observed, spec component.Spec) bool {
 		return true
 	}
 	return !observed.Paused && !observed.Terminating && !ownershipConflict(observed, spec).Exists() &&
-		!v.valuesMayBeHidden(observed, spec) && !v.mayHaveMissingRelease(observed, spec)
+		!moves(observed, spec) && !v.valuesMayBeHidden(observed, spec) && !v.mayHaveMissingRelease(observed, spec)
 }
 
 // obstacle says what keeps a live release from starting a component.
@@ -71,10 +73,16 @@ func (v View) obstacle(ref *componentRef) message.Problem {
 }
 
 // serves reports whether the referenced component is ready, with exactly the spec that the release asks for.
+// A singleton only has to be ready at a version that the release tolerates.
 func (f *facts) serves(ref *componentRef) bool {
 	observed := f.observed[ref.Object]
-	return observed != nil && observed.Ours() && !observed.Terminating &&
-		observed.State == v1alpha1.ComponentReady && f.visible(observed.Spec) == ref.Spec
+	if observed == nil || !observed.Ours() || observed.Terminating {
+		return false
+	}
+	if ref.Component.Singleton {
+		return ref.tolerance.holds(readyVersion(observed)) && !moves(observed, ref.Spec)
+	}
+	return observed.State == v1alpha1.ComponentReady && f.visible(observed.Spec) == ref.Spec
 }
 
 // Waiting returns what a component that does not exist yet will run, and what it waits for: a gate's job, or a

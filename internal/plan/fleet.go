@@ -48,6 +48,7 @@ type facts struct {
 	refs                map[string]index[component.Spec, *componentRef] // by object name
 	refsByChart         index[chartVersion, *componentRef]
 	refsByName          index[string, *componentRef] // by component name
+	refsByReleaseName   index[string, *componentRef] // singletons, by the name of their Helm release
 	releasesWithLeavers set[*release]
 
 	clusters           map[Ref]*Cluster

@@ -25,6 +25,7 @@ func (f *Fleet) replaceObserved(name string, after *component.Observed) Touched 
 	touched := Touched{KindComponent: {name}}
 	before := f.observed[name]
 	if before != nil {
+		f.touchSharers(&touched, name)
 		f.linkObserved(&touched, before, false)
 		delete(f.observed, name)
 	}
@@ -53,14 +54,16 @@ func (f *Fleet) WithinBudget() Touched {
 // sameProgress reports whether two observations look the same to a release. It ignores the GC state, so that a change
 // to it does not queue every release that shares the component.
 func sameProgress(a, b *component.Observed) bool {
-	return a.Spec == b.Spec && a.Applied == b.Applied && a.Manager == b.Manager && a.HelmRelease == b.HelmRelease &&
+	return a.Spec == b.Spec && a.Applied == b.Applied && a.Manager == b.Manager && a.HelmKey() == b.HelmKey() &&
+		a.PreviousReady == b.PreviousReady && a.AllowDowngrade == b.AllowDowngrade &&
+		a.GCState.ReadyVersion == b.GCState.ReadyVersion &&
 		a.Object.Kind == b.Object.Kind && a.Adopted == b.Adopted && a.Paused == b.Paused &&
 		a.Terminating == b.Terminating &&
 		a.State == b.State && a.Reason == b.Reason && a.Message == b.Message
 }
 
 func (f *Fleet) linkObserved(touched *Touched, observed *component.Observed, linked bool) {
-	f.observedByHelmRelease.link(observed.HelmRelease, observed.Name, linked)
+	f.observedByHelmRelease.link(observed.HelmKey(), observed.Name, linked)
 	if !observed.Ours() {
 		return
 	}
@@ -78,7 +81,7 @@ func (f *Fleet) linkObserved(touched *Touched, observed *component.Observed, lin
 	state := observed.GCState
 	inGrace := linked && !state.UnneededSince.IsZero()
 	f.withinBudget.link(observed.Name, inGrace && !state.AwaitingApproval && !state.Approved)
-	f.unneededByName.link(observed.Spec.Chart, observed.Name, inGrace)
+	f.unneededByName.link(observed.Spec.ComponentName(), observed.Name, inGrace)
 	f.kept.link(observed.Name, linked && state.Kept != "")
 }
 

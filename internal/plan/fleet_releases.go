@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 
@@ -82,6 +83,9 @@ func (f *Fleet) linkRelease(r *release, linked bool) {
 	}
 	f.releasesWithLeavers.link(r, linked && len(r.departures) > 0)
 	for _, ref := range r.refs {
+		if ref.Component.Singleton {
+			f.refsByReleaseName.link(cmp.Or(ref.Spec.ReleaseName, ref.Object), ref, linked)
+		}
 		f.refsByName.link(ref.Component.Name, ref, linked)
 		bySpec := f.refs[ref.Object]
 		bySpec.link(ref.Spec, ref, linked)

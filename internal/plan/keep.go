@@ -22,6 +22,9 @@ func (v View) reasonToKeep(observed *component.Observed) (CollectionState, strin
 		if hold, waits := v.waitsForTargets(ref.release); waits {
 			return TargetNotReady, fmt.Sprintf("%s has left release %s, but %s; fix that", hold, ref.Release, hold.Cause)
 		}
+		if move := v.moveConflict(ref); move.Exists() && v.runsComponents(ref.release) {
+			return MoveRefused, "release " + ref.Release + " wants it elsewhere, but " + move.Message
+		}
 	}
 	if holders := v.operatorHolders(observed.Name); holders != "" {
 		return OperatorInUse, "its version is named by " + holders + "; wait until none names it"
@@ -55,7 +58,7 @@ func (v View) awaitedSuccessors(old *component.Observed, guess bool) []*componen
 		}
 	}
 	if guess {
-		for ref := range v.refsByName[old.Spec.Chart] {
+		for ref := range v.refsByName[old.Spec.ComponentName()] {
 			if ref.release.Generation > 1 && !v.serves(ref) {
 				candidates[ref.release] = struct{}{}
 			}
@@ -75,7 +78,7 @@ func (v View) awaitedSuccessors(old *component.Observed, guess bool) []*componen
 func (v View) awaitedSuccessor(r *release, old *component.Observed) *componentRef {
 	var namesake, other *componentRef
 	for _, ref := range r.refs {
-		sameName := ref.Component.Name == old.Spec.Chart
+		sameName := ref.Component.Name == old.Spec.ComponentName()
 		switch {
 		case ref.Object == old.Name || sameName && v.serves(ref):
 			return nil

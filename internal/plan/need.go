@@ -28,6 +28,9 @@ func (v View) protection(observed *component.Observed) protection {
 	if v.inDoubt() {
 		return protection{state: InDoubt, message: v.Doubt()}
 	}
+	if v.oldSchema && observed.Spec.Singleton != "" {
+		return protection{state: InDoubt, message: "an older Release CRD is installed, which hides singletons"}
+	}
 	if original := v.standsInFor(observed); original != "" {
 		return protection{state: StandingIn, message: "it runs the same chart as " + original + ", which is not ready"}
 	}
@@ -48,7 +51,7 @@ func approves(state component.GCState, reason CollectionState) bool {
 func (v View) listed(object string) bool {
 	for _, refs := range v.refs[object] {
 		for ref := range refs {
-			if ref.release.paused() || v.runsComponents(ref.release) {
+			if ref.release.paused() || v.runsComponents(ref.release) && !v.moveConflict(ref).Exists() {
 				return true
 			}
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // DefaultCatalog is the CRD's default for a component's catalog.
-const DefaultCatalog = "control-plane-catalog"
+const DefaultCatalog = component.DefaultCatalog
 
 // release is a Release, with everything that can be derived from it alone computed once.
 type release struct {
@@ -43,16 +43,18 @@ type ComponentRef struct {
 
 type componentRef struct {
 	ComponentRef
-	release  *release
-	needs    []*componentRef
-	neededBy []string // object names
+	release   *release
+	needs     []*componentRef
+	tolerance tolerance // of a singleton
+	neededBy  []string  // object names
 }
 
-// chartVersion is the same for two components that run the same chart version under different names.
-type chartVersion struct{ chart, version string }
+// chartVersion is the same for two components that run the same version of a component's chart under different object
+// names.
+type chartVersion struct{ component, chart, version string }
 
 func chartOf(spec component.Spec) chartVersion {
-	return chartVersion{spec.Chart, spec.Version}
+	return chartVersion{spec.ComponentName(), spec.Chart, spec.Version}
 }
 
 func newRelease(object *v1alpha1.Release) *release {
@@ -67,6 +69,7 @@ func newRelease(object *v1alpha1.Release) *release {
 			r.refs = append(r.refs, newComponentRef(r, listed))
 		}
 	}
+	flagRepeatedSingletons(r)
 	resolveDependencies(r)
 	return r
 }
@@ -75,25 +78,16 @@ func newComponentRef(r *release, listed v1alpha1.ReleaseSpecComponent) *componen
 	ref := &componentRef{release: r, ComponentRef: ComponentRef{
 		Release:   r.Name,
 		Component: listed,
-		Object:    component.ObjectName(listed.Name, listed.Version),
-		Spec:      specOf(listed),
+		Object:    component.ObjectNameOf(listed),
+		Spec:      component.SpecOf(listed),
 	}}
+	if listed.Singleton {
+		ref.tolerance, ref.Flaw = toleranceOf(listed)
+	}
 	if listed.Name == "" {
 		ref.Flaw = message.New(v1alpha1.ReasonInvalidComponent, "the component has no name")
 	}
 	return ref
-}
-
-func specOf(listed v1alpha1.ReleaseSpecComponent) component.Spec {
-	spec := component.Spec{
-		Catalog: cmp.Or(listed.Catalog, DefaultCatalog),
-		Chart:   listed.Name,
-		Version: cmp.Or(listed.Reference, listed.Version),
-	}
-	if listed.Values != nil {
-		spec.Values = component.ValuesDigest(listed.Values.Raw)
-	}
-	return spec
 }
 
 // ComponentRefs returns the components that a Release deploys, in its order.

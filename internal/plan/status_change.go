@@ -33,7 +33,8 @@ func sameCondition(a, b metav1.Condition) bool {
 
 func sameComponent(a, b v1alpha1.ComponentStatus) bool {
 	return a.Name == b.Name && a.Version == b.Version && a.Object == b.Object && a.State == b.State &&
-		a.Reason == b.Reason && a.Message == b.Message && a.Adopted == b.Adopted && slices.Equal(a.Workloads, b.Workloads)
+		a.Reason == b.Reason && a.Message == b.Message && a.Adopted == b.Adopted &&
+		a.RunningVersion == b.RunningVersion && slices.Equal(a.Workloads, b.Workloads)
 }
 
 // OnlyProgress reports whether a new status only says that a rollout is under way or has advanced. Such a write can

@@ -65,7 +65,8 @@ func (f *Fleet) touchRelease(touched *Touched, r *release) {
 		touched.add(KindComponent, ref.Object)
 		touched.addKeys(KindComponent, f.observedByChart[chartOf(ref.Spec)])
 		touched.addKeys(KindComponent, f.unneededByName[ref.Component.Name])
-		if len(f.refs[ref.Object]) > 1 {
+		f.touchSharers(touched, ref.Object)
+		if len(f.refs[ref.Object]) > 1 || ref.Component.Singleton {
 			f.touchListers(touched, ref.Object) // Another may win the conflict now.
 		}
 	}
@@ -86,10 +87,10 @@ func (f *Fleet) touchListers(touched *Touched, object string) {
 	}
 }
 
-// touchValued queues the release's components that run with values, which it may now be allowed to remove.
+// touchValued queues the release's components that run with another spec, whose values it may now be allowed to remove.
 func (f *Fleet) touchValued(touched *Touched, r *release) {
 	for _, ref := range r.refs {
-		if observed := f.observed[ref.Object]; observed != nil && observed.Spec.Values != "" {
+		if observed := f.observed[ref.Object]; observed != nil && observed.Spec != ref.Spec {
 			touched.add(KindComponent, ref.Object)
 		}
 	}
@@ -137,5 +138,15 @@ func (f *Fleet) touchPredecessors(touched *Touched, object string) {
 	}
 	if target != nil {
 		f.touchLeftReleases(touched, target)
+	}
+}
+
+// touchSharers queues the singletons that wait to take over a component's Helm release.
+func (f *Fleet) touchSharers(touched *Touched, object string) {
+	if observed := f.observed[object]; observed != nil {
+		for ref := range f.refsByReleaseName[observed.HelmRelease] {
+			touched.add(KindComponent, ref.Object)
+			touched.add(KindRelease, ref.Release)
+		}
 	}
 }

@@ -52,11 +52,14 @@ func (f *facts) contested(object string) bool {
 	return observed != nil && (len(specs) > 1 || len(specs) == 1 && specs[observed.Spec] == nil)
 }
 
-// valuesMayBeHidden reports whether a write could take away values that the
+// valuesMayBeHidden reports whether a write could take away values or options that the
 // releases still have, because an old CRD prunes them from what we read.
 func (v View) valuesMayBeHidden(observed *component.Observed, wanted component.Spec) bool {
+	none := component.Options{}
+	losesValues := observed.Spec.Values != "" && wanted.Values == ""
+	losesOptions := observed.Spec.Options != none && wanted.Options == none
 	switch {
-	case observed.Spec.Values == "" || wanted.Values != "":
+	case !losesValues && !losesOptions:
 		return false
 	case v.oldSchema:
 		return true
@@ -73,4 +76,11 @@ func (v View) valuesMayBeHidden(observed *component.Observed, wanted component.S
 // readInFull reports whether a Release is known to be unpruned. An old CRD would have pruned this status field too.
 func readInFull(release *v1alpha1.Release) bool {
 	return release.Status.ObservedGeneration > 0
+}
+
+// mayBePrunedSingleton reports whether an old CRD may hide that the reference is to a singleton that runs already.
+func (f *facts) mayBePrunedSingleton(ref *componentRef) bool {
+	listed := ref.Component
+	listed.Singleton = true
+	return f.oldSchema && f.observed[component.ObjectNameOf(listed)] != nil
 }

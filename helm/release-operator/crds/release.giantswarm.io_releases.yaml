@@ -127,11 +127,16 @@ spec:
                 items:
                   description: |-
                     ReleaseSpecComponent is one part of the platform. It runs once for each name
-                    and version, however many releases list it.
+                    and version, however many releases list it. A singleton runs once for its name.
                   properties:
                     catalog:
                       default: control-plane-catalog
                       description: Catalog is where the chart comes from.
+                      maxLength: 253
+                      type: string
+                    chart:
+                      description: Chart is the chart's name, where that differs from
+                        the component's.
                       maxLength: 253
                       type: string
                     dependsOn:
@@ -144,24 +149,83 @@ spec:
                       maxItems: 64
                       type: array
                     name:
-                      description: Name is the name of the component and of its chart.
+                      description: Name is the name of the component, and by default
+                        of its chart.
                       maxLength: 253
                       minLength: 1
+                      type: string
+                    namespace:
+                      description: |-
+                        Namespace is where the chart is installed. It is created if it is missing, and never deleted.
+                        The default is the operator's namespace.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     reference:
                       description: Reference is the chart's version, where that differs
                         from the component's.
                       maxLength: 256
                       type: string
+                    releaseName:
+                      description: ReleaseName is the name of a singleton's Helm release.
+                        The default is the component's name.
+                      maxLength: 53
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     releaseOperatorDeploy:
                       description: ReleaseOperatorDeploy makes the operator run the
                         component.
                       type: boolean
+                    singleton:
+                      description: Singleton makes the component run once in the cluster,
+                        and be upgraded in place.
+                      type: boolean
+                    tolerates:
+                      description: |-
+                        Tolerates is the range of a singleton's versions that this release works with, such as ">=4.15.1 <5.0.0".
+                        The default is from its own version up to the next major.
+                      maxLength: 256
+                      type: string
                     values:
                       description: Values are passed to the chart. Whoever can read
                         the Release can read them.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
+                    valuesFrom:
+                      description: |-
+                        ValuesFrom names Secrets and ConfigMaps in the operator's namespace that hold more values.
+                        They are merged in order, with Values last.
+                      items:
+                        description: ValuesReference names chart values, as YAML,
+                          in a Secret or a ConfigMap.
+                        properties:
+                          key:
+                            description: Key is the key that holds the values. The
+                              default is values.yaml.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                          kind:
+                            description: Kind is Secret or ConfigMap.
+                            enum:
+                            - Secret
+                            - ConfigMap
+                            type: string
+                          name:
+                            description: Name is the object's name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          optional:
+                            description: Optional makes a missing object count as
+                              no values.
+                            type: boolean
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      maxItems: 16
+                      type: array
                     version:
                       description: Version is the component's semantic version.
                       maxLength: 256
@@ -171,6 +235,10 @@ spec:
                   - name
                   - version
                   type: object
+                  x-kubernetes-validations:
+                  - message: 'tolerates and releaseName need singleton: true'
+                    rule: '!has(self.tolerates) && !has(self.releaseName) || has(self.singleton)
+                      && self.singleton'
                 maxItems: 200
                 minItems: 1
                 type: array
@@ -452,6 +520,10 @@ spec:
                     reason:
                       description: Reason names the cause of a state other than Ready.
                       type: string
+                    runningVersion:
+                      description: RunningVersion is the version of a singleton that
+                        is ready, which may differ from Version.
+                      type: string
                     state:
                       description: State is Pending, Progressing, Ready, Failed or
                         Unknown.
@@ -577,8 +649,8 @@ spec:
                         or state ConfigMap.
                       type: string
                     reason:
-                      description: Reason is AwaitingSuccessor, TargetNotReady or
-                        OperatorInUse.
+                      description: Reason is AwaitingSuccessor, TargetNotReady, OperatorInUse
+                        or MoveRefused.
                       type: string
                   required:
                   - message

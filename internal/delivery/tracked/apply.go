@@ -80,11 +80,13 @@ func (k *Kind[T]) build(desired component.Desired, content Content) apply.Desire
 	annotations := desired.Annotations()
 	maps.DeleteFunc(annotations, func(_, value string) bool { return value == "" })
 
-	// SetGCState keeps this annotation up to date.
+	// SetGCState keeps these annotations up to date.
 	carried := map[string]string{}
-	if usedBy, found := annotations[v1alpha1.AnnotationUsedBy]; found {
-		carried[v1alpha1.AnnotationUsedBy] = usedBy
-		delete(annotations, v1alpha1.AnnotationUsedBy)
+	for _, key := range []string{v1alpha1.AnnotationUsedBy, v1alpha1.AnnotationReadyVersion} {
+		if value, found := annotations[key]; found {
+			carried[key] = value
+			delete(annotations, key)
+		}
 	}
 	name := desired.Name + k.suffix
 	meta := metav1.ObjectMeta{Namespace: k.query.Namespace, Name: name, Labels: labels, Annotations: annotations}

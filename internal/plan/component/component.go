@@ -4,6 +4,7 @@ package component
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -21,11 +22,22 @@ type Spec struct {
 	Version string
 	// Values is the ValuesDigest of the chart's values.
 	Values string
+	Options
 }
+
+// DefaultCatalog is the CRD's default for a component's catalog.
+const DefaultCatalog = "control-plane-catalog"
+
+// ComponentName returns the name that releases list the component by.
+func (s Spec) ComponentName() string { return cmp.Or(s.Component, s.Chart) }
 
 // Digest identifies the spec. It is stored in the applied annotation.
 func (s Spec) Digest() string {
-	return hash.Digest(s.Catalog, s.Chart, s.Version, s.Values)
+	parts := []string{s.Catalog, s.Chart, s.Version, s.Values}
+	if options := s.encode(); options != "" {
+		parts = append(parts, options) // Without options, the digest is the one that earlier versions stored.
+	}
+	return hash.Digest(parts...)
 }
 
 // String describes the spec in a message.
@@ -34,7 +46,7 @@ func (s Spec) String() string {
 	if s.Values != "" {
 		text += " with values " + s.Values
 	}
-	return text
+	return text + s.describe()
 }
 
 // ValuesDigest identifies values, given as JSON, whatever their key order and
@@ -64,9 +76,14 @@ type Desired struct {
 	DependsOn []string
 	// UsedBy is GCState.UsedBy, so that a new object has it from its first write.
 	UsedBy []string
+	// ReadyVersion is GCState.ReadyVersion, for the same reason.
+	ReadyVersion string
 	// Adopted is true if the object existed without a manager before we took it over.
 	Adopted bool
 }
+
+// HelmRelease returns the name of the Helm release under the flux and helm back ends.
+func (d Desired) HelmRelease() string { return cmp.Or(d.Spec.ReleaseName, HelmReleaseName(d.Name)) }
 
 // Observed is what exists for one object name, whichever back end runs it.
 type Observed struct {
@@ -78,8 +95,10 @@ type Observed struct {
 	Manager string
 	// HelmRelease names the Helm release that holds the component's workloads.
 	HelmRelease string
+	// HelmNamespace is the namespace of that Helm release, where its chart is installed. "" is the operator's.
+	HelmNamespace string
 
-	// Spec is what the object asks for now, drift included.
+	// Spec is what the object asks for now, drift included. Its Options come from ReadAnnotations.
 	Spec Spec
 	// Applied is the Digest of the spec that we last applied, or "".
 	Applied   string
@@ -92,12 +111,36 @@ type Observed struct {
 	State v1alpha1.ComponentState
 	// Reason and Message explain a state other than Ready. Reason is optional.
 	Reason, Message string
+	// PreviousReady is true while Spec is not ready and what was deployed before it is still intact, as after a failed
+	// pull.
+	PreviousReady bool
+	// AllowDowngrade is the version that a user has allowed a singleton to go back to, or "".
+	AllowDowngrade string
 }
 
 // Ours reports whether the operator manages the component.
 func (o Observed) Ours() bool {
 	return o.Manager == v1alpha1.Manager
 }
+
+// HelmKey identifies the component's Helm release.
+func (o Observed) HelmKey() string {
+	return HelmKey(o.Object.Namespace, o.HelmNamespace, o.HelmRelease)
+}
+
+// HelmKey identifies a Helm release by its name, preceded by its namespace if that is not the operator's own.
+func HelmKey(own, namespace, name string) string {
+	if namespace == "" || namespace == own {
+		return name
+	}
+	return namespace + "/" + name
+}
+
+// Error is a back end's error that has a reason of its own, such as Unsupported. Releases report that reason in
+// place of DeliveryFailed.
+type Error struct{ Reason, Message string }
+
+func (e Error) Error() string { return e.Message }
 
 // Object identifies one version of a stored object.
 type Object struct {

@@ -1,6 +1,7 @@
 package component
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,8 @@ type GCState struct {
 	// Kept is why clusters still need the component although no live release asks for it, or "". An approval only
 	// overrides the reason that was stored here when it was given.
 	Kept string
+	// ReadyVersion is the version of a singleton that was last ready. It does not go back from that by itself.
+	ReadyVersion string
 	// UsedBy are the sorted names of the releases whose clusters use the component. They protect it if such a
 	// Release is edited or goes missing.
 	UsedBy []string
@@ -32,6 +35,7 @@ func ReadGCState(annotations map[string]string) GCState {
 		UnneededSince:    since,
 		AwaitingApproval: annotations[v1alpha1.AnnotationAwaitingApproval] == "true",
 		Approved:         annotations[v1alpha1.AnnotationCollect] == v1alpha1.CollectApproved,
+		ReadyVersion:     annotations[v1alpha1.AnnotationReadyVersion],
 		Kept:             annotations[v1alpha1.AnnotationKept],
 		UsedBy:           splitNames(annotations[v1alpha1.AnnotationUsedBy]),
 	}
@@ -61,7 +65,8 @@ func (s GCState) Changes(next GCState) map[string]*string {
 // Equal reports whether both would be stored alike.
 func (s GCState) Equal(other GCState) bool {
 	return s.UnneededSince.Equal(other.UnneededSince) && s.AwaitingApproval == other.AwaitingApproval &&
-		s.Approved == other.Approved && s.Kept == other.Kept && slices.Equal(s.UsedBy, other.UsedBy)
+		s.Approved == other.Approved && s.Kept == other.Kept &&
+		s.ReadyVersion == other.ReadyVersion && slices.Equal(s.UsedBy, other.UsedBy)
 }
 
 func (s GCState) annotations() map[string]string {
@@ -70,6 +75,7 @@ func (s GCState) annotations() map[string]string {
 			s.UnneededSince.UTC().Format(time.RFC3339Nano)),
 		v1alpha1.AnnotationAwaitingApproval: onlyIf(s.AwaitingApproval, "true"),
 		v1alpha1.AnnotationCollect:          onlyIf(s.Approved, v1alpha1.CollectApproved),
+		v1alpha1.AnnotationReadyVersion:     s.ReadyVersion,
 		v1alpha1.AnnotationKept:             s.Kept,
 		v1alpha1.AnnotationUsedBy:           strings.Join(s.UsedBy, ","),
 	}
@@ -78,10 +84,12 @@ func (s GCState) annotations() map[string]string {
 // Annotations returns the annotations that the component's object must have. "" means that one must be absent.
 func (d Desired) Annotations() map[string]string {
 	return map[string]string{
-		v1alpha1.AnnotationApplied:   d.Spec.Digest(),
-		v1alpha1.AnnotationDependsOn: strings.Join(d.DependsOn, ","),
-		v1alpha1.AnnotationUsedBy:    strings.Join(d.UsedBy, ","),
-		v1alpha1.AnnotationAdopted:   onlyIf(d.Adopted, "true"),
+		v1alpha1.AnnotationApplied:      d.Spec.Digest(),
+		v1alpha1.AnnotationDependsOn:    strings.Join(d.DependsOn, ","),
+		v1alpha1.AnnotationUsedBy:       strings.Join(d.UsedBy, ","),
+		v1alpha1.AnnotationOptions:      d.Spec.encode(),
+		v1alpha1.AnnotationReadyVersion: d.ReadyVersion,
+		v1alpha1.AnnotationAdopted:      onlyIf(d.Adopted, "true"),
 	}
 }
 
@@ -91,6 +99,8 @@ func (o *Observed) ReadAnnotations(annotations map[string]string) {
 	o.DependsOn = splitNames(annotations[v1alpha1.AnnotationDependsOn])
 	o.Adopted = annotations[v1alpha1.AnnotationAdopted] == "true"
 	o.Paused = v1alpha1.Paused(annotations)
+	o.AllowDowngrade = annotations[v1alpha1.AnnotationAllowDowngrade]
+	_ = json.Unmarshal([]byte(annotations[v1alpha1.AnnotationOptions]), &o.Spec.Options) // Anything else is drift.
 	o.GCState = ReadGCState(annotations)
 }
 

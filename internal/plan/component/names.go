@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/hash"
 )
 
@@ -37,4 +38,15 @@ func HelmReleaseName(object string) string {
 		return object // Only a hashed object name has no dots, and that is distinct already.
 	}
 	return hash.Name(maxNameLength, object)
+}
+
+// ObjectNameOf names the object of a release's entry. A singleton's has no dot, so no other component can share it.
+func ObjectNameOf(listed v1alpha1.ReleaseSpecComponent) string {
+	switch {
+	case !listed.Singleton:
+		return ObjectName(listed.Name, listed.Version)
+	case len(listed.Name) <= maxNameLength && len(validation.IsDNS1035Label(listed.Name)) == 0:
+		return listed.Name
+	}
+	return hash.Name(maxNameLength, listed.Name)
 }

@@ -3,6 +3,7 @@ package version
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -47,4 +48,13 @@ func IsHigher(a, b string) bool {
 	left, leftErr := semver.NewVersion(a)
 	right, rightErr := semver.NewVersion(b)
 	return leftErr == nil && rightErr == nil && left.GreaterThan(right)
+}
+
+// NextMajor returns the first version of the next major, such as 5.0.0 for 4.15.1, or "" if the text is no version.
+func NextMajor(text string) string {
+	parsed, err := semver.NewVersion(text)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d.0.0", parsed.Major()+1)
 }

@@ -1,7 +1,9 @@
 package component
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/giantswarm/microerror"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -10,6 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
@@ -33,7 +36,8 @@ func (h Deploy) EnsureCreated(ctx context.Context, decided plan.Component) error
 	case err == nil:
 		h.report(decided.Name, message.Problem{})
 	case !apierrors.IsConflict(err) && ctx.Err() == nil:
-		h.report(decided.Name, message.Problem{Reason: v1alpha1.ReasonDeliveryFailed, Message: err.Error()})
+		own, _ := errors.AsType[component.Error](err)
+		h.report(decided.Name, message.New(cmp.Or(own.Reason, v1alpha1.ReasonDeliveryFailed), err.Error()))
 	}
 	return microerror.Mask(err)
 }

@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// moves reports whether the spec asks for another namespace or Helm release name than the component runs with. Every
+// back end would uninstall it first, so that is never done in place.
+func moves(observed *component.Observed, wanted component.Spec) bool {
+	if observed == nil || observed.Terminating {
+		return false
+	}
+	own := observed.Object.Namespace
+	movesNamespace := (wanted.Namespace != "" || observed.Spec.Namespace != "") &&
+		cmp.Or(wanted.Namespace, own) != cmp.Or(observed.HelmNamespace, own)
+	movesName := (wanted.ReleaseName != "" || observed.Spec.ReleaseName != "") &&
+		cmp.Or(wanted.ReleaseName, observed.Name) != observed.HelmRelease
+	return movesNamespace || movesName
+}
+
+// moveConflict returns a problem if the reference asks to move a component that runs.
+func (f *facts) moveConflict(ref *componentRef) message.Problem {
+	observed := f.observed[ref.Object]
+	if f.oldSchema || !moves(observed, ref.Spec) {
+		return message.Problem{}
+	}
+	return message.New(v1alpha1.ReasonMoveRefused, fmt.Sprintf(
+		"it runs as Helm release %s in namespace %s, and moving it would uninstall it first; "+
+			"list it under a new name with `chart: %s` to start the new one before the old one goes",
+		observed.HelmRelease, cmp.Or(observed.HelmNamespace, observed.Object.Namespace), ref.Spec.Chart))
+}
+
+// helmReleaseConflict returns a problem if a singleton asks for the Helm release of another component that a release
+// still needs. Once none does, the singleton takes that Helm release over in place.
+func (v View) helmReleaseConflict(object string, wanted component.Spec) message.Problem {
+	if wanted.Singleton == "" || v.observed[object] != nil {
+		return message.Problem{}
+	}
+	name := cmp.Or(wanted.ReleaseName, object)
+	for _, other := range v.runningAs(name, wanted.Namespace) {
+		if v.listed(other.Name) {
+			return message.New(v1alpha1.ReasonReferenceConflict, fmt.Sprintf(
+				"Helm release %s belongs to the component %s; change every release that lists that to this singleton",
+				name, other.Name))
+		}
+	}
+	return message.Problem{}
+}
+
+// runningAs returns our components that run the named Helm release in that namespace, sorted.
+func (f *facts) runningAs(name, namespace string) (found []*component.Observed) {
+	for _, key := range slices.Compact([]string{name, component.HelmKey("", namespace, name)}) {
+		for _, object := range slices.Sorted(maps.Keys(f.observedByHelmRelease[key])) {
+			if o := f.observed[object]; o.Ours() && component.HelmKey(o.Object.Namespace, namespace, name) == o.HelmKey() {
+				found = append(found, o)
+			}
+		}
+	}
+	return found
+}

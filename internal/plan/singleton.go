@@ -1,0 +1,176 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/version"
+)
+
+// A singleton runs once and is upgraded in place. These rules choose its version.
+
+func (f *facts) isSingleton(object string) bool {
+	for spec := range f.refs[object] {
+		return spec.Singleton != "" // Object names of the two sorts never collide.
+	}
+	return false
+}
+
+// versionOf returns the version that a singleton's object asks for. One that we have yet to adopt only has its chart's.
+func versionOf(observed *component.Observed) string {
+	return cmp.Or(observed.Spec.Singleton, strings.TrimPrefix(observed.Spec.Version, "v"))
+}
+
+// readyVersion returns the version of one of our singletons that is ready now, or "".
+func readyVersion(observed *component.Observed) string {
+	switch {
+	case observed.State == v1alpha1.ComponentReady:
+		return observed.Spec.Singleton
+	case observed.PreviousReady:
+		return observed.GCState.ReadyVersion
+	}
+	return ""
+}
+
+// lastReadyVersion returns the version that a singleton does not go back from, or "". What we adopt counts as having
+// been ready.
+func (f *facts) lastReadyVersion(observed *component.Observed) string {
+	if !observed.Ours() && f.isSingleton(observed.Name) {
+		return versionOf(observed)
+	}
+	return cmp.Or(readyVersion(observed), observed.GCState.ReadyVersion)
+}
+
+// singleton is what the choice of one singleton's version rests on.
+type singleton struct {
+	View
+	object string
+	// current is what runs under the singleton's name, or else in the Helm release that it will take over. It may be
+	// nil.
+	current *component.Observed
+	// floor is the version that it does not go back from, or "".
+	floor string
+	// refs are sorted by version and then by release, the highest and newest first. used are those of used releases.
+	refs, used []*componentRef
+}
+
+func (v View) singleton(object string) singleton {
+	s := singleton{View: v, object: object, refs: v.refsTo(object)}
+	slices.SortFunc(s.refs, func(a, b *componentRef) int {
+		return cmp.Or(version.Compare(b.Component.Version, a.Component.Version), compareAge(b.release, a.release),
+			cmp.Compare(a.Spec.Digest(), b.Spec.Digest()))
+	})
+	for _, ref := range s.refs {
+		if v.use(ref.release) == Used && !ref.release.forced() {
+			s.used = append(s.used, ref)
+		}
+	}
+	if observed := v.observed[object]; observed != nil {
+		s.current, s.floor = observed, v.lastReadyVersion(observed)
+		return s
+	}
+	for _, ref := range s.refs {
+		for _, predecessor := range v.runningAs(cmp.Or(ref.Spec.ReleaseName, object), ref.Spec.Namespace) {
+			s.current, s.floor = predecessor, versionOf(predecessor)
+		}
+	}
+	return s
+}
+
+// chooseSingleton returns the reference whose spec the singleton should run, or nil to leave it as it is.
+func (v View) chooseSingleton(object string) *componentRef { return v.singleton(object).choose() }
+
+func (s singleton) choose() *componentRef {
+	var fallback *componentRef
+	for _, ref := range s.refs {
+		if !s.asks(ref) || s.moveConflict(ref).Exists() {
+			continue
+		}
+		if !s.objection(ref).Exists() && (s.isApplied(ref) || !s.obstacle(ref).Exists()) {
+			return ref
+		}
+		// If used releases rule each other out and nothing runs, the lowest version leaves the others a way up.
+		if s.current == nil && (fallback == nil || slices.Contains(s.used, ref)) {
+			fallback = ref
+		}
+	}
+	if fallback != nil && s.objection(fallback).Exists() && !slices.Contains(s.used, fallback) {
+		return nil
+	}
+	return fallback
+}
+
+// asks reports whether the reference counts in the choice. One of a wip or preview release does only while that is used.
+func (s singleton) asks(ref *componentRef) bool {
+	state := ref.release.Spec.State
+	trial := state == v1alpha1.StateWIP || state == v1alpha1.StatePreview
+	switch {
+	case ref.Flaw.Exists() || s.standing(ref.release) != Live || trial && s.use(ref.release) != Used:
+		return false
+	case s.isApplied(ref):
+		return true
+	}
+	return s.runsComponents(ref.release)
+}
+
+// isApplied reports whether the reference's spec is the one that we last applied, whatever drift has done since.
+func (s singleton) isApplied(ref *componentRef) bool {
+	return s.current != nil && s.current.Name == s.object &&
+		(s.current.Applied == ref.Spec.Digest() || s.current.Applied == "" && s.current.Spec == ref.Spec)
+}
+
+// objection returns why the singleton may not move to the reference's version.
+func (s singleton) objection(ref *componentRef) message.Problem {
+	wanted := ref.Component.Version
+	if s.isApplied(ref) || s.current != nil && versionOf(s.current) == wanted {
+		return message.Problem{}
+	}
+	if s.current != nil && s.inDoubt() {
+		return message.New(v1alpha1.ReasonSourceUnreadable,
+			"its version is not changed while it is unknown which releases are used")
+	}
+	if holder := s.heldBackBy(wanted); holder != nil {
+		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf(
+			"wants %s, but release %s is in use and only tolerates %s", wanted, holder.Release, holder.tolerance))
+	}
+	if version.IsHigher(s.floor, wanted) && s.current.AllowDowngrade != wanted {
+		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf(
+			"wants %s, but %s has been ready; to go back, annotate the %s %s with %s=%s",
+			wanted, s.floor, s.current.Object.Kind, s.current.Object.Name, v1alpha1.AnnotationAllowDowngrade, wanted))
+	}
+	return message.Problem{}
+}
+
+// heldBackBy returns the reference of the oldest used release that does not tolerate the version, or nil.
+func (s singleton) heldBackBy(wanted string) *componentRef {
+	for _, ref := range slices.Backward(s.used) {
+		if !ref.tolerance.holds(wanted) {
+			return ref
+		}
+	}
+	return nil
+}
+
+// versionConflict returns why a release cannot have a version of the singleton that it tolerates.
+func (v View) versionConflict(ref *componentRef) message.Problem {
+	if v.serves(ref) {
+		return message.Problem{}
+	}
+	s := v.singleton(ref.Object)
+	chosen := s.choose()
+	switch objection := s.objection(ref); {
+	case chosen != nil && ref.tolerance.holds(chosen.Component.Version):
+	case chosen == nil && s.current != nil && ref.tolerance.holds(versionOf(s.current)):
+	case chosen != nil && version.IsHigher(chosen.Component.Version, ref.Component.Version):
+		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf("only tolerates %s, but release %s asks for %s",
+			ref.tolerance, chosen.Release, chosen.Component.Version))
+	case objection.Reason == v1alpha1.ReasonVersionConflict:
+		return objection
+	}
+	return message.Problem{}
+}
