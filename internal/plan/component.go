@@ -14,6 +14,8 @@ type Component struct {
 	// Desired is nil if nothing should be applied.
 	Desired    *component.Desired
 	Collection Collection
+	// ChangesVersion is true if Desired moves a singleton that runs to another version, which cannot be undone.
+	ChangesVersion bool
 	// StoredGCState differs from Observed.GCState while the component's object refuses our annotations.
 	StoredGCState component.GCState
 	// NextChange is when an upgrade hold ends that may change the decision, or the zero time.
@@ -32,7 +34,7 @@ func (v View) Component(name string, counts func() GCCounts) Component {
 		decided.NextChange = earlier(decided.NextChange, v.nextHoldEnd(ref.release))
 	}
 	if desired, wanted := v.Desired(name); wanted {
-		decided.Desired = &desired
+		decided.Desired, decided.ChangesVersion = &desired, v.changesVersion(desired)
 	}
 	return decided
 }

@@ -82,6 +82,15 @@ func (v View) singleton(object string) singleton {
 	return s
 }
 
+// changesVersion reports whether applying the desired component would move a singleton that runs to another version.
+func (v View) changesVersion(desired component.Desired) bool {
+	if desired.Spec.Singleton == "" {
+		return false
+	}
+	current := v.singleton(desired.Name).current
+	return current != nil && current.Applied != desired.Spec.Digest() && versionOf(current) != desired.Spec.Singleton
+}
+
 // chooseSingleton returns the reference whose spec the singleton should run, or nil to leave it as it is.
 func (v View) chooseSingleton(object string) *componentRef { return v.singleton(object).choose() }
 
@@ -165,7 +174,8 @@ func (v View) versionConflict(ref *componentRef) message.Problem {
 	chosen := s.choose()
 	switch objection := s.objection(ref); {
 	case chosen != nil && ref.tolerance.holds(chosen.Component.Version):
-	case chosen == nil && s.current != nil && ref.tolerance.holds(versionOf(s.current)):
+	case chosen == nil && s.current != nil && s.current.Name == s.object && s.current.Ours() &&
+		ref.tolerance.holds(versionOf(s.current)):
 	case chosen != nil && version.IsHigher(chosen.Component.Version, ref.Component.Version):
 		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf("only tolerates %s, but release %s asks for %s",
 			ref.tolerance, chosen.Release, chosen.Component.Version))

@@ -44,7 +44,7 @@ func (c ComponentConfig) Build() (Controller, error) {
 		},
 		Handlers: []chain.Handler[plan.Component]{
 			component.GCState{Cache: c.Cache, Backend: c.Backend, Events: c.Events},
-			component.Deploy{Cache: c.Cache, Backend: c.Backend},
+			component.Deploy{Cache: c.Cache, LiveReader: c.LiveReader, Backend: c.Backend},
 			component.Collect{
 				Cache: c.Cache, Decide: decide, LiveReader: c.LiveReader,
 				Backend: c.Backend, Events: c.Events, Logger: c.Logger,

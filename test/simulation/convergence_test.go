@@ -98,13 +98,21 @@ func (h *history) unblockApps() (acted bool) {
 // asked reports whether a live release wants the App as it runs.
 func (h *history) asked(app string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(h.releases)), func(r *v1alpha1.Release) bool {
-		return h.live(r) && chartVersions(r)[app] == h.apps[app].Spec.Version
+		return h.live(r) && lists(r, app) && (app == singletonName || chartVersions(r)[app] == h.apps[app].Spec.Version)
+	})
+}
+
+// underlies reports whether an App depends on another, in at most that many steps. A singleton at a version that
+// nobody asks for any more is left as it is, and so keeps the dependencies that it had.
+func (h *history) underlies(app, dependency string, steps int) bool {
+	return steps > 0 && slices.ContainsFunc(h.apps[app].DependsOn, func(next string) bool {
+		return next == dependency || h.underlies(next, dependency, steps-1)
 	})
 }
 
 func (h *history) checkConvergence() {
 	for _, name := range sortedKeys(h.apps) {
-		if !h.asked(name) {
+		if !h.asked(name) && !h.underlies(singletonName, name, len(h.apps)) {
 			h.violate("%s runs %s, which no live release asks for; marks %+v", name,
 				h.apps[name].Spec, h.apps[name].GCState)
 		}
@@ -113,6 +121,7 @@ func (h *history) checkConvergence() {
 		h.checkRelease(h.releases[name])
 	}
 
+	h.checkSingletonIsCurrent()
 	// Had a change failed to wake something, looking at everything would find work.
 	before := h.operator.writes
 	h.operator.cache.Update((*plan.Fleet).Everything)
@@ -128,7 +137,7 @@ func (h *history) checkRelease(r *v1alpha1.Release) {
 	}
 	ready := true
 	for _, component := range r.Spec.Components {
-		app := h.apps[component.Name+"-"+component.Version]
+		app := h.apps[appOf(component)]
 		ready = ready && h.runs(r, component.Name)
 		if app.Name == "" && h.live(r) && h.mayStart(r, component) {
 			h.violate("%s needs %s %s, which does not run", r.Name, component.Name, component.Version)
@@ -143,14 +152,13 @@ func (h *history) checkRelease(r *v1alpha1.Release) {
 // runs reports whether the named component runs as this release wants it.
 func (h *history) runs(r *v1alpha1.Release, component string) bool {
 	return slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool {
-		app := c.Name + "-" + c.Version
-		return c.Name == component && h.apps[app].Spec.Version == chartVersions(r)[app]
+		return c.Name == component && h.truth().ready(r, c)
 	})
 }
 
 // mayStart is false if a dependency, or another release's claim, can keep the component waiting.
 func (h *history) mayStart(r *v1alpha1.Release, component v1alpha1.ReleaseSpecComponent) bool {
-	app := component.Name + "-" + component.Version
+	app := appOf(component)
 	for _, other := range h.releases {
 		if h.live(other) && lists(other, app) && chartVersions(other)[app] != chartVersions(r)[app] {
 			return false

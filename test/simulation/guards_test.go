@@ -67,6 +67,12 @@ var guards = []guard{
 	{"missing release keeps its components", planDir + "keep.go", "return v.missingReleaseReason(observed)", `return "", ""`},
 	{"old version waits for the new", planDir + "keep.go", "len(successors) > 0 {", "false {"},
 	{"even if the edit was not seen", planDir + "keep.go", "if guess {", "if false {"},
+	{"singleton waits for used releases", planDir + "singleton.go", "holder != nil {", "false {"},
+	{"singleton does not go back", planDir + "singleton.go", "if version.IsHigher(s.floor, wanted) &&", "if false &&"},
+	{
+		"singleton's upgrade is read live", "service/controller/resource/component/deploy.go",
+		"if decided.ChangesVersion {", "if false {",
+	},
 	{"operator label holds its component", planDir + "keep.go", `holders != "" {`, "false {"},
 	{"earlier approval overrides no new reason", planDir + "need.go", "(state.Kept == string(reason) ||", "(true ||"},
 }

@@ -16,21 +16,26 @@ type need struct{ cluster, component string }
 // provider is the App that meets a need, and the release through which the cluster came to use it.
 type provider struct{ app, release string }
 
-// world is the releases and Apps, either as they are or as the operator's watches have delivered them.
+// world is the releases, Apps and clusters, either as they are or as the operator's watches have delivered them.
 type world struct {
 	release func(name string) *v1alpha1.Release
 	app     func(name string) component.Observed
+	cluster func(name string) cluster
 }
 
 func (h *history) truth() world {
 	return world{
 		func(name string) *v1alpha1.Release { return h.releases[name] },
 		func(name string) component.Observed { return h.apps[name] },
+		func(name string) cluster { return h.clusters[name] },
 	}
 }
 
 func (w world) ready(r *v1alpha1.Release, c v1alpha1.ReleaseSpecComponent) bool {
 	app := w.app(appOf(c))
+	if c.Singleton {
+		return !app.Terminating && tolerates(c, servingVersion(app))
+	}
 	return app.State == v1alpha1.ComponentReady && !app.Terminating && app.Spec.Version == chartVersions(r)[app.Name]
 }
 
@@ -41,7 +46,12 @@ func (w world) releaseReady(name string) bool {
 		!slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool { return !w.ready(r, c) })
 }
 
-func appOf(c v1alpha1.ReleaseSpecComponent) string { return c.Name + "-" + c.Version }
+func appOf(c v1alpha1.ReleaseSpecComponent) string {
+	if c.Singleton {
+		return c.Name
+	}
+	return c.Name + "-" + c.Version
+}
 
 func find(r *v1alpha1.Release, name string) (v1alpha1.ReleaseSpecComponent, bool) {
 	for _, c := range r.Spec.Components {
@@ -56,7 +66,7 @@ func find(r *v1alpha1.Release, name string) (v1alpha1.ReleaseSpecComponent, bool
 func (h *history) followClusters() {
 	truth := h.truth()
 	for n, p := range h.needs {
-		if h.needHasEnded(truth, n, p) {
+		if h.apps[p.app].Name == "" || h.needHasEnded(truth, n, p) {
 			delete(h.needs, n)
 		}
 	}
@@ -73,7 +83,7 @@ func (h *history) followClusters() {
 
 // needHasEnded reports whether the cluster has something else to run on, or a user has said that it needs nothing.
 func (h *history) needHasEnded(w world, n need, p provider) bool {
-	c := h.clusters[n.cluster]
+	c := w.cluster(n.cluster)
 	if c.name == "" || c.release == "" && c.detached || w.releaseReady(c.release) {
 		return true
 	}
@@ -97,6 +107,12 @@ func (h *history) excuseStaleView() {
 		seen := world{view.Release, func(name string) component.Observed {
 			app, _ := view.Observed(name)
 			return app
+		}, func(name string) cluster {
+			c := h.clusters[name]
+			for _, delivered := range view.ClustersCalled(name) {
+				c.release = delivered.Release
+			}
+			return c
 		}}
 		for n, p := range h.needs {
 			if h.clusters[n.cluster].release != p.release && h.needHasEnded(seen, n, p) {

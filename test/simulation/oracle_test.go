@@ -75,6 +75,9 @@ func (h *history) reviewNeeds() {
 		s.acknowledged = s.acknowledged && (c.release != "" || !c.detached)
 	}
 	h.followClusters()
+	if h.apps[singletonName].Name == "" {
+		h.wasReady = ""
+	}
 	maps.DeleteFunc(h.consent, func(app string, _ bool) bool { return !h.apps[app].GCState.Approved })
 	maps.DeleteFunc(h.lost, func(use lostUse, _ bool) bool {
 		return !slices.ContainsFunc(slices.Collect(maps.Values(h.needs)), func(p provider) bool {
@@ -120,14 +123,14 @@ func (h *history) live(r *v1alpha1.Release) bool {
 func chartVersions(r *v1alpha1.Release) map[string]string {
 	wanted := map[string]string{}
 	for _, c := range r.Spec.Components {
-		wanted[c.Name+"-"+c.Version] = cmp.Or(c.Reference, c.Version)
+		wanted[appOf(c)] = cmp.Or(c.Reference, c.Version)
 	}
 	return wanted
 }
 
 func lists(r *v1alpha1.Release, app string) bool {
 	return slices.ContainsFunc(r.Spec.Components, func(c v1alpha1.ReleaseSpecComponent) bool {
-		return c.Name+"-"+c.Version == app
+		return appOf(c) == app
 	})
 }
 
@@ -160,6 +163,7 @@ func (h *history) noteCalm() {
 		}
 	}
 	h.holdIfOverBudget()
+	h.wasReady = cmp.Or(servingVersion(h.apps[singletonName]), h.wasReady)
 }
 
 func (h *history) holdIfOverBudget() {

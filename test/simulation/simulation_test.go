@@ -25,13 +25,6 @@ var policy = plan.Policy{Grace: time.Minute, Limit: 2, UpgradeHold: 3 * time.Min
 
 const stepsInHistory = 60
 
-// Each of these seeds once showed a fault. They mean nothing after a change to the steps.
-func TestHistoriesThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{8, 1011} {
-		runHistory(t, seed)
-	}
-}
-
 func runHistory(t *testing.T, seed uint64) *history {
 	h := newHistory(seed)
 	h.run()
@@ -42,14 +35,15 @@ func runHistory(t *testing.T, seed uint64) *history {
 }
 
 func TestRandomHistories(t *testing.T) {
-	var removals, finalized, crashes int
+	var removals, finalized, crashes, upgrades int
 	for seed := *firstSeed; seed < *firstSeed+*histories; seed++ {
 		h := runHistory(t, seed)
 		removals, finalized, crashes = removals+h.removals, finalized+h.finalized, crashes+h.crashes
+		upgrades += h.upgrades
 	}
 	t.Logf("%d histories: %d components removed, %d releases finalized, %d crashes",
 		*histories, removals, finalized, crashes)
-	if *histories >= 100 && min(removals, finalized, crashes) == 0 {
+	if *histories >= 100 && min(removals, finalized, crashes, upgrades) == 0 {
 		t.Error("the histories are too tame to show anything")
 	}
 }
@@ -61,10 +55,13 @@ type history struct {
 	server
 	oracle
 	operator *operator
+	// singletons is true if releases may list one. wasReady is the version that it must not go back from.
+	singletons bool
+	wasReady   string
 
-	trace                        []string
-	violation                    string
-	removals, finalized, crashes int
+	trace                                  []string
+	violation                              string
+	removals, finalized, crashes, upgrades int
 }
 
 func newHistory(seed uint64) *history {
@@ -72,6 +69,7 @@ func newHistory(seed uint64) *history {
 		random: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
 		server: newServer(), oracle: newOracle(),
 	}
+	h.singletons = h.chance(50)
 	h.startOperator()
 	return h
 }

@@ -29,7 +29,8 @@ func (h *history) step() {
 			h.deleteRelease, h.deleteRelease, h.annotateRelease,
 			h.createCluster, h.createCluster, h.moveCluster, h.moveCluster, h.annotateCluster,
 			h.deleteCluster, h.approve, h.approve, h.pauseApp,
-			h.editVersion, h.editVersion, h.breakApp, h.breakApp, h.mislabelCluster, h.labelOperator, h.refuseAnnotations))
+			h.editVersion, h.editVersion, h.breakApp, h.breakApp, h.mislabelCluster, h.labelOperator,
+			h.refuseAnnotations, h.disturbSingleton))
 	case roll < 47:
 		pick(h, h.breakSource, h.healSource, h.healSource, h.restart)()
 	case roll < 60:
@@ -86,6 +87,11 @@ func (h *history) putRelease() {
 		}
 		earlier, spec.Components = append(earlier, component), append(spec.Components, c)
 		described = append(described, fmt.Sprint(c.Name, "-", c.Version, " ", c.Reference, c.DependsOn))
+	}
+	if h.singletons && !h.chance(20) {
+		c := h.someSingleton(earlier)
+		spec.Components = append(spec.Components, c)
+		described = append(described, fmt.Sprint(c.Name, " ", c.Version, " ", c.Tolerates, c.DependsOn))
 	}
 	h.note("put %s, %s: %q", name, spec.State, described)
 	if h.releases[name] == nil {
@@ -220,13 +226,13 @@ func (h *history) rollOut() (acted bool) {
 			h.nextVersion()
 			delete(h.apps, name)
 			h.publish(kindApp, name)
-		case h.failing[name] && app.State != v1alpha1.ComponentFailed:
+		case h.fails(app) && app.State != v1alpha1.ComponentFailed:
 			h.note("%s fails", name)
 			app.State = v1alpha1.ComponentFailed
 			h.storeApp(app)
-		case !h.failing[name] && app.State != v1alpha1.ComponentReady:
+		case !h.fails(app) && app.State != v1alpha1.ComponentReady:
 			h.note("%s is ready", name)
-			app.State = v1alpha1.ComponentReady
+			app.State, app.PreviousReady = v1alpha1.ComponentReady, false
 			h.storeApp(app)
 		default:
 			continue

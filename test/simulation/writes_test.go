@@ -92,6 +92,8 @@ func (w writes) Ensure(_ context.Context, desired component.Desired) error {
 			app = component.Observed{Name: desired.Name, Manager: v1alpha1.Manager, Object: object}
 		}
 		if app.Spec != desired.Spec {
+			w.checkSingletonChange(app, desired.Spec.Singleton)
+			app.PreviousReady, app.GCState.ReadyVersion = servingVersion(app) != "", desired.ReadyVersion
 			app.State = v1alpha1.ComponentProgressing
 		}
 		app.Spec, app.Applied = desired.Spec, desired.Spec.Digest()
@@ -146,7 +148,9 @@ func (w writes) Remove(_ context.Context, read component.Observed, _ delivery.Re
 		app.Terminating = true
 		return w.storeApp(app)
 	}
-	if !w.refused[app.Name] && w.sendLate(func() bool { return w.apps[app.Name].Object == read.Object }, remove) {
+	// The operator cannot fail a late delete's precondition on an object that refuses its annotations.
+	unchanged := func() bool { return w.apps[app.Name].Object == read.Object && !w.refused[app.Name] }
+	if w.sendLate(unchanged, remove) {
 		return errTimeout
 	}
 	return w.write(remove)

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/giantswarm/microerror"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -19,8 +21,9 @@ import (
 // Deploy hands the desired component to the back end. It stores a failure in the cache, where the release controller
 // finds it for status.
 type Deploy struct {
-	Cache   *inventory.Cache
-	Backend delivery.Backend
+	Cache      *inventory.Cache
+	LiveReader *inventory.LiveReader
+	Backend    delivery.Backend
 }
 
 // Name labels the handler's metrics.
@@ -28,6 +31,11 @@ func (Deploy) Name() string { return "deploy" }
 
 // EnsureCreated applies the desired component, if there is one.
 func (h Deploy) EnsureCreated(ctx context.Context, decided plan.Component) error {
+	if decided.ChangesVersion {
+		if confirmed, err := h.confirm(ctx, *decided.Desired); !confirmed {
+			return microerror.Mask(err)
+		}
+	}
 	var err error
 	if decided.Desired != nil {
 		err = h.Backend.Ensure(ctx, *decided.Desired)
@@ -40,6 +48,28 @@ func (h Deploy) EnsureCreated(ctx context.Context, decided plan.Component) error
 		h.report(decided.Name, message.New(cmp.Or(own.Reason, v1alpha1.ReasonDeliveryFailed), err.Error()))
 	}
 	return microerror.Mask(err)
+}
+
+// confirm reports whether a live read, and the cache after it, agree on a singleton's new version. Like a removal,
+// an upgrade must not miss a cluster that the watch has yet to deliver.
+func (h Deploy) confirm(ctx context.Context, desired component.Desired) (confirmed bool, err error) {
+	agrees := func(view plan.View) error {
+		if again, _ := view.Desired(desired.Name); again.Spec != desired.Spec ||
+			again.ReadyVersion != desired.ReadyVersion {
+			return fmt.Errorf("not changed to %s: the API server has a change that the cache has not seen yet",
+				desired.Spec)
+		}
+		return nil
+	}
+	err = h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error { return agrees(live.View) })
+	if err == nil {
+		h.Cache.Read(func(view plan.View) { confirmed = agrees(view) == nil })
+	}
+	if errors.Is(err, inventory.ErrBusy) || err == nil && !confirmed {
+		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
+		return false, nil
+	}
+	return confirmed, err
 }
 
 // EnsureDeleted forgets a failure that no longer matters.

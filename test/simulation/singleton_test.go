@@ -1,0 +1,105 @@
+package simulation
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+const singletonName = "s"
+
+// singletonVersions are in order, also as text.
+var singletonVersions = []string{"1.0.0", "1.1.0", "2.0.0"}
+
+func (h *history) someSingleton(earlier []string) v1alpha1.ReleaseSpecComponent {
+	c := v1alpha1.ReleaseSpecComponent{
+		Name: singletonName, Version: pick(h, singletonVersions...), ReleaseOperatorDeploy: true, Singleton: true,
+	}
+	c.Tolerates = pick(h, "", "", ">=1.0.0", c.Version)
+	if len(earlier) > 0 && h.chance(30) {
+		c.DependsOn = []string{pick(h, earlier...)}
+	}
+	return c
+}
+
+// disturbSingleton breaks or mends one of the singleton's versions, or allows a downgrade to it.
+func (h *history) disturbSingleton() {
+	version := pick(h, singletonVersions...)
+	if app := h.apps[singletonName]; app.Name != "" && h.chance(30) {
+		h.note("allow a downgrade to %s", version)
+		app.AllowDowngrade = version
+		h.storeApp(app)
+		return
+	}
+	name := singletonName + "-" + version
+	h.failing[name] = !h.failing[name]
+	h.note("%s is broken: %t", name, h.failing[name])
+}
+
+func (h *history) fails(app component.Observed) bool {
+	return h.failing[app.Name] || h.failing[app.Name+"-"+app.Spec.Singleton]
+}
+
+// tolerates covers the three kinds of range that someSingleton writes.
+func tolerates(c v1alpha1.ReleaseSpecComponent, version string) bool {
+	switch {
+	case version == "":
+		return false
+	case c.Tolerates == "":
+		return version >= c.Version && version[0] == c.Version[0]
+	}
+	return c.Tolerates == ">=1.0.0" || c.Tolerates == version
+}
+
+// servingVersion is the version of the singleton that works now, or "".
+func servingVersion(app component.Observed) string {
+	switch {
+	case app.State == v1alpha1.ComponentReady:
+		return app.Spec.Singleton
+	case app.PreviousReady:
+		return app.GCState.ReadyVersion
+	}
+	return ""
+}
+
+// objector names a used release that does not tolerate the version, or is "".
+func (h *history) objector(version string) string {
+	for _, name := range sortedKeys(h.releases) {
+		c, listed := find(h.releases[name], singletonName)
+		if listed && !tolerates(c, version) && h.holder(name) != "" && !forceDeleted(h.releases[name]) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (h *history) checkSingletonChange(app component.Observed, version string) {
+	if app.Spec.Singleton == "" || app.Spec.Singleton == version {
+		return
+	}
+	h.note("operator changes %s from %s to %s", app.Name, app.Spec.Singleton, version)
+	h.upgrades++
+	if release := h.objector(version); release != "" {
+		h.violate("the singleton went to %s, which the used release %s does not tolerate", version, release)
+	}
+	floor := cmp.Or(servingVersion(app), h.wasReady)
+	if version < floor && app.AllowDowngrade != version && !h.refused[app.Name] {
+		h.violate("the singleton went back from %s to %s", floor, version)
+	}
+	h.wasReady = min(floor, version)
+}
+
+// checkSingletonIsCurrent looks for a higher version that is asked for, and that nothing holds back.
+func (h *history) checkSingletonIsCurrent() {
+	running := h.apps[singletonName].Spec.Singleton
+	for _, name := range sortedKeys(h.releases) {
+		r := h.releases[name]
+		c, listed := find(r, singletonName)
+		waits := slices.ContainsFunc(c.DependsOn, func(dependency string) bool { return !h.runs(r, dependency) })
+		if listed && h.live(r) && !waits && c.Version > running && h.objector(c.Version) == "" {
+			h.violate("%s asks for the singleton's %s, but it runs %q", name, c.Version, running)
+		}
+	}
+}
