@@ -14,7 +14,7 @@ import (
 type summary struct {
 	workload        component.Workload
 	resourceVersion string
-	// helmRelease is "" unless the workload belongs to a Helm release in our namespace.
+	// helmRelease is the component.HelmKey of the workload's Helm release, or "" if it has none.
 	helmRelease string
 }
 
@@ -51,7 +51,7 @@ func summarize(raw []byte, kind, namespace string) (*summary, error) {
 	meta := head.Metadata
 	s := &summary{resourceVersion: meta.ResourceVersion}
 	s.workload = component.Workload{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}
-	if meta.Annotations.ReleaseNamespace != namespace {
+	if meta.Annotations.Release == "" || meta.Annotations.ReleaseNamespace == "" {
 		return s, nil
 	}
 
@@ -62,7 +62,7 @@ func summarize(raw []byte, kind, namespace string) (*summary, error) {
 	// The items of a list do not name their kind.
 	object.SetAPIVersion("apps/v1")
 	object.SetKind(kind)
-	s.helmRelease = meta.Annotations.Release
+	s.helmRelease = component.HelmKey(namespace, meta.Annotations.ReleaseNamespace, meta.Annotations.Release)
 	s.workload.State, s.workload.Message = state(&object)
 	return s, nil
 }

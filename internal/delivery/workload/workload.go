@@ -32,8 +32,8 @@ type watcher struct {
 
 type identity struct{ kind, namespace, name string }
 
-// Watch reports the workloads of that namespace's Helm releases to the observer until ctx ends. It calls
-// SetWorkloadProblem once it has reported them all, or has failed to.
+// Watch reports the workloads of every Helm release to the observer, by component.HelmKey, until ctx ends. namespace is
+// the operator's. It calls SetWorkloadProblem once it has reported them all, or has failed to.
 func Watch(ctx context.Context, client *watch.Client, namespace string, observer delivery.WorkloadObserver) {
 	w := &watcher{observer: observer, byRelease: map[string]map[identity]component.Workload{}}
 	for _, query := range queries {
@@ -89,7 +89,7 @@ func (w *watcher) reportHealth(error) {
 	}
 }
 
-// List reads the workloads live from the API server, by Helm release.
+// List reads the workloads live from the API server, by component.HelmKey.
 func List(ctx context.Context, client *watch.Client, namespace string) (map[string][]component.Workload, error) {
 	byRelease := map[string][]component.Workload{}
 	for _, query := range queries {

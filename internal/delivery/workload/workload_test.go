@@ -55,7 +55,7 @@ func (o *observer) sees(want ...string) func() error {
 				got = append(got, fmt.Sprint(release, " ", w.Kind, " ", w.Name, " ", w.State))
 			}
 		}
-		if slices.Sort(got); o.problem == nil && !slices.Equal(got, want) {
+		if slices.Sort(got); o.problem == nil && !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			return fmt.Errorf("got %q, want %q", got, want)
 		}
 		return o.problem
@@ -105,19 +105,20 @@ func TestWorkloadsAreGroupedByHelmRelease(t *testing.T) {
 	}
 
 	o := follow(t, env.Config(), ours)
-	clustertest.Eventually(t, o.sees("db StatefulSet store Progressing", "web DaemonSet agent Progressing",
+	other := elsewhere + "/web Deployment front Progressing"
+	clustertest.Eventually(t, o.sees(other, "db StatefulSet store Progressing", "web DaemonSet agent Progressing",
 		"web Deployment front Progressing"))
 
 	setStatus(store, `{"observedGeneration":1,"replicas":1,"readyReplicas":1,"currentReplicas":1,"updatedReplicas":1}`)
 	setStatus(front, `{"observedGeneration":1,
 		"conditions":[{"type":"Progressing","status":"False","reason":"ProgressDeadlineExceeded"}]}`)
 	clustertest.Eventually(t,
-		o.sees("db StatefulSet store Ready", "web DaemonSet agent Progressing", "web Deployment front Failed"))
+		o.sees(other, "db StatefulSet store Ready", "web DaemonSet agent Progressing", "web Deployment front Failed"))
 
 	clustertest.Must(t, env.Client.Delete(t.Context(), agent))
 	clustertest.Must(t, env.Client.Patch(t.Context(), store,
 		merge(`{"metadata":{"annotations":{"meta.helm.sh/release-name":"web"}}}`)))
-	clustertest.Eventually(t, o.sees("web Deployment front Failed", "web StatefulSet store Ready"))
+	clustertest.Eventually(t, o.sees(other, "web Deployment front Failed", "web StatefulSet store Ready"))
 }
 
 func TestWorkloadsThatCannotBeReadAreAProblem(t *testing.T) {
