@@ -107,8 +107,14 @@ func (k *Kind[T]) reclaim(ctx context.Context, wanted apply.Desired, found *appl
 func (k *Kind[T]) dropStaleAnnotations(
 	ctx context.Context, desired component.Desired, object *apply.Object[T],
 ) (*apply.Object[T], error) {
-	if len(desired.DependsOn) > 0 || object.Annotations[v1alpha1.AnnotationDependsOn] == "" {
+	wanted, stale := desired.Annotations(), map[string]*string{}
+	for _, key := range []string{v1alpha1.AnnotationDependsOn, v1alpha1.AnnotationOptions} {
+		if wanted[key] == "" && object.Annotations[key] != "" {
+			stale[key] = nil
+		}
+	}
+	if len(stale) == 0 {
 		return object, nil
 	}
-	return k.applier.Annotate(ctx, object, map[string]*string{v1alpha1.AnnotationDependsOn: nil})
+	return k.applier.Annotate(ctx, object, stale)
 }
