@@ -37,6 +37,16 @@ type Entry struct {
 	Values    string
 	DependsOn []string
 	Deployed  bool
+
+	// Object, Spec and Tolerates are a component's. Tolerates is as the release gives it, without the default.
+	Object    string
+	Spec      component.Spec
+	Tolerates string
+}
+
+// Called reports whether the entry or its chart has that name, in any case.
+func (e Entry) Called(name string) bool {
+	return strings.EqualFold(e.Name, name) || e.Spec.Chart != "" && strings.EqualFold(e.Spec.Chart, name)
 }
 
 // Contents returns a release's components and then its apps.
@@ -47,6 +57,7 @@ func Contents(release *v1alpha1.Release) []Entry {
 		entries = append(entries, Entry{
 			Section: SectionComponents, Index: i, Name: listed.Name, Version: listed.Version, Catalog: spec.Catalog,
 			Chart: spec.Version, Values: spec.Values, DependsOn: listed.DependsOn, Deployed: listed.ReleaseOperatorDeploy,
+			Object: component.ObjectNameOf(listed), Spec: spec, Tolerates: listed.Tolerates,
 		})
 	}
 	for i, app := range release.Spec.Apps {

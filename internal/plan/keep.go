@@ -93,15 +93,7 @@ func (v View) awaitedSuccessor(r *release, old *component.Observed) *componentRe
 
 // operatorHolders names the first clusters and draining pods that name this version of a provider operator, or is "".
 func (f *facts) operatorHolders(object string) string {
-	var holders []Ref
-	for cluster := range f.clustersByOperator[operator(object)] {
-		holders = append(holders, cluster.Ref)
-	}
-	for pod := range f.podsByOperator[operator(object)] {
-		holders = append(holders, pod.Ref)
-	}
-	slices.SortFunc(holders, compareRefs)
-	return message.FirstFew(holders, ", ", Ref.String)
+	return message.FirstFew(f.OperatorHolds(object), ", ", Hold.String)
 }
 
 // releasesOfOperator returns the releases of the clusters that name this version of a provider operator.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -95,6 +97,52 @@ func (v View) Running(release string, entry Entry) []Hold {
 		}
 		return hold.Reason == v1alpha1.HolderScheduledUpgrade
 	}))
+}
+
+// OperatorHolds returns the clusters and draining pods that name this version of a provider operator, sorted.
+func (f *facts) OperatorHolds(object string) []Hold {
+	var holds []Hold
+	for cluster := range f.clustersByOperator[operator(object)] {
+		holds = append(holds, Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderOperatorVersion})
+	}
+	for pod := range f.podsByOperator[operator(object)] {
+		holds = append(holds, Hold{Ref: pod.Ref, Reason: v1alpha1.HolderDrainingPod})
+	}
+	slices.SortFunc(holds, func(a, b Hold) int { return compareRefs(a.Ref, b.Ref) })
+	return holds
+}
+
+// Installed returns what runs under an object name. For a singleton that has no object yet, it returns the component
+// whose Helm release the singleton will take over.
+func (v View) Installed(object string) (component.Observed, bool) {
+	if v.observed[object] == nil && v.isSingleton(object) {
+		if predecessor := v.singleton(object).current; predecessor != nil {
+			return *predecessor, true
+		}
+	}
+	return v.Observed(object)
+}
+
+// RunningVersions returns every version of a singleton that may be running, the lowest first. There are two while an
+// upgrade is under way or has failed half way, and none if nothing is installed.
+func (v View) RunningVersions(object string) []string {
+	installed, found := v.Installed(object)
+	if !found {
+		return nil
+	}
+	versions := []string{readyVersion(&installed)}
+	if versions[0] == "" {
+		versions = []string{installed.GCState.ReadyVersion, versionOf(&installed)}
+	}
+	asListed := func(ref *componentRef) bool {
+		return ref.Spec.Singleton == installed.Spec.Singleton && ref.Spec.Version == installed.Spec.Version
+	}
+	drifted := installed.Applied != "" && installed.Applied != installed.Spec.Digest()
+	if drifted && !slices.ContainsFunc(v.refsTo(object), asListed) {
+		versions = append(versions, strings.TrimPrefix(installed.Spec.Version, "v")) // It may have been set by hand.
+	}
+	slices.SortFunc(versions, version.Compare)
+	return slices.DeleteFunc(slices.Compact(versions), func(running string) bool { return running == "" })
 }
 
 // UnreadableSources returns the sorted names of the sources that are in doubt.
