@@ -69,7 +69,8 @@ func (a Applier[T]) Apply(ctx context.Context, desired Desired, live *Object[T])
 	}
 	for attempt := 1; ; attempt++ {
 		result, err := a.step(ctx, wanted, live)
-		if !apierrors.IsConflict(err) || errors.Is(err, ErrImmutable) || attempt == maxAttempts {
+		changed := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
+		if !changed || errors.Is(err, ErrImmutable) || attempt == maxAttempts {
 			return result, wanted.wrap(err)
 		}
 		current, err := a.Get(ctx, wanted.GetNamespace(), wanted.GetName())
@@ -132,8 +133,11 @@ func Differs[T any](desired Desired, live *Object[T]) (bool, error) {
 }
 
 func (o *Object[T]) matches(wanted manifest) bool {
-	return o.Annotations[AnnotationDigest] == wanted.digest &&
-		o.applied[wanted.desired.FieldManager].ownsAll(wanted.withoutReplicas(o.autoscaled).Object, o.spec)
+	if o.Annotations[AnnotationDigest] != wanted.digest {
+		return false
+	}
+	ours := wanted.withoutReplicas(o.autoscaled).without(o.tolerated())
+	return o.applied[wanted.desired.FieldManager].ownsAll(ours.Object, o.spec)
 }
 
 // create sends an apply that cannot change an existing object. The API server checks the resource version only if the

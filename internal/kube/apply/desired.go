@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/fluxcd/pkg/ssa/normalize"
 	"github.com/giantswarm/microerror"
@@ -37,6 +38,9 @@ type Desired struct {
 	NoCreate bool
 	// NoRecreate reports an immutable field instead of deleting the object.
 	NoRecreate bool
+	// Lenient accepts what a plain create accepts and server-side apply does not: an unknown field is dropped, and list
+	// items with the same key are all stored.
+	Lenient bool
 }
 
 // manifest is a Desired in the form in which it is compared and sent.
@@ -44,6 +48,7 @@ type manifest struct {
 	unstructured.Unstructured
 	desired Desired
 	digest  string
+	flaws   []flaw
 }
 
 func (d Desired) prepare() (manifest, error) {
@@ -104,6 +109,13 @@ func (m manifest) body(uid types.UID, resourceVersion string) ([]byte, error) {
 	own, _ := m.metadata()["annotations"].(map[string]any)
 	maps.Copy(annotations, own)
 	annotations[AnnotationDigest] = m.digest
+	if len(m.flaws) > 0 {
+		var lines strings.Builder
+		for _, each := range m.flaws {
+			lines.WriteString(string(each) + "\n")
+		}
+		annotations[annotationTolerated] = lines.String()
+	}
 
 	object, metadata := maps.Clone(m.Object), maps.Clone(m.metadata())
 	object["metadata"], metadata["annotations"], metadata["resourceVersion"] = metadata, annotations, resourceVersion

@@ -81,11 +81,17 @@ func (t fieldTree) ownsItem(item any) bool {
 			return true
 		}
 		keys, _ := identity.(map[string]any)
-		if isMap && strings.HasPrefix(key, "k:") && identifies(keys, fields) && owned.owns(item, nil) {
+		if isMap && strings.HasPrefix(key, "k:") && identifies(keys, fields) && owned.ownsWhole(item) {
 			return true
 		}
 	}
 	return false
+}
+
+// ownsWhole reports whether we own a list item and its fields. An edit to one of two items with the same key takes
+// only the item itself, ".", from us.
+func (t fieldTree) ownsWhole(item any) bool {
+	return (len(t) == 0 || t["."] != nil) && t.owns(item, nil)
 }
 
 // identifies reports whether the item has these list keys. It skips a key left to its default, such as a protocol.

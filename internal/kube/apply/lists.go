@@ -11,8 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
-// listManager is the field manager of replaceLists' merge patch. It owns its fields for a moment only.
+// listManager is the field manager of the writes that replace a whole list. It owns its fields for a moment only.
 const listManager = "release-operator-displace"
+
+func isListManager(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == listManager }
 
 // managers decodes only the managed fields of an object.
 type managers struct {
@@ -41,8 +43,7 @@ func (a Applier[T]) replaceLists(ctx context.Context, wanted manifest, live *Obj
 	}
 
 	// We must be the only owner of what the patch wrote, or it would stay when a later desired state drops it.
-	isPatch := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == listManager }
-	if i := slices.IndexFunc(patched.Body.Metadata.ManagedFields, isPatch); i >= 0 {
+	if i := slices.IndexFunc(patched.Body.Metadata.ManagedFields, isListManager); i >= 0 {
 		patched, err = plain.Overwrite(ctx, patched, fmt.Sprint("/metadata/managedFields/", i), nil)
 		if err != nil {
 			return nil, err

@@ -57,6 +57,18 @@ func (a Applier[T]) Get(ctx context.Context, namespace, name string) (*Object[T]
 
 // apply writes the manifest over the live object, which must not have changed.
 func (a Applier[T]) apply(ctx context.Context, wanted manifest, live *Object[T]) (*Object[T], error) {
+	request, err := a.applyRequest(wanted, live)
+	if err != nil {
+		return nil, err
+	}
+	written, err := a.write(ctx, request)
+	if err != nil && wanted.desired.Lenient {
+		return a.applyLeniently(ctx, wanted, live, err)
+	}
+	return written, err
+}
+
+func (a Applier[T]) applyRequest(wanted manifest, live *Object[T]) (*rest.Request, error) {
 	body, err := wanted.body(live.UID, live.ResourceVersion)
 	if err != nil {
 		return nil, err
@@ -65,7 +77,7 @@ func (a Applier[T]) apply(ctx context.Context, wanted manifest, live *Object[T])
 	if !live.applied[wanted.desired.FieldManager].ownsFinalizers() {
 		kube.AllowResend(request) // An apply removes only what we own.
 	}
-	return a.write(ctx, request.Param("force", "true").Body(body))
+	return request.Param("force", "true").Body(body), nil
 }
 
 func (a Applier[T]) patchRequest(object metav1.Object, kind types.PatchType, fieldManager string) *rest.Request {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/fluxcd/pkg/ssa"
 	"github.com/giantswarm/microerror"
@@ -29,10 +30,21 @@ const (
 type applier = apply.Applier[objects.Health]
 type applied = apply.Result[objects.Health]
 
-// helmManagers are the field managers of Helm 3 and, by their prefix, of Flux's helm-controller.
-var helmManagers = []ssa.FieldManager{
-	{Name: fieldManager, OperationType: metav1.ManagedFieldsOperationApply},
-	{Name: fieldManager, OperationType: metav1.ManagedFieldsOperationUpdate},
+// helmManagers returns the field managers under which Helm wrote the object. By its prefix, "helm" covers Flux's
+// helm-controller too. Any other program that embeds Helm writes under its own name, and is known by having set Helm's
+// ownership annotation. kubectl is not such a program: people use it to hand an object to Helm.
+func helmManagers(object metav1.Object) []ssa.FieldManager {
+	managers := []ssa.FieldManager{
+		{Name: fieldManager, OperationType: metav1.ManagedFieldsOperationApply},
+		{Name: fieldManager, OperationType: metav1.ManagedFieldsOperationUpdate},
+	}
+	for _, entry := range object.GetManagedFields() {
+		if manifest.Stamped(entry) && !strings.HasPrefix(entry.Manager, "kubectl") &&
+			!strings.HasPrefix(entry.Manager, fieldManager) {
+			managers = append(managers, ssa.FieldManager{Name: entry.Manager, ExactMatch: true, OperationType: entry.Operation})
+		}
+	}
+	return managers
 }
 
 func (r *run) applierFor(info *resource.Info, shared bool) applier {
@@ -87,7 +99,7 @@ func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (appli
 		if err != nil {
 			return applied{}, err
 		}
-		desired := apply.Desired{Object: contentOf(info), FieldManager: fieldManager}
+		desired := apply.Desired{Object: contentOf(info), FieldManager: fieldManager, Lenient: true}
 		result, err := r.applierFor(info, shared).Apply(r.ctx, desired, live)
 		if err != nil || result.Outcome != apply.Found {
 			return result, microerror.Mask(err)
@@ -104,7 +116,7 @@ func (r *run) inheritFields(info *resource.Info) (*objects.Live, error) {
 		if err := forObject(info.Client.Get(), info).Do(r.ctx).Into(stored); err != nil {
 			return err
 		}
-		changes, err := ssa.PatchReplaceFieldsManagers(stored, helmManagers, fieldManager)
+		changes, err := ssa.PatchReplaceFieldsManagers(stored, helmManagers(stored), fieldManager)
 		if len(changes) == 0 {
 			return err
 		}

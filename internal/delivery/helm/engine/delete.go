@@ -18,12 +18,21 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
 )
 
-// deletable reports whether the object neither holds data nor has the keep policy. It applies to hooks too.
+// deletable reports whether the object neither holds data nor has the keep policy.
 func deletable(info *resource.Info) bool {
-	return !manifest.Kept(kindOf(info)) && !keepPolicy(contentOf(info))
+	return !manifest.Kept(kindOf(info)) && !keepPolicy(info, contentOf(info))
 }
 
-func keepPolicy(object metav1.Object) bool {
+func isHook(object metav1.Object) bool {
+	return object.GetAnnotations()[release.HookAnnotation] != ""
+}
+
+// keepPolicy reports whether the object, as rendered or as stored, asks to be kept. As in Helm, a hook cannot: it has
+// to be deleted to run again.
+func keepPolicy(info *resource.Info, object metav1.Object) bool {
+	if isHook(contentOf(info)) && isHook(object) {
+		return false
+	}
 	return strings.EqualFold(strings.TrimSpace(object.GetAnnotations()[kube.ResourcePolicyAnno]), kube.KeepPolicy)
 }
 
@@ -33,7 +42,7 @@ func (r *run) removable(info *resource.Info) (*objects.Live, error) {
 		return nil, nil
 	}
 	live, err := r.read(info)
-	if live == nil || keepPolicy(live) || r.owner.ForeignOwner(live) != "" {
+	if live == nil || keepPolicy(info, live) || r.owner.ForeignOwner(live) != "" {
 		return nil, err
 	}
 	return live, nil

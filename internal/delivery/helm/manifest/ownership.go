@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -31,6 +32,11 @@ func (o Owner) Stamp(object metav1.Object) {
 	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{
 		annotationReleaseName: o.Release, annotationReleaseNamespace: o.Namespace,
 	}))
+}
+
+// Stamped reports whether the field manager has set Helm's ownership annotation.
+func Stamped(entry metav1.ManagedFieldsEntry) bool {
+	return entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:`+annotationReleaseName+`"`))
 }
 
 // StampShared sets annotationProvider in place of Helm's metadata, so that even helm uninstall keeps the object.

@@ -1,0 +1,138 @@
+package apply
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/rest"
+
+	"github.com/release-operator/release-operator/internal/kube"
+)
+
+// annotationTolerated lists the flaws of the desired state that was last applied, one on each line. It lets us compare
+// the object without asking the API server again.
+const annotationTolerated = "release-operator.giantswarm.io/tolerated"
+
+// without returns the manifest with the flaws removed, and recorded in m.flaws. The digest does not change.
+func (m manifest) without(flaws []flaw) manifest {
+	if len(flaws) == 0 {
+		return m
+	}
+	m.Unstructured, m.flaws = *m.DeepCopy(), slices.Clone(m.flaws)
+	for _, each := range flaws {
+		if each.remove(m.Object) {
+			m.flaws = append(m.flaws, each)
+		}
+	}
+	return m
+}
+
+// tolerated returns the flaws that the last write recorded.
+func (o *Object[T]) tolerated() []flaw {
+	var flaws []flaw
+	for line := range strings.Lines(o.Annotations[annotationTolerated]) {
+		flaws = append(flaws, flaw(strings.TrimSuffix(line, "\n")))
+	}
+	return flaws
+}
+
+// applyLeniently writes a manifest that the API server has refused. It finds all the flaws with dry runs,
+// because the server names only the first unknown field of each map.
+func (a Applier[T]) applyLeniently(
+	ctx context.Context, wanted manifest, live *Object[T], refusal error,
+) (*Object[T], error) {
+	clean := wanted
+	var merged []byte
+	for refusal != nil {
+		known := len(clean.flaws)
+		clean = clean.without(flawsIn(refusal))
+		if len(clean.flaws) == known {
+			return nil, refusal
+		}
+		request, err := a.applyRequest(clean, live)
+		if err != nil {
+			return nil, err
+		}
+		merged, refusal = kube.Do(ctx, request.Param("dryRun", metav1.DryRunAll))
+	}
+	if slices.ContainsFunc(clean.flaws, func(f flaw) bool { _, _, is := f.duplicate(); return is }) {
+		wanted.flaws = clean.flaws
+		return a.writeDuplicates(ctx, wanted, live, merged)
+	}
+	request, err := a.applyRequest(clean, live)
+	if err != nil {
+		return nil, err
+	}
+	return a.write(ctx, request)
+}
+
+// writeDuplicates stores merged, the result of a dry run, with the duplicates put back. Each may matter: two names for
+// one port, or a variable that another refers to before it is set again. An apply cannot send them, so this writes the
+// whole object, and then sets the managed fields that the apply would have left.
+func (a Applier[T]) writeDuplicates(
+	ctx context.Context, wanted manifest, live *Object[T], merged []byte,
+) (*Object[T], error) {
+	var object unstructured.Unstructured
+	if err := kubejson.Unmarshal(merged, &object.Object); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	for _, each := range wanted.flaws {
+		each.restore(object.Object, wanted.Object)
+	}
+	object.SetResourceVersion(live.ResourceVersion)
+	request, err := a.wholeRequest(wanted, live, object.Object)
+	if err != nil {
+		return nil, err
+	}
+	// It is not observed: until the managed fields are set, the object looks edited.
+	written, err := send[managers](ctx, request.Param("fieldValidation", metav1.FieldValidationIgnore))
+	if err != nil {
+		return nil, err
+	}
+	return a.claim(ctx, written, wanted.desired.FieldManager, object.GetManagedFields())
+}
+
+// claim gives the field manager the fields that it has in the dry run's entries, in place of listManager. It retries by
+// itself, because a controller usually writes the object's status at this very moment.
+func (a Applier[T]) claim(
+	ctx context.Context, written *Object[managers], fieldManager string, dryRun []metav1.ManagedFieldsEntry,
+) (*Object[T], error) {
+	isOurs := func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager == fieldManager && entry.Operation == metav1.ManagedFieldsOperationApply
+	}
+	ours := slices.DeleteFunc(dryRun, func(entry metav1.ManagedFieldsEntry) bool { return !isOurs(entry) })
+	for attempt := 1; ; attempt++ {
+		others := slices.DeleteFunc(slices.DeleteFunc(written.Body.Metadata.ManagedFields, isOurs), isListManager)
+		entries, _ := json.Marshal(slices.Concat(others, ours)) // They were read from JSON.
+		claimed, err := a.Overwrite(ctx, written, "/metadata/managedFields", entries)
+		if !apierrors.IsConflict(err) || attempt == maxAttempts {
+			return claimed, err
+		}
+		current, _ := Applier[managers]{Client: a.Client, Resource: a.Resource}.Get(ctx, written.Namespace, written.Name)
+		if current == nil || current.UID != written.UID {
+			return nil, err
+		}
+		written = current
+	}
+}
+
+// wholeRequest returns a request that replaces the live object with merged, or that creates the manifest. A new object
+// cannot be made from a dry run, which holds generated values such as a Job's selector.
+func (a Applier[T]) wholeRequest(wanted manifest, live *Object[T], merged map[string]any) (*rest.Request, error) {
+	if live.UID == "" {
+		body, err := wanted.body("", "")
+		return a.Client.Request(http.MethodPost, a.Resource, wanted.GetNamespace()).
+			SetHeader("Content-Type", "application/json").Param("fieldManager", listManager).Body(body), err
+	}
+	body, err := json.Marshal([]map[string]any{{"op": "replace", "path": "", "value": merged}})
+	return a.patchRequest(live, types.JSONPatchType, listManager).Body(body), microerror.Mask(err)
+}
