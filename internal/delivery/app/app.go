@@ -8,6 +8,7 @@ import (
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
@@ -20,8 +21,8 @@ type Backend struct {
 	values    *tracked.Kind[valuesBody]
 	// userValues replace values for an App of the default catalog.
 	userValues *tracked.Kind[valuesBody]
-	charts     *tracked.Optional
-	catalogs   *tracked.Optional // nil if app-operator looks in our namespace anyway
+	charts     *tracked.Optional[*chartObject]
+	catalogs   *tracked.Optional[*tracked.Metadata] // nil if app-operator looks in our namespace anyway
 	events     record.EventRecorder
 }
 
@@ -35,9 +36,10 @@ func New(config tracked.Config, skipConfig bool) *Backend {
 	}
 	b.values = tracked.Add[valuesBody](b.Group, valuesQuery, valuesSuffix)
 	b.userValues = b.values.WithSuffix(userValuesSuffix)
-	b.charts = tracked.AddOptional(b.Group, chartQuery, func(c *tracked.Metadata) []string { return []string{c.Name} })
+	b.charts = tracked.AddOptional(b.Group, chartQuery, watch.JSON[chartObject],
+		func(c *chartObject) []string { return []string{c.Name} })
 	if ReadsCatalogs(config.Namespace) {
-		b.catalogs = tracked.AddOptional(b.Group, catalogQuery, b.appsOf)
+		b.catalogs = tracked.AddOptional(b.Group, catalogQuery, watch.JSON[tracked.Metadata], b.appsOf)
 	}
 	return b
 }
@@ -89,9 +91,9 @@ func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 }
 
 // listCharts reads the Charts of our namespace's Apps from the API server, by name.
-func (b *Backend) listCharts(ctx context.Context) (map[string]*tracked.Metadata, error) {
+func (b *Backend) listCharts(ctx context.Context) (map[string]*chartObject, error) {
 	charts, err := b.charts.List(ctx)
-	byName := map[string]*tracked.Metadata{}
+	byName := map[string]*chartObject{}
 	for _, chart := range charts {
 		if b.isOfOurNamespace(chart) {
 			byName[chart.Name] = chart
@@ -100,6 +102,6 @@ func (b *Backend) listCharts(ctx context.Context) (map[string]*tracked.Metadata,
 	return byName, err
 }
 
-func (b *Backend) isOfOurNamespace(chart *tracked.Metadata) bool {
+func (b *Backend) isOfOurNamespace(chart *chartObject) bool {
 	return chart.Annotations[annotationAppNamespace] == b.namespace
 }

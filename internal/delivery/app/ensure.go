@@ -1,7 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/kube/apply"
@@ -14,6 +16,9 @@ func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 	live := b.parts(desired.Name)
 	if observed, found := live.observed(); found && !tracked.MayWrite(observed, desired) {
 		return nil
+	}
+	if err := b.checkSupported(desired); err != nil {
+		return err
 	}
 	generated, upToDate, err := b.ensureConfig(ctx, desired, live)
 	if err != nil {
@@ -36,6 +41,9 @@ func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 	if app == nil {
 		return err
 	}
+	if err := b.dropStaleExtraConfigs(ctx, live.app, app); err != nil {
+		return err
+	}
 	return b.dropValues(ctx, desired, live)
 }
 
@@ -46,7 +54,13 @@ func (b *Backend) adoptUnchanged(ctx context.Context, desired component.Desired,
 	if apply.ManagerOf(app) != "" {
 		return nil
 	}
+	// A singleton stays one, so that the version that runs goes on serving its releases during the wait.
+	options := component.Options{Component: desired.Spec.Component}
+	if desired.Spec.Singleton != "" {
+		options.Singleton = strings.TrimPrefix(app.Body.Spec.Version, "v")
+	}
 	desired.Spec = app.Body.Spec.spec()
+	desired.Spec.Options = options
 	_, err := b.applyApp(ctx, desired, app.Body.Spec.Config, live)
 	return err
 }
@@ -55,6 +69,9 @@ func (b *Backend) applyApp(
 	ctx context.Context, desired component.Desired, generated references, live parts,
 ) (*appObject, error) {
 	labels := map[string]string{labelAppOperator: uniqueVersion}
+	if needsSecretValuesLabel(desired, live.app) {
+		labels[labelSecretValues] = "true"
+	}
 	content := tracked.Content{Labels: labels, Spec: b.spec(desired, generated, live)}
 	app, err := b.apps.Apply(ctx, desired, content, live.app)
 	return app, b.explainRefusal(err)
@@ -75,7 +92,8 @@ func (b *Backend) ensureConfig(ctx context.Context, desired component.Desired, l
 }
 
 func (b *Backend) spec(desired component.Desired, generated references, live parts) appSpec {
-	spec := appSpec{chart: chartOf(desired), Namespace: b.namespace, Config: generated}
+	spec := appSpec{chart: chartOf(desired), Namespace: cmp.Or(desired.Spec.Namespace, b.namespace), Config: generated}
+	spec.ExtraConfigs = extraConfigs(desired.Spec.Options, b.namespace)
 	spec.CatalogNamespace = b.catalogNamespace(spec.Catalog, live.app)
 	spec.KubeConfig.InCluster = true
 	var present appSpec

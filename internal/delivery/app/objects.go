@@ -1,6 +1,8 @@
 package app
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan/component"
@@ -16,6 +18,9 @@ const (
 	labelValuesOf = "release-operator.giantswarm.io/values-of"
 	valuesSuffix  = "-release-values"
 	valuesKey     = "values"
+
+	// labelSecretValues marks an App that has dropped its valuesFrom, until its status can no longer quote that.
+	labelSecretValues = "release-operator.giantswarm.io/secret-values"
 
 	// The app platform refuses an App of the default catalog whose values have any other suffix.
 	defaultCatalog   = "default"
@@ -40,7 +45,9 @@ var (
 	chartQuery = watch.Query{
 		Group: appQuery.Group, Version: "v1alpha1", Kind: "Chart", Resource: "charts", Namespace: platformNamespace,
 	}
-	catalogQuery = watch.Query{Group: appQuery.Group, Version: "v1alpha1", Kind: "Catalog", Resource: "catalogs"}
+	catalogQuery = watch.Query{
+		Group: appQuery.Group, Version: "v1alpha1", Kind: "Catalog", Resource: "catalogs", MetadataOnly: true,
+	}
 )
 
 type (
@@ -51,13 +58,22 @@ type (
 
 type appBody struct {
 	Spec   appSpec `json:"spec"`
-	Status struct {
-		Version string `json:"version"`
-		Release struct {
-			Status string `json:"status"`
-			Reason string `json:"reason"`
-		} `json:"release"`
-	} `json:"status"`
+	Status status  `json:"status"`
+}
+
+// chartObject is a Chart, which app-operator makes of an App and chart-operator installs.
+type chartObject struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Status            status `json:"status"`
+}
+
+// status is that of an App or a Chart.
+type status struct {
+	Version string `json:"version"`
+	Release struct {
+		Status string `json:"status"`
+		Reason string `json:"reason"`
+	} `json:"release"`
 }
 
 // appSpec has only the fields that we own. The App's own Go type would blank all the others, which users and admission
@@ -73,6 +89,13 @@ type appSpec struct {
 	UserConfig struct {
 		ConfigMap *reference `json:"configMap,omitempty"`
 	} `json:"userConfig,omitzero"`
+	ExtraConfigs []extraConfig `json:"extraConfigs,omitempty"`
+}
+
+type extraConfig struct {
+	Kind      string `json:"kind,omitempty"`
+	reference `json:",inline"`
+	Priority  int `json:"priority,omitempty"`
 }
 
 type chart struct {

@@ -2,8 +2,6 @@ package app
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
@@ -23,7 +21,7 @@ type parts struct {
 	values     *valuesObject
 	userValues *valuesObject
 	// chart is what app-operator makes of the App. It outlives the App until chart-operator has uninstalled it.
-	chart *tracked.Metadata
+	chart *chartObject
 }
 
 // observed builds the component from the App, else the Config, else the values, so that any leftover is collected.
@@ -32,7 +30,7 @@ func (p parts) observed() (component.Observed, bool) {
 	switch {
 	case p.configConflicts() || p.app == nil && p.config != nil:
 		observed = tracked.Describe(p.name, p.config)
-		observed.Spec = p.spec(p.config.Body.Spec.App)
+		observed.Spec = p.spec(p.config.Body.Spec.App, observed.Spec.Options)
 		observed.State = v1alpha1.ComponentPending
 		observed.Message = fmt.Sprintf(waitingForConfig, p.name, observed.Spec.Chart)
 		if _, upToDate := p.config.Body.generated(); upToDate {
@@ -42,7 +40,7 @@ func (p parts) observed() (component.Observed, bool) {
 		observed = p.observedApp()
 	case p.anyValues() != nil:
 		observed = tracked.Describe(p.name, p.anyValues())
-		observed.Spec = p.spec(chart{})
+		observed.Spec = p.spec(chart{}, observed.Spec.Options)
 		observed.State, observed.Message = v1alpha1.ComponentPending, "the App is not created yet"
 	case !p.uninstalling():
 		return component.Observed{}, false
@@ -50,7 +48,10 @@ func (p parts) observed() (component.Observed, bool) {
 	if p.uninstalling() {
 		observed = p.withUninstall(observed)
 	}
-	observed.HelmRelease = p.name
+	observed.HelmRelease, observed.HelmNamespace = p.name, observed.Spec.Namespace
+	if p.app != nil {
+		observed.HelmNamespace = p.app.Body.Spec.Namespace
+	}
 	// The parts change together, so pausing one pauses them all.
 	observed.Paused = observed.Paused || paused(p.config) || paused(p.values) || paused(p.userValues)
 	return observed, true
@@ -58,14 +59,19 @@ func (p parts) observed() (component.Observed, bool) {
 
 func (p parts) observedApp() component.Observed {
 	observed := tracked.Describe(p.name, p.app)
-	observed.Spec = p.spec(p.app.Body.Spec.chart)
+	observed.Spec = p.spec(p.app.Body.Spec.chart, observed.Spec.Options)
 	if p.config != nil && p.config.Annotations[v1alpha1.AnnotationApplied] != "" {
 		// A new spec reaches the Config first.
 		observed.Applied = p.config.Annotations[v1alpha1.AnnotationApplied]
 	}
-	observed.State, observed.Message = p.app.Body.state()
-	if p.app.Body.cordoned() {
-		observed.Reason = v1alpha1.ReasonComponentPaused
+	if observed.Manager == "" && p.app.Body.Status.intact() {
+		// Whether a singleton may adopt it depends on the version that runs, which may not be the one that it asks for.
+		observed.Spec.Version = p.app.Body.runningVersion()
+	}
+	observed.State = p.app.Body.state()
+	if observed.State != v1alpha1.ComponentReady {
+		observed.Reason, observed.Message = explain(p.app, observed.Spec.Options)
+		observed.PreviousReady = p.previousReady()
 	}
 	// While the platform leaves an App alone, it would not deploy an update, and would not uninstall it if deleted.
 	observed.Paused = observed.Paused || p.app.Body.cordoned() ||
@@ -99,9 +105,9 @@ func (p parts) configConflicts() bool {
 	return foreign(p.config) || apply.ManagerOf(p.config) == "" && otherChart
 }
 
-func (p parts) spec(of chart) component.Spec {
+func (p parts) spec(of chart, options component.Options) component.Spec {
 	spec := of.spec()
-	spec.Values = p.valuesDigest()
+	spec.Values, spec.Options = p.valuesDigest(), options
 	return spec
 }
 
@@ -112,35 +118,4 @@ func foreign[T any](object *apply.Object[T]) bool {
 
 func paused[T any](object *apply.Object[T]) bool {
 	return object != nil && v1alpha1.Paused(object.Annotations)
-}
-
-// state maps the App's status. An unknown one counts as a failure, since app-operator has no fixed list of those.
-func (a appBody) state() (v1alpha1.ComponentState, string) {
-	release := a.Status.Release
-	switch strings.ToLower(release.Status) {
-	case "":
-		return v1alpha1.ComponentProgressing, "waiting for app-operator"
-	case "deployed":
-		// An App has no observed generation, so only the version shows that the status is current.
-		if strings.TrimPrefix(a.Status.Version, "v") != strings.TrimPrefix(a.Spec.Version, "v") {
-			return v1alpha1.ComponentProgressing, "waiting for app-operator to deploy chart version " + a.Spec.Version
-		}
-		return v1alpha1.ComponentReady, ""
-	case "pending-install", "pending-upgrade", "pending-rollback", "uninstalling":
-		return v1alpha1.ComponentProgressing, release.Status
-	}
-	state := v1alpha1.ComponentFailed
-	if strings.EqualFold(release.Status, "cordoned") {
-		state = v1alpha1.ComponentProgressing // It is deliberate, but hides whether the chart is deployed.
-	}
-	if release.Reason == "" {
-		return state, release.Status
-	}
-	return state, release.Status + ": " + release.Reason
-}
-
-// cordoned reports whether app-operator or chart-operator skips the App. app-operator also does when it cannot parse the
-// cordon's end.
-func (a appBody) cordoned() bool {
-	return slices.Contains([]string{"cordoned", "cordon-failed"}, strings.ToLower(a.Status.Release.Status))
 }

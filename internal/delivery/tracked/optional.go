@@ -16,43 +16,51 @@ import (
 // Metadata is an object without its spec and status.
 type Metadata = metav1.PartialObjectMetadata
 
-// Optional reads the metadata of a kind that a back end never writes and can do without. While the kind's CRD or the
-// permission to read it is missing, it has no objects and delivery goes on.
-type Optional struct {
+// pointer is a pointer to a decoded object.
+type pointer interface {
+	watch.Object
+	comparable
+}
+
+// Optional reads a kind that a back end never writes and can do without. While the kind's CRD or the permission to read
+// it is missing, it has no objects and delivery goes on.
+type Optional[T pointer] struct {
 	group   *Group
 	query   watch.Query
-	cache   *watch.Cache[*Metadata]
-	affects func(*Metadata) []string
+	decode  watch.Decoder[T]
+	cache   *watch.Cache[T]
+	affects func(T) []string
 }
 
 // AddOptional adds an optional kind to a group. affects names the components to report when an object changes.
-func AddOptional(group *Group, query watch.Query, affects func(*Metadata) []string) *Optional {
-	query.MetadataOnly = true
-	o := &Optional{group: group, query: query, affects: affects}
-	o.cache = watch.New(group.config.Client, watch.Config[*Metadata]{
-		Query: query, Decode: watch.JSON[Metadata], OnChange: o.changed, OnHealth: o.healthChanged,
+func AddOptional[T pointer](
+	group *Group, query watch.Query, decode watch.Decoder[T], affects func(T) []string,
+) *Optional[T] {
+	o := &Optional[T]{group: group, query: query, decode: decode, affects: affects}
+	o.cache = watch.New(group.config.Client, watch.Config[T]{
+		Query: query, Decode: decode, OnChange: o.changed, OnHealth: o.healthChanged,
 	})
 	group.kinds = append(group.kinds, o)
 	return o
 }
 
 // Get returns an object from the watch cache, or nil.
-func (o *Optional) Get(namespace, name string) *Metadata {
+func (o *Optional[T]) Get(namespace, name string) (object T) {
 	if o.Forbidden() {
-		return nil // What the cache last saw would never change again.
+		return object // What the cache last saw would never change again.
 	}
-	object, _ := o.cache.Get(namespace, name)
+	object, _ = o.cache.Get(namespace, name)
 	return object
 }
 
 // Forbidden reports whether the watch lacks a permission.
-func (o *Optional) Forbidden() bool {
+func (o *Optional[T]) Forbidden() bool {
 	return apierrors.IsForbidden(o.cache.Health())
 }
 
 // List reads the objects from the API server. A missing CRD or permission is no error.
-func (o *Optional) List(ctx context.Context) ([]*Metadata, error) {
-	objects, err := watch.List(ctx, o.group.config.Client, o.query, watch.JSON[Metadata])
+func (o *Optional[T]) List(ctx context.Context) ([]T, error) {
+	objects, err := watch.List(ctx, o.group.config.Client, o.query, o.decode)
 	switch {
 	case errors.Is(err, watch.ErrNotInstalled) || apierrors.IsForbidden(err):
 		return nil, nil
@@ -62,25 +70,25 @@ func (o *Optional) List(ctx context.Context) ([]*Metadata, error) {
 	return objects, nil
 }
 
-func (o *Optional) changed(before, after *Metadata) {
+func (o *Optional[T]) changed(before, after T) {
 	for _, name := range o.affects(cmp.Or(after, before)) {
 		o.group.report(name)
 	}
 }
 
-func (o *Optional) healthChanged(health error) {
+func (o *Optional[T]) healthChanged(health error) {
 	for _, object := range o.cache.All() {
-		o.changed(nil, object) // Get may now hide it, or show it again.
+		o.changed(object, object) // Get may now hide it, or show it again.
 	}
 	o.group.reportHealth(health)
 }
 
-func (o *Optional) kind() string { return o.query.Kind }
+func (o *Optional[T]) kind() string { return o.query.Kind }
 
-func (o *Optional) run(ctx context.Context) { o.cache.Run(ctx) }
+func (o *Optional[T]) run(ctx context.Context) { o.cache.Run(ctx) }
 
 // problem only delays the start until the first list has succeeded or failed.
-func (o *Optional) problem() error {
+func (o *Optional[T]) problem() error {
 	if health := o.cache.Health(); errors.Is(health, watch.ErrNotSynced) {
 		return health
 	}
@@ -88,4 +96,6 @@ func (o *Optional) problem() error {
 }
 
 // annotate stores nothing, since the objects are not ours.
-func (o *Optional) annotate(context.Context, component.Object, map[string]*string) error { return nil }
+func (o *Optional[T]) annotate(context.Context, component.Object, map[string]*string) error {
+	return nil
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"strings"
 
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,6 +19,8 @@ import (
 const (
 	SuffixFails = "-fails"
 	SuffixHangs = "-hangs"
+	// SuffixUnpublished makes the pull fail, which leaves what runs as it is.
+	SuffixUnpublished = "-unpublished"
 )
 
 // The messages that AppOperator and HelmController give for a chart that fails.
@@ -30,36 +31,16 @@ const (
 
 type jsonObject = map[string]any
 
-// AppOperator stands in for app-operator: it reports each App as deployed. It writes once for each chart version,
-// so a status that a test sets later stays. It skips a paused App, and reports a cordoned one without a version.
-func AppOperator(ctx context.Context, config *rest.Config) error {
-	return reportStatus(ctx, config, appResource, func(app *unstructured.Unstructured) jsonObject {
-		switch {
-		case appPaused(app.GetAnnotations()):
-			return nil
-		case appCordoned(app.GetAnnotations()):
-			return jsonObject{"appVersion": "", "version": "", "release": jsonObject{"status": "cordoned", "reason": ""}}
-		}
-		version, _, _ := unstructured.NestedString(app.Object, "spec", "version")
-		if reported, _, _ := unstructured.NestedString(app.Object, "status", "version"); reported == version {
-			return nil
-		}
-		release := jsonObject{"status": "deployed", "reason": ""}
-		switch {
-		case strings.HasSuffix(version, SuffixFails):
-			release["status"], release["reason"] = "failed", FailureText
-		case strings.HasSuffix(version, SuffixHangs):
-			release["status"] = "pending-install"
-		}
-		return jsonObject{"appVersion": version, "version": version, "release": release}
-	})
-}
-
 // ConfigController stands in for config-controller: it answers each Config with references to a ConfigMap and a
 // Secret named <config>-stand-in, and creates neither.
 func ConfigController(ctx context.Context, config *rest.Config) error {
 	configs := schema.GroupVersionResource{Group: "core.giantswarm.io", Version: "v1alpha1", Resource: "configs"}
-	return reportStatus(ctx, config, configs, func(object *unstructured.Unstructured) jsonObject {
+	cluster, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	informer := dynamicinformer.NewFilteredDynamicInformer(cluster, configs, metav1.NamespaceAll, 0, nil, nil)
+	return reconcile(ctx, informer.Informer(), func(ctx context.Context, object *unstructured.Unstructured) error {
 		if object.GetAnnotations()[operatorkitPaused] == "true" {
 			return nil
 		}
@@ -68,30 +49,21 @@ func ConfigController(ctx context.Context, config *rest.Config) error {
 			return nil
 		}
 		generated := jsonObject{"name": object.GetName() + "-stand-in", "namespace": object.GetNamespace()}
-		return jsonObject{"app": app, "config": jsonObject{"configMapRef": generated, "secretRef": generated}}
+		return patchStatus(ctx, cluster.Resource(configs), object,
+			jsonObject{"app": app, "config": jsonObject{"configMapRef": generated, "secretRef": generated}})
 	})
 }
 
-// reportStatus patches the status that next returns into each object of a resource. If next returns nil, it does not.
-func reportStatus(ctx context.Context, config *rest.Config, resource schema.GroupVersionResource,
-	next func(*unstructured.Unstructured) jsonObject) error {
-	client, err := dynamic.NewForConfig(config)
+// patchStatus merges the status into the object, unless that has changed.
+func patchStatus(
+	ctx context.Context, resource dynamic.NamespaceableResourceInterface, object metav1.Object, status jsonObject,
+) error {
+	precondition := jsonObject{"resourceVersion": object.GetResourceVersion()}
+	patch, err := json.Marshal(jsonObject{"metadata": precondition, "status": status})
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	informer := dynamicinformer.NewFilteredDynamicInformer(client, resource, metav1.NamespaceAll, 0, nil, nil)
-	return reconcile(ctx, informer.Informer(), func(ctx context.Context, object *unstructured.Unstructured) error {
-		status := next(object)
-		if status == nil {
-			return nil
-		}
-		precondition := jsonObject{"resourceVersion": object.GetResourceVersion()}
-		patch, err := json.Marshal(jsonObject{"metadata": precondition, "status": status})
-		if err != nil {
-			return microerror.Mask(err)
-		}
-		_, err = client.Resource(resource).Namespace(object.GetNamespace()).Patch(ctx, object.GetName(),
-			types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager}, "status")
-		return err
-	})
+	_, err = resource.Namespace(object.GetNamespace()).Patch(ctx, object.GetName(),
+		types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager}, "status")
+	return err
 }

@@ -4,6 +4,7 @@ package standin
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -20,6 +21,9 @@ const (
 	fieldManager = "stand-in"
 	workers      = 16
 )
+
+// errLookAgain makes a stand-in retry quietly, while it waits for something that it does not watch.
+var errLookAgain = errors.New("look again")
 
 // StandIn acts on a cluster until its context ends.
 type StandIn func(context.Context, *rest.Config) error
@@ -76,6 +80,8 @@ func needsRetry(ctx context.Context, err error) bool {
 	if err == nil || ctx.Err() != nil || apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
 		return false
 	}
-	utilruntime.HandleErrorWithContext(ctx, err, "A stand-in failed and will retry")
+	if !errors.Is(err, errLookAgain) {
+		utilruntime.HandleErrorWithContext(ctx, err, "A stand-in failed and will retry")
+	}
 	return true
 }

@@ -20,5 +20,21 @@ spec:
         description: A stand-in for Giant Swarm's App. It accepts any spec and status.
         type: object
         properties:
-          spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
+          spec:
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              extraConfigs:
+                type: array
+                nullable: true
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [kind, name, namespace]
+                items:
+                  type: object
+                  required: [name, namespace]
+                  properties:
+                    kind: {type: string, default: configMap}
+                    name: {type: string}
+                    namespace: {type: string}
+                    priority: {type: integer, default: 25}
           status: {type: object, x-kubernetes-preserve-unknown-fields: true}

@@ -13,7 +13,8 @@ spec:
     storage: true
     schema:
       openAPIV3Schema:
-        description: A stand-in for Giant Swarm's Chart. It accepts any spec.
+        description: A stand-in for Giant Swarm's Chart. It accepts any spec and status.
         type: object
         properties:
           spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
+          status: {type: object, x-kubernetes-preserve-unknown-fields: true}
