@@ -76,6 +76,7 @@ func TestContract(t *testing.T) {
 				Broken:      component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0" + standin.SuffixFails},
 				FailureText: standin.FailureText,
 				Guarded:     appOf, GuardedField: []string{"spec", "version"}, Tampered: "9.9.9",
+				HomeNamespace: "giantswarm", FixedReleaseName: true, WithoutHelm: true,
 				Seed: func(_ *testing.T, r *contract.Rig, foreign bool) {
 					labels := map[bool]string{false: `{}`, true: `{"kustomize.toolkit.fluxcd.io/name":"apps"}`}[foreign]
 					r.Seed(appOf(r), labels,

@@ -29,6 +29,7 @@ type Subject struct {
 	// Config has no namespace: each case gets its own.
 	Config backends.Config
 	// Spec is a chart that installs and takes the value replicaCount. So does the same chart at UpgradeVersion.
+	// That version followed by standin.SuffixUnpublished cannot be pulled.
 	Spec           component.Spec
 	UpgradeVersion string
 	// Broken is a chart that fails, with FailureText in the message.
@@ -40,6 +41,13 @@ type Subject struct {
 	// GuardedField is a string field in it that the back end owns. Tampered is another valid value for it.
 	GuardedField []string
 	Tampered     string
+
+	// HomeNamespace, if set, is the only namespace from which the back end installs into others.
+	HomeNamespace string
+	// FixedReleaseName is true if releaseName is Unsupported.
+	FixedReleaseName bool
+	// WithoutHelm is true if the stand-ins keep no record of what is installed, so that no case can check that.
+	WithoutHelm bool
 
 	// Prepare, if set, creates what the back end needs in each case's namespace.
 	Prepare func(r *Rig)
@@ -60,16 +68,25 @@ func Run(t *testing.T, env *clustertest.Env, subject Subject) {
 		"adopts":                        Subject.adopts,
 		"leaves a foreign object alone": Subject.leavesForeign,
 		"removes only what it observed": Subject.removes,
+		"upgrades a singleton in place": Subject.upgradesSingleton,
+		"installs into a namespace":     Subject.installsElsewhere,
+		"names the Helm release":        Subject.namesHelmRelease,
+		"installs another name's chart": Subject.installsAnotherChart,
+		"takes values from a Secret":    Subject.takesValuesFrom,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := Start(t, env, subject.Config)
-			if subject.Prepare != nil {
-				subject.Prepare(r)
-			}
-			run(subject, t, r)
+			run(subject, t, subject.start(t, env))
 		})
 	}
+}
+
+func (s Subject) start(t *testing.T, env *clustertest.Env) *Rig {
+	r := Start(t, env, s.Config)
+	if s.Prepare != nil {
+		s.Prepare(r)
+	}
+	return r
 }
 
 // WithValues returns the component with those values, which are JSON.

@@ -50,6 +50,17 @@ func grant(t *testing.T, env *clustertest.Env, config backends.Config) localclus
 	return user
 }
 
+// ListAllSecrets lets the flux back end read Helm's records in any namespace, as the chart's rbac.listAllSecrets does.
+func (r *Rig) ListAllSecrets() {
+	r.t.Helper()
+	var role rbacv1.ClusterRole
+	clustertest.Must(r.t, r.Client.Get(r.t.Context(), client.ObjectKey{Name: r.User.Name}, &role))
+	rule := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"list"}}
+	role.Rules = append(role.Rules, rule)
+	clustertest.Must(r.t, r.Client.Update(r.t.Context(), &role))
+	awaitRule(r.t, r.Env, r.User.Name, "", rule, true)
+}
+
 // Revoke takes one permission from the back end.
 func (r *Rig) Revoke(resource, verb string) {
 	r.t.Helper()
