@@ -29,6 +29,13 @@ const (
 	DeployChanged    ChangeKind = "deploy"
 	ValuesChanged    ChangeKind = "values"
 	DependsOnChanged ChangeKind = "dependsOn"
+
+	ChartChanged       ChangeKind = "chart"
+	SingletonChanged   ChangeKind = "singleton"
+	ToleratesChanged   ChangeKind = "tolerates"
+	NamespaceChanged   ChangeKind = "namespace"
+	ReleaseNameChanged ChangeKind = "releaseName"
+	ValuesFromChanged  ChangeKind = "valuesFrom"
 )
 
 // Change is one difference. From and To are versions, or else whatever Kind names.
@@ -119,8 +126,30 @@ func diffEntries(was, now plan.Entry) []Change {
 	note(ValuesChanged, was.Values, now.Values)
 	if now.Section == plan.SectionComponents {
 		note(DependsOnChanged, SortedList(was.DependsOn), SortedList(now.DependsOn))
+		note(ChartChanged, was.Spec.Chart, now.Spec.Chart)
+		note(SingletonChanged, strconv.FormatBool(was.Spec.Singleton != ""), strconv.FormatBool(now.Spec.Singleton != ""))
+		note(ToleratesChanged, was.Tolerates, now.Tolerates)
+		note(NamespaceChanged, was.Spec.Namespace, now.Spec.Namespace)
+		note(ReleaseNameChanged, was.Spec.ReleaseName, now.Spec.ReleaseName)
+		note(ValuesFromChanged, valuesFrom(was), valuesFrom(now))
 	}
 	return changes
+}
+
+// valuesFrom describes a component's Secrets and ConfigMaps, in the order in which they are merged.
+func valuesFrom(entry plan.Entry) string {
+	var described []string
+	for _, reference := range entry.Spec.ValuesReferences() {
+		text := reference.Kind + " " + reference.Name
+		if reference.Key != v1alpha1.DefaultValuesKey {
+			text += " key " + reference.Key
+		}
+		if reference.Optional {
+			text += " (optional)"
+		}
+		described = append(described, text)
+	}
+	return strings.Join(described, ", ")
 }
 
 // SortedList joins the distinct names in order, so that two lists can be compared as text.

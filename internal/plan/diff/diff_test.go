@@ -8,6 +8,30 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
+func TestDiffNamesThePlacementAndSourcesOfAComponent(t *testing.T) {
+	with := func(listed v1alpha1.ReleaseSpecComponent) *v1alpha1.Release {
+		listed.Name, listed.Version = "edge", "1.0.0"
+		return &v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{Components: []v1alpha1.ReleaseSpecComponent{listed}}}
+	}
+	to := with(v1alpha1.ReleaseSpecComponent{
+		Chart: "nginx", Singleton: true, Tolerates: "<3", Namespace: "net", ReleaseName: "front",
+		ValuesFrom: []v1alpha1.ValuesReference{
+			{Kind: "Secret", Name: "b"}, {Kind: "ConfigMap", Name: "a", Key: "more", Optional: true},
+		},
+	})
+	want := []Change{
+		{"components", "edge", "edge", "nginx", ChartChanged},
+		{"components", "edge", "false", "true", SingletonChanged},
+		{"components", "edge", "", "<3", ToleratesChanged},
+		{"components", "edge", "", "net", NamespaceChanged},
+		{"components", "edge", "", "front", ReleaseNameChanged},
+		{"components", "edge", "", "Secret b, ConfigMap a key more (optional)", ValuesFromChanged},
+	}
+	if got := Releases(with(v1alpha1.ReleaseSpecComponent{Chart: "edge"}), to); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestDiff(t *testing.T) {
 	type component = v1alpha1.ReleaseSpecComponent
 	from := &v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{
