@@ -21,8 +21,9 @@ var (
 
 // waitingStates always have a series, so that a graph shows zero rather than a gap.
 var waitingStates = []plan.CollectionState{
-	plan.Removing, plan.InDoubt, plan.StandingIn, plan.TargetNotReady, plan.OperatorInUse, plan.AwaitingSuccessor,
-	plan.ReleaseMissing, plan.Paused, plan.AwaitingApproval, plan.InGrace, plan.WaitingForDependents, plan.Due,
+	plan.Removing, plan.InDoubt, plan.StandingIn, plan.TargetNotReady, plan.MoveRefused, plan.OperatorInUse,
+	plan.AwaitingSuccessor, plan.ReleaseMissing, plan.Paused, plan.AwaitingApproval, plan.InGrace,
+	plan.WaitingForDependents, plan.Due,
 }
 
 func (s *samples) addComponents(view plan.View) {

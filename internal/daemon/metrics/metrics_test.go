@@ -133,6 +133,25 @@ func TestAKeptComponentNamesItsReasonAndRelease(t *testing.T) {
 	)
 }
 
+func TestAComponentThatIsNotMovedCountsAsKept(t *testing.T) {
+	fleet := fixedFleet{plan.NewFleet(plan.DefaultPolicy())}
+	edge := v1alpha1.ReleaseSpecComponent{Name: "edge", Version: "1.0.0", Singleton: true, ReleaseOperatorDeploy: true}
+	fleet.PutObserved(component.Observed{
+		Name: "edge", Manager: v1alpha1.Manager, Spec: component.SpecOf(edge), HelmRelease: "edge", HelmNamespace: "net",
+	})
+	edge.Namespace = "dmz"
+	moved := &v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{
+		State: v1alpha1.StateActive, Components: []v1alpha1.ReleaseSpecComponent{edge},
+	}}
+	moved.Name = "v1.0.0"
+	fleet.PutRelease(moved)
+	fleet.addCluster("Cluster", "tenant-a", "1.0.0")
+	scrape(t, fleet, nil,
+		`component_kept{component="edge",reason="MoveRefused",release="v1.0.0"} 1`,
+		`collections_waiting{state="MoveRefused"} 1`,
+	)
+}
+
 func TestDoubtShowsAndMakesNoOrphans(t *testing.T) {
 	fleet := troubledFleet()
 	fleet.SetDoubt(plan.SourceReleases, "connection refused")
