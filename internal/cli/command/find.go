@@ -22,6 +22,7 @@ func newFind() *cobra.Command {
 		Short: "Find the releases that carry an app or component, and the clusters that run them",
 		Long: `Find the releases that carry an app or component, and the clusters that run them.
 
+A component also matches by its chart. For a singleton, clusters count by the version that runs.
 It includes versions that are kept for clusters, although their release no longer lists them.
 In a range, a rebuild such as 1.4.0-gs2 counts as 1.4.0. Like grep, it exits 1 if nothing matches.`,
 		Example: `  release-operator find cilium
@@ -73,6 +74,9 @@ func drawSearch(p *printer.Printer, search report.Search, versions string) {
 	var clusters []row
 	header := []string{"RELEASE", "STATE", "SECTION", "VERSION", "CLUSTERS"}
 	p.Table(header, each(search.Matches, func(match report.Match) row {
+		if runs := strings.Join(match.Runs(), " or "); runs != match.Version {
+			match.Version = runs + " (lists " + match.Version + ")"
+		}
 		if match.Kept != "" {
 			match.Version += " (kept: " + string(match.Kept) + ")"
 		}

@@ -147,7 +147,7 @@ var styles = map[string]printer.Style{
 	"create": printer.Green, "added": printer.Green, "upgraded": printer.Green,
 	"Progressing": printer.Yellow, "Pending": printer.Yellow, "Waiting": printer.Yellow, "Running": printer.Yellow,
 	"Warning": printer.Yellow, "warning": printer.Yellow, "Unknown": printer.Yellow, "InDoubt": printer.Yellow,
-	"update": printer.Yellow, "adopt": printer.Yellow,
+	"update": printer.Yellow, "adopt": printer.Yellow, "HeldBack": printer.Red, "MoveRefused": printer.Red,
 	"TargetNotReady": printer.Yellow, "OperatorInUse": printer.Yellow, "AwaitingSuccessor": printer.Yellow,
 	"Failed": printer.Red, "Fail": printer.Red, "AwaitingApproval": printer.Red, "ReleaseMissing": printer.Red,
 	"collect": printer.Red, "delete": printer.Red, "removed": printer.Red, "downgraded": printer.Red,

@@ -22,9 +22,9 @@ func newPlan() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan [-f PATH]... [--prune]",
 		Short: "Show what the operator would do, now or if some files were applied",
-		Long: `Show what would be created, updated and collected if the files were applied, which conflicts would
-appear, and which clusters are touched. With no files, show what this operator would do if it took
-over now. Nothing is changed.
+		Long: `Show what would be created, updated and collected if the files were applied, which singletons would
+be upgraded, which conflicts would appear or catalogs be missing, and which clusters are touched.
+With no files, show what this operator would do if it took over now. Nothing is changed.
 
 A folder with a kustomization is built, as by kubectl apply -k. It exits 1 for a new conflict (with
 no files: any), for pruning a release that is held, and for a removal that would need approval.`,
@@ -42,14 +42,19 @@ no files: any), for pruning a release that is held, and for a removal that would
 		if err != nil {
 			return err
 		}
-		view, _, err := query.view(cmd)
+		view, target, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
 		if view.OldSchema() && len(edit.Releases) > 0 {
-			note(cmd, "the cluster has an old Release CRD, which drops values, jobs and the components' dependsOn")
+			note(cmd, "the cluster has an old Release CRD, which drops jobs, and of a component all but "+
+				"name, version, catalog, reference and releaseOperatorDeploy")
 		}
-		answer := report.Plan(view, edit)
+		catalogs, err := target.Catalogs(cmd.Context())
+		answer := report.Plan(view, edit, catalogs)
+		if err != nil && len(answer.Components) > 0 {
+			note(cmd, "catalogs are not checked: %s", err)
+		}
 		return respond(cmd, output, answer, drawForecast, answer.Basis, answer.NeedsReview(len(edit.Releases) > 0))
 	}
 	return cmd
@@ -91,6 +96,7 @@ func drawForecast(p *printer.Printer, answer report.Forecast) {
 	stepRow := func(step report.Step) row { return row{coloured(step.Action)}.Text(step.Name, step.Message) }
 	p.Section("Releases", nil, each(answer.Releases, stepRow))
 	p.Section("Components", nil, each(answer.Components, stepRow))
+	drawUpgrades(p, answer.Upgrades)
 	p.Section("Conflicts", nil, each(answer.Conflicts, func(conflict report.Conflict) row {
 		age := printer.Faint.Of("existing")
 		if conflict.New {
@@ -98,6 +104,7 @@ func drawForecast(p *printer.Printer, answer report.Forecast) {
 		}
 		return row{age}.Text(conflict.Release, conflict.Component, conflict.Reason+": "+conflict.Message)
 	}))
+	drawHeldBack(p, answer.Conflicts)
 	p.Section("Warnings", nil, each(answer.Warnings, func(warning report.Warning) row {
 		return plain(warning.Component).Add(coloured(warning.Reason)).Text(warning.Message)
 	}))

@@ -51,6 +51,7 @@ func drawFleet(p *printer.Printer, fleet report.Fleet) {
 	}
 	orphans := each(fleet.Orphans, clusterRow)
 	p.Section("Clusters whose release does not exist", []string{"KIND", "CLUSTER", "RELEASE"}, orphans)
+	drawSingletons(p, fleet.Singletons)
 	drawKept(p, fleet.Kept)
 	isOrphan := func(item report.Attention) bool { return item.Kind == report.KindCluster }
 	p.Section("Needs attention", nil, each(slices.DeleteFunc(slices.Clone(fleet.Attention), isOrphan), attentionRow))

@@ -41,6 +41,7 @@ func drawRelease(p *printer.Printer, release report.Release) {
 		return plain(c.Type, string(c.Status), c.Reason, c.Message)
 	}))
 	drawComponents(p, release.Components)
+	drawSingletons(p, release.Singletons)
 	drawKept(p, release.Kept)
 	header = []string{"JOB", "GATE", "PHASE", "BATCH", "MESSAGE"}
 	p.Section("Gates", header, each(release.Gates, func(gate report.Gate) row {
@@ -65,6 +66,9 @@ func drawComponents(p *printer.Printer, components []report.Component) {
 		version, detail := c.Version, printer.Plain.Of(strings.TrimPrefix(c.Reason+": "+c.Message, ": "))
 		if c.Chart != c.Version {
 			version += " (" + c.Chart + ")"
+		}
+		if c.RunningVersion != "" && c.RunningVersion != c.Version {
+			version += ", runs " + c.RunningVersion
 		}
 		if !c.Deployed {
 			detail = printer.Faint.Of("not deployed by the operator")

@@ -19,8 +19,9 @@ func newWhy() *cobra.Command {
 		Long: `Explain why something runs, is not ready or is still held, or when it will be collected,
 and which of the operator's writes are being refused.
 
-NAME is a release, a cluster (NAME or NAMESPACE/NAME), or a component (NAME-VERSION, or NAME for
-every version that runs). It exits 1 if that has failed or is waiting.`,
+NAME is a release, a cluster (NAME or NAMESPACE/NAME), or a component (NAME@VERSION, or NAME for
+every version that runs). For a singleton it shows which version runs, who asks for another, and
+which releases and clusters hold that back. It exits 1 if the subject has failed or is waiting.`,
 		Example: `  release-operator why aws-operator-16.1.1
   release-operator why v20.1.5
   release-operator why org-acme/prod`,

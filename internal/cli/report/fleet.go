@@ -16,6 +16,8 @@ type Fleet struct {
 	Attention []Attention `json:"attention"`
 	// Kept are the components that stay for clusters, although no release asks for them.
 	Kept []Unneeded `json:"kept"`
+	// Singletons is empty while components cannot be read.
+	Singletons []Singleton `json:"singletons"`
 	Basis
 }
 
@@ -23,7 +25,7 @@ type Fleet struct {
 func Overview(v plan.View) Fleet {
 	fleet := Fleet{
 		Releases: []Summary{}, Orphans: []Cluster{}, Attention: []Attention{},
-		Clusters: len(plan.Distinct(v.Clusters())), Basis: fullBasis(v),
+		Clusters: len(plan.Distinct(v.Clusters())), Singletons: singletons(v), Basis: fullBasis(v),
 	}
 	for _, release := range v.Releases() {
 		summary, status := summarize(v, release)

@@ -3,16 +3,18 @@ package report
 import (
 	"slices"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/forecast"
 )
 
 // Forecast is what the operator would do.
 type Forecast struct {
-	Releases   []Step     `json:"releases"`
-	Components []Step     `json:"components"`
-	Conflicts  []Conflict `json:"conflicts"`
-	Warnings   []Warning  `json:"warnings"`
+	Releases   []Step             `json:"releases"`
+	Components []Step             `json:"components"`
+	Conflicts  []Conflict         `json:"conflicts"`
+	Warnings   []Warning          `json:"warnings"`
+	Upgrades   []SingletonUpgrade `json:"upgrades"`
 	// Clusters hold a release for which something would change.
 	Clusters []Cluster `json:"clusters"`
 	Basis
@@ -35,6 +37,16 @@ type Conflict struct {
 	Message   string `json:"message"`
 	// New is false if the conflict exists without the files too.
 	New bool `json:"new"`
+	// HeldBackBy is set for a VersionConflict that used releases cause.
+	HeldBackBy []Dependent `json:"heldBackBy,omitempty"`
+}
+
+// SingletonUpgrade is a singleton whose version would change in place, for every used release that lists it.
+type SingletonUpgrade struct {
+	Component string      `json:"component"`
+	From      string      `json:"from"`
+	To        string      `json:"to"`
+	UsedBy    []Dependent `json:"usedBy"`
 }
 
 // Warning is a component that would be kept for clusters, at least until a rollout succeeds. It needs no review.
@@ -47,19 +59,37 @@ type Warning struct {
 }
 
 // Plan returns the answer of the `plan` command.
-func Plan(v plan.View, edit forecast.Edit) Forecast {
-	result := forecast.Of(v, edit)
+func Plan(v plan.View, edit forecast.Edit, catalogs forecast.Catalogs) Forecast {
+	result := forecast.Of(v, edit, catalogs)
 	step := func(s forecast.Step) Step { return Step(s) }
-	conflict := func(f plan.Fault) Conflict { return Conflict{f.Release, f.Object, f.Reason, f.Message, f.New} }
+	conflict := func(f plan.Fault) Conflict { return conflictOf(result.After, f) }
+	upgrade := func(u forecast.Upgrade) SingletonUpgrade { return singletonUpgradeOf(result.After, u) }
 	cluster := func(impact forecast.Impact) Cluster { return clusterOf(impact.Ref, impact.Release) }
 	warning := func(w forecast.Warning) Warning {
 		return Warning{w.Component, w.Reason, append([]string{}, w.Releases...), w.Message}
 	}
 	return Forecast{
 		Releases: each(result.Releases, step), Components: each(result.Components, step),
-		Warnings:  each(result.Warnings, warning),
+		Warnings: each(result.Warnings, warning), Upgrades: each(result.Upgrades, upgrade),
 		Conflicts: each(result.Faults, conflict), Clusters: each(result.Clusters, cluster), Basis: removalBasis(v),
 	}
+}
+
+func conflictOf(v plan.View, fault plan.Fault) Conflict {
+	conflict := Conflict{
+		Release: fault.Release, Component: fault.Object, Reason: fault.Reason, Message: fault.Message, New: fault.New,
+	}
+	if fault.Reason == v1alpha1.ReasonVersionConflict {
+		singleton, _ := singletonOf(v, fault.Object)
+		conflict.HeldBackBy = singleton.heldBackBy(fault.Release)
+	}
+	return conflict
+}
+
+func singletonUpgradeOf(v plan.View, upgrade forecast.Upgrade) SingletonUpgrade {
+	choice, _ := v.Singleton(upgrade.Component)
+	all := func(v1alpha1.ReleaseSpecComponent) bool { return true }
+	return SingletonUpgrade{upgrade.Component, upgrade.From, upgrade.To, dependents(v, upgrade.Component, choice, all)}
 }
 
 // NeedsReview reports whether the plan has a conflict, deletes a held release, or has a removal that needs approval.

@@ -1,11 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -24,7 +23,7 @@ type KeptFor struct {
 // String names the first few holders, or else the releases.
 func (k KeptFor) String() string {
 	if len(k.Holders) == 0 {
-		return message.FirstFew(k.Releases, ", ", func(name string) string { return "release " + name })
+		return releaseList(k.Releases)
 	}
 	return message.FirstFew(k.Holders, ", ", Holder.Path)
 }
@@ -49,17 +48,19 @@ func keptForCluster(kept []Unneeded, cluster plan.Ref) []Unneeded {
 
 func keptFor(v plan.View, observed component.Observed, state component.GCState) *KeptFor {
 	holds := slices.Concat(slices.Collect(maps.Values(usersOf(v, observed, state)))...)
-	pods := slices.DeleteFunc(slices.Clone(holds), plan.Hold.IsCluster)
-	return &KeptFor{
-		Releases: append([]string{}, state.UsedBy...),
-		Holders:  each(slices.Concat(plan.DistinctHolds(holds), pods), holderOf),
-	}
+	return &KeptFor{Releases: append([]string{}, state.UsedBy...), Holders: distinctHolders(holds)}
+}
+
+// distinctHolders returns each cluster once, and then the holders that are not clusters.
+func distinctHolders(holds []plan.Hold) []Holder {
+	others := slices.DeleteFunc(slices.Clone(holds), plan.Hold.IsCluster)
+	return each(slices.Concat(plan.DistinctHolds(holds), others), holderOf)
 }
 
 // usersOf returns what may run on a kept component, by release. Those that hold none of its releases are under "".
 func usersOf(v plan.View, observed component.Observed, state component.GCState) map[string][]plan.Hold {
 	if state.Kept == string(plan.OperatorInUse) {
-		return byRelease(v, operatorHolders(v, observed), state.UsedBy)
+		return byRelease(v, v.OperatorHolds(observed.Name), state.UsedBy)
 	}
 	users := map[string][]plan.Hold{}
 	for _, release := range state.UsedBy {
@@ -71,17 +72,6 @@ func usersOf(v plan.View, observed component.Observed, state component.GCState) 
 		}
 	}
 	return users
-}
-
-// operatorHolders returns the clusters and pods that name this version of a provider operator. They are the ones that
-// would hold a release that lists nothing else.
-func operatorHolders(v plan.View, observed component.Observed) []plan.Hold {
-	const name = "only-this-operator"
-	entry, fleet := entryOf(observed), v.Clone()
-	fleet.PutRelease(&v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.ReleaseSpec{
-		Components: []v1alpha1.ReleaseSpecComponent{{Name: entry.Name, Version: entry.Version, ReleaseOperatorDeploy: true}},
-	}})
-	return fleet.At(v.Now).Holders(name)
 }
 
 func byRelease(v plan.View, holds []plan.Hold, releases []string) map[string][]plan.Hold {
@@ -102,11 +92,29 @@ func byRelease(v plan.View, holds []plan.Hold, releases []string) map[string][]p
 // entryOf returns the name and version under which a release listed the component. The chart's version may be a
 // reference, so the object's name is the better source.
 func entryOf(observed component.Observed) plan.Entry {
-	version, found := strings.CutPrefix(observed.Name, observed.Spec.Chart+"-")
+	version, found := strings.CutPrefix(observed.Name, observed.Spec.ComponentName()+"-")
 	if !found {
-		version = observed.Spec.Version
+		version = cmp.Or(observed.Spec.Singleton, observed.Spec.Version)
 	}
-	return plan.Entry{Section: plan.SectionComponents, Name: observed.Spec.Chart, Version: version}
+	return plan.Entry{
+		Section: plan.SectionComponents, Name: observed.Spec.ComponentName(), Version: version, Spec: observed.Spec,
+	}
+}
+
+// runningEntries returns an entry for each version that may run under an object name.
+func runningEntries(v plan.View, object string) []plan.Entry {
+	observed, found := v.Observed(object)
+	switch {
+	case !found:
+		return nil
+	case observed.Spec.Singleton == "":
+		return []plan.Entry{entryOf(observed)}
+	}
+	return each(v.RunningVersions(object), func(running string) plan.Entry {
+		entry := entryOf(observed)
+		entry.Version = running
+		return entry
+	})
 }
 
 // onlyKept reports whether a release is live only because clusters have left it for one that is not ready.

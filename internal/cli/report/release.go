@@ -20,6 +20,8 @@ type Release struct {
 	Attention []Attention `json:"attention"`
 	// Kept are the components that stay for the release's clusters, although no release asks for them.
 	Kept []Unneeded `json:"kept"`
+	// Singletons are those that the release lists, unless it is dormant.
+	Singletons []Singleton `json:"singletons"`
 	Basis
 }
 
@@ -52,6 +54,11 @@ type Component struct {
 	Message   string                    `json:"message"`
 	Adopted   bool                      `json:"adopted"`
 	Workloads []v1alpha1.WorkloadStatus `json:"workloads"`
+	// Namespace is the one that the release asks for, if any.
+	Namespace string `json:"namespace,omitempty"`
+	// Tolerates is set for a singleton, and RunningVersion while a version of it is ready.
+	Tolerates      string `json:"tolerates,omitempty"`
+	RunningVersion string `json:"runningVersion,omitempty"`
 }
 
 // Gate is a job that runs before or after a release's deployment.
@@ -70,11 +77,13 @@ func Describe(v plan.View, name string) (Release, bool) {
 	release, found := Outline(v, name)
 	if found {
 		release.Kept = keptForRelease(keptComponents(Collect(v).Components), name)
+		release.Singletons = singletonsOf(singletons(v), name)
 	}
 	return release, found
 }
 
-// Outline is Describe without Kept, which takes a pass over all components. It is for callers that visit many releases.
+// Outline is Describe without Kept and Singletons, which take a pass over all components. It is for callers that visit
+// many releases.
 func Outline(v plan.View, name string) (Release, bool) {
 	object := v.Release(name)
 	if object == nil {
@@ -100,11 +109,16 @@ func Outline(v plan.View, name string) (Release, bool) {
 		if listed.Deployed {
 			own, deployed = deployed[0], deployed[1:] // Both are in the order of the spec.
 		}
-		release.Components = append(release.Components, Component{
+		described := Component{
 			Entry: entry, Deployed: listed.Deployed, Object: own.Object, State: own.State,
 			Reason: own.Reason, Message: own.Message, Adopted: own.Adopted,
 			Workloads: append([]v1alpha1.WorkloadStatus{}, own.Workloads...),
-		})
+			Namespace: listed.Spec.Namespace, RunningVersion: own.RunningVersion,
+		}
+		if isSingleton(listed) {
+			described.Tolerates, _ = plan.Tolerates(object.Spec.Components[listed.Index], "")
+		}
+		release.Components = append(release.Components, described)
 	}
 	return release, true
 }

@@ -209,7 +209,8 @@ func TestWhichPlansNeedReview(t *testing.T) {
 		"pruning a held release": {next, true, true},
 	} {
 		edit := forecast.Edit{Releases: []*v1alpha1.Release{test.release}, Prune: test.prune}
-		same(t, why, report.Plan(viewOf(active, ready, cluster("a", "1.0.0")), edit).NeedsReview(true), test.want)
+		answer := report.Plan(viewOf(active, ready, cluster("a", "1.0.0")), edit, forecast.Catalogs{})
+		same(t, why, answer.NeedsReview(true), test.want)
 	}
 }
 
@@ -219,7 +220,8 @@ func TestJSONHasNoNullsOrZeroTimes(t *testing.T) {
 		unchanged := releaseOf("v1.0.0", v1alpha1.StateActive, "1.0.0")
 		answers := []any{
 			report.Overview(view), report.Collect(view), report.Find(view, "api", version.Range{}),
-			report.Why(view, "api", report.Refusals{}), report.Plan(view, forecast.Edit{}), report.Diff(unchanged, unchanged),
+			report.Why(view, "api", report.Refusals{}), report.Plan(view, forecast.Edit{}, forecast.Catalogs{}),
+			report.Diff(unchanged, unchanged),
 			report.Archivable([]upgrade.Site{{Name: "eu", View: view}}, 0),
 		}
 		if described, found := report.Describe(view, "v1.0.0"); found {

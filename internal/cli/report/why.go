@@ -8,7 +8,6 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -51,16 +50,18 @@ func (e Explanation) FailedOrWaiting() bool {
 
 type explainer struct {
 	plan.View
-	counts   func() plan.GCCounts
-	kept     func() []Unneeded
-	refusals Refusals
+	counts     func() plan.GCCounts
+	kept       func() []Unneeded
+	singletons func() []Singleton
+	refusals   Refusals
 }
 
 // Why returns the answer of the `why` command. A component is named by its object's name, by name@version, or by its
-// bare name for all its versions.
+// bare name for all its versions. Its chart's name does as well as its own.
 func Why(v plan.View, name string, refusals Refusals) Explanation {
 	e := explainer{View: v, counts: sync.OnceValue(v.GCCounts), refusals: refusals}
 	e.kept = sync.OnceValue(func() []Unneeded { return keptComponents(Collect(v).Components) })
+	e.singletons = sync.OnceValue(func() []Singleton { return singletons(v) })
 	subjects := slices.Concat(
 		each(v.ReleasesCalled(name), e.release),
 		each(e.componentsCalled(name), e.component),
@@ -78,23 +79,20 @@ func Why(v plan.View, name string, refusals Refusals) Explanation {
 	return Explanation{Subjects: subjects, Basis: fullBasis(v)}
 }
 
-func (e explainer) componentsCalled(name string) []string {
-	if chart, chartVersion, found := strings.Cut(name, "@"); found {
-		name = component.ObjectName(chart, chartVersion)
-	}
-	objects := e.Components()
-	if slices.Contains(objects, name) {
-		return []string{name}
-	}
+func (e explainer) componentsCalled(word string) []string {
+	name, wantedVersion, versioned := strings.Cut(word, "@")
 	var present, dormant []string
-	for _, object := range objects {
-		observed, exists := e.Observed(object)
-		refs := e.ListedBy(object)
-		switch _, wanted := e.Winner(object); {
-		case observed.Spec.Chart != name && (len(refs) == 0 || refs[0].Component.Name != name):
-		case exists || wanted:
+	for _, object := range e.Components() {
+		matches := func(entry plan.Entry) bool {
+			return entry.Called(name) && (!versioned || entry.Version == wantedVersion)
+		}
+		if object != word && !slices.ContainsFunc(e.entriesOf(object), matches) {
+			continue
+		}
+		_, exists := e.Observed(object)
+		if _, wanted := e.Winner(object); exists || wanted || object == word {
 			present = append(present, object)
-		default:
+		} else {
 			dormant = append(dormant, object)
 		}
 	}
@@ -105,6 +103,14 @@ func (e explainer) componentsCalled(name string) []string {
 		return version.Compare(version.Identify(a).Version, version.Identify(b).Version)
 	})
 	return present
+}
+
+// entriesOf returns the names and versions under which a component runs or is listed.
+func (e explainer) entriesOf(object string) []plan.Entry {
+	entries := each(e.ListedBy(object), func(ref plan.ComponentRef) plan.Entry {
+		return plan.Entry{Name: ref.Component.Name, Version: ref.Component.Version, Spec: ref.Spec}
+	})
+	return append(entries, runningEntries(e.View, object)...)
 }
 
 // withoutObject explains a missing release that clusters name, an entry that the operator does not deploy, or a batch
@@ -162,7 +168,7 @@ func (e explainer) cluster(cluster *plan.Cluster) Node {
 		hold, ready := explainHold(held[name]), readiness(release)
 		hold.Kind, hold.Name, hold.Tone = KindRelease, name, ready.Tone
 		hold.Message = "the cluster holds it, because " + hold.Message
-		hold.Because = []Node{ready}
+		hold.Because = append([]Node{ready}, e.heldBack(name)...)
 		if release.PastEndOfLife {
 			hold.Tone = ToneBad
 			hold.Because = append(hold.Because, failure(v1alpha1.ReasonEndOfLife, "it is past its end of life"))

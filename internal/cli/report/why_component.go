@@ -12,9 +12,14 @@ import (
 func (e explainer) component(object string) Node {
 	node := Node{Kind: KindComponent, Name: object, Tone: ToneInfo, Message: "does not run"}
 	observed, exists := e.Observed(object)
-	switch {
+	switch singleton, found := singletonOf(e.View, object); {
 	case e.DeliveryProblem() != "":
 		node.Tone, node.Message = ToneUnknown, "cannot be read"
+	case found:
+		node.Message = e.describeSingleton(singleton)
+		for _, request := range firstFew(singleton.Requests, explainRequest) {
+			node.addCause(request)
+		}
 	case exists && !observed.Ours():
 		node.Message = "runs " + observed.Spec.String() + ", and is not the operator's"
 	case exists:
@@ -28,10 +33,7 @@ func (e explainer) component(object string) Node {
 		at := slices.IndexFunc(release.Components, func(c Component) bool { return c.Object == object })
 		state := explainComponent(release, release.Components[at], map[string]bool{})
 		state.Kind, state.Name, state.Message = "", "", "for release "+release.Name+" it is "+state.Message
-		node.Because = append(node.Because, state)
-		if node.Tone != ToneBad && (node.Tone == ToneInfo || state.Tone != ToneGood) {
-			node.Tone = state.Tone
-		}
+		node.addCause(state)
 	}
 	retention := e.retention(object)
 	node.Because = append(node.Because, retention)
@@ -41,16 +43,26 @@ func (e explainer) component(object string) Node {
 	return withRefusals(node, e.componentRefusals(object))
 }
 
-// distinctRefs returns one reference for each distinct spec and problem among the releases that need a component.
+// addCause adds a statement to a node, which takes on its tone unless that is better news than the node's own.
+func (n *Node) addCause(cause Node) {
+	n.Because = append(n.Because, cause)
+	if n.Tone != ToneBad && cause.Tone != ToneInfo && (n.Tone == ToneInfo || cause.Tone != ToneGood) {
+		n.Tone = cause.Tone
+	}
+}
+
+// distinctRefs returns one reference for each distinct request and problem among the releases that need a component.
 func (e explainer) distinctRefs(object string) []plan.ComponentRef {
 	type variant struct {
-		spec component.Spec
-		flaw message.Problem
+		spec      component.Spec
+		flaw      message.Problem
+		tolerates string
 	}
 	seen := map[variant]bool{}
 	return slices.DeleteFunc(e.activeRefs(object), func(ref plan.ComponentRef) bool {
-		repeated := seen[variant{ref.Spec, ref.Flaw}]
-		seen[variant{ref.Spec, ref.Flaw}] = true
+		key := variant{ref.Spec, ref.Flaw, ref.Component.Tolerates}
+		repeated := seen[key]
+		seen[key] = true
 		return repeated
 	})
 }
@@ -99,7 +111,7 @@ func explainKept(kept Unneeded) Node {
 		Kind: KindComponent, Name: kept.Name, Tone: ToneWaiting, Reason: string(kept.State),
 		Message: "it is kept: " + kept.Message,
 	}
-	if kept.State == plan.ReleaseMissing {
+	if kept.State == plan.ReleaseMissing || kept.State == plan.MoveRefused {
 		node.Tone = ToneBad
 	}
 	return node

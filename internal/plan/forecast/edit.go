@@ -101,8 +101,11 @@ func (v forecaster) asApplied(file, stored *v1alpha1.Release) *v1alpha1.Release 
 	applied.Status.ObservedGeneration = max(applied.Status.ObservedGeneration, 1) // The operator writes it at once.
 	if v.OldSchema() {
 		applied.Spec.Jobs = nil
-		for i := range applied.Spec.Components {
-			applied.Spec.Components[i].Values, applied.Spec.Components[i].DependsOn = nil, nil
+		for i, listed := range applied.Spec.Components {
+			applied.Spec.Components[i] = v1alpha1.ReleaseSpecComponent{
+				Catalog: listed.Catalog, Name: listed.Name, Reference: listed.Reference,
+				ReleaseOperatorDeploy: listed.ReleaseOperatorDeploy, Version: listed.Version,
+			}
 		}
 	}
 	return applied

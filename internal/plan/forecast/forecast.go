@@ -3,17 +3,13 @@ package forecast
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
@@ -51,21 +47,29 @@ type Forecast struct {
 	Faults               []plan.Fault
 	Warnings             []Warning
 	Clusters             []Impact
+	Upgrades             []Upgrade
+	// After is the fleet as the operator would leave it.
+	After plan.View
 }
 
 // forecaster plays the operator on its own clone of a fleet.
 type forecaster struct {
 	plan.View
 	fleet *plan.Fleet
+	// upgrades are those of the singletons so far, by object name.
+	upgrades map[string]Upgrade
+	// takenOver names the singleton that takes over a component's Helm release, by that component's object name.
+	takenOver map[string]string
 }
 
 // Of applies the edit to a clone of the fleet, and plays the operator on that clone until nothing is left to do.
 // It assumes that every rollout succeeds, and warns of what stays until then.
-func Of(view plan.View, edit Edit) Forecast {
+func Of(view plan.View, edit Edit, catalogs Catalogs) Forecast {
 	clone := view.Clone()
-	v := forecaster{View: clone.At(view.Now), fleet: clone}
-	known := v.Faults()
-	forecast := Forecast{Releases: v.apply(edit)}
+	v := forecaster{View: clone.At(view.Now), fleet: clone, upgrades: map[string]Upgrade{}, takenOver: map[string]string{}}
+	known := slices.Concat(v.Faults(), catalogs.faults(v.View))
+	forecast := Forecast{Releases: v.apply(edit), After: v.View}
+	withoutCatalog := catalogs.faults(v.View)
 	if v.DeliveryProblem() == "" {
 		v.markUnneeded()
 		keptAtFirst := v.kept()
@@ -74,13 +78,13 @@ func Of(view plan.View, edit Edit) Forecast {
 		forecast.Components = slices.Concat(forecast.Components, v.startsLater(), v.removals(keptAtFirst))
 		slices.SortStableFunc(forecast.Components, func(a, b Step) int { return cmp.Compare(a.Name, b.Name) })
 	}
-	for _, fault := range v.Faults() {
+	for _, fault := range slices.Concat(v.Faults(), withoutCatalog) {
 		fault.New = !slices.ContainsFunc(known, func(was plan.Fault) bool {
 			return was.Release == fault.Release && was.Object == fault.Object && was.Reason == fault.Reason
 		})
 		forecast.Faults = append(forecast.Faults, fault)
 	}
-	forecast.Clusters = v.impacts(forecast)
+	forecast.Clusters, forecast.Upgrades = v.impacts(forecast), v.sortedUpgrades()
 	return forecast
 }
 
@@ -97,60 +101,6 @@ func (v forecaster) markUnneeded() {
 			v.fleet.PutObserved(observed)
 		}
 	}
-}
-
-// deployAll deploys components in rounds, until none of them lets another one start.
-func (v forecaster) deployAll() []Step {
-	var steps []Step
-	waiting := v.Components()
-	for before := -1; before != len(waiting); {
-		before = len(waiting)
-		waiting = slices.DeleteFunc(waiting, func(object string) bool {
-			desired, wanted := v.Desired(object)
-			if !wanted {
-				return false
-			}
-			observed, found := v.Observed(object)
-			if step := stepTowards(desired, observed, found); step.Action != "" {
-				steps = append(steps, step)
-				observed.Name, observed.Manager, observed.State = object, v1alpha1.Manager, v1alpha1.ComponentReady
-				observed.Spec, observed.Applied, observed.DependsOn = desired.Spec, desired.Spec.Digest(), desired.DependsOn
-				v.fleet.PutObserved(observed)
-			}
-			return true
-		})
-	}
-	return steps
-}
-
-func stepTowards(desired component.Desired, observed component.Observed, found bool) Step {
-	step := Step{Name: desired.Name, Message: desired.Spec.String()}
-	if found && observed.Spec != desired.Spec {
-		step.Message = fmt.Sprintf("%s -> %s", observed.Spec, desired.Spec)
-	}
-	switch {
-	case !found:
-		step.Action = ActionCreate
-		if len(desired.DependsOn) > 0 {
-			step.Message += ", after " + strings.Join(desired.DependsOn, ", ")
-		}
-	case !observed.Ours():
-		step.Action = ActionAdopt
-	case observed.Spec != desired.Spec:
-		step.Action = ActionUpdate
-	}
-	return step
-}
-
-// startsLater returns the components that wait for something that a forecast cannot foresee.
-func (v forecaster) startsLater() []Step {
-	var steps []Step
-	for _, object := range v.Components() {
-		if spec, obstacle := v.Waiting(object); obstacle.Exists() {
-			steps = append(steps, Step{object, ActionCreate, obstacle.Reason, spec.String() + ", " + obstacle.Message})
-		}
-	}
-	return steps
 }
 
 func (v forecaster) removals(keptAtFirst map[string]Warning) []Step {
@@ -170,6 +120,9 @@ func (v forecaster) removals(keptAtFirst map[string]Warning) []Step {
 				verdict.Message = unneeded + ", and then after " + message.Duration(v.Policy().Grace)
 			case verdict.State == plan.InGrace:
 				verdict.Message = "no release needs it; it goes after " + message.Duration(wait)
+			}
+			if singleton := v.takenOver[object]; singleton != "" {
+				verdict.Message += "; " + singleton + " takes over its Helm release, so nothing is uninstalled"
 			}
 			steps = append(steps, Step{Name: object, Action: ActionCollect, Message: verdict.Message})
 		case plan.AwaitingApproval:

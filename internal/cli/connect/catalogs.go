@@ -1,0 +1,61 @@
+package connect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/internal/delivery/backends"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/forecast"
+)
+
+var (
+	helmRepositories = watch.Query{Group: "source.toolkit.fluxcd.io", Kind: "HelmRepository", Resource: "helmrepositories"}
+	appCatalogs      = watch.Query{Group: "application.giantswarm.io", Kind: "Catalog", Resource: "catalogs"}
+)
+
+// Catalogs returns the catalogs that the operator's back end has, or an error that says why they are not known.
+func (t *Target) Catalogs(ctx context.Context) (forecast.Catalogs, error) {
+	switch t.Delivery.Backend {
+	case backends.Flux:
+		return t.listCatalogs(ctx, helmRepositories, "HelmRepositories", t.Delivery.Namespace)
+	case backends.App:
+		return t.listCatalogs(ctx, appCatalogs, "Catalogs", metav1.NamespaceDefault, "giantswarm", t.Delivery.Namespace)
+	}
+	names := slices.Sorted(maps.Keys(t.Delivery.Helm.Catalogs))
+	if len(names) == 0 {
+		return forecast.Catalogs{}, errors.New("no ConfigMap of the operator lists any")
+	}
+	return forecast.Catalogs{Names: names, Source: "the operator's catalogs: " + strings.Join(names, ", ")}, nil
+}
+
+func (t *Target) listCatalogs(
+	ctx context.Context, query watch.Query, plural string, namespaces ...string,
+) (forecast.Catalogs, error) {
+	client, err := watch.NewClient(t.REST)
+	if err != nil {
+		return forecast.Catalogs{}, microerror.Mask(err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, t.Timeout)
+	defer cancel()
+	namespaces = slices.Compact(slices.Sorted(slices.Values(namespaces)))
+	catalogs := forecast.Catalogs{Source: "the " + plural + " in " + strings.Join(namespaces, ", ")}
+	for _, namespace := range namespaces {
+		query.Namespace, query.MetadataOnly = namespace, true
+		objects, err := watch.List(ctx, client, query, watch.JSON[metav1.PartialObjectMetadata])
+		if err != nil {
+			return forecast.Catalogs{}, fmt.Errorf("cannot read %s: %w", query, err)
+		}
+		for _, object := range objects {
+			catalogs.Names = append(catalogs.Names, object.Name)
+		}
+	}
+	return catalogs, nil
+}

@@ -1,0 +1,87 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// heldBackAdvice does not suggest a move to the asking release. That is not ready, so the cluster would go on holding
+// the one that it left.
+const heldBackAdvice = "to go on, widen `tolerates` there, or move those clusters to a ready release that tolerates "
+
+var toneOfRequest = map[RequestState]Tone{
+	RequestRunning: ToneGood, RequestProgressing: ToneWaiting, RequestFailed: ToneBad, RequestWaiting: ToneWaiting,
+	RequestHeldBack: ToneBad, RequestSuperseded: ToneInfo, RequestIgnored: ToneInfo,
+}
+
+// describeSingleton says what runs. While an upgrade is not ready, that is not what the object asks for.
+func (e explainer) describeSingleton(singleton Singleton) string {
+	installed, found := e.Installed(singleton.Name)
+	switch {
+	case !found:
+		return "is a singleton, and does not run"
+	case installed.Name != singleton.Name:
+		return "is a singleton, and is to take over Helm release " + installed.HelmRelease + " from " + installed.Name
+	case !installed.Ours():
+		return "is a singleton that runs " + installed.Spec.String() + ", and is not the operator's"
+	case singleton.RunningVersion == installed.Spec.Singleton:
+		return "is a singleton that runs " + installed.Spec.String()
+	case singleton.RunningVersion != "":
+		return "is a singleton that still runs " + singleton.RunningVersion + ", and is set to " + installed.Spec.String()
+	}
+	return "is a singleton that is set to " + installed.Spec.String() + "; it is not ready, and may run " +
+		strings.Join(e.RunningVersions(singleton.Name), " or ")
+}
+
+func explainRequest(request Request) Node {
+	node := Node{
+		Tone: toneOfRequest[request.State], Reason: request.Reason,
+		Message: request.Version + " is asked for by " + releaseList(request.Releases) + ": " + request.Message,
+		Because: firstFew(request.HeldBackBy, explainDependent),
+	}
+	if len(request.HeldBackBy) > 0 {
+		node.Because = append(node.Because, info("", heldBackAdvice+request.Version))
+	}
+	return node
+}
+
+func explainDependent(dependent Dependent) Node {
+	return Node{
+		Kind: KindRelease, Name: dependent.Release, Tone: ToneInfo, Message: "only tolerates " + dependent.Tolerates,
+		Because: firstFew(dependent.Holders, func(holder Holder) Node {
+			return Node{
+				Kind: holder.Kind, Name: holder.Path(), Tone: ToneInfo, Reason: holder.Reason,
+				Message: message.WithDetail(holdMessages[holder.Reason], holder.Cause),
+			}
+		}),
+	}
+}
+
+// heldBack explains the upgrades of singletons that a release asks for in vain, and those that it holds back.
+func (e explainer) heldBack(release string) []Node {
+	var nodes []Node
+	for _, singleton := range e.singletons() {
+		for _, request := range singleton.Requests {
+			at := slices.IndexFunc(request.HeldBackBy, func(d Dependent) bool { return d.Release == release })
+			var node Node
+			switch {
+			case at >= 0:
+				node = info(request.Reason, "release "+release+" only tolerates "+request.HeldBackBy[at].Tolerates+
+					", and holds back "+request.Version+" for "+releaseList(request.Releases))
+			case request.State == RequestHeldBack && slices.Contains(request.Releases, release):
+				node = explainRequest(request)
+			default:
+				continue
+			}
+			node.Kind, node.Name = KindComponent, singleton.Name
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+func releaseList(names []string) string {
+	return message.FirstFew(names, ", ", func(name string) string { return "release " + name })
+}
