@@ -113,6 +113,8 @@ type matrixCell struct {
 	State   v1alpha1.ComponentState `json:"state,omitempty"`
 	Reason  string                  `json:"reason,omitempty"`
 	Message string                  `json:"message,omitempty"`
+	// RunningVersion is a singleton's.
+	RunningVersion string `json:"runningVersion,omitempty"`
 }
 
 func matrix(view plan.View, query url.Values) ([]matrixRow, error) {
@@ -126,7 +128,9 @@ func matrix(view plan.View, query url.Values) ([]matrixRow, error) {
 			}
 		} else {
 			for _, c := range described.Components {
-				row.Cells = append(row.Cells, matrixCell{c.Name, c.Version, c.Chart, c.Object, c.State, c.Reason, c.Message})
+				row.Cells = append(row.Cells, matrixCell{
+					c.Name, c.Version, c.Chart, c.Object, c.State, c.Reason, c.Message, c.RunningVersion,
+				})
 			}
 		}
 		rows = append(rows, row)

@@ -65,6 +65,49 @@ func smallFleet() *inventory.Cache {
 	return cache
 }
 
+// singletonFleet has clusters on two releases that share a singleton, and a third release that they hold back.
+func singletonFleet() *inventory.Cache {
+	cache := inventory.NewCache(plan.DefaultPolicy(), time.Now)
+	for _, version := range []string{"1.0.0", "1.1.0", "2.0.0"} {
+		edge := deployed("edge", "")
+		edge.Version, edge.Singleton, edge.Namespace = version, true, "net"
+		putReleases(cache, newRelease("v"+version, "1.3.0", edge))
+		if version == "1.1.0" {
+			cache.PutObserved(component.Observed{
+				Name: "edge", Manager: v1alpha1.Manager, State: v1alpha1.ComponentReady, Spec: component.SpecOf(edge),
+				HelmRelease: "edge", HelmNamespace: "net",
+			})
+		}
+	}
+	putCluster(cache, "prod", "1.0.0")
+	putCluster(cache, "test", "1.1.0")
+	return cache
+}
+
+func TestThePageShowsWhoHoldsASingletonBack(t *testing.T) {
+	t.Parallel()
+	page := openTab(t, singletonFleet())
+	const heldBack = "edge1.1.02.0.0v2.0.0HeldBackit is held back by 2 used releases" +
+		"v1.0.0 only tolerates >=1.0.0 <2.0.0, and is held byorg/prod" +
+		"v1.1.0 only tolerates >=1.1.0 <2.0.0, and is held byorg/test|1.1.0v1.1.0Running"
+	page.shows("#singletons tbody tr", heldBack)
+
+	page.visit("release?name=v1.0.0")
+	page.shows("#components tbody", "edgein net1.0.0tolerates >=1.0.0 <2.0.0Readyruns 1.1.0")
+	page.shows("#singletons tbody tr", heldBack)
+
+	page.focus("#singletons a")
+	page.press(kb.Enter)
+	page.shows(".tree", "is a singleton that runs edge 1.1.0")
+
+	page.visit("matrix")
+	page.shows(".matrix .band", "2.0.0conflict|1.1.0|1.0.0runs 1.1.0")
+
+	page.visit("search?name=edge&version=1.1.x")
+	page.shows("#matches header", "2 clusters")
+	page.shows("#matches tbody", "1.1.0lists 1.0.01org/prod")
+}
+
 func refusedRelease(context.Context) report.Refusals {
 	return report.Refusals{Events: []corev1.Event{{
 		InvolvedObject: corev1.ObjectReference{Kind: "Release", Name: "v3.0.0"},
@@ -72,8 +115,9 @@ func refusedRelease(context.Context) report.Refusals {
 	}}}
 }
 
-// One browser serves all cases, because starting it takes longer than they do.
+// One browser serves all these cases, because starting it takes longer than they do.
 func TestThePageInABrowser(t *testing.T) {
+	t.Parallel()
 	cache := smallFleet()
 	browser := openTab(t, cache)
 	step := func(name, route string, check func(*tab)) {

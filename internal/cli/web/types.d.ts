@@ -18,24 +18,32 @@ interface Unneeded { name: string; state: string; message: string; keptFor?: { r
 interface Holder { kind: string; namespace: string; name: string; reason: string; until?: string; cause?: string }
 interface Entry { name: string; version: string; catalog: string; chart: string; dependsOn: string[] }
 interface Workload { kind: string; name: string; state: ComponentState; message?: string }
-interface Component extends Entry, Cause { deployed: boolean; object: string; state: ComponentState | ""; adopted: boolean; workloads: Workload[] }
+interface Component extends Entry, Cause {
+  deployed: boolean; object: string; state: ComponentState | ""; adopted: boolean; workloads: Workload[]; namespace?: string; tolerates?: string;
+}
+interface Singleton { name: string; runningVersion: string; requests: VersionRequest[] }
+interface VersionRequest extends Cause { version: string; releases: string[]; state: string; heldBackBy: Dependent[] }
+interface Dependent { release: string; tolerates: string; holders: Holder[] }
 interface Gate extends Cause { job: string; gate: "PreDeploy" | "PostDeploy"; phase: string; batch: string }
 interface Condition extends Cause { type: string; status: "True" | "False" | "Unknown" }
 interface Change { section: string; name: string; from: string; to: string; kind: string }
-interface Match { release: string; state: ReleaseState | ""; kept?: string; section: string; name: string; version: string; upstream: string; clusters: Holder[] }
+interface Match { release: string; state: ReleaseState | ""; kept?: string; section: string; name: string; version: string; runningVersions?: string[]; upstream: string; clusters: Holder[] }
 interface Statement { kind?: string; name?: string; tone: Tone; reason?: string; message: string; because?: Statement[] }
-interface Cell extends Partial<Cause> { name: string; version: string; chart: string; object?: string; state?: ComponentState }
+interface Cell extends Partial<Cause> { name: string; version: string; chart: string; object?: string; state?: ComponentState; runningVersion?: string }
 interface MatrixRow { release: Summary; cells: Cell[] }
 
 interface Release extends Summary {
   notice: string; conditions: Condition[]; components: Component[]; apps: Entry[]; gates: Gate[]; holders: Holder[]; attention: Attention[];
-  kept: Unneeded[];
+  kept: Unneeded[]; singletons: Singleton[];
 }
 
 /** Each question under /api/, and its answer. */
 interface Answers {
   index: { site: string; releases: string[]; entries: string[]; doubts: string[] };
-  overview: { releases: Summary[]; clusters: number; orphans: object[]; attention: Attention[]; unneeded: Unneeded[]; kept: Unneeded[]; doubts: string[] };
+  overview: {
+    releases: Summary[]; clusters: number; orphans: object[]; attention: Attention[]; unneeded: Unneeded[]; kept: Unneeded[];
+    singletons: Singleton[]; doubts: string[];
+  };
   matrix: MatrixRow[];
   release: Release;
   diff: { from: string; to: string; changes: Change[] };

@@ -5,6 +5,7 @@ import { html } from "../dom.js";
 import { badge, card, choice, count, day, empty, field, firstOf, icon, lifecycle, muted, releaseLink, stateBadge, subjectLink, table, tile, whyLink } from "../parts.js";
 import { chart, legend } from "./chart.js";
 import { kept } from "./kept.js";
+import { singletons } from "./singletons.js";
 
 /** @type {View} */
 export async function fleetView(params) {
@@ -16,6 +17,7 @@ export async function fleetView(params) {
       html("h1", { class: "unseen" }, "Fleet"),
       tiles(fleet),
       html("div", {}, fleet.attention.length > 0 && attention(fleet.attention, params)),
+      html("div", {}, singletons(fleet.singletons, params)),
       html("div", {}, kept(fleet.kept, params)),
       card("Clusters by release", legend(fleet.releases), chart(fleet.releases)),
       html("div", {}, leaving.length > 0 && unneeded(leaving, params)),

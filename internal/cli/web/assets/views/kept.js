@@ -16,7 +16,7 @@ export function kept(components, params) {
 function keptRow({ name, state, message, keptFor }, params) {
   const [shown, more] = firstOf(params, `for-${name}`, keptFor?.holders ?? [], HOLDERS_IN_A_ROW);
   return [
-    whyLink(name), badge(state === "ReleaseMissing" ? "bad" : "waiting", state),
+    whyLink(name), badge(state === "ReleaseMissing" || state === "MoveRefused" ? "bad" : "waiting", state),
     [html("div", { class: "inline" }, shown.map(holderLink), more), html("div", { class: "message" }, keptFor?.releases.join(", "))],
     message,
   ];

@@ -6,7 +6,7 @@ import { card, choice, count, empty, field, firstOf, icon, muted, releaseLink, t
 import { href } from "../route.js";
 
 /** @param {Cell} cell */
-const inConflict = (cell) => cell.reason === "ReferenceConflict" || cell.reason === "OwnershipConflict";
+const inConflict = (cell) => cell.reason?.endsWith("Conflict") ?? false;
 
 /** @param {Cell} cell */
 const versionKey = (cell) => `${cell.name} ${cell.version}`;
@@ -45,7 +45,7 @@ const key = () => html("p", { class: "key" },
   html("span", {}, html("span", { class: "band first last deployed" }, icon("good"), "1.2.0"), "deployed by the operator"),
   html("span", {}, html("span", { class: "band first last" }, "1.2.0"), "only listed"),
   html("span", {}, html("span", { class: "band first last" }, "1.2.0", html("small", {}, "×4")), "shared by four releases"),
-  html("span", {}, html("span", { class: "band first last bad" }, icon("bad"), "1.2.0", html("small", {}, "conflict")), "another chart holds its name"));
+  html("span", {}, html("span", { class: "band first last bad" }, icon("bad"), "1.2.0", html("small", {}, "conflict")), "clashes with another version or owner"));
 
 /**
  * Sorts the components that the operator deploys first, and then those of the newest releases.
@@ -81,7 +81,8 @@ function band(cell, first, last, sharers) {
   const classes = ["band", first && "first", last && "last", tone && "deployed", tone !== "good" && tone].filter(Boolean).join(" ");
   const title = [versionKey(cell), cell.chart !== cell.version && `chart ${cell.chart}`, `in ${count(sharers, "release")}`, cell.state, cell.message].filter(Boolean).join("\n");
   const target = cell.object ? href("why", { name: cell.object }) : href("search", { name: cell.name, version: `=${cell.version}` });
+  const runs = cell.runningVersion !== cell.version && cell.runningVersion;
+  const remark = inConflict(cell) ? "conflict" : first && (runs ? `runs ${runs}` : sharers > 1 && `×${sharers}`);
   return html("a", { class: classes, href: target, title, tabindex: first ? undefined : -1 },
-    tone && (first || tone !== "good") && icon(tone), cell.version,
-    inConflict(cell) ? html("small", {}, "conflict") : first && sharers > 1 && html("small", {}, `×${sharers}`));
+    tone && (first || tone !== "good") && icon(tone), cell.version, remark && html("small", {}, remark));
 }

@@ -7,6 +7,7 @@ import { badge, card, code, count, day, empty, firstOf, holderLink, lifecycle, m
 import { appNodes, componentState, deploymentNodes } from "./dependencies.js";
 import { difference } from "./diff.js";
 import { kept } from "./kept.js";
+import { singletons } from "./singletons.js";
 
 /** @type {View} */
 export async function releaseView(params) {
@@ -22,6 +23,7 @@ export async function releaseView(params) {
         release.attention.map((item) => notice(release.readiness === "Progressing" ? "waiting" : "bad", html("strong", {}, item.reason), " ", item.message)),
         release.notice && notice("info", release.notice)),
       tiles(release),
+      html("div", {}, singletons(release.singletons, params)),
       html("div", {}, kept(release.kept, params)),
       html("div", {}, order.length > 0 && card("Dependencies", muted(ordered ? "arrows lead to what starts later" : "none: all start together"), graph("Components and gates, in the order in which they start", order))),
       html("div", { class: "columns" },
@@ -52,8 +54,10 @@ function tiles(release) {
 function components(release) {
   const deployedFirst = release.components.toSorted((a, b) => Number(b.deployed) - Number(a.deployed));
   return card("Components", false, table(["Name", "Version", "State"], deployedFirst.map((component) => [
-    component.deployed ? whyLink(component.object, component.name) : searchLink(component.name),
-    [code(component.version), component.chart !== component.version && html("div", {}, muted("chart ", component.chart))],
+    [component.deployed ? whyLink(component.object, component.name) : searchLink(component.name),
+      component.namespace && html("div", {}, muted("in ", component.namespace))],
+    [code(component.version), component.chart !== component.version && html("div", {}, muted("chart ", component.chart)),
+      component.tolerates && html("div", {}, muted("tolerates ", component.tolerates))],
     component.deployed ? componentDetail(component) : muted("only listed"),
   ])));
 }

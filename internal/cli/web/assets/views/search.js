@@ -59,9 +59,11 @@ function matches(search, params) {
 /** @type {(match: Match, params: URLSearchParams) => Content[]} */
 function matchRow(match, params) {
   const [shown, more] = firstOf(params, `on-${match.release}`, match.clusters, CLUSTERS_IN_A_ROW);
+  const runs = match.runningVersions?.join(" or ") ?? match.version;
   return [
     match.state ? releaseLink(match.release) : match.release || muted("none"), match.state && lifecycle(match.state),
-    [code(match.version), match.upstream && muted(`upstream ${match.upstream}`), match.kept && badge("waiting", `Kept: ${match.kept}`)],
+    [code(runs), runs !== match.version && muted(`lists ${match.version}`),
+      match.upstream && muted(`upstream ${match.upstream}`), match.kept && badge("waiting", `Kept: ${match.kept}`)],
     match.clusters.length || muted("0"), html("div", { class: "inline" }, shown.map(holderLink), more),
   ];
 }
