@@ -86,6 +86,64 @@ type ReleaseJob struct {
 	// +kubebuilder:validation:MaxItems=16
 	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.port == b.port && (has(a.protocol) ? a.protocol : 'TCP') == (has(b.protocol) ? b.protocol : 'TCP')))",message="a port is listed twice"
 	Ports []JobPort `json:"ports,omitempty"`
+
+	// PodLabels are added to each run's pod. Those that the operator or the Job controller uses cannot be set.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=32
+	// +kubebuilder:validation:XValidation:rule="self.all(k, !k.startsWith('release-operator.giantswarm.io/') && !(k in ['giantswarm.io/managed-by', 'velero.io/exclude-from-backup', 'kvm-operator.giantswarm.io/pod-watcher']))",message="the operator uses release-operator.giantswarm.io/*, giantswarm.io/managed-by, velero.io/exclude-from-backup and kvm-operator.giantswarm.io/pod-watcher"
+	// +kubebuilder:validation:XValidation:rule="self.all(k, !k.startsWith('batch.kubernetes.io/') && !(k in ['job-name', 'controller-uid']))",message="the Job controller uses batch.kubernetes.io/*, job-name and controller-uid"
+	PodLabels map[string]string `json:"podLabels,omitempty"`
+
+	// PodAnnotations are added to each run's pod. Those that the operator or the Job controller uses cannot be set, nor
+	// those that choose an AppArmor or seccomp profile.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=32
+	// +kubebuilder:validation:XValidation:rule="self.all(k, !k.startsWith('release-operator.giantswarm.io/'))",message="the operator uses release-operator.giantswarm.io/*"
+	// +kubebuilder:validation:XValidation:rule="self.all(k, !k.startsWith('batch.kubernetes.io/'))",message="the Job controller uses batch.kubernetes.io/*"
+	// +kubebuilder:validation:XValidation:rule="self.all(k, !k.matches('(^|[.])security[.](alpha|beta)[.]kubernetes[.]io/'))",message="the pod stays restricted, so *.security.alpha.kubernetes.io/* and *.security.beta.kubernetes.io/* cannot be set"
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
+
+	// NodeSelector lists the labels that a node needs to run the pod.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=32
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+
+	// Tolerations let the pod run on tainted nodes.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Tolerations []JobToleration `json:"tolerations,omitempty"`
+}
+
+// JobToleration is a toleration of a run's pod.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.operator) && self.operator == 'Exists' || has(self.key) && size(self.key) > 0",message="set a key, or the operator Exists"
+// +kubebuilder:validation:XValidation:rule="!(has(self.operator) && self.operator == 'Exists' && has(self.value) && size(self.value) > 0)",message="the operator Exists takes no value"
+// +kubebuilder:validation:XValidation:rule="!has(self.tolerationSeconds) || has(self.effect) && self.effect == 'NoExecute'",message="tolerationSeconds needs the effect NoExecute"
+type JobToleration struct {
+	// Key is the taint's key. Without it, every key matches.
+	// +optional
+	// +kubebuilder:validation:MaxLength=317
+	Key string `json:"key,omitempty"`
+	// Operator is Equal if unset. Exists matches every value.
+	// +optional
+	// +kubebuilder:validation:MaxLength=6
+	// +kubebuilder:validation:Enum=Equal;Exists
+	Operator string `json:"operator,omitempty"`
+	// Value is the taint's value.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Value string `json:"value,omitempty"`
+	// Effect is the taint's effect. Without it, every effect matches.
+	// +optional
+	// +kubebuilder:validation:MaxLength=16
+	// +kubebuilder:validation:Enum=NoSchedule;PreferNoSchedule;NoExecute
+	Effect string `json:"effect,omitempty"`
+	// TolerationSeconds is how long the pod stays on a node with a NoExecute taint. There is no limit if unset.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
+	TolerationSeconds *int64 `json:"tolerationSeconds,omitempty"`
 }
 
 // JobEnvVar is a variable that the job's author sets.

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -38,10 +39,19 @@ func objectMeta(namespace string, run batch.RunIdentity) metav1.ObjectMeta {
 	return meta
 }
 
+// podMeta returns the labels and annotations of a run's pod. The operator's own win over the job's.
+func podMeta(run batch.DesiredRun) metav1.ObjectMeta {
+	own := objectMeta("", run.RunIdentity)
+	return metav1.ObjectMeta{
+		Labels:      labels.Merge(run.Job.PodLabels, own.Labels),
+		Annotations: labels.Merge(run.Job.PodAnnotations, own.Annotations),
+	}
+}
+
 // suspendedJob returns a run's Job, which does nothing until resumed. Its pod meets the restricted security standard.
 func suspendedJob(namespace string, run batch.DesiredRun) (*batchv1.Job, error) {
-	definition, meta, podMeta := run.Job, objectMeta(namespace, run.RunIdentity), objectMeta("", run.RunIdentity)
-	meta.Annotations[v1alpha1.AnnotationHeld], podMeta.Name = "true", ""
+	definition, meta := run.Job, objectMeta(namespace, run.RunIdentity)
+	meta.Annotations[v1alpha1.AnnotationHeld] = "true"
 	container, err := containerOf(definition)
 	if err != nil {
 		return nil, err
@@ -51,11 +61,13 @@ func suspendedJob(namespace string, run batch.DesiredRun) (*batchv1.Job, error) 
 		BackoffLimit: new(definition.BackoffLimit),
 		// A retry must not overlap with a pod that is still ending.
 		PodReplacementPolicy: new(batchv1.Failed),
-		Template: corev1.PodTemplateSpec{ObjectMeta: podMeta, Spec: corev1.PodSpec{
+		Template: corev1.PodTemplateSpec{ObjectMeta: podMeta(run), Spec: corev1.PodSpec{
 			RestartPolicy:      corev1.RestartPolicyNever,
 			ServiceAccountName: definition.ServiceAccountName,
 			EnableServiceLinks: new(false),
 			Containers:         []corev1.Container{container},
+			NodeSelector:       definition.NodeSelector,
+			Tolerations:        tolerationsOf(definition),
 			SecurityContext: &corev1.PodSecurityContext{
 				RunAsNonRoot:   new(true),
 				RunAsUser:      cmp.Or(definition.RunAsUser, new(int64(defaultUser))),
@@ -75,6 +87,17 @@ func suspendedJob(namespace string, run batch.DesiredRun) (*batchv1.Job, error) 
 	}
 	kind := metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"}
 	return &batchv1.Job{TypeMeta: kind, ObjectMeta: meta, Spec: spec}, nil
+}
+
+func tolerationsOf(definition v1alpha1.ReleaseJob) []corev1.Toleration {
+	var tolerations []corev1.Toleration
+	for _, t := range definition.Tolerations {
+		tolerations = append(tolerations, corev1.Toleration{
+			Key: t.Key, Operator: corev1.TolerationOperator(t.Operator), Value: t.Value,
+			Effect: corev1.TaintEffect(t.Effect), TolerationSeconds: t.TolerationSeconds,
+		})
+	}
+	return tolerations
 }
 
 func containerOf(definition v1alpha1.ReleaseJob) (container corev1.Container, err error) {

@@ -42,6 +42,13 @@ func TestTheJobOfARun(t *testing.T) {
 		"a user of its own":                   {`runAsUser: 7`, `"runAsUser":7,`, ""},
 		"a timeout becomes a deadline":        {`timeout: 1m30s`, `"activeDeadlineSeconds":90`, ""},
 		"a port is TCP by default":            {`ports: [{port: 80}]`, `{"containerPort":80,"protocol":"TCP"}`, ""},
+		"a node selector":                     {`nodeSelector: {pool: ci}`, `"nodeSelector":{"pool":"ci"}`, ""},
+		"a pod label cannot replace ours": {
+			`podLabels: {velero.io/exclude-from-backup: "false"}`, `"velero.io/exclude-from-backup":"true"`, `"false"`,
+		},
+		"nor can a pod annotation": {
+			`podAnnotations: {` + v1alpha1.AnnotationRunObject + `: other}`, `/run-object":"run"`, "other",
+		},
 		"requests and limits": {
 			`resources: {requests: {cpu: 0.5}, limits: {memory: 1Gi}}`,
 			`{"limits":{"memory":"1Gi"},"requests":{"cpu":"500m"}}`, "",

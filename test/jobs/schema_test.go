@@ -56,6 +56,22 @@ func TestTheCRDRefusesBadJobsAndWhatItAcceptsCanBeRead(t *testing.T) {
 		`ports: [{name: a, port: 53}, {name: b, port: 53, protocol: TCP}]`:         "listed twice",
 		`ports: [{name: "80", port: 80}]`:                                          "ports[0].name",
 		`env: [{name: A, value: a, valueFrom: {secretKeyRef: {name: s, key: k}}}]`: "not both",
+
+		`podLabels: {app.kubernetes.io/name: a, sidecar.istio.io/inject: "false"}`:         "",
+		`podAnnotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}`:        "",
+		`nodeSelector: {kubernetes.io/os: linux}, tolerations: [{operator: Exists}]`:       "",
+		`tolerations: [{key: a, value: b, effect: NoExecute, tolerationSeconds: 0}]`:       "",
+		`podLabels: {release-operator.giantswarm.io/run-index: "1"}`:                       "the operator uses",
+		`podLabels: {velero.io/exclude-from-backup: "false"}`:                              "the operator uses",
+		`podLabels: {batch.kubernetes.io/job-name: a}`:                                     "the Job controller uses",
+		`podLabels: {controller-uid: a}`:                                                   "the Job controller uses",
+		`podAnnotations: {release-operator.giantswarm.io/batch: a}`:                        "the operator uses",
+		`podAnnotations: {batch.kubernetes.io/job-completion-index: "1"}`:                  "the Job controller uses",
+		`podAnnotations: {container.apparmor.security.beta.kubernetes.io/job: unconfined}`: "stays restricted",
+		`podAnnotations: {seccomp.security.alpha.kubernetes.io/pod: unconfined}`:           "stays restricted",
+		`tolerations: [{value: a}]`:                                                        "set a key",
+		`tolerations: [{key: a, operator: Exists, value: b}]`:                              "takes no value",
+		`tolerations: [{key: a, tolerationSeconds: 1}]`:                                    "needs the effect NoExecute",
 	} {
 		t.Run(fields, func(t *testing.T) {
 			release := parse(t, "Release",

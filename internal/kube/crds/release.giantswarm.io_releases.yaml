@@ -379,6 +379,47 @@ spec:
                       maxLength: 253
                       minLength: 1
                       type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: NodeSelector lists the labels that a node needs
+                        to run the pod.
+                      maxProperties: 32
+                      type: object
+                    podAnnotations:
+                      additionalProperties:
+                        type: string
+                      description: |-
+                        PodAnnotations are added to each run's pod. Those that the operator or the Job controller uses cannot be set, nor
+                        those that choose an AppArmor or seccomp profile.
+                      maxProperties: 32
+                      type: object
+                      x-kubernetes-validations:
+                      - message: the operator uses release-operator.giantswarm.io/*
+                        rule: self.all(k, !k.startsWith('release-operator.giantswarm.io/'))
+                      - message: the Job controller uses batch.kubernetes.io/*
+                        rule: self.all(k, !k.startsWith('batch.kubernetes.io/'))
+                      - message: the pod stays restricted, so *.security.alpha.kubernetes.io/*
+                          and *.security.beta.kubernetes.io/* cannot be set
+                        rule: self.all(k, !k.matches('(^|[.])security[.](alpha|beta)[.]kubernetes[.]io/'))
+                    podLabels:
+                      additionalProperties:
+                        type: string
+                      description: PodLabels are added to each run's pod. Those that
+                        the operator or the Job controller uses cannot be set.
+                      maxProperties: 32
+                      type: object
+                      x-kubernetes-validations:
+                      - message: the operator uses release-operator.giantswarm.io/*,
+                          giantswarm.io/managed-by, velero.io/exclude-from-backup
+                          and kvm-operator.giantswarm.io/pod-watcher
+                        rule: self.all(k, !k.startsWith('release-operator.giantswarm.io/')
+                          && !(k in ['giantswarm.io/managed-by', 'velero.io/exclude-from-backup',
+                          'kvm-operator.giantswarm.io/pod-watcher']))
+                      - message: the Job controller uses batch.kubernetes.io/*, job-name
+                          and controller-uid
+                        rule: self.all(k, !k.startsWith('batch.kubernetes.io/') &&
+                          !(k in ['job-name', 'controller-uid']))
                     ports:
                       description: Ports give each run a Service of its own while
                         it runs.
@@ -467,6 +508,59 @@ spec:
                           90s or 1h30m
                         rule: self.matches('^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$')
                           && self.matches('[1-9]')
+                    tolerations:
+                      description: Tolerations let the pod run on tainted nodes.
+                      items:
+                        description: JobToleration is a toleration of a run's pod.
+                        properties:
+                          effect:
+                            description: Effect is the taint's effect. Without it,
+                              every effect matches.
+                            enum:
+                            - NoSchedule
+                            - PreferNoSchedule
+                            - NoExecute
+                            maxLength: 16
+                            type: string
+                          key:
+                            description: Key is the taint's key. Without it, every
+                              key matches.
+                            maxLength: 317
+                            type: string
+                          operator:
+                            description: Operator is Equal if unset. Exists matches
+                              every value.
+                            enum:
+                            - Equal
+                            - Exists
+                            maxLength: 6
+                            type: string
+                          tolerationSeconds:
+                            description: TolerationSeconds is how long the pod stays
+                              on a node with a NoExecute taint. There is no limit
+                              if unset.
+                            format: int64
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                          value:
+                            description: Value is the taint's value.
+                            maxLength: 63
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set a key, or the operator Exists
+                          rule: has(self.operator) && self.operator == 'Exists' ||
+                            has(self.key) && size(self.key) > 0
+                        - message: the operator Exists takes no value
+                          rule: '!(has(self.operator) && self.operator == ''Exists''
+                            && has(self.value) && size(self.value) > 0)'
+                        - message: tolerationSeconds needs the effect NoExecute
+                          rule: '!has(self.tolerationSeconds) || has(self.effect)
+                            && self.effect == ''NoExecute'''
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: atomic
                   required:
                   - image
                   - name
