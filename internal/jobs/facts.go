@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -37,8 +38,10 @@ type jobBody struct {
 		} `json:"template"`
 	} `json:"spec"`
 	Status struct {
-		StartTime  metav1.Time            `json:"startTime"`
-		Conditions []batchv1.JobCondition `json:"conditions"`
+		StartTime   metav1.Time            `json:"startTime"`
+		Conditions  []batchv1.JobCondition `json:"conditions"`
+		Active      int32                  `json:"active"`
+		Terminating int32                  `json:"terminating"`
 	} `json:"status"`
 }
 
@@ -49,6 +52,15 @@ func (b *jobBody) ports() []corev1.ContainerPort {
 		}
 	}
 	return nil
+}
+
+// wantsPod reports whether the Job controller should be creating a pod. Every condition of a Job that is true says that
+// it is suspended, ending or over.
+func (b *jobBody) wantsPod() bool {
+	halted := b.Spec.Suspend || slices.ContainsFunc(b.Status.Conditions, func(condition batchv1.JobCondition) bool {
+		return condition.Status == corev1.ConditionTrue
+	})
+	return !halted && !b.Status.StartTime.IsZero() && b.Status.Active+b.Status.Terminating == 0
 }
 
 // runKey identifies the run that an object belongs to. It is zero if there is none.
@@ -82,7 +94,7 @@ func jobFacts(j *job) *batch.RunJob {
 	facts := &batch.RunJob{
 		UID: j.UID, Owner: ownerOf(j), Phase: v1alpha1.PhaseRunning, Began: j.Body.Status.StartTime.Time,
 		Leaving: j.DeletionTimestamp != nil, HasDeadline: j.Body.Spec.ActiveDeadlineSeconds > 0,
-		HasPorts: len(j.Body.ports()) > 0,
+		HasPorts: len(j.Body.ports()) > 0, WantsPod: j.Body.wantsPod(),
 	}
 	if j.Body.Spec.Suspend && j.Annotations[v1alpha1.AnnotationHeld] != "" && facts.Began.IsZero() {
 		facts.Phase = v1alpha1.PhaseWaiting

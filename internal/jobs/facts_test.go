@@ -45,6 +45,16 @@ func TestJobFacts(t *testing.T) {
 		"nor does one that has started": {
 			held + `, status: {startTime: ` + noon + `}`, batch.RunJob{Phase: running, Began: at},
 		},
+		"a started Job without a pod wants one": {
+			`status: {startTime: ` + noon + `}`, batch.RunJob{Phase: running, Began: at, WantsPod: true},
+		},
+		"one with a pod does not": {
+			`status: {startTime: ` + noon + `, active: 1}`, batch.RunJob{Phase: running, Began: at},
+		},
+		"nor one whose deadline has deleted its pod": {
+			`status: {startTime: ` + noon + `, conditions: [{type: FailureTarget, status: "True"}]}`,
+			batch.RunJob{Phase: running, Began: at},
+		},
 		"a false condition is ignored": {
 			`status: {conditions: [{type: Failed, status: "False"}]}`, batch.RunJob{Phase: running},
 		},

@@ -11,19 +11,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-const (
-	// restoreTimeout is how long a restored batch waits for its Jobs to be restored too.
-	restoreTimeout = 30 * time.Second
-	// podTimeout is how long a Job may be without a pod before status says so.
-	podTimeout = 30 * time.Second
-	// pullTimeout is how long a run without a timeout of its own may fail to pull its image.
-	pullTimeout = 10 * time.Minute
-)
-
-// pullFailures are the kubelet's reasons for an image that it cannot get.
-var pullFailures = []string{
-	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable",
-}
+// restoreTimeout is how long a restored batch waits for its Jobs to be restored too.
+const restoreTimeout = 30 * time.Second
 
 // Unconfirmed returns the runs whose Job seems to be gone, or to have failed without a cause. The cache may only be
 // behind, so the caller must read their objects live before they are recorded as failed.
@@ -156,50 +145,13 @@ func (s *Schedule) failure(run runRecord, objects *RunObjects) runRecord {
 	return failed
 }
 
-// watch records what holds up a started run. The message is only replaced when the reason changes, because the kubelet
-// keeps rewording it.
-func (s *Schedule) watch(run runRecord, objects *RunObjects) runRecord {
-	note := run.cause
-	switch pod := objects.lastPod(); {
-	case pod.Phase == v1alpha1.PhaseRunning:
-		note = message.Problem{}
-	case pod.Phase == v1alpha1.PhaseWaiting && slices.Contains(pullFailures, pod.Cause.Reason):
-		note = message.New(v1alpha1.ReasonImagePullFailed,
-			message.WithDetail("the image cannot be pulled", pod.Cause.Message))
-	case pod.Phase == v1alpha1.PhaseWaiting && pod.Cause.Exists():
-		note = message.New(v1alpha1.ReasonPodPending, message.WithDetail(pod.Cause.Reason, pod.Cause.Message))
-	}
-	if at := startDeadline(objects); !at.IsZero() && !s.Now.Before(at) {
-		if len(objects.Pods) > 0 {
-			return s.fail(runRecord{Began: unixOf(objects.Job.Began)}, note.Reason, note.Message)
-		}
-		note = cmp.Or(note, message.New(v1alpha1.ReasonPodPending, "the Job has no pod; kubectl describe job says why"))
-	}
-	if note.Reason != run.cause.Reason {
-		run.cause = note
-	}
-	return run
-}
-
-// startDeadline returns when a running Job has been without a pod, or without its image, for too long. It returns the
-// zero time if the Job has both.
-func startDeadline(objects *RunObjects) time.Time {
-	switch job, pod := objects.Job, objects.lastPod(); {
-	case len(objects.Pods) == 0 && !job.Began.IsZero():
-		return job.Began.Add(podTimeout)
-	case !job.HasDeadline && pod.Phase == v1alpha1.PhaseWaiting && slices.Contains(pullFailures, pod.Cause.Reason):
-		return pod.Created.Add(pullTimeout)
-	}
-	return time.Time{}
-}
-
-// NextChange returns when a timeout next changes the record, or the zero time.
+// NextChange returns when a timeout next changes the record or events are next to be read, or the zero time.
 func (s *Schedule) NextChange() time.Time {
 	var next time.Time
 	for _, i := range s.where(func(run runRecord, _ *RunObjects) bool { return run.State == runIssued }) {
 		at := s.restoredBy()
 		if objects := s.Objects(i); objects.jobIs(v1alpha1.PhaseRunning) {
-			at = startDeadline(objects)
+			at = cmp.Or(s.nextEventRead(objects), pullDeadline(objects))
 		}
 		if at.After(s.Now) && (next.IsZero() || at.Before(next)) {
 			next = at

@@ -30,7 +30,9 @@ type RunJob struct {
 	Failure      message.Problem
 	Began, Ended time.Time
 	// Leaving is true for a Job that is being deleted, and for a finished one that has just gone.
-	Leaving     bool
+	Leaving bool
+	// WantsPod is true for a Job that has started, has no pod under way, and is not about to end.
+	WantsPod    bool
 	HasDeadline bool
 	HasPorts    bool
 }
@@ -66,6 +68,11 @@ func (o *RunObjects) busy() bool {
 	return o.jobIs(v1alpha1.PhaseRunning) || slices.ContainsFunc(o.Pods, func(pod RunPod) bool {
 		return !pod.Phase.Finished()
 	})
+}
+
+// lacksPod reports whether the run waits for the Job controller to create a pod: its first, or a retry.
+func (o *RunObjects) lacksPod() bool {
+	return o.Job != nil && o.Job.WantsPod && (len(o.Pods) == 0 || o.lastPod().Phase == v1alpha1.PhaseFailed)
 }
 
 func (o *RunObjects) lastPod() RunPod {

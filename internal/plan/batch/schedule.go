@@ -34,6 +34,8 @@ type Schedule struct {
 	unreadable bool
 	// clusters is nil until SetClusters has been called.
 	clusters []string
+	// events is nil until SetEvents has been called.
+	events *JobEvents
 }
 
 // NewSchedule returns the schedule of a batch. job is the release's job that its runs execute. If blocker exists,

@@ -37,6 +37,9 @@ func (h Record) EnsureCreated(ctx context.Context, scope *jobs.Scope) error {
 	if reconciliationcanceledcontext.IsCanceled(ctx) {
 		return nil
 	}
+	if scope.Due && scope.NeedsEvents() {
+		scope.ReadEvents(ctx)
+	}
 	err := chain.FirstError(unreadable, each(ctx, scope.Unconfirmed(), scope.Confirm), h.write(ctx, scope))
 	chain.RequeueAt(ctx, scope.NextChange(), scope.Now)
 	return err
