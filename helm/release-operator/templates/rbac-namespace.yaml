@@ -6,7 +6,7 @@ metadata:
   labels:
     {{- include "release-operator.labels" . | nindent 4 }}
 rules:
-- {apiGroups: [""], resources: [events], verbs: [create, patch]}
+- {apiGroups: [""], resources: [events], verbs: [create, patch, list]} # Only its events say why a Job has no pod.
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
 - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [release-operator], verbs: [get, update]}
 {{- $manage := "[get, list, watch, create, patch, delete]" }}
