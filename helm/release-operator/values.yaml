@@ -24,14 +24,20 @@ service:
     skipConfig: false
     catalogs: {}
 
-# Creates service.namespace if it is missing. Uninstalling never deletes it.
+# Creates service.namespace and rbac.namespaces if they are missing. Uninstalling never deletes them.
 createNamespace: true
 
 rbac:
-  # The helm back end installs charts with the operator's own permissions, so it needs your word on which.
+  # The namespaces that components name in `namespace`. Helm keeps its records there as Secrets, so the flux back end
+  # may list the Secrets in each, and the helm back end may read and write them. The app back end needs nothing.
+  namespaces: []
+  # For flux, in place of that list: lets the operator list, and so read, every Secret in the cluster.
+  listAllSecrets: false
+  # The helm back end installs charts with the operator's own permissions, so it needs your word on which. A chart with
+  # CRDs, ClusterRoles or webhooks, as most public ones are, needs cluster-admin and clusterWide.
   charts:
-    clusterRole: "" # such as admin
-    clusterWide: false # false binds the role in service.namespace only
+    clusterRole: "" # admin is enough for charts that stay in their namespace
+    clusterWide: false # false binds the role in service.namespace and rbac.namespaces only
 
 replicas: 1
 podDisruptionBudget:

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,20 +79,48 @@ func expectCover(t *testing.T, complaint string, wider, narrower access.Rules) {
 	}
 }
 
-func TestChartsGetTheirRoleInOneNamespaceUnlessAsked(t *testing.T) {
-	bindsAdmin := func(objects rendered, kind string) bool {
-		return slices.ContainsFunc(all[rbacv1.RoleBinding](t, objects, kind), func(b rbacv1.RoleBinding) bool {
-			return b.RoleRef.Name == "admin"
-		})
-	}
-	narrow := render(t, helmBackend)
-	wide := render(t, strings.Replace(helmBackend, "clusterRole: admin", "clusterRole: admin, clusterWide: true", 1))
-	if !bindsAdmin(narrow, "RoleBinding") || bindsAdmin(narrow, "ClusterRoleBinding") ||
-		!bindsAdmin(wide, "ClusterRoleBinding") {
-		t.Error("rbac.charts.clusterWide does not choose the kind of binding")
-	}
-	if bindsAdmin(render(t, strings.Replace(helmBackend, "backend: helm", "backend: app", 1)), "RoleBinding") {
-		t.Error("the app back end got the charts' role")
+func TestOtherNamespacesGetOnlyWhatTheValuesAskFor(t *testing.T) {
+	const (
+		listed  = "namespaces: [web, web, giantswarm]"
+		records = "release-operator-helm-records"
+		write   = "[get list watch create update patch delete]"
+	)
+	for _, c := range []struct{ backend, rbac, want string }{
+		{"app", listed + ", listAllSecrets: true, charts: {clusterRole: admin}", ""},
+		{"flux", "charts: {clusterRole: admin, clusterWide: true}", ""},
+		{"flux", listed, "Namespace web; [list] secrets in web"},
+		{"flux", "listAllSecrets: true", "[list] secrets in all"},
+		{"helm", "listAllSecrets: true, charts: {clusterRole: admin}", "admin in giantswarm"},
+		{"helm", "charts: {clusterRole: admin, clusterWide: true}", "admin in all"},
+		{
+			"helm", listed + ", charts: {clusterRole: admin}",
+			"Namespace web; " + write + " secrets in web; admin in giantswarm; admin in web",
+		},
+	} {
+		objects := render(t, fmt.Sprintf("{service: {delivery: {backend: %s}}, rbac: {%s}}", c.backend, c.rbac),
+			inNamespace("giantswarm"))
+		var got []string
+		for _, namespace := range all[corev1.Namespace](t, objects, "Namespace") {
+			got = append(got, "Namespace "+namespace.Name)
+		}
+		roles := slices.Concat(all[rbacv1.Role](t, objects, "Role"), all[rbacv1.Role](t, objects, "ClusterRole"))
+		for _, binding := range slices.Concat(
+			all[rbacv1.RoleBinding](t, objects, "RoleBinding"), all[rbacv1.RoleBinding](t, objects, "ClusterRoleBinding"),
+		) {
+			where := " in " + cmp.Or(binding.Namespace, "all")
+			if binding.RoleRef.Name == "admin" {
+				got = append(got, "admin"+where)
+			}
+			for _, role := range roles {
+				if role.Name == records && binding.RoleRef.Name == records && binding.RoleRef.Kind == role.Kind &&
+					role.Namespace == binding.Namespace {
+					got = append(got, fmt.Sprint(role.Rules[0].Verbs, " ", role.Rules[0].Resources[0], where))
+				}
+			}
+		}
+		if got := strings.Join(slices.Sorted(slices.Values(got)), "; "); got != c.want {
+			t.Errorf("%s with %s: got %q, want %q", c.backend, c.rbac, got, c.want)
+		}
 	}
 }
 
@@ -124,6 +153,7 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 	for values, want := range map[string]string{
 		"service: {collect: {grase: 1h}}":                                      "grase",
 		"service: {collect: {grace: 600}}":                                     "grace",
+		"rbac: {namespaces: ['*']}":                                            "namespaces",
 		"service: {delivery: {backend: helm}}":                                 "rbac.charts.clusterRole",
 		"service: {usage: {sources: [{group: a.io, kind: A}]}}":                "resource",
 		"service: {usage: {sources: [{group: a.io, kind: A, resource: '*'}]}}": "resource",
