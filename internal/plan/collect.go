@@ -56,8 +56,8 @@ type Collection struct {
 // GCCounts counts our components, for the removal budget.
 type GCCounts struct {
 	Running, Unneeded int
-	// Unheld are the unneeded ones that neither await approval nor have it.
-	Unheld int
+	// Unmarked are the unneeded ones that neither await approval nor have it.
+	Unmarked int
 }
 
 // GCCounts counts the components. It visits all of them, so callers share one result between decisions.
@@ -73,7 +73,7 @@ func (v View) GCCounts() GCCounts {
 		}
 		counts.Unneeded++
 		if !observed.GCState.AwaitingApproval && !observed.GCState.Approved {
-			counts.Unheld++
+			counts.Unmarked++
 		}
 	}
 	return counts
@@ -110,12 +110,13 @@ func (v View) CollectionOf(observed component.Observed, counts func() GCCounts) 
 		verdict.GCState = component.GCState{}
 	}
 	if why.state == Needed {
-		why.kept = v.reasonToRemember(&observed)
+		why.kept = string(v.keptIfUnlisted(&observed))
 	}
 	if why.state != InDoubt {
-		verdict.GCState.Kept = string(why.kept)
+		verdict.GCState.Kept = why.kept
 	}
 	verdict.GCState.ReadyVersion = v.lastReadyVersion(&observed)
+	verdict.GCState.AllowDowngrade = unusedDowngrade(observed.GCState.AllowDowngrade, verdict.GCState.ReadyVersion)
 	verdict.GCState.UsedBy = v.usedBy(observed.Name, why.state == Needed)
 	return verdict
 }
@@ -141,10 +142,10 @@ func (v View) countDown(observed *component.Observed, counts GCCounts) Collectio
 	case !started || v.Now.Before(verdict.DueAt):
 		verdict.State = InGrace
 		verdict.Message = "no release needs it; its grace ends at " + verdict.DueAt.UTC().Format(time.RFC3339)
-	case overBudget && counts.Unheld > 0:
+	case overBudget && counts.Unmarked > 0:
 		// Removing this one could bring the others back under the budget before they are marked.
 		verdict.State, verdict.DueAt, verdict.WaitsForBudget = InGrace, v.Now.Add(time.Second), true
-		verdict.Message = "approved; the other unneeded components are being held first"
+		verdict.Message = "approved; the other unneeded components are being marked first"
 	case len(dependents) > 0:
 		verdict.State = WaitingForDependents
 		verdict.Message = "it goes after " + strings.Join(dependents, ", ")
@@ -165,7 +166,12 @@ func ApprovalCommand(object component.Object) string {
 
 // runningDependents returns the components that must be removed before this one. It ignores those in a dependency cycle
 // with it: two valid releases can form a cycle between them, which would never be collected.
+//
+// It also ignores those that stay while the component is removed to be installed elsewhere: the user has accepted a gap.
 func (v View) runningDependents(object string) []string {
+	moving := slices.ContainsFunc(v.refsTo(object), func(ref *componentRef) bool {
+		return v.moveConflict(ref).Exists() && v.runsComponents(ref.release)
+	})
 	dependencies := func(name string) []string {
 		if observed := v.observed[name]; observed != nil {
 			return observed.DependsOn
@@ -173,7 +179,7 @@ func (v View) runningDependents(object string) []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(v.dependents[object])), func(dependent string) bool {
-		return shortestPath(object, dependent, dependencies) != nil
+		return moving && v.wanted(dependent) || shortestPath(object, dependent, dependencies) != nil
 	})
 }
 

@@ -44,7 +44,7 @@ func (v View) Desired(object string) (component.Desired, bool) {
 	}
 	slices.Sort(desired.DependsOn)
 	desired.DependsOn = slices.Compact(desired.DependsOn)
-	desired.UsedBy = v.usedBy(object, v.listed(object))
+	desired.UsedBy = v.usedBy(object, v.wanted(object))
 	return desired, true
 }
 

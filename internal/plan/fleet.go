@@ -68,7 +68,7 @@ type facts struct {
 	observedByHelmRelease index[string, string]
 	dependents            index[string, string]           // components, by the name that they depend on
 	observedByUser        index[string, string]           // components, by the version of a release in their UsedBy
-	withinBudget          set[string]                     // components in their grace that await no approval
+	unmarked              set[string]                     // components in their grace that await no approval
 	unneededByName        index[string, string]           // components in their grace, by component name
 	kept                  set[string]                     // components whose GC state says that they are kept
 	workloads             map[string][]component.Workload // by Helm release
@@ -89,7 +89,7 @@ func NewFleet(policy Policy) *Fleet {
 		policy: policy, releases: map[string]*release{}, refs: map[string]index[component.Spec, *componentRef]{},
 		clusters: map[Ref]*Cluster{}, pods: map[Ref]*Pod{}, batches: map[string]*storedBatch{},
 		observed: map[string]*component.Observed{}, workloads: map[string][]component.Workload{},
-		withinBudget: set[string]{}, failures: map[string]message.Problem{}, gateFailures: map[string]string{},
+		unmarked: set[string]{}, failures: map[string]message.Problem{}, gateFailures: map[string]string{},
 		doubts: map[string]string{}, kept: set[string]{}, releasesWithLeavers: set[*release]{},
 		unsavedTenants: map[string]unsaved[string]{}, unsavedGCStates: map[string]unsaved[component.GCState]{},
 	}}

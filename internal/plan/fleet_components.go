@@ -41,21 +41,21 @@ func (f *Fleet) replaceObserved(name string, after *component.Observed) Touched 
 	}
 	if after != nil && after.GCState.AwaitingApproval && (before == nil || !before.GCState.AwaitingApproval) {
 		// The budget has just been exceeded, so components that are already in their grace need approval too.
-		touched.Merge(f.WithinBudget())
+		touched.Merge(f.Unmarked())
 	}
 	return touched
 }
 
-// WithinBudget touches the unneeded components that neither await approval nor have it.
-func (f *Fleet) WithinBudget() Touched {
-	return Touched{KindComponent: slices.Collect(maps.Keys(f.withinBudget))}
+// Unmarked touches the unneeded components that neither await approval nor have it.
+func (f *Fleet) Unmarked() Touched {
+	return Touched{KindComponent: slices.Collect(maps.Keys(f.unmarked))}
 }
 
 // sameProgress reports whether two observations look the same to a release. It ignores the GC state, so that a change
 // to it does not queue every release that shares the component.
 func sameProgress(a, b *component.Observed) bool {
 	return a.Spec == b.Spec && a.Applied == b.Applied && a.Manager == b.Manager && a.HelmKey() == b.HelmKey() &&
-		a.PreviousReady == b.PreviousReady && a.AllowDowngrade == b.AllowDowngrade &&
+		a.PreviousReady == b.PreviousReady && a.GCState.AllowDowngrade == b.GCState.AllowDowngrade &&
 		a.GCState.ReadyVersion == b.GCState.ReadyVersion &&
 		a.Object.Kind == b.Object.Kind && a.Adopted == b.Adopted && a.Paused == b.Paused &&
 		a.Terminating == b.Terminating &&
@@ -80,7 +80,7 @@ func (f *Fleet) linkObserved(touched *Touched, observed *component.Observed, lin
 	}
 	state := observed.GCState
 	inGrace := linked && !state.UnneededSince.IsZero()
-	f.withinBudget.link(observed.Name, inGrace && !state.AwaitingApproval && !state.Approved)
+	f.unmarked.link(observed.Name, inGrace && !state.AwaitingApproval && !state.Approved)
 	f.unneededByName.link(observed.Spec.ComponentName(), observed.Name, inGrace)
 	f.kept.link(observed.Name, linked && state.Kept != "")
 }

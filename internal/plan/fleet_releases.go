@@ -14,7 +14,7 @@ func (f *Fleet) PutRelease(object *v1alpha1.Release) Touched {
 	if before != nil && sameIntent(before.Release, object) {
 		touched := Touched{KindRelease: {object.Name}}
 		if !readInFull(before.Release) && readInFull(object) {
-			f.touchValued(&touched, before)
+			f.touchOutdated(&touched, before)
 		}
 		before.Release = object
 		return touched

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/component"
@@ -16,48 +17,73 @@ import (
 // maxKept bounds status.kept.
 const maxKept = 20
 
-// reasonToKeep returns why clusters still need a component that no release asks for, and what ends that.
-func (v View) reasonToKeep(observed *component.Observed) (CollectionState, string) {
+// keepReason is one reason why clusters still need a component. Its message also says what ends that.
+type keepReason struct {
+	state   CollectionState
+	message string
+}
+
+// reasonsToKeep returns every reason why clusters still need a component that no release asks for. A user who
+// approves its removal must have been told all of them.
+func (v View) reasonsToKeep(observed *component.Observed) (reasons []keepReason) {
+	add := func(state CollectionState, text string) {
+		if !slices.ContainsFunc(reasons, func(r keepReason) bool { return r.state == state }) {
+			reasons = append(reasons, keepReason{state, text})
+		}
+	}
 	for _, ref := range sortedByRelease(v.refsTo(observed.Name)) {
 		if hold, waits := v.waitsForTargets(ref.release); waits {
-			return TargetNotReady, fmt.Sprintf("%s has left release %s, but %s; fix that", hold, ref.Release, hold.Cause)
+			add(TargetNotReady, fmt.Sprintf("%s has left release %s, but %s; fix that", hold, ref.Release, hold.Cause))
 		}
 		if move := v.moveConflict(ref); move.Exists() && v.runsComponents(ref.release) {
-			return MoveRefused, "release " + ref.Release + " wants it elsewhere, but " + move.Message
+			add(MoveRefused, "release "+ref.Release+" wants it elsewhere, but "+move.Message)
 		}
 	}
 	if holders := v.operatorHolders(observed.Name); holders != "" {
-		return OperatorInUse, "its version is named by " + holders + "; wait until none names it"
+		add(OperatorInUse, "its version is named by "+holders+"; wait until none names it")
 	}
 	if successors := v.awaitedSuccessors(observed, true); len(successors) > 0 {
-		return AwaitingSuccessor, fmt.Sprintf("the clusters of release %s may run on it until %s is ready; fix that",
-			successors[0].Release, successors[0].Object)
+		add(AwaitingSuccessor, fmt.Sprintf("the clusters of release %s may run on it until %s is ready; fix that",
+			successors[0].Release, successors[0].Object))
 	}
-	return v.missingReleaseReason(observed)
+	if text := v.missingReleaseReason(observed); text != "" {
+		add(ReleaseMissing, text)
+	}
+	return reasons
 }
 
-// reasonToRemember returns why a component that a release asks for would be kept even without that release.
-func (v View) reasonToRemember(observed *component.Observed) CollectionState {
-	if len(v.awaitedSuccessors(observed, false)) > 0 {
-		return AwaitingSuccessor
+// KeptReasons returns the reasons that a component's kept annotation names.
+func KeptReasons(state component.GCState) (reasons []CollectionState) {
+	for reason := range strings.FieldsFuncSeq(state.Kept, func(r rune) bool { return r == ',' }) {
+		reasons = append(reasons, CollectionState(reason))
 	}
-	reason, _ := v.missingReleaseReason(observed)
-	return reason
+	return reasons
+}
+
+// keptIfUnlisted returns why a component that a release asks for would be kept even without that release, or "".
+func (v View) keptIfUnlisted(observed *component.Observed) CollectionState {
+	switch {
+	case len(v.awaitedSuccessors(observed, false)) > 0:
+		return AwaitingSuccessor
+	case v.missingReleaseReason(observed) != "":
+		return ReleaseMissing
+	}
+	return ""
 }
 
 // awaitedSuccessors returns, for each used release that was edited away from the component, the reference that
 // replaces it and is not ready.
 //
 // The used-by annotation shows which releases listed the component. It lacks a release whose first cluster came while
-// the operator was down, so with guess every used release that has ever been edited counts too.
-func (v View) awaitedSuccessors(old *component.Observed, guess bool) []*componentRef {
+// the operator was down, so with anyEdited every used release that has ever been edited counts too.
+func (v View) awaitedSuccessors(old *component.Observed, anyEdited bool) []*componentRef {
 	candidates := set[*release]{}
 	for _, user := range old.GCState.UsedBy {
 		if r := v.releases[user]; r != nil {
 			candidates[r] = struct{}{}
 		}
 	}
-	if guess {
+	if anyEdited {
 		for ref := range v.refsByName[old.Spec.ComponentName()] {
 			if ref.release.Generation > 1 && !v.serves(ref) {
 				candidates[ref.release] = struct{}{}
@@ -73,22 +99,21 @@ func (v View) awaitedSuccessors(old *component.Observed, guess bool) []*componen
 	return sortedByRelease(successors)
 }
 
-// awaitedSuccessor returns the release's version of the component, unless that is ready or is the old one itself.
-// If the release no longer has the name at all, any of its components may be the old one renamed.
+// awaitedSuccessor returns a version of the component that the release lists in place of the old one, and that is not
+// ready. If the release no longer has the name at all, any of its components may be the old one renamed.
 func (v View) awaitedSuccessor(r *release, old *component.Observed) *componentRef {
-	var namesake, other *componentRef
+	sameName := func(ref *componentRef) bool { return ref.Component.Name == old.Spec.ComponentName() }
+	renamed := !slices.ContainsFunc(r.refs, sameName)
+	var successor *componentRef
 	for _, ref := range r.refs {
-		sameName := ref.Component.Name == old.Spec.ComponentName()
-		switch {
-		case ref.Object == old.Name || sameName && v.serves(ref):
+		if ref.Object == old.Name {
 			return nil
-		case sameName:
-			namesake = cmp.Or(namesake, ref)
-		case other == nil && !v.serves(ref):
-			other = ref
+		}
+		if successor == nil && (renamed || sameName(ref)) && !v.serves(ref) {
+			successor = ref
 		}
 	}
-	return cmp.Or(namesake, other)
+	return successor
 }
 
 // operatorHolders names the first clusters and draining pods that name this version of a provider operator, or is "".
@@ -106,19 +131,19 @@ func (f *facts) releasesOfOperator(observed *component.Observed) (names []string
 
 // missingReleaseReason keeps a component for the clusters of a Release that used it and does not exist. Only that
 // Release knew which clusters have left it, so every cluster without a ready release counts too.
-func (v View) missingReleaseReason(observed *component.Observed) (CollectionState, string) {
+func (v View) missingReleaseReason(observed *component.Observed) string {
 	missing := slices.DeleteFunc(slices.Clone(observed.GCState.UsedBy), func(user string) bool {
 		return v.releases[user] != nil
 	})
 	if i := slices.IndexFunc(missing, v.IsMissing); i >= 0 {
-		return ReleaseMissing, "clusters still name release " + missing[i] +
+		return "clusters still name release " + missing[i] +
 			", which listed it and does not exist; restore the release"
 	}
 	if len(missing) > 0 && v.anyClusterLacksAReadyRelease() {
-		return ReleaseMissing, "clusters that have no ready release may have left release " + missing[0] +
+		return "clusters that have no ready release may have left release " + missing[0] +
 			", which listed it and does not exist; restore the release"
 	}
-	return "", ""
+	return ""
 }
 
 func (v View) anyClusterLacksAReadyRelease() bool {

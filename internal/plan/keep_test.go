@@ -81,6 +81,10 @@ func TestMakeBeforeBreak(t *testing.T) {
 	approved := editGCState(func(state *component.GCState) { state.Approved = true })
 	neverSeen := editGCState(func(state *component.GCState) { state.UsedBy = nil })
 	lost := func(fleet *plan.Fleet) { fleet.DropRelease("v1.0.0") }
+	otherEdited := func(fleet *plan.Fleet) {
+		listing("v3.0.0", 2, "api@1.0.1")(fleet)
+		fleet.PutCluster(clusterOn("other", "3.0.0"))
+	}
 	for _, c := range []struct {
 		why string
 		// first happens while the operator is down, and then after it has stored what it saw of that.
@@ -95,6 +99,10 @@ func TestMakeBeforeBreak(t *testing.T) {
 			nil, plan.AwaitingSuccessor,
 		},
 		{"a mistyped name waits too", []change{listing("v1.0.0", 2, "apii@1.0.0")}, nil, plan.AwaitingSuccessor},
+		{
+			"another version that the release lists is no successor",
+			[]change{ready("api@3.0.0"), listing("v1.0.0", 2, "api@3.0.0", "api@1.0.1")}, nil, plan.AwaitingSuccessor,
+		},
 		{"a component that is dropped goes", []change{ready("db@1.0.0"), listing("v1.0.0", 2, "db@1.0.0")}, nil, plan.Due},
 		{
 			"a release that never listed it keeps nothing",
@@ -102,6 +110,9 @@ func TestMakeBeforeBreak(t *testing.T) {
 		},
 		{"an approval is the way out", []change{edited}, []change{approved}, plan.InGrace},
 		{"unless it was given before the reason arose", []change{approved, edited}, nil, plan.AwaitingSuccessor},
+		{"or before its release was lost", []change{approved, lost}, nil, plan.ReleaseMissing},
+		{"or before a second reason arose", []change{labelled("")}, []change{approved, otherEdited}, plan.TargetNotReady},
+		{"both can be approved at once", []change{labelled(""), otherEdited}, []change{approved}, plan.InGrace},
 
 		{"a move to a release that is not ready", []change{two, labelled("2.0.0")}, nil, plan.TargetNotReady},
 		{"until that is ready", []change{two, labelled("2.0.0")}, []change{ready("api@2.0.0")}, plan.InGrace},

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
@@ -15,14 +16,13 @@ type protection struct {
 	// state is "" if nothing protects the component.
 	state   CollectionState
 	message string
-	// kept is the reason for which clusters need the component although no release asks for it, even if a user has
-	// approved its removal all the same.
-	kept CollectionState
+	// kept is the value of the kept annotation. It is also set if a user has approved the removal all the same.
+	kept string
 }
 
 // protection returns the first reason why one of our components must stay.
 func (v View) protection(observed *component.Observed) protection {
-	if v.listed(observed.Name) {
+	if v.wanted(observed.Name) {
 		return protection{state: Needed, message: "a release lists it"}
 	}
 	if v.inDoubt() {
@@ -34,21 +34,28 @@ func (v View) protection(observed *component.Observed) protection {
 	if original := v.standsInFor(observed); original != "" {
 		return protection{state: StandingIn, message: "it runs the same chart as " + original + ", which is not ready"}
 	}
-	reason, text := v.reasonToKeep(observed)
-	if reason == "" || approves(observed.GCState, reason) {
-		return protection{kept: reason}
+	reasons := v.reasonsToKeep(observed)
+	var states, texts []string
+	for _, reason := range reasons {
+		states, texts = append(states, string(reason.state)), append(texts, reason.message)
 	}
-	return protection{state: reason, kept: reason, message: text + ", or approve with: " + ApprovalCommand(observed.Object)}
+	why := protection{kept: strings.Join(states, ",")}
+	if len(reasons) > 0 && !approves(observed.GCState, reasons) {
+		why.state = reasons[0].state
+		why.message = strings.Join(texts, "; also, ") + ", or approve with: " + ApprovalCommand(observed.Object)
+	}
+	return why
 }
 
-// approves reports whether a user has approved a removal in spite of that reason. An approval from before the reason
-// arose does not count. One for a missing release does, because earlier versions stored no reason.
-func approves(state component.GCState, reason CollectionState) bool {
-	return state.Approved && (state.Kept == string(reason) || state.Kept == "" && reason == ReleaseMissing)
+// approves reports whether a user has approved a removal in spite of all those reasons. An approval from before one of
+// them arose does not count.
+func approves(state component.GCState, reasons []keepReason) bool {
+	told := KeptReasons(state)
+	return state.Approved && !slices.ContainsFunc(reasons, func(r keepReason) bool { return !slices.Contains(told, r.state) })
 }
 
-// listed reports whether a paused release, or one that runs its components, lists the object.
-func (v View) listed(object string) bool {
+// wanted reports whether a paused release, or one that runs its components, lists the object where it runs.
+func (v View) wanted(object string) bool {
 	for _, refs := range v.refs[object] {
 		for ref := range refs {
 			if ref.release.paused() || v.runsComponents(ref.release) && !v.moveConflict(ref).Exists() {
@@ -90,7 +97,7 @@ func (v View) usedBy(object string, needed bool) []string {
 	}
 	if observed := v.observed[object]; observed != nil {
 		for _, user := range observed.GCState.UsedBy {
-			if v.mayStillUse(user, needed) || v.releases[user] == nil && v.anyClusterLacksAReadyRelease() {
+			if v.staysInUsedBy(user, needed) || v.releases[user] == nil && v.anyClusterLacksAReadyRelease() {
 				users = append(users, user)
 			}
 		}
@@ -118,8 +125,8 @@ func (v View) hasClusters(r *release) bool {
 	return false
 }
 
-// mayStillUse reports whether a release must stay in a used-by annotation although it is not seen to use the component.
-func (v View) mayStillUse(user string, needed bool) bool {
+// staysInUsedBy reports whether a release must stay in a used-by annotation although it is not seen to use the component.
+func (v View) staysInUsedBy(user string, needed bool) bool {
 	if r := v.releases[user]; r != nil {
 		return v.inDoubt() && !r.forced()
 	}

@@ -37,21 +37,31 @@ func (f *facts) moveConflict(ref *componentRef) message.Problem {
 		observed.HelmRelease, cmp.Or(observed.HelmNamespace, observed.Object.Namespace), ref.Spec.Chart))
 }
 
-// helmReleaseConflict returns a problem if a singleton asks for the Helm release of another component that a release
-// still needs. Once none does, the singleton takes that Helm release over in place.
+// helmReleaseConflict returns a problem if a singleton asks for the Helm release of another component that is
+// still needed. Once it is not, the singleton takes that Helm release over in place.
 func (v View) helmReleaseConflict(object string, wanted component.Spec) message.Problem {
 	if wanted.Singleton == "" || v.observed[object] != nil {
 		return message.Problem{}
 	}
 	name := cmp.Or(wanted.ReleaseName, object)
 	for _, other := range v.runningAs(name, wanted.Namespace) {
-		if v.listed(other.Name) {
+		if v.neededBesides(other, object) {
 			return message.New(v1alpha1.ReasonReferenceConflict, fmt.Sprintf(
 				"Helm release %s belongs to the component %s; change every release that lists that to this singleton",
 				name, other.Name))
 		}
 	}
 	return message.Problem{}
+}
+
+// neededBesides reports whether a component is needed by anything but releases that now list the singleton instead.
+// Only those have said which of its versions they tolerate.
+func (v View) neededBesides(old *component.Observed, singleton string) bool {
+	lacksSingleton := func(successor *componentRef) bool {
+		return !slices.ContainsFunc(successor.release.refs, func(ref *componentRef) bool { return ref.Object == singleton })
+	}
+	return v.wanted(old.Name) || v.inDoubt() || slices.ContainsFunc(v.awaitedSuccessors(old, true), lacksSingleton) ||
+		slices.ContainsFunc(v.reasonsToKeep(old), func(r keepReason) bool { return r.state != AwaitingSuccessor })
 }
 
 // runningAs returns our components that run the named Helm release in that namespace, sorted.

@@ -46,6 +46,15 @@ func (f *facts) lastReadyVersion(observed *component.Observed) string {
 	return cmp.Or(readyVersion(observed), observed.GCState.ReadyVersion)
 }
 
+// unusedDowngrade returns the allowed downgrade, or "" once the singleton is no longer above it. Left in place, it
+// would let the singleton go back from a later upgrade too. Text that is no version stays, for the user to see.
+func unusedDowngrade(allowed, lastReady string) string {
+	if allowed == lastReady || version.IsHigher(allowed, lastReady) {
+		return ""
+	}
+	return allowed
+}
+
 // singleton is what the choice of one singleton's version rests on.
 type singleton struct {
 	View
@@ -97,6 +106,9 @@ func (v View) chooseSingleton(object string) *componentRef { return v.singleton(
 func (s singleton) choose() *componentRef {
 	var fallback *componentRef
 	for _, ref := range s.refs {
+		if s.isApplied(ref) && s.standing(ref.release) == Frozen {
+			return nil // A pause or a doubt must not let an older release's spec win.
+		}
 		if !s.asks(ref) || s.moveConflict(ref).Exists() {
 			continue
 		}
@@ -147,7 +159,7 @@ func (s singleton) objection(ref *componentRef) message.Problem {
 		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf(
 			"wants %s, but release %s is in use and only tolerates %s", wanted, holder.Release, holder.tolerance))
 	}
-	if version.IsHigher(s.floor, wanted) && s.current.AllowDowngrade != wanted {
+	if version.IsHigher(s.floor, wanted) && s.current.GCState.AllowDowngrade != wanted {
 		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf(
 			"wants %s, but %s has been ready; to go back, annotate the %s %s with %s=%s",
 			wanted, s.floor, s.current.Object.Kind, s.current.Object.Name, v1alpha1.AnnotationAllowDowngrade, wanted))

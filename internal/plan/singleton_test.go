@@ -3,6 +3,7 @@ package plan_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -48,6 +49,10 @@ func TestWhichVersionOfASingletonRuns(t *testing.T) {
 	}
 	elsewhere := func(r *v1alpha1.Release) { r.Spec.Components[0].Namespace = "other" }
 	takesOver := func(r *v1alpha1.Release) { r.Spec.Components[0].ReleaseName = "ingress-1.0.0" }
+	paused := func(r *v1alpha1.Release) {
+		r.Annotations[v1alpha1.AnnotationPaused], r.Spec.Components[0].Reference = "true", "1.0.0-fix"
+	}
+	fixed := func(o *component.Observed) { o.Spec.Version = "1.0.0-fix" }
 	sideBySide := listing("v1.0.0", 1, "ingress@1.0.0")
 	doubt := func(fleet *plan.Fleet) { fleet.SetDoubt("pods", "forbidden") }
 	for _, c := range []struct {
@@ -100,7 +105,7 @@ func TestWhichVersionOfASingletonRuns(t *testing.T) {
 		{"it does not go back by itself", []change{one, singletonAt("1.2.0")}, "", "ComponentsReady"},
 		{"even for a release that needs that", []change{one, used, singletonAt("2.0.0")}, "", "VersionConflict"},
 		{"but when it is allowed to", []change{one, used, singletonAt("2.0.0", func(o *component.Observed) {
-			o.AllowDowngrade = "1.0.0"
+			o.GCState.AllowDowngrade = "1.0.0"
 		})}, "1.0.0", "ComponentProgressing"},
 		{
 			"a dormant release asks for nothing", []change{one, asking("v2.0.0", deprecated, "1.2.0"), running},
@@ -113,6 +118,14 @@ func TestWhichVersionOfASingletonRuns(t *testing.T) {
 		{"but not downgraded", []change{one, singletonAt("2.0.0", unmanaged)}, "", "VersionConflict"},
 		{"even within the release's range", []change{one, singletonAt("1.2.0", unmanaged)}, "", "VersionConflict"},
 		{"a range must hold the release's own version", []change{two("1.2.0 <1.1")}, "", "InvalidComponent"},
+		{
+			"and one that is wrong tolerates no other", []change{asking("v1.0.0", active, "1.0.0 <1.1.O"), used, two("1.2.0"),
+				running}, "", "InvalidComponent VersionConflict",
+		},
+		{
+			"a pause lets no older spec win", []change{one, two("1.0.0", paused), singletonAt("1.0.0", fixed)},
+			"", "ComponentsReady ComponentsReady",
+		},
 		{
 			"it is not moved in place", []change{one, two("1.2.0", elsewhere), running},
 			"1.0.0", "ComponentsReady MoveRefused",
@@ -143,17 +156,59 @@ func TestWhichVersionOfASingletonRuns(t *testing.T) {
 }
 
 func TestASingletonThatIsWantedElsewhereStaysUntilItsRemovalIsApproved(t *testing.T) {
-	fleet := fleetOf()
+	fleet := fleetOf(activeRelease("v2.0.0", "api@1.0.0"))
 	asking("v1.0.0", v1alpha1.StateActive, "1.0.0", func(r *v1alpha1.Release) {
 		r.Spec.Components[0].Namespace = "other"
 	})(fleet)
 	singletonAt("1.0.0")(fleet)
+	dependent := readyComponent("api-1.0.0", "api@1.0.0")
+	dependent.DependsOn = []string{"ingress"}
+	fleet.PutObserved(dependent)
 	if got := collectionOf(fleet, "ingress"); got.State != plan.MoveRefused {
 		t.Errorf("got %s: %s", got.State, got.Message)
 	}
-	singletonAt("1.0.0", func(o *component.Observed) { o.GCState.Kept, o.GCState.Approved = "MoveRefused", true })(fleet)
-	if got := collectionOf(fleet, "ingress"); got.State != plan.InGrace {
-		t.Errorf("after the approval, got %s: %s", got.State, got.Message)
+	singletonAt("1.0.0", func(o *component.Observed) {
+		o.GCState = component.GCState{Kept: "MoveRefused", Approved: true, UnneededSince: noon.Add(-time.Hour)}
+	})(fleet)
+	if got := collectionOf(fleet, "ingress"); got.State != plan.Due {
+		t.Errorf("after the approval and the grace, got %s: %s", got.State, got.Message)
+	}
+}
+
+func TestASingletonOnlyTakesOverFromReleasesThatListIt(t *testing.T) {
+	takesOver := func(r *v1alpha1.Release) { r.Spec.Components[0].ReleaseName = "ingress-1.0.0" }
+	for why, c := range map[string]struct {
+		then change
+		want bool
+	}{
+		"the cluster's label is mistyped": {labelled("1.0.O"), false},
+		"its release lists another copy":  {listing("v1.0.0", 2, "ingress@1.0.1"), false},
+		"its release is missing":          {func(fleet *plan.Fleet) { fleet.DropRelease("v1.0.0") }, false},
+		"its release lists the singleton": {asking("v1.0.0", v1alpha1.StateDeprecated, "1.0.0", takesOver), true},
+	} {
+		fleet := fleetOf()
+		for _, apply := range []change{
+			listing("v1.0.0", 1, "ingress@1.0.0"), labelled("1.0.0"), ready("ingress@1.0.0"),
+			asking("v2.0.0", v1alpha1.StateActive, "1.2.0", takesOver),
+		} {
+			apply(fleet)
+		}
+		fleet = storeAnnotations(fleet, noon.Add(-2*time.Hour))
+		c.then(fleet)
+		if _, got := storeAnnotations(fleet, noon.Add(-time.Hour)).At(noon).Desired("ingress"); got != c.want {
+			t.Errorf("%s: it is taken over: %t", why, got)
+		}
+	}
+}
+
+func TestAnAllowedDowngradeIsClearedOnceItHasHappened(t *testing.T) {
+	for running, want := range map[string]string{"2.0.0": "1.0.0", "1.0.0": ""} {
+		fleet := fleetOf()
+		asking("v1.0.0", v1alpha1.StateActive, "1.0.0")(fleet)
+		singletonAt(running, func(o *component.Observed) { o.GCState.AllowDowngrade = "1.0.0" })(fleet)
+		if got := collectionOf(fleet, "ingress").GCState.AllowDowngrade; got != want {
+			t.Errorf("at %s, the annotation is %q, want %q", running, got, want)
+		}
 	}
 }
 

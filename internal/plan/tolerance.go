@@ -14,18 +14,21 @@ import (
 type tolerance struct {
 	own string
 	// text is "" for the default: from the release's own version up to the next major.
-	text     string
+	text string
+	// versions is zero if there is no valid range.
 	versions version.Range
 }
 
-// toleranceOf returns what a singleton's entry tolerates. If its range is wrong, it returns the default and says why.
+// toleranceOf returns what a singleton's entry tolerates. If its range is wrong, it says why, and tolerates only
+// the entry's own version: the range may have been meant to be narrower than the default.
 func toleranceOf(listed v1alpha1.ReleaseSpecComponent) (tolerance, message.Problem) {
 	versions, err := version.ParseRange(listed.Tolerates)
 	if err == nil && !versions.Holds(listed.Version) {
 		err = fmt.Errorf("%q leaves out the component's own version, %s", listed.Tolerates, listed.Version)
 	}
 	if err != nil {
-		return tolerance{own: listed.Version}, message.New(v1alpha1.ReasonInvalidComponent, "tolerates: "+err.Error())
+		return tolerance{own: listed.Version, text: listed.Version},
+			message.New(v1alpha1.ReasonInvalidComponent, "tolerates: "+err.Error())
 	}
 	return tolerance{listed.Version, listed.Tolerates, versions}, message.Problem{}
 }
@@ -36,6 +39,8 @@ func (t tolerance) holds(candidate string) bool {
 		return false
 	case candidate == t.own:
 		return true
+	case t.text != "" && t.versions == version.Range{}:
+		return false
 	case t.text != "":
 		return t.versions.Holds(candidate)
 	}

@@ -87,8 +87,8 @@ func (f *Fleet) touchListers(touched *Touched, object string) {
 	}
 }
 
-// touchValued queues the release's components that run with another spec, whose values it may now be allowed to remove.
-func (f *Fleet) touchValued(touched *Touched, r *release) {
+// touchOutdated queues the release's components that run with another spec, whose values it may now be allowed to remove.
+func (f *Fleet) touchOutdated(touched *Touched, r *release) {
 	for _, ref := range r.refs {
 		if observed := f.observed[ref.Object]; observed != nil && observed.Spec != ref.Spec {
 			touched.add(KindComponent, ref.Object)

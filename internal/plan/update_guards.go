@@ -25,7 +25,7 @@ func (v View) missingReleaseConflict(observed *component.Observed, wanted compon
 		return message.Problem{}
 	}
 	for _, user := range observed.GCState.UsedBy {
-		if v.releases[user] == nil && v.mayStillUse(user, true) && v.replaces(observed, wanted) {
+		if v.releases[user] == nil && v.staysInUsedBy(user, true) && v.replaces(observed, wanted) {
 			text := fmt.Sprintf("wants %s, but release %s, which does not exist and may still have clusters, holds it at %s; "+
 				"restore that release, or take its name out of the %s's annotation %s",
 				wanted, user, observed.Spec, observed.Object.Kind, v1alpha1.AnnotationUsedBy)

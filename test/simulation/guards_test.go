@@ -52,7 +52,7 @@ var guards = []guard{
 	{"budget sticks", planDir + "collect.go", "= gcState.AwaitingApproval || overBudget", "= overBudget"},
 	{
 		"the rest are held before the approved go", planDir + "collect.go",
-		"case overBudget && counts.Unheld > 0:", "case false:",
+		"case overBudget && counts.Unmarked > 0:", "case false:",
 	},
 	{"dependents go first", planDir + "collect.go", "case len(dependents) > 0:", "case false:"},
 	{"paused component stays", planDir + "collect.go", `case why.state == "" && observed.Paused:`, "case false:"},
@@ -64,9 +64,9 @@ var guards = []guard{
 	{"cluster without a label holds", planDir + "leavers.go", "if !anyOf(objects, isLabelled) {", "if false {"},
 	{"tenants are stored", planDir + "tenants.go", "next[tenantOf(cluster.Ref)] = time.Time{}", "_ = cluster"},
 	{"scheduled upgrade holds", planDir + "usage.go", "return c.Matches(c.target, id)", "return false"},
-	{"missing release keeps its components", planDir + "keep.go", "return v.missingReleaseReason(observed)", `return "", ""`},
+	{"missing release keeps its components", planDir + "keep.go", "add(ReleaseMissing, text)", "_ = text"},
 	{"old version waits for the new", planDir + "keep.go", "len(successors) > 0 {", "false {"},
-	{"even if the edit was not seen", planDir + "keep.go", "if guess {", "if false {"},
+	{"even if the edit was not seen", planDir + "keep.go", "if anyEdited {", "if false {"},
 	{"singleton waits for used releases", planDir + "singleton.go", "holder != nil {", "false {"},
 	{"singleton does not go back", planDir + "singleton.go", "if version.IsHigher(s.floor, wanted) &&", "if false &&"},
 	{
@@ -74,7 +74,7 @@ var guards = []guard{
 		"if decided.ChangesVersion {", "if false {",
 	},
 	{"operator label holds its component", planDir + "keep.go", `holders != "" {`, "false {"},
-	{"earlier approval overrides no new reason", planDir + "need.go", "(state.Kept == string(reason) ||", "(true ||"},
+	{"earlier approval overrides no new reason", planDir + "need.go", "return !slices.Contains(told, r.state)", "return len(told) < 0"},
 }
 
 var violationLine = regexp.MustCompile(`violation: .*\n.*`)

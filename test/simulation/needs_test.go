@@ -144,7 +144,7 @@ func (h *history) dependsOn(app component.Observed) string {
 func (h *history) promised(c cluster, p provider, app component.Observed) bool {
 	switch {
 	case h.releases[p.release] == nil:
-		return h.lost[lostUse{p.release, app.Name}] && !app.GCState.Approved && !h.refused[app.Name]
+		return h.lost[lostUse{p.release, app.Name}] && !h.refused[app.Name]
 	case c.release == p.release:
 		return true
 	}

@@ -29,7 +29,7 @@ func (h *history) disturbSingleton() {
 	version := pick(h, singletonVersions...)
 	if app := h.apps[singletonName]; app.Name != "" && h.chance(30) {
 		h.note("allow a downgrade to %s", version)
-		app.AllowDowngrade = version
+		app.GCState.AllowDowngrade = version
 		h.storeApp(app)
 		return
 	}
@@ -85,7 +85,7 @@ func (h *history) checkSingletonChange(app component.Observed, version string) {
 		h.violate("the singleton went to %s, which the used release %s does not tolerate", version, release)
 	}
 	floor := cmp.Or(servingVersion(app), h.wasReady)
-	if version < floor && app.AllowDowngrade != version && !h.refused[app.Name] {
+	if version < floor && app.GCState.AllowDowngrade != version && !h.refused[app.Name] {
 		h.violate("the singleton went back from %s to %s", floor, version)
 	}
 	h.wasReady = min(floor, version)

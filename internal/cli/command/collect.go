@@ -89,10 +89,7 @@ func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, from
 	})
 	for i, component := range chosen {
 		observed, _ := fleet.Observed(component.Name)
-		observed.GCState.Kept = ""
-		if component.State.Kept() {
-			observed.GCState.Kept = string(component.State)
-		}
+		observed.GCState.Kept = component.KeptAnnotation
 		ctx, cancel := context.WithTimeout(cmd.Context(), target.Timeout)
 		err := backends.Approve(ctx, target.REST, observed)
 		cancel()

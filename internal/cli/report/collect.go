@@ -28,6 +28,8 @@ type Unneeded struct {
 	Approved      bool `json:"approved"`
 	// KeptFor is set if the component is kept for clusters.
 	KeptFor *KeptFor `json:"keptFor,omitempty"`
+	// KeptAnnotation names the reasons that Message gives for keeping it, which an approval then overrides.
+	KeptAnnotation string `json:"-"`
 }
 
 // Collect returns the answer of the `collect` command.
@@ -47,6 +49,7 @@ func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
 	waiting := Unneeded{
 		Name: name, State: verdict.State, Message: verdict.Message,
 		NeedsApproval: verdict.State == plan.AwaitingApproval, Approved: observed.GCState.Approved,
+		KeptAnnotation: verdict.GCState.Kept,
 	}
 	switch started := observed.GCState.UnneededSince.Equal(verdict.GCState.UnneededSince); {
 	case verdict.State.Kept():

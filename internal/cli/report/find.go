@@ -123,7 +123,7 @@ func keptMatches(v plan.View, name string, versions version.Range) (matches []Ma
 			running := plan.DistinctHolds(users[release])
 			match := Match{
 				Release: release, Section: entry.Section, Name: entry.Name, Version: entry.Version,
-				Clusters: each(running, holderOf), Kept: plan.CollectionState(state.Kept),
+				Clusters: each(running, holderOf), Kept: plan.KeptReasons(state)[0],
 			}
 			if stored := v.Release(release); stored != nil {
 				match.State = stored.Spec.State

@@ -59,12 +59,12 @@ func distinctHolders(holds []plan.Hold) []Holder {
 
 // usersOf returns what may run on a kept component, by release. Those that hold none of its releases are under "".
 func usersOf(v plan.View, observed component.Observed, state component.GCState) map[string][]plan.Hold {
+	users := byRelease(v, v.OperatorHolds(observed.Name), state.UsedBy)
 	if state.Kept == string(plan.OperatorInUse) {
-		return byRelease(v, v.OperatorHolds(observed.Name), state.UsedBy)
+		return users
 	}
-	users := map[string][]plan.Hold{}
 	for _, release := range state.UsedBy {
-		users[release] = v.Running(release, entryOf(observed))
+		users[release] = append(users[release], v.Running(release, entryOf(observed))...)
 		if v.Release(release) == nil {
 			users[release] = each(plan.Distinct(v.ClustersOn(release)), func(cluster *plan.Cluster) plan.Hold {
 				return plan.Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderReleaseLabel}

@@ -114,8 +114,6 @@ type Observed struct {
 	// PreviousReady is true while Spec is not ready and what was deployed before it is still intact, as after a failed
 	// pull.
 	PreviousReady bool
-	// AllowDowngrade is the version that a user has allowed a singleton to go back to, or "".
-	AllowDowngrade string
 }
 
 // Ours reports whether the operator manages the component.

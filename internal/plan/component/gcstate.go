@@ -18,11 +18,13 @@ type GCState struct {
 	AwaitingApproval bool
 	// Approved is set by a user, and cleared when the component is needed again.
 	Approved bool
-	// Kept is why clusters still need the component although no live release asks for it, or "". An approval only
-	// overrides the reason that was stored here when it was given.
+	// Kept names the reasons, with commas between, why clusters need the component whether or not a live release asks
+	// for it. An approval only overrides the reasons that were stored here when it was given.
 	Kept string
 	// ReadyVersion is the version of a singleton that was last ready. It does not go back from that by itself.
 	ReadyVersion string
+	// AllowDowngrade is the version that a user allows a singleton to go back to. It is cleared once that has happened.
+	AllowDowngrade string
 	// UsedBy are the sorted names of the releases whose clusters use the component. They protect it if such a
 	// Release is edited or goes missing.
 	UsedBy []string
@@ -36,6 +38,7 @@ func ReadGCState(annotations map[string]string) GCState {
 		AwaitingApproval: annotations[v1alpha1.AnnotationAwaitingApproval] == "true",
 		Approved:         annotations[v1alpha1.AnnotationCollect] == v1alpha1.CollectApproved,
 		ReadyVersion:     annotations[v1alpha1.AnnotationReadyVersion],
+		AllowDowngrade:   annotations[v1alpha1.AnnotationAllowDowngrade],
 		Kept:             annotations[v1alpha1.AnnotationKept],
 		UsedBy:           splitNames(annotations[v1alpha1.AnnotationUsedBy]),
 	}
@@ -65,7 +68,7 @@ func (s GCState) Changes(next GCState) map[string]*string {
 // Equal reports whether both would be stored alike.
 func (s GCState) Equal(other GCState) bool {
 	return s.UnneededSince.Equal(other.UnneededSince) && s.AwaitingApproval == other.AwaitingApproval &&
-		s.Approved == other.Approved && s.Kept == other.Kept &&
+		s.Approved == other.Approved && s.Kept == other.Kept && s.AllowDowngrade == other.AllowDowngrade &&
 		s.ReadyVersion == other.ReadyVersion && slices.Equal(s.UsedBy, other.UsedBy)
 }
 
@@ -76,6 +79,7 @@ func (s GCState) annotations() map[string]string {
 		v1alpha1.AnnotationAwaitingApproval: onlyIf(s.AwaitingApproval, "true"),
 		v1alpha1.AnnotationCollect:          onlyIf(s.Approved, v1alpha1.CollectApproved),
 		v1alpha1.AnnotationReadyVersion:     s.ReadyVersion,
+		v1alpha1.AnnotationAllowDowngrade:   s.AllowDowngrade,
 		v1alpha1.AnnotationKept:             s.Kept,
 		v1alpha1.AnnotationUsedBy:           strings.Join(s.UsedBy, ","),
 	}
@@ -99,7 +103,6 @@ func (o *Observed) ReadAnnotations(annotations map[string]string) {
 	o.DependsOn = splitNames(annotations[v1alpha1.AnnotationDependsOn])
 	o.Adopted = annotations[v1alpha1.AnnotationAdopted] == "true"
 	o.Paused = v1alpha1.Paused(annotations)
-	o.AllowDowngrade = annotations[v1alpha1.AnnotationAllowDowngrade]
 	_ = json.Unmarshal([]byte(annotations[v1alpha1.AnnotationOptions]), &o.Spec.Options) // Anything else is drift.
 	o.GCState = ReadGCState(annotations)
 }

@@ -40,7 +40,7 @@ func (Collect) EnsureCreated(context.Context, plan.Component) error { return nil
 // EnsureDeleted waits for the grace to end, confirms with a live read, and removes the component.
 func (h Collect) EnsureDeleted(ctx context.Context, decided plan.Component) error {
 	if decided.Collection.WaitsForBudget {
-		h.Cache.Update((*plan.Fleet).WithinBudget)
+		h.Cache.Update((*plan.Fleet).Unmarked)
 	}
 	if decided.Collection.State == plan.InGrace {
 		chain.RequeueAt(ctx, decided.Collection.DueAt, h.Cache.Now())
