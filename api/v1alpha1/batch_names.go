@@ -1,6 +1,6 @@
 package v1alpha1
 
-// Condition types of a ReleaseBatch, besides Reconciling and Stalled.
+// Condition types of a ReleaseBatch and a ReleaseRollout, besides Reconciling and Stalled.
 const (
 	// ConditionFinished is true once every run has ended, well or not.
 	ConditionFinished = "Finished"
@@ -57,7 +57,7 @@ const AnnotationRetryGates = "release-operator.giantswarm.io/retry-gates"
 
 // Annotations in which the operator keeps what has run. Their values are its own.
 const (
-	// AnnotationRecord, on a ReleaseBatch, records its runs and their outcomes.
+	// AnnotationRecord, on a ReleaseBatch or ReleaseRollout, records what has been started and how it ended.
 	AnnotationRecord = "release-operator.giantswarm.io/record"
 	// AnnotationGates, on a Release, records its gates and their outcomes.
 	AnnotationGates = "release-operator.giantswarm.io/gates"
@@ -76,7 +76,7 @@ const (
 	EnvReleaseName = "RELEASE_NAME"
 	EnvBatchName   = "BATCH_NAME"
 	EnvRunName     = "RUN_NAME"
-	// The cluster's variables are set under forEachCluster only.
+	// The cluster's variables are set under forEachCluster, and for the checks of a rollout.
 	EnvClusterName      = "CLUSTER_NAME"
 	EnvClusterNamespace = "CLUSTER_NAMESPACE"
 	EnvClusterRelease   = "CLUSTER_RELEASE"

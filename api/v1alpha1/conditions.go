@@ -61,6 +61,7 @@ const (
 	HolderScheduledUpgrade = "ScheduledUpgrade"
 	HolderDrainingPod      = "DrainingPod"
 	HolderUnfinishedBatch  = "UnfinishedBatch"
+	HolderRollout          = "Rollout"
 )
 
 // Reasons of the Healthy condition.

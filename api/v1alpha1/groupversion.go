@@ -1,4 +1,4 @@
-// Package v1alpha1 is the API of release-operator: Release, ReleaseBatch, and
+// Package v1alpha1 is the API of release-operator: Release, ReleaseBatch, ReleaseRollout, and
 // the condition types, reasons, labels and annotations that go with them.
 //
 // +kubebuilder:object:generate=true
@@ -16,7 +16,8 @@ var GroupVersion = schema.GroupVersion{Group: "release.giantswarm.io", Version: 
 
 // AddToScheme registers this package's kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Release{}, &ReleaseList{}, &ReleaseBatch{}, &ReleaseBatchList{})
+	scheme.AddKnownTypes(GroupVersion, &Release{}, &ReleaseList{}, &ReleaseBatch{}, &ReleaseBatchList{},
+		&ReleaseRollout{}, &ReleaseRolloutList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

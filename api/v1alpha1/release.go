@@ -87,6 +87,11 @@ type ReleaseSpec struct {
 
 	// State is active, deprecated, wip or preview. A deprecated release runs only while it is in use.
 	State ReleaseState `json:"state"`
+
+	// UpgradeFrom is the range of release versions that may move straight to this release, such as ">=33.1.4".
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	UpgradeFrom string `json:"upgradeFrom,omitempty"`
 }
 
 // ReleaseSpecComponent is one part of the platform. It runs once for each name

@@ -5,9 +5,9 @@ metadata:
   labels:
     {{- include "release-operator.labels" . | nindent 4 }}
 rules:
-- {apiGroups: [release.giantswarm.io], resources: [releases], verbs: [list, watch, patch]}
+- {apiGroups: [release.giantswarm.io], resources: [releases, releaserollouts], verbs: [list, watch, patch]}
 - {apiGroups: [release.giantswarm.io], resources: [releasebatches], verbs: [get, list, watch, create, patch, delete]}
-- {apiGroups: [release.giantswarm.io], resources: [releases/status, releasebatches/status], verbs: [patch]}
+- {apiGroups: [release.giantswarm.io], resources: [releases/status, releasebatches/status, releaserollouts/status], verbs: [patch]}
 # To follow kinds that come, go or change their version.
 - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch]}
 # What holds releases.

@@ -30,6 +30,8 @@ func Needed(settings inventory.Settings, config backends.Config, lease string) R
 		rule(ours, "releases/status", "patch"),
 		rule(ours, "releasebatches", "get", "list", "watch", "create", "patch", "delete"),
 		rule(ours, "releasebatches/status", "patch"),
+		rule(ours, "releaserollouts", "list", "watch", "patch"),
+		rule(ours, "releaserollouts/status", "patch"),
 		rule("", "pods", "list", "watch"),
 	)
 	for _, source := range slices.Concat(inventory.BuiltInSources(), settings.Sources) {

@@ -8,6 +8,8 @@ var (
 	release string
 	//go:embed release.giantswarm.io_releasebatches.yaml
 	releaseBatch string
+	//go:embed release.giantswarm.io_releaserollouts.yaml
+	releaseRollout string
 )
 
 // Release returns the Release CRD as YAML.
@@ -16,5 +18,8 @@ func Release() []byte { return []byte(release) }
 // ReleaseBatch returns the ReleaseBatch CRD as YAML.
 func ReleaseBatch() []byte { return []byte(releaseBatch) }
 
+// ReleaseRollout returns the ReleaseRollout CRD as YAML.
+func ReleaseRollout() []byte { return []byte(releaseRollout) }
+
 // All returns every CRD as one YAML stream. Each document starts with its own separator.
-func All() []byte { return []byte(release + releaseBatch) }
+func All() []byte { return []byte(release + releaseBatch + releaseRollout) }

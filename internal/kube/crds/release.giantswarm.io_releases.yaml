@@ -579,6 +579,11 @@ spec:
                   release runs only while it is in use.
                 pattern: ^(active|deprecated|wip|preview)$
                 type: string
+              upgradeFrom:
+                description: UpgradeFrom is the range of release versions that may
+                  move straight to this release, such as ">=33.1.4".
+                maxLength: 256
+                type: string
             required:
             - apps
             - components

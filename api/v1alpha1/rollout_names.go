@@ -1,0 +1,59 @@
+package v1alpha1
+
+// Reasons of a ReleaseRollout, besides SourceUnreadable, ReleaseNotFound, JobNotFound, InvalidSelector, NoClusters,
+// TooLarge, RequestFailed and Reverted.
+const (
+	ReasonClustersInProgress = "ClustersInProgress"
+	ReasonAwaitingChange     = "AwaitingChange"
+	ReasonAwaitingApproval   = "AwaitingApproval"
+	ReasonSoaking            = "Soaking"
+	ReasonOutsideWindow      = "OutsideWindow"
+	ReasonFrozen             = "Frozen"
+	ReasonClustersBlocked    = "ClustersBlocked"
+	ReasonReleaseNotReady    = "ReleaseNotReady"
+	ReasonRestoring          = "Restoring"
+	ReasonPaused             = "Paused"
+	ReasonDeleting           = "Deleting"
+	ReasonTooManyFailures    = "TooManyFailures"
+	ReasonInvalidTimeZone    = "InvalidTimeZone"
+	ReasonRecordLost         = "RecordLost"
+	ReasonClustersDone       = "ClustersDone"
+	ReasonClustersLeft       = "ClustersLeft"
+)
+
+// Reasons why a cluster of a rollout is blocked.
+const (
+	ReasonClusterPaused      = "ClusterPaused"
+	ReasonClusterTerminating = "ClusterTerminating"
+	ReasonClusterBusy        = "ClusterBusy"
+	ReasonClusterUnhealthy   = "ClusterUnhealthy"
+	ReasonOtherRollout       = "OtherRollout"
+	ReasonNoPath             = "NoPath"
+	ReasonNoWave             = "NoWave"
+	ReasonPreflightFailed    = "PreflightFailed"
+)
+
+// Reasons why a cluster of a rollout has failed.
+const (
+	ReasonCheckFailed   = "CheckFailed"
+	ReasonChangeRefused = "ChangeRefused"
+	ReasonUpgradeFailed = "UpgradeFailed"
+	ReasonTimedOut      = "TimedOut"
+	ReasonReverted      = "Reverted"
+)
+
+// RolloutFinalizer keeps a deleted ReleaseRollout until the clusters that it has started are no longer under way.
+const RolloutFinalizer = "release-operator.giantswarm.io/rollout"
+
+// AnnotationRetry, set to a new value on a ReleaseRollout, tries its failed and unreached clusters again.
+const AnnotationRetry = "release-operator.giantswarm.io/retry"
+
+// AnnotationMovedBy is set together with the change that moves a cluster, on the same object. It shows after a crash
+// whether the change was written.
+const AnnotationMovedBy = "release-operator.giantswarm.io/moved-by"
+
+// LabelRollout names the ReleaseRollout whose check a ReleaseBatch runs.
+const LabelRollout = "release-operator.giantswarm.io/rollout"
+
+// AnnotationClusterRelease, on the ReleaseBatch of a check, is the version that the cluster is on.
+const AnnotationClusterRelease = "release-operator.giantswarm.io/cluster-release"
