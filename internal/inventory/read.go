@@ -15,14 +15,15 @@ import (
 // It reads components first and holders last, so that it sees everything that needed a component when that was read.
 func Read(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
-		{componentsOf(backend)}, {readSchema}, {releaseFeed().list}, settings.holderReadings(),
+		{componentsOf(backend)}, {readSchema}, {releaseFeed().list, rolloutFeed().list}, settings.holderReadings(),
 	})
 }
 
 // ReadConcurrently is Read with all requests sent at once. Use it for reports, never to decide on a removal.
 func ReadConcurrently(ctx context.Context, client *watch.Client, settings Settings, backend delivery.Reader) *plan.Fleet {
 	return gather(ctx, client, settings, [][]reading{
-		append([]reading{componentsOf(backend), readSchema, releaseFeed().list}, settings.holderReadings()...),
+		append([]reading{componentsOf(backend), readSchema, releaseFeed().list, rolloutFeed().list},
+			settings.holderReadings()...),
 	})
 }
 

@@ -45,6 +45,16 @@ func batchFeed() feed[*v1alpha1.ReleaseBatch] {
 	}
 }
 
+func rolloutFeed() feed[*v1alpha1.ReleaseRollout] {
+	return feed[*v1alpha1.ReleaseRollout]{
+		name:   plan.SourceRollouts,
+		query:  ownQuery("ReleaseRollout", "releaserollouts"),
+		decode: watch.JSON[v1alpha1.ReleaseRollout],
+		put:    (*plan.Fleet).PutRollout,
+		drop:   func(fleet *plan.Fleet, r *v1alpha1.ReleaseRollout) plan.Touched { return fleet.DropRollout(r.Name) },
+	}
+}
+
 // decodeRelease decodes a Release, even with a date that the API server accepts and Go does not, such as
 // 2030-01-31t00:00:00z. A decoding error would make every release unreadable.
 func decodeRelease(raw []byte) (*v1alpha1.Release, error) {

@@ -29,9 +29,10 @@ type WatcherConfig struct {
 // Watcher keeps a Cache current.
 type Watcher struct {
 	Cache *Cache
-	// Releases and Batches are the watch caches to write through, so that Cache sees each write at once.
+	// Releases, Batches and Rollouts are the watch caches to write through, so that Cache sees each write at once.
 	Releases *watch.Cache[*v1alpha1.Release]
 	Batches  *watch.Cache[*v1alpha1.ReleaseBatch]
+	Rollouts *watch.Cache[*v1alpha1.ReleaseRollout]
 
 	client  *watch.Client
 	runners []runner
@@ -48,10 +49,11 @@ func NewWatcher(config WatcherConfig) *Watcher {
 	releases := releaseFeed()
 	releases.beforeList = w.readSchema
 	w.Releases, w.Batches = releases.watchCache(w.client, cache), batchFeed().watchCache(w.client, cache)
+	w.Rollouts = rolloutFeed().watchCache(w.client, cache)
 	cache.SetDeliveryProblem(watch.ErrNotSynced)
 	cache.SetWorkloadProblem(watch.ErrNotSynced)
 	w.runners = []runner{
-		w.Releases, w.Batches,
+		w.Releases, w.Batches, w.Rollouts,
 		newDeliveryRunner(cache, func(ctx context.Context, r *deliveryRunner) { config.Components(ctx, r) }),
 		newDeliveryRunner(cache, func(ctx context.Context, r *deliveryRunner) { config.Workloads(ctx, r) }),
 	}

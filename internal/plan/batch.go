@@ -18,9 +18,12 @@ import (
 const (
 	SourceReleases = "Release.release.giantswarm.io"
 	SourceBatches  = "ReleaseBatch.release.giantswarm.io"
+	SourceRollouts = "ReleaseRollout.release.giantswarm.io"
 )
 
 func (b *storedBatch) isGate() bool { return b.attempt.Number > 0 }
+
+func (b *storedBatch) isCheck() bool { return b != nil && b.Labels[v1alpha1.LabelRollout] != "" }
 
 // holds reports whether the batch keeps its release in use. A gate's batch does not, or a release would stay live only
 // to run its own gate.
@@ -46,6 +49,9 @@ func (f *Fleet) replaceBatch(name string, after *storedBatch) Touched {
 	if after != nil {
 		f.linkBatch(after, true)
 		f.batches[name] = after
+	}
+	if before.isCheck() || after.isCheck() {
+		f.touchRollouts(&touched)
 	}
 	was, is := before.effect(), after.effect()
 	for _, release := range slices.Compact([]string{was.release, is.release}) {
@@ -190,6 +196,26 @@ func (v View) BatchClusters(spec v1alpha1.ReleaseBatchSpec) ([]string, message.P
 	slices.Sort(names)
 	return slices.Compact(names), message.Problem{} // A Cluster and its AWSCluster are one cluster.
 }
+
+// Batch returns the named batch, or nil.
+func (f *facts) Batch(name string) *batch.Batch {
+	if b := f.batches[name]; b != nil {
+		return b.Batch
+	}
+	return nil
+}
+
+// BatchesOf returns the batches that run jobs of a release, in no particular order.
+func (f *facts) BatchesOf(release string) []*batch.Batch {
+	batches := make([]*batch.Batch, 0, len(f.batchesByRelease[release]))
+	for b := range f.batchesByRelease[release] {
+		batches = append(batches, b.Batch)
+	}
+	return batches
+}
+
+// BatchesMissing reports whether the ReleaseBatch CRD is missing.
+func (f *facts) BatchesMissing() bool { return f.batchesMissing }
 
 // BatchesByPhase counts the batches.
 func (f *facts) BatchesByPhase() map[v1alpha1.Phase]int {

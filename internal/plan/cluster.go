@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
@@ -75,7 +76,11 @@ type Cluster struct {
 	Upgrading bool
 	// Detached is true if the cluster has no release label, and is annotated to say that it needs none.
 	Detached bool
+	// Status is what the object says of itself, and ResourceVersion which version of it that was.
+	Status          clusterstatus.Status
+	ResourceVersion string
 
+	tenant     tenantID
 	on, target version.Identity
 	operators  []operator
 }
@@ -93,6 +98,8 @@ type ClusterObject struct {
 	ReleaseLabel string
 	// InfrastructureKind is spec.infrastructureRef.kind, if there is one.
 	InfrastructureKind string
+	Status             clusterstatus.Status
+	ResourceVersion    string
 }
 
 // NewCluster extracts from a cluster object what decides which releases it holds.
@@ -104,7 +111,9 @@ func NewCluster(object ClusterObject) *Cluster {
 		Scheduled: strings.TrimSpace(cmp.Or(object.Annotations[keyScheduledRelease], object.Labels[keyScheduledRelease])),
 		Providers: claimedProviders(object),
 		Upgrading: object.Annotations[keyUpgrading] == "true" || object.Labels[keyUpgrading] == "true",
+		Status:    object.Status, ResourceVersion: object.ResourceVersion,
 	}
+	cluster.tenant = tenantOf(cluster.Ref)
 	cluster.on, cluster.target = version.Identify(cluster.Release), version.Identify(cluster.Scheduled)
 	if cluster.hasPassed(cluster.target) {
 		cluster.target = version.Identity{} // Nothing removes the annotation of an upgrade that was overtaken.
@@ -116,6 +125,14 @@ func NewCluster(object ClusterObject) *Cluster {
 		}
 	}
 	return cluster
+}
+
+// On returns what the cluster's release label says.
+func (c *Cluster) On() version.Identity { return c.on }
+
+// HasSchedule reports whether an upgrade is scheduled that the cluster has neither reached nor passed.
+func (c *Cluster) HasSchedule() bool {
+	return c.target.Version != "" && c.target.Version != c.on.Version
 }
 
 // hasPassed reports whether the cluster is on a higher version than that release's.

@@ -71,6 +71,9 @@ func (v View) healthyCondition(components []v1alpha1.ComponentStatus) metav1.Con
 		fmt.Sprintf("%d of %d workloads are ready", total, total))
 }
 
+// Supported returns the Supported condition of a release that exists.
+func (v View) Supported(name string) metav1.Condition { return v.supportedCondition(v.releases[name]) }
+
 func (v View) supportedCondition(r *release) metav1.Condition {
 	supported := func(status metav1.ConditionStatus, reason, text string) metav1.Condition {
 		return condition(v1alpha1.ConditionSupported, status, reason, text)

@@ -49,6 +49,7 @@ type facts struct {
 	refsByChart         index[chartVersion, *componentRef]
 	refsByName          index[string, *componentRef] // by component name
 	refsByReleaseName   index[string, *componentRef] // singletons, by the name of their Helm release
+	releasesWithTenants set[*release]
 	releasesWithLeavers set[*release]
 
 	clusters           map[Ref]*Cluster
@@ -62,6 +63,8 @@ type facts struct {
 	batchesByRelease   index[string, *storedBatch]
 	batchesByGate      index[string, *storedBatch] // by the digest of a definition
 	gateFailures       map[string]string           // of the last attempt to make a batch, by release
+	rollouts           map[string]*Rollout
+	rolloutsByRelease  index[string, *Rollout] // by the names of the releases that they hold
 
 	observed              map[string]*component.Observed
 	observedByChart       index[chartVersion, string]
@@ -91,6 +94,7 @@ func NewFleet(policy Policy) *Fleet {
 		observed: map[string]*component.Observed{}, workloads: map[string][]component.Workload{},
 		unmarked: set[string]{}, failures: map[string]message.Problem{}, gateFailures: map[string]string{},
 		doubts: map[string]string{}, kept: set[string]{}, releasesWithLeavers: set[*release]{},
+		rollouts: map[string]*Rollout{}, releasesWithTenants: set[*release]{},
 		unsavedTenants: map[string]unsaved[string]{}, unsavedGCStates: map[string]unsaved[component.GCState]{},
 	}}
 }
@@ -113,6 +117,9 @@ func (v View) Clone() *Fleet {
 	}
 	for name, b := range v.batches {
 		clone.replaceBatch(name, b)
+	}
+	for name, rollout := range v.rollouts {
+		clone.replaceRollout(name, rollout)
 	}
 	for _, observed := range v.observed {
 		clone.PutObserved(*observed)

@@ -1,12 +1,18 @@
 package plan
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // PutCluster adds or replaces a cluster.
 func (f *Fleet) PutCluster(cluster *Cluster) Touched {
 	var touched Touched
 	before := f.clusters[cluster.Ref]
 	if before != nil && sameUse(before, cluster) {
+		if before.Status != cluster.Status || !maps.Equal(before.Labels, cluster.Labels) {
+			f.touchRollouts(&touched)
+		}
 		*before = *cluster
 		return touched
 	}
@@ -14,7 +20,7 @@ func (f *Fleet) PutCluster(cluster *Cluster) Touched {
 		touched = f.linkCluster(before, false)
 		for r := range f.releasesByVersion[before.on.Version] {
 			if before.Matches(before.on, r.id) && !cluster.Matches(cluster.on, r.id) {
-				f.noteLeaver(r, tenantOf(cluster.Ref))
+				f.noteLeaver(r, cluster.tenant)
 			}
 		}
 	}
@@ -66,8 +72,9 @@ func sameUse(a, b *Cluster) bool {
 
 func (f *Fleet) linkCluster(cluster *Cluster, linked bool) Touched {
 	var touched Touched
-	f.clustersByTenant.link(tenantOf(cluster.Ref), cluster, linked)
-	f.touchReleases(&touched, f.releasesByLeaver[tenantOf(cluster.Ref)])
+	f.clustersByTenant.link(cluster.tenant, cluster, linked)
+	f.touchReleases(&touched, f.releasesByLeaver[cluster.tenant])
+	f.touchRollouts(&touched)
 	if version := cluster.on.Version; version != "" {
 		f.clustersByVersion.link(version, cluster, linked)
 		f.touchReleases(&touched, f.releasesByVersion[version])

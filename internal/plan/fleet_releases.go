@@ -81,6 +81,7 @@ func (f *Fleet) linkRelease(r *release, linked bool) {
 			f.releasesByLeaver.link(id, r, linked)
 		}
 	}
+	f.releasesWithTenants.link(r, linked && len(r.tenants) > 0)
 	f.releasesWithLeavers.link(r, linked && len(r.departures) > 0)
 	for _, ref := range r.refs {
 		if ref.Component.Singleton {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
@@ -52,6 +53,72 @@ func Distinct(objects []*Cluster) []*Cluster {
 			cmp.Compare(a.Kind, b.Kind))
 	})
 	return slices.CompactFunc(sorted, func(a, b *Cluster) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
+}
+
+// DistinctClusters returns one object for each cluster, as Distinct chooses them, in no particular order.
+func (f *facts) DistinctClusters() []*Cluster {
+	clusters := make([]*Cluster, 0, len(f.clustersByTenant))
+	for _, objects := range f.clustersByTenant {
+		first := len(clusters)
+		for cluster := range objects {
+			clusters = append(clusters, cluster)
+		}
+		if len(objects) > 1 {
+			clusters = append(clusters[:first], Distinct(clusters[first:])...)
+		}
+	}
+	return clusters
+}
+
+// StatusOf returns what all objects of a cluster say together.
+func (f *facts) StatusOf(cluster *Cluster) clusterstatus.Status {
+	status, upgrading := cluster.Status, cluster.Upgrading
+	if objects := f.clustersByTenant[cluster.tenant]; len(objects) > 1 {
+		for _, other := range sortClusters(slices.Collect(maps.Keys(objects))) {
+			if other.Namespace == cluster.Namespace && other.Name == cluster.Name {
+				status, upgrading = status.Merge(other.Status), upgrading || other.Upgrading
+			}
+		}
+	}
+	if upgrading {
+		status.Busy = "it says that it is still upgrading"
+	}
+	return status
+}
+
+// UpgradeHold returns the release that a cluster left less than the upgrade hold ago, and when it did. The release is
+// "" if there is none. A move that no operator has recorded yet counts as having just happened.
+func (v View) UpgradeHold(cluster *Cluster) (release string, left time.Time) {
+	for _, r := range v.releasesWithTenant(cluster.tenant) {
+		at := r.tenants[cluster.tenant]
+		hold, holds := v.leaverHold(r, cluster.tenant, at)
+		if at.IsZero() {
+			at = v.Now
+		}
+		if holds && hold.Reason == v1alpha1.HolderUpgradeHold && at.After(left) {
+			release, left = r.Name, at
+		}
+	}
+	return release, left
+}
+
+func (f *facts) releasesWithTenant(id tenantID) (found []*release) {
+	for r := range f.releasesWithTenants {
+		if _, recorded := r.tenants[id]; recorded {
+			found = append(found, r)
+		}
+	}
+	for r := range f.releasesByLeaver[id] {
+		if r.unrecorded.has(id) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// Ready reports whether the release exists, with all its components ready and its gates passed.
+func (v View) Ready(name string) bool {
+	return v.releases[name] != nil && v.isUp(v.releases[name])
 }
 
 // HoldsOf returns what the objects of one cluster hold, by release.

@@ -13,6 +13,7 @@ const (
 	KindRelease   Kind = "release"
 	KindComponent Kind = "component"
 	KindBatch     Kind = "batch"
+	KindRollout   Kind = "rollout"
 )
 
 // Touched holds, by kind, the names of the objects that must be reconciled after a change. A name may repeat.
@@ -55,6 +56,7 @@ func (f *Fleet) Everything() Touched {
 		KindRelease:   slices.Collect(maps.Keys(f.releases)),
 		KindComponent: components,
 		KindBatch:     slices.Collect(maps.Keys(f.batches)),
+		KindRollout:   slices.Collect(maps.Keys(f.rollouts)),
 	}
 }
 
@@ -73,11 +75,13 @@ func (f *Fleet) touchRelease(touched *Touched, r *release) {
 	for batch := range f.batchesByRelease[r.Name] {
 		touched.add(KindBatch, batch.Name)
 	}
+	f.touchRollouts(touched)
 }
 
 // touchListers queues what depends on a component's state: the releases that list it, the components that wait for it,
 // and those that run its chart under another name.
 func (f *Fleet) touchListers(touched *Touched, object string) {
+	f.touchRollouts(touched)
 	for spec, refs := range f.refs[object] {
 		touched.addKeys(KindComponent, f.observedByChart[chartOf(spec)])
 		for ref := range refs {

@@ -42,9 +42,10 @@ type Hold struct {
 	Cause string
 }
 
-// IsCluster reports whether the holder is a cluster, and not a pod or a batch.
+// IsCluster reports whether the holder is a cluster, and not a pod, a batch or a rollout.
 func (h Hold) IsCluster() bool {
-	return h.Reason != v1alpha1.HolderDrainingPod && h.Reason != v1alpha1.HolderUnfinishedBatch
+	return h.Reason != v1alpha1.HolderDrainingPod && h.Reason != v1alpha1.HolderUnfinishedBatch &&
+		h.Reason != v1alpha1.HolderRollout
 }
 
 // Use returns Used if a readable source shows a holder, and Unused only if every source is readable.
@@ -121,7 +122,7 @@ func CountClusters(holds []Hold) int {
 func (v View) holds(r *release) iter.Seq[Hold] {
 	return func(yield func(Hold) bool) {
 		_ = v.holdsByLabel(r, yield) && v.holdsByUpgrade(r, yield) &&
-			v.holdsByOperator(r, yield) && v.holdsByBatch(r, yield)
+			v.holdsByOperator(r, yield) && v.holdsByBatch(r, yield) && v.holdsByRollout(r, yield)
 	}
 }
 

@@ -92,11 +92,11 @@ func (s *Schedule) desired(index int) DesiredRun {
 	set(v1alpha1.EnvReleaseName, b.Spec.Release)
 	set(v1alpha1.EnvBatchName, b.Name)
 	set(v1alpha1.EnvRunName, b.runName(index))
-	if b.Spec.ForEachCluster != nil {
+	if release := b.clusterRelease(); release != "" {
 		namespace, name, _ := strings.Cut(b.runName(index), "/")
 		set(v1alpha1.EnvClusterName, name)
 		set(v1alpha1.EnvClusterNamespace, namespace)
-		set(v1alpha1.EnvClusterRelease, version.Identify(b.Spec.Release).Version)
+		set(v1alpha1.EnvClusterRelease, release)
 	}
 	for _, variable := range job.Env {
 		if !slices.ContainsFunc(env, func(own v1alpha1.JobEnvVar) bool { return own.Name == variable.Name }) {
@@ -116,6 +116,21 @@ func (s *Schedule) desired(index int) DesiredRun {
 	return DesiredRun{RunIdentity: s.Identity(index), Index: index, Job: job}
 }
 
+// clusterRelease returns the release version of the clusters that the runs are for, or "" if they are for none.
+func (b *Batch) clusterRelease() string {
+	if b.Spec.ForEachCluster != nil {
+		return version.Identify(b.Spec.Release).Version
+	}
+	return b.Annotations[v1alpha1.AnnotationClusterRelease]
+}
+
+// namesCluster reports whether a run of a rollout's check gives its cluster in words that are safe to expand.
+func (b *Batch) namesCluster(run v1alpha1.Run) bool {
+	namespace, name, _ := strings.Cut(run.Name, "/")
+	return len(validation.IsValidLabelValue(namespace))+len(validation.IsDNS1123Subdomain(name))+
+		len(validation.IsValidLabelValue(b.clusterRelease())) == 0
+}
+
 // literal escapes text so that the kubelet does not expand $(NAME) in it, which could reveal a Secret.
 func literal(text string) string {
 	return strings.ReplaceAll(text, "$", "$$")
@@ -133,7 +148,11 @@ func (s *Schedule) refusal(index int) string {
 	if len(run.Args) > 0 && len(job.Command)+len(job.Args) == 0 && privileged {
 		return "the job has an account or a valueFrom but no command, so a run's args could become its command"
 	}
-	if expands(job, v1alpha1.EnvRunName) && len(validation.IsValidLabelValue(run.Name)) > 0 {
+	isCheck := s.batch.clusterRelease() != ""
+	if isCheck && !s.batch.namesCluster(run) {
+		return "the run of a check must be named namespace/name after its cluster"
+	}
+	if !isCheck && expands(job, v1alpha1.EnvRunName) && len(validation.IsValidLabelValue(run.Name)) > 0 {
 		return "the job expands $(RUN_NAME), so the run's name must be a valid label value"
 	}
 	for _, variable := range run.Env {

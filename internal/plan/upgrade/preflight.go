@@ -47,50 +47,53 @@ type Upgrade struct {
 // upgrade is what the checks look at. from is nil unless the cluster's label matches exactly one release.
 type upgrade struct {
 	plan.View
+	paths    *Paths
 	cluster  *plan.Cluster
 	from, to *release
-	// status is the one that the target release has now, whatever is stored.
-	status v1alpha1.ReleaseStatus
+	// onTheWay is true if the release is a hop on the cluster's path to a later one.
+	onTheWay bool
 }
 
-// release is a Release with its name parsed.
-type release struct {
-	*v1alpha1.Release
-	id version.Identity
+// check is one question about an upgrade.
+type check struct {
+	name string
+	run  func() (Outcome, string)
 }
 
-func (u *upgrade) release(name string) *release {
-	return &release{Release: u.Release(name), id: version.Identify(name)}
+// releaseChecks are those whose answers depend only on the cluster's release and provider.
+func (u *upgrade) releaseChecks() []check {
+	return []check{
+		{"Supported", u.supported}, {"Provider", u.provider}, {"Direction", u.direction},
+		{"Kubernetes", u.kubernetes}, {"Contents", u.contents},
+	}
 }
+
+func (u *upgrade) release(name string) *release { return u.paths.byName[name] }
 
 // Preflight checks an upgrade to a release, given by its name or as the cluster's label would give it.
 func Preflight(v plan.View, cluster *plan.Cluster, target string) Upgrade {
-	u, verdict := upgrade{View: v, cluster: cluster}, Upgrade{From: cluster.Release, To: target}
-	if current := v.ReleasesOf(cluster); len(current) == 1 {
-		u.from, verdict.From = u.release(current[0]), current[0]
+	u, verdict := NewPlanner(v).upgradeOf(cluster), Upgrade{From: cluster.Release, To: target}
+	if u.from != nil {
+		verdict.From = u.from.Name
 	}
-	add := func(name string, check func() (Outcome, string)) {
-		outcome, text := check()
-		verdict.Checks = append(verdict.Checks, Check{name, outcome, text})
-		if order := []Outcome{Pass, Warning, Undecided, Fail}; slices.Index(order,
-			outcome) > slices.Index(order, verdict.Outcome) {
-			verdict.Outcome = outcome
-		}
-	}
-	add("Exists", func() (Outcome, string) { return u.resolve(target) })
+	verdict.add(check{"Exists", func() (Outcome, string) { return u.resolve(target) }})
 	if u.to == nil {
 		return verdict
 	}
 	verdict.To = u.to.Name
-	u.status, _ = v.Status(u.to.Name)
-	add("Ready", u.ready)
-	add("Supported", u.supported)
-	add("Provider", u.provider)
-	add("Direction", u.direction)
-	add("Kubernetes", u.kubernetes)
-	add("Contents", u.contents)
-	add("Settled", u.settled)
+	for _, next := range slices.Concat([]check{{"Ready", u.ready}}, u.releaseChecks(), []check{{"Settled", u.settled}}) {
+		verdict.add(next)
+	}
 	return verdict
+}
+
+func (u *Upgrade) add(next check) {
+	outcome, text := next.run()
+	u.Checks = append(u.Checks, Check{next.name, outcome, text})
+	order := []Outcome{Pass, Warning, Undecided, Fail}
+	if slices.Index(order, outcome) > slices.Index(order, u.Outcome) {
+		u.Outcome = outcome
+	}
 }
 
 func (u *upgrade) resolve(target string) (Outcome, string) {
@@ -125,11 +128,12 @@ func (u *upgrade) fits(r *release) bool {
 }
 
 func (u *upgrade) ready() (Outcome, string) {
-	deploys := len(u.status.Components) > 0
-	switch ready := meta.FindStatusCondition(u.status.Conditions, v1alpha1.ConditionReady); {
-	case u.status.Ready && !deploys:
+	status, _ := u.Status(u.to.Name)
+	deploys := len(status.Components) > 0
+	switch ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); {
+	case status.Ready && !deploys:
 		return Pass, "it has no components to deploy"
-	case u.status.Ready:
+	case status.Ready:
 		return Pass, ready.Message
 	case u.DeliveryProblem() != "" && deploys:
 		return Undecided, u.DeliveryProblem()
@@ -141,7 +145,9 @@ func (u *upgrade) ready() (Outcome, string) {
 }
 
 func (u *upgrade) supported() (Outcome, string) {
-	switch support := meta.FindStatusCondition(u.status.Conditions, v1alpha1.ConditionSupported); {
+	switch support := u.Supported(u.to.Name); {
+	case u.onTheWay && (support.Status == metav1.ConditionFalse || u.to.Spec.State == v1alpha1.StateDeprecated):
+		return Warning, "it is no longer supported, but the cluster must pass through it"
 	case support.Status == metav1.ConditionFalse:
 		return Fail, support.Message
 	case u.to.Spec.State == v1alpha1.StateDeprecated:

@@ -1,0 +1,41 @@
+// Package clusterstatus reads what a cluster's own object says about its health and about its upgrades.
+package clusterstatus
+
+import "time"
+
+// Status is what one object says. The zero Status says nothing, as that of a kind without a status does.
+type Status struct {
+	// Terminating is true while it is being deleted, and Paused while its controllers leave it alone.
+	Terminating, Paused bool
+	// Owner is the tool that would undo a change to the object, such as Flux, Argo CD or Helm, or "".
+	Owner string
+	// GiantSwarm is true if Giant Swarm's cluster chart renders the object.
+	GiantSwarm bool
+	// Topology is spec.topology.version, or "" without a ClusterClass.
+	Topology string
+
+	// Busy says why it is still changing, and Unhealthy why it is not well. Both are "" if there is no sign of that.
+	Busy, Unhealthy string
+	// Reconciled is true if the topology controller has said that it is done with the object's present generation.
+	Reconciled bool
+	// Finished is the release version, without a v, that it says its last upgrade went to, or "".
+	Finished string
+	// Changed is when it last became ready or finished an update, on its own clock. It is zero if it never says so.
+	Changed time.Time
+}
+
+// Merge returns what two objects of one cluster say together, such as a Cluster and its AWSCluster. s is the one that
+// a rollout would write to.
+func (s Status) Merge(other Status) Status {
+	s.Terminating, s.Paused = s.Terminating || other.Terminating, s.Paused || other.Paused
+	if s.Busy == "" {
+		s.Busy = other.Busy
+	}
+	if s.Unhealthy == "" {
+		s.Unhealthy = other.Unhealthy
+	}
+	if other.Changed.After(s.Changed) {
+		s.Changed = other.Changed
+	}
+	return s
+}

@@ -1,0 +1,105 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/record"
+)
+
+// Rollout is a ReleaseRollout with its record parsed. It is immutable. Package rollout makes the decisions about it.
+type Rollout struct {
+	*v1alpha1.ReleaseRollout
+	// Record is zero until the rollout has begun.
+	Record record.Record
+	// RecordError says why the record cannot be read, if it cannot.
+	RecordError error
+}
+
+// PutRollout adds or replaces a rollout.
+func (f *Fleet) PutRollout(object *v1alpha1.ReleaseRollout) Touched {
+	rollout, stored := &Rollout{ReleaseRollout: object}, object.Annotations[v1alpha1.AnnotationRecord]
+	if before := f.rollouts[object.Name]; before != nil && before.Annotations[v1alpha1.AnnotationRecord] == stored {
+		rollout.Record, rollout.RecordError = before.Record, before.RecordError
+	} else {
+		rollout.Record, rollout.RecordError = record.Decode(stored, object.Name)
+	}
+	return f.replaceRollout(object.Name, rollout)
+}
+
+// DropRollout forgets a rollout.
+func (f *Fleet) DropRollout(name string) Touched {
+	return f.replaceRollout(name, nil)
+}
+
+func (f *Fleet) replaceRollout(name string, after *Rollout) Touched {
+	touched := Touched{KindRollout: {name}}
+	before := f.rollouts[name]
+	delete(f.rollouts, name)
+	if after != nil {
+		f.rollouts[name] = after
+	}
+	f.touchRollouts(&touched) // They may wait for this one's clusters.
+
+	was, is := before.holds(), after.holds()
+	for _, release := range was {
+		f.rolloutsByRelease.link(release, before, false)
+	}
+	for _, release := range is {
+		f.rolloutsByRelease.link(release, after, true)
+	}
+	for _, release := range slices.Concat(was, is) {
+		if r := f.releases[release]; r != nil && slices.Contains(was, release) != slices.Contains(is, release) {
+			f.revision++
+			f.touchRelease(&touched, r)
+		}
+	}
+	return touched
+}
+
+func (r *Rollout) holds() []string {
+	if r == nil {
+		return nil
+	}
+	return r.Record.Holds
+}
+
+// touchRollouts queues the rollouts that have not succeeded. There are few, and each depends on many facts.
+func (f *Fleet) touchRollouts(touched *Touched) {
+	for name, rollout := range f.rollouts {
+		if !rollout.Record.Complete && !slices.Contains((*touched)[KindRollout], name) {
+			touched.add(KindRollout, name)
+		}
+	}
+}
+
+func (v View) holdsByRollout(r *release, yield func(Hold) bool) bool {
+	for rollout := range v.rolloutsByRelease[r.Name] {
+		ref := Ref{Source: SourceRollouts, Kind: "ReleaseRollout", Name: rollout.Name}
+		if !yield(Hold{Ref: ref, Reason: v1alpha1.HolderRollout}) {
+			return false
+		}
+	}
+	return true
+}
+
+// Rollout returns the named rollout, or nil.
+func (f *facts) Rollout(name string) *Rollout { return f.rollouts[name] }
+
+// Rollouts returns all rollouts, the oldest first.
+func (f *facts) Rollouts() []*Rollout {
+	return slices.SortedFunc(maps.Values(f.rollouts), func(a, b *Rollout) int {
+		return cmp.Or(a.began().Compare(b.began()), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+// began prefers the record's time to the object's, which a restore changes.
+func (r *Rollout) began() time.Time {
+	if r.Record.Began != 0 {
+		return r.Record.Began.Time()
+	}
+	return r.CreationTimestamp.Time
+}

@@ -1,0 +1,133 @@
+// Package record is what a ReleaseRollout stores about its own progress. It holds only what cannot be worked out from
+// the clusters, and lives in an annotation because a restore drops status.
+package record
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"maps"
+	"slices"
+	"time"
+)
+
+// Record is a rollout's progress. One that was read from a Fleet is shared: change a Clone.
+type Record struct {
+	// Name is the rollout's, so that an annotation that was copied to another rollout is ignored.
+	Name string `json:"name"`
+	// ID tells the rollout from an earlier one of the same name. Unlike its UID, it survives a restore.
+	ID  string `json:"id"`
+	UID string `json:"uid"`
+
+	Began Time `json:"began"`
+	// Restored is when the rollout was found to have a new UID. It is cleared when the wait for its clusters ends.
+	Restored Time `json:"restored,omitempty"`
+	// IdleSince is since when only blocked clusters have been left.
+	IdleSince Time `json:"idleSince,omitempty"`
+	Ended     Time `json:"ended,omitempty"`
+	// Complete is true if the rollout ended without failed or unreached clusters.
+	Complete bool `json:"complete,omitempty"`
+
+	// Retry is the value of the retry annotation that was last acted on, and Retries counts those.
+	Retry   string `json:"retry,omitempty"`
+	Retries int    `json:"retries,omitempty"`
+
+	// Holds are the sorted names of the releases that the rollout keeps in use.
+	Holds []string `json:"holds,omitempty"`
+	// Waves are by name.
+	Waves map[string]Wave `json:"waves,omitempty"`
+	// Clusters are those that have had their turn. One that is done stays only until its wave has soaked.
+	Clusters map[ID]Cluster `json:"clusters,omitempty"`
+}
+
+// Wave is the progress of one wave.
+type Wave struct {
+	Done      int  `json:"done,omitempty"`
+	SoakSince Time `json:"soakSince,omitempty"`
+	Ended     bool `json:"ended,omitempty"`
+}
+
+// Stage is how far a cluster has come.
+type Stage string
+
+// The stages, in the order of one hop.
+const (
+	// Joined means that the cluster belongs to its wave and waits for its next hop.
+	Joined         Stage = "joined"
+	CheckingBefore Stage = "before"
+	// Starting means that the change may be written, and may have been.
+	Starting       Stage = "starting"
+	AwaitingChange Stage = "awaiting"
+	Upgrading      Stage = "upgrading"
+	CheckingAfter  Stage = "after"
+	Done           Stage = "done"
+	Failed         Stage = "failed"
+)
+
+// UnderWay reports whether a cluster in this stage takes a slot.
+func (s Stage) UnderWay() bool { return s != "" && s != Joined && s != Done && s != Failed }
+
+// Cluster is the progress of one cluster.
+type Cluster struct {
+	Wave  string `json:"wave"`
+	Stage Stage  `json:"stage"`
+	// From and To are the releases of its present hop. Between two hops, From is the release that it has reached.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+	// Since is when the stage began, and LooksDoneSince since when the hop has looked done.
+	Since          Time `json:"since,omitempty"`
+	LooksDoneSince Time `json:"looksDoneSince,omitempty"`
+	// StatusBefore is when the cluster's status had last changed before the hop, on the cluster's own clock.
+	StatusBefore Time `json:"statusBefore,omitempty"`
+	// Hopped is true once it has finished a hop, and Retried once a user has had it tried again.
+	Hopped  bool `json:"hopped,omitempty"`
+	Retried bool `json:"retried,omitempty"`
+	// Reason and Message say why it failed, or what it waits for.
+	Reason  string `json:"reason,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+// ID is a hash of a cluster's namespace and name, which a restore keeps. Among 10,000 clusters, two share one in
+// about one fleet of five million.
+type ID string
+
+// IDOf returns a cluster's ID.
+func IDOf(namespace, name string) ID {
+	sum := sha256.Sum256([]byte(namespace + "/" + name))
+	return ID(base64.RawURLEncoding.EncodeToString(sum[:6]))
+}
+
+// Time is Unix time in milliseconds. Zero means never.
+type Time int64
+
+// At converts a time.
+func At(t time.Time) Time {
+	if t.IsZero() {
+		return 0
+	}
+	return Time(t.UnixMilli())
+}
+
+// Time converts it back.
+func (t Time) Time() time.Time {
+	if t == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(int64(t)).UTC()
+}
+
+// Clone returns a copy that may be changed. Its maps are never nil.
+func (r Record) Clone() Record {
+	waves, clusters := map[string]Wave{}, make(map[ID]Cluster, len(r.Clusters))
+	maps.Copy(waves, r.Waves)
+	maps.Copy(clusters, r.Clusters)
+	r.Holds, r.Waves, r.Clusters = slices.Clone(r.Holds), waves, clusters
+	return r
+}
+
+// Equal reports whether both would be stored alike.
+func (r Record) Equal(other Record) bool {
+	return r.Name == other.Name && r.ID == other.ID && r.UID == other.UID && r.Began == other.Began &&
+		r.Restored == other.Restored && r.IdleSince == other.IdleSince && r.Ended == other.Ended &&
+		r.Complete == other.Complete && r.Retry == other.Retry && r.Retries == other.Retries &&
+		slices.Equal(r.Holds, other.Holds) && maps.Equal(r.Waves, other.Waves) && maps.Equal(r.Clusters, other.Clusters)
+}

@@ -1,0 +1,160 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/record"
+	"github.com/release-operator/release-operator/internal/plan/upgrade"
+)
+
+const (
+	// busyRetry is how long a cluster waits after its webhook has said that an upgrade is still running.
+	busyRetry = time.Minute
+	// maxRecordBytes leaves room in the 256 KiB of annotations for the clusters that are under way to fail.
+	maxRecordBytes = 176 << 10
+)
+
+// findBarrier returns why no hop may start now, the most pressing reason first.
+func (s *Step) findBarrier() message.Problem {
+	if s.deleting() {
+		return message.New(v1alpha1.ReasonDeleting, "it is being deleted, and goes once no cluster is under way")
+	}
+	return cmp.Or(s.halt(), s.pause(), s.targetProblem(), s.closedWindow())
+}
+
+// halt returns why nothing more starts until someone acts.
+func (s *Step) halt() message.Problem {
+	const advice = "; retry or skip the clusters that failed"
+	for _, m := range s.members {
+		if m.Stage == record.Failed && m.Reason == v1alpha1.ReasonReverted {
+			return message.New(v1alpha1.ReasonReverted, message.WithDetail(nameOf(m.cluster), m.Message)+advice)
+		}
+	}
+	for _, w := range s.waves {
+		if failed := w.count(record.Failed); failed > w.maxFailures() {
+			return message.New(v1alpha1.ReasonTooManyFailures,
+				fmt.Sprintf("%d failed in wave %s, which allows %d", failed, w.Name, w.maxFailures())+advice)
+		}
+	}
+	if len(s.Rollout.Annotations[v1alpha1.AnnotationRecord]) > maxRecordBytes {
+		return message.New(v1alpha1.ReasonTooLarge,
+			"its record is full of clusters that have failed or have yet to soak; use smaller waves")
+	}
+	return message.Problem{}
+}
+
+func (s *Step) pause() message.Problem {
+	if s.spec.Paused {
+		return message.New(v1alpha1.ReasonPaused, "spec.paused is set")
+	}
+	return message.Problem{}
+}
+
+// targetProblem returns why the rollout's release cannot take clusters.
+func (s *Step) targetProblem() message.Problem {
+	target := s.Release(s.spec.Release)
+	switch {
+	case target == nil:
+		return s.releaseNotFound()
+	case target.DeletionTimestamp != nil:
+		return message.New(v1alpha1.ReasonReleaseNotReady, "release "+target.Name+" is being deleted")
+	}
+	for _, job := range []string{s.spec.Checks.Before, s.spec.Checks.After} {
+		if job != "" && !slices.ContainsFunc(target.Spec.Jobs, func(j v1alpha1.ReleaseJob) bool { return j.Name == job }) {
+			return message.New(v1alpha1.ReasonJobNotFound, fmt.Sprintf("release %s has no job %q", target.Name, job))
+		}
+		if job != "" && s.BatchesMissing() {
+			return message.New(v1alpha1.ReasonJobNotFound, "checks need the ReleaseBatch CRD, which is not installed")
+		}
+	}
+	return s.notReady(target.Name)
+}
+
+func (s *Step) notReady(release string) message.Problem {
+	if s.inputs.AssumeReady || s.Ready(release) {
+		return message.Problem{}
+	}
+	return message.New(v1alpha1.ReasonReleaseNotReady, "release "+release+" is not ready")
+}
+
+// findBlockers works out the route of each cluster that is yet to be written, and what keeps it from starting.
+func (s *Step) findBlockers() {
+	others := s.otherRollouts()
+	for _, m := range s.members {
+		if m.waits() || m.Stage == record.CheckingBefore || m.Stage == record.Starting || m.Stage == record.AwaitingChange {
+			m.route = s.planner.Route(m.cluster, s.spec.Release)
+			m.blocker = cmp.Or(claimOn(m, others), s.clusterProblem(m), m.route.Problem)
+		}
+	}
+}
+
+// clusterProblem returns why the cluster itself is in no state to be upgraded.
+func (s *Step) clusterProblem(m *member) message.Problem {
+	status := s.StatusOf(m.cluster)
+	busy := status.Busy
+	if !m.Hopped { // Otherwise the rollout has its own proof that the last upgrade is done.
+		busy = upgrade.UnderWay(s.View, m.cluster)
+	}
+	switch {
+	case status.Terminating:
+		return message.New(v1alpha1.ReasonClusterTerminating, "it is being deleted")
+	case status.Paused:
+		return message.New(v1alpha1.ReasonClusterPaused, "it is paused")
+	case busy != "":
+		if _, left := s.UpgradeHold(m.cluster); !left.IsZero() {
+			s.wakeAt(left.Add(s.Policy().UpgradeHold))
+		}
+		return message.New(v1alpha1.ReasonClusterBusy, busy)
+	case m.cluster.HasSchedule():
+		return message.New(v1alpha1.ReasonClusterBusy, "an upgrade to "+m.cluster.Scheduled+" is scheduled")
+	case status.Unhealthy != "":
+		return message.New(v1alpha1.ReasonClusterUnhealthy, status.Unhealthy)
+	case m.Reason == v1alpha1.ReasonClusterBusy && !s.hasLasted(m.Since, busyRetry):
+		return message.New(m.Reason, m.Message)
+	}
+	return message.Problem{}
+}
+
+// otherRollout is a rollout that may have a claim on the same clusters.
+type otherRollout struct {
+	selection
+	// first is true if it began before this one, and has not ended.
+	first bool
+}
+
+func (s *Step) otherRollouts() (others []otherRollout) {
+	earlier := true
+	for _, rollout := range s.Rollouts() {
+		earlier = earlier && rollout.Name != s.Rollout.Name
+		if rollout.Name == s.Rollout.Name || rollout.Record.Complete {
+			continue
+		}
+		chosen, err := s.selectionOf(rollout)
+		first := earlier && err == nil && rollout.Record.Ended == 0 && rollout.DeletionTimestamp == nil
+		others = append(others, otherRollout{chosen, first})
+	}
+	return others
+}
+
+// claimOn returns a problem if another rollout has the cluster under way, or began first and also asks for it.
+func claimOn(m *member, others []otherRollout) message.Problem {
+	for _, other := range others {
+		stage := other.rollout.Record.Clusters[m.id].Stage
+		asks := other.first && !other.skips(m.cluster) && (stage != "" || other.position(m.cluster) == below)
+		// If both have recorded a start, the first goes ahead. The write's precondition settles what is left of the race.
+		if asks || stage.UnderWay() && (m.waits() || stage != record.Starting) {
+			return message.New(v1alpha1.ReasonOtherRollout, "rollout "+other.rollout.Name+" has it first")
+		}
+	}
+	return message.Problem{}
+}
+
+// endsByItself reports whether a blocker is of a kind that goes without anyone's help.
+func endsByItself(blocker message.Problem) bool {
+	return blocker.Reason == v1alpha1.ReasonClusterBusy || blocker.Reason == v1alpha1.ReasonOtherRollout
+}

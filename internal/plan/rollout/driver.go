@@ -1,0 +1,71 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
+)
+
+// Driver names one way of moving a cluster.
+type Driver string
+
+// The drivers.
+const (
+	// Topology writes the release label and spec.topology.version of a Cluster with a ClusterClass.
+	Topology Driver = "topology"
+	// GiantSwarm writes the release version in the user values of the cluster's App, or that App's version.
+	GiantSwarm Driver = "giantswarm"
+	// Label writes the release label.
+	Label Driver = "label"
+)
+
+// Drivers returns all drivers.
+func Drivers() []Driver { return []Driver{Topology, GiantSwarm, Label} }
+
+// DriverOf chooses the driver from the cluster's own object.
+func DriverOf(cluster *plan.Cluster) Driver {
+	switch {
+	case cluster.Status.Topology != "":
+		return Topology
+	case cluster.Status.GiantSwarm:
+		return GiantSwarm
+	}
+	return Label
+}
+
+// whoWrites returns why the change is somebody else's to make, as far as the cluster's object shows, or "".
+func whoWrites(cluster *plan.Cluster, enabled []Driver) string {
+	switch driver := DriverOf(cluster); {
+	case driver != GiantSwarm && cluster.Status.Owner != "":
+		return cluster.Status.Owner + " manages the cluster, so the change must be made there"
+	case !slices.Contains(enabled, driver):
+		return fmt.Sprintf("the driver %s is not enabled, so someone else must make the change", driver)
+	}
+	return ""
+}
+
+// Change is what moves one cluster by one hop.
+type Change struct {
+	Cluster plan.Ref
+	Driver  Driver
+	// From and To are releases.
+	From, To string
+	// Version is that of To, without a v, and Kubernetes that of its kubernetes component, or "".
+	Version, Kubernetes string
+	// Label is the new value of the cluster's release label. It is written the way that the present one is.
+	Label string
+}
+
+func (s *Step) changeOf(m *member, from, to string) Change {
+	change := Change{
+		Cluster: m.cluster.Ref, Driver: DriverOf(m.cluster), From: from, To: to, Version: version.Identify(to).Version,
+	}
+	if release := s.Release(to); release != nil {
+		change.Kubernetes = plan.KubernetesVersion(release)
+	}
+	change.Label = strings.TrimSuffix(m.cluster.Release, m.cluster.On().Version) + change.Version
+	return change
+}

@@ -1,0 +1,209 @@
+// Package rollout decides which clusters of a ReleaseRollout move, and when each is done.
+//
+// Decide takes the fleet and the rollout's stored record, and returns the next record. The controller stores that
+// before it acts on it, so a crash never loses a cluster that was started.
+package rollout
+
+import (
+	"cmp"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/hash"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/record"
+	"github.com/release-operator/release-operator/internal/plan/upgrade"
+)
+
+// The CRD's defaults, for a rollout that was read from a file.
+const (
+	defaultSettle  = 5 * time.Minute
+	defaultTimeout = 3 * time.Hour
+)
+
+// Inputs is what a decision needs besides the fleet.
+type Inputs struct {
+	// Drivers are those that may write.
+	Drivers []Driver
+	// Outcomes are the results of the last Step's tasks.
+	Outcomes map[record.ID]Outcome
+	// AssumeReady counts every release that exists as ready. It is for forecasts.
+	AssumeReady bool
+}
+
+// Step is everything that was decided about one rollout at one time.
+type Step struct {
+	plan.View
+	Rollout *plan.Rollout
+	// Record is what the rollout's record should be now.
+	Record record.Record
+	// NextChange is when the clock alone next changes the decision, or the zero time.
+	NextChange time.Time
+
+	inputs  Inputs
+	spec    v1alpha1.ReleaseRolloutSpec
+	planner *upgrade.Planner
+	members []*member
+	waves   []*wave
+	// skipped are the clusters in spec.skip that would otherwise be members.
+	skipped []*plan.Cluster
+	// anySelected is true if the selector matches a cluster, even one that needs no upgrade.
+	anySelected bool
+	// standstill is why the clusters cannot be judged at all. barrier is why no hop may start.
+	standstill, barrier message.Problem
+}
+
+// Decide works out what the named rollout does next. It returns nil if there is no such rollout.
+func Decide(v plan.View, name string, inputs Inputs) *Step {
+	stored := v.Rollout(name)
+	if stored == nil {
+		return nil
+	}
+	s := &Step{View: v, Rollout: stored, Record: stored.Record.Clone(), inputs: inputs, spec: stored.Spec}
+	s.planner = upgrade.NewPlanner(v)
+	lost := s.recordLost()
+	if !lost.Exists() {
+		s.begin()
+	}
+	s.standstill = cmp.Or(lost, s.gather(), s.doubt())
+	if !s.standstill.Exists() {
+		s.retry()
+		for _, m := range s.members {
+			s.follow(m)
+		}
+	}
+	s.assign()
+	if s.standstill.Exists() {
+		return s
+	}
+	s.barrier = s.findBarrier()
+	if s.Record.Ended == 0 {
+		s.runWaves()
+		s.finish()
+	}
+	s.storeMembers()
+	return s
+}
+
+// recordLost returns a problem if the rollout had a record that is gone or damaged.
+// Beginning again in silence could start more clusters than the waves allow.
+func (s *Step) recordLost() message.Problem {
+	const advice = "; check the clusters that were under way, and then create the rollout anew"
+	switch {
+	case s.Rollout.RecordError != nil:
+		return message.New(v1alpha1.ReasonRecordLost, s.Rollout.RecordError.Error()+advice)
+	case s.Record.ID == "" && s.Rollout.Status.StartTime != nil:
+		return message.New(v1alpha1.ReasonRecordLost, "the record annotation has been removed"+advice)
+	}
+	return message.Problem{}
+}
+
+// begin makes the first record, and notices a restore.
+func (s *Step) begin() {
+	uid := string(s.Rollout.UID)
+	switch {
+	case s.Record.ID == "":
+		s.Record.Name, s.Record.ID, s.Record.Began = s.Rollout.Name, hash.Digest(s.Rollout.Name, uid)[:8], s.now()
+		s.Record.Retry = s.Rollout.Annotations[v1alpha1.AnnotationRetry]
+	case s.Record.UID != uid && s.Record.Ended == 0:
+		s.Record.Restored = s.now()
+	}
+	s.Record.UID = uid
+}
+
+// doubt returns a problem while clusters may be missing from the fleet. A restore brings objects back in any order, so
+// a canary that is not back yet would look like an empty wave.
+func (s *Step) doubt() message.Problem {
+	if doubt := s.Doubt(); doubt != "" {
+		return message.New(v1alpha1.ReasonSourceUnreadable, doubt)
+	}
+	if s.Record.Restored == 0 {
+		return message.Problem{}
+	}
+	if !s.hasLasted(s.Record.Restored, s.Policy().Grace) {
+		return message.New(v1alpha1.ReasonRestoring,
+			"it was restored from a backup, and waits for its clusters until "+timeText(s.NextChange))
+	}
+	s.Record.Restored = 0
+	for name, progress := range s.Record.Waves {
+		progress.SoakSince = 0 // Nobody watched the clusters' health in between.
+		s.Record.Waves[name] = progress
+	}
+	for _, m := range s.members {
+		m.LooksDoneSince = 0
+	}
+	return message.Problem{}
+}
+
+// retry takes up failed and unreached clusters again, once for each new value of the retry annotation.
+func (s *Step) retry() {
+	asked := s.Rollout.Annotations[v1alpha1.AnnotationRetry]
+	if asked == s.Record.Retry || asked == "" || s.Record.Complete {
+		return
+	}
+	s.Record.Retry, s.Record.Retries = asked, s.Record.Retries+1
+	s.Record.Ended, s.Record.IdleSince = 0, 0
+	for _, m := range s.members {
+		if m.Stage == record.Failed {
+			m.Retried = true
+			s.enter(m, record.Joined)
+		}
+	}
+}
+
+// Milestones counts the waves that have ended, and the end of the rollout. A cluster that the cache has missed would make
+// either wrong for good, so the controller confirms each new one with a live read.
+func Milestones(r record.Record) (count int) {
+	for _, progress := range r.Waves {
+		if progress.Ended {
+			count++
+		}
+	}
+	if r.Ended != 0 {
+		count++
+	}
+	if r.Complete {
+		count++
+	}
+	return count
+}
+
+// MayGo reports whether a deleted rollout may go. It stays while its clusters are under way, to keep their releases
+// in use.
+func (s *Step) MayGo() bool {
+	for _, progress := range s.Record.Clusters {
+		if progress.Stage.UnderWay() {
+			return false
+		}
+	}
+	return s.deleting()
+}
+
+func (s *Step) deleting() bool { return s.Rollout.DeletionTimestamp != nil }
+
+func (s *Step) now() record.Time { return record.At(s.Now) }
+
+// hasLasted reports whether that much time has passed. If not, it asks for another decision when it has.
+func (s *Step) hasLasted(since record.Time, duration time.Duration) bool {
+	end := since.Time().Add(duration)
+	s.wakeAt(end)
+	return !s.Now.Before(end)
+}
+
+func (s *Step) wakeAt(at time.Time) {
+	if at.After(s.Now) && (s.NextChange.IsZero() || at.Before(s.NextChange)) {
+		s.NextChange = at
+	}
+}
+
+func durationOr(given *metav1.Duration, fallback time.Duration) time.Duration {
+	if given == nil {
+		return fallback
+	}
+	return given.Duration
+}
+
+func timeText(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -1,0 +1,165 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/record"
+)
+
+// halting are the reasons that need someone to act.
+var halting = []string{
+	v1alpha1.ReasonReverted, v1alpha1.ReasonTooManyFailures, v1alpha1.ReasonTooLarge, v1alpha1.ReasonRecordLost,
+	v1alpha1.ReasonInvalidSelector, v1alpha1.ReasonInvalidTimeZone, v1alpha1.ReasonJobNotFound,
+}
+
+// Status returns the status that the rollout should have once the step's record is stored.
+func (s *Step) Status() v1alpha1.ReleaseRolloutStatus {
+	status := v1alpha1.ReleaseRolloutStatus{
+		ObservedGeneration: s.Rollout.Generation, Clusters: s.listed(),
+		StartTime: cmp.Or(apiTime(s.Record.Began.Time()), s.Rollout.Status.StartTime), CompletionTime: apiTime(s.Record.Ended.Time()),
+	}
+	done := 0
+	for _, progress := range s.Record.Waves {
+		done += progress.Done
+	}
+	status.ClusterCounts = countsOf(s.members, done, len(s.skipped))
+	for _, w := range s.waves {
+		wave := v1alpha1.WaveStatus{Name: w.Name, State: w.state, ClusterCounts: countsOf(w.members, w.done, 0)}
+		if since := s.Record.Waves[w.Name].SoakSince; since != 0 {
+			wave.SoakUntil = apiTime(since.Time().Add(durationOr(w.Soak, 0)))
+		}
+		if status.Wave == "" && !s.Record.Waves[w.Name].Ended {
+			status.Wave = w.Name
+		}
+		status.Waves = append(status.Waves, wave)
+	}
+	phase, cause := s.explain(status.ClusterCounts)
+	status.Phase, status.Reason, status.Message = phase, cause.Reason, message.Truncate(cause.Message, message.MaxLength)
+	status.Conditions = s.conditions(status)
+	return status
+}
+
+func countsOf(members []*member, done, skipped int) v1alpha1.ClusterCounts {
+	counts := v1alpha1.ClusterCounts{Done: int32(done), Skipped: int32(skipped)}
+	for _, m := range members {
+		switch {
+		case m.waits():
+			counts.Waiting++
+		case m.Stage == record.Failed:
+			counts.Failed++
+		case m.Stage.UnderWay():
+			counts.InProgress++
+		}
+	}
+	counts.Total = counts.Done + counts.Skipped + counts.Waiting + counts.Failed + counts.InProgress
+	return counts
+}
+
+func (s *Step) explain(counts v1alpha1.ClusterCounts) (v1alpha1.RolloutPhase, message.Problem) {
+	progress := fmt.Sprintf("%d of %d clusters are done", counts.Done, counts.Total-counts.Skipped)
+	switch stop := cmp.Or(s.standstill, s.barrier); {
+	case s.Record.Complete:
+		return v1alpha1.RolloutSucceeded, message.New(v1alpha1.ReasonClustersDone, progress)
+	case s.Record.Ended != 0:
+		return v1alpha1.RolloutIncomplete, message.New(v1alpha1.ReasonClustersLeft,
+			fmt.Sprintf("%s; %d failed and %d were not reached", progress, counts.Failed, counts.Waiting))
+	case slices.Contains(halting, stop.Reason):
+		return v1alpha1.RolloutHalted, stop
+	case stop.Reason == v1alpha1.ReasonPaused:
+		return v1alpha1.RolloutPaused, stop
+	}
+	phase := v1alpha1.RolloutWaiting
+	if counts.InProgress > 0 {
+		phase = v1alpha1.RolloutRunning
+	}
+	return phase, cmp.Or(s.standstill, s.waitingFor(counts), message.New(v1alpha1.ReasonClustersInProgress, progress))
+}
+
+// waitingFor returns what the rollout waits for, other than its clusters' upgrades.
+func (s *Step) waitingFor(counts v1alpha1.ClusterCounts) message.Problem {
+	if s.barrier.Exists() && !isWindow(s.barrier) {
+		return s.barrier
+	}
+	for _, w := range s.waves {
+		if w.waitsFor.Exists() {
+			return w.waitsFor
+		}
+	}
+	awaiting := countMembers(s.members, func(m *member) bool { return m.Stage == record.AwaitingChange })
+	switch {
+	case s.barrier.Exists() && (slices.ContainsFunc(s.members, canStart) || awaiting > 0):
+		return s.barrier
+	case awaiting > 0 && awaiting == int(counts.InProgress):
+		return message.New(v1alpha1.ReasonAwaitingChange,
+			"someone else must make the next change; release-operator rollout next "+s.Rollout.Name+" says which")
+	case counts.InProgress > 0:
+		return message.Problem{}
+	case !s.anySelected:
+		return message.New(v1alpha1.ReasonNoClusters, "no cluster of the release's provider matches")
+	}
+	return blockedClusters("it ends at "+timeText(s.Record.IdleSince.Time().Add(s.timeout()))+" without these", s.members)
+}
+
+func (s *Step) conditions(status v1alpha1.ReleaseRolloutStatus) []metav1.Condition {
+	var conditions []metav1.Condition
+	add := func(kind string, holds bool) {
+		next := metav1.Condition{
+			Type: kind, Status: metav1.ConditionFalse, Reason: status.Reason, Message: status.Message,
+			ObservedGeneration: status.ObservedGeneration, LastTransitionTime: *apiTime(s.Now),
+		}
+		if holds {
+			next.Status = metav1.ConditionTrue
+		}
+		if stored := meta.FindStatusCondition(s.Rollout.Status.Conditions, kind); stored != nil && stored.Status == next.Status {
+			next.LastTransitionTime = stored.LastTransitionTime
+		}
+		conditions = append(conditions, next)
+	}
+	add(v1alpha1.ConditionFinished, status.Phase.Finished())
+	add(v1alpha1.ConditionComplete, status.Phase == v1alpha1.RolloutSucceeded)
+	add(v1alpha1.ConditionFailed, status.Phase == v1alpha1.RolloutIncomplete)
+	switch status.Phase {
+	case v1alpha1.RolloutSucceeded:
+	case v1alpha1.RolloutHalted, v1alpha1.RolloutIncomplete:
+		add(v1alpha1.ConditionStalled, true)
+	default:
+		add(v1alpha1.ConditionReconciling, true)
+	}
+	return conditions
+}
+
+// WithFailure returns the status with the error of a request as its reason, unless it has a more pressing one.
+func WithFailure(status v1alpha1.ReleaseRolloutStatus, failure error) v1alpha1.ReleaseRolloutStatus {
+	if failure == nil || status.Phase != v1alpha1.RolloutWaiting && status.Phase != v1alpha1.RolloutRunning {
+		return status
+	}
+	status = *status.DeepCopy()
+	status.Reason, status.Message = v1alpha1.ReasonRequestFailed, message.Truncate(failure.Error(), message.MaxLength)
+	for i := range status.Conditions {
+		status.Conditions[i].Reason, status.Conditions[i].Message = status.Reason, status.Message
+	}
+	return status
+}
+
+// Transition returns the event for a change of a rollout's status, and whether there is one.
+func Transition(before, after v1alpha1.ReleaseRolloutStatus) (message.Event, bool) {
+	warning := after.Phase == v1alpha1.RolloutHalted || after.Phase == v1alpha1.RolloutIncomplete ||
+		after.Reason == v1alpha1.ReasonRequestFailed || after.Reason == v1alpha1.ReasonClustersBlocked
+	return message.Event{Warning: warning, Reason: after.Reason, Message: after.Message},
+		after.Reason != before.Reason || after.Wave != before.Wave
+}
+
+func apiTime(t time.Time) *metav1.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return new(metav1.NewTime(t.Truncate(time.Second)))
+}

@@ -1,0 +1,139 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/record"
+	"github.com/release-operator/release-operator/internal/plan/version"
+)
+
+// Task asks the controller to read a cluster's target from the API server, and to do what Judge then says.
+type Task struct {
+	ID record.ID
+	Change
+	// Marker is the value of the moved-by annotation that goes with the change.
+	Marker string
+
+	progress        record.Cluster
+	resourceVersion string
+	mayWrite        bool
+}
+
+// Starts reports whether the task is to start a hop. The others only look after one that has started.
+func (t Task) Starts() bool { return t.progress.Stage == record.Starting }
+
+// Target is what a driver has read of the object that it would write.
+type Target struct {
+	// Object names it for messages, as in ConfigMap org-a/prod-userconfig.
+	Object string
+	// Version is the release version that it asks for now, without a v.
+	Version string
+	// Marker is its moved-by annotation, and Manager the field manager that last wrote the version.
+	Marker, Manager string
+	// Owner is the tool that would undo a change to it, or "".
+	Owner string
+	// ClusterVersion is its resource version, if it is the cluster's own object.
+	ClusterVersion string
+	// Failure is why the upgrade to Version has failed, if the target says so.
+	Failure string
+}
+
+// Result is how a task ended.
+type Result int
+
+// The results.
+const (
+	// TryAgain means that nothing is known yet. The cluster keeps its slot.
+	TryAgain Result = iota
+	Written
+	NotWritten
+	// NotOurs means that someone else must write the change.
+	NotOurs
+	// Busy means that the cluster refused the change because an upgrade is still running.
+	Busy
+	Failed
+)
+
+// Outcome is how a task ended, and why.
+type Outcome struct {
+	Result Result
+	message.Problem
+	// since ties it to one stage of the cluster.
+	since record.Time
+}
+
+// Outcome returns an outcome of the task. The reason only matters for Failed.
+func (t Task) Outcome(result Result, reason, text string) Outcome {
+	return Outcome{result, message.New(reason, text), t.progress.Since}
+}
+
+// Tasks returns what to do to clusters once the step's record is stored.
+func (s *Step) Tasks() (tasks []Task) {
+	if s.standstill.Exists() {
+		return nil
+	}
+	for _, w := range s.waves {
+		for _, m := range w.members {
+			if m.Stage == record.Starting || m.Stage == record.Upgrading && s.needsRead(m) {
+				tasks = append(tasks, s.taskOf(w, m))
+			}
+		}
+	}
+	return tasks
+}
+
+// needsRead reports whether only a live read can tell if an upgrade was reverted or has failed. The cache may be
+// behind, and does not have a Giant Swarm cluster's App.
+func (s *Step) needsRead(m *member) bool {
+	return !m.onHop() ||
+		m.LooksDoneSince == 0 && DriverOf(m.cluster) == GiantSwarm && whoWrites(m.cluster, s.inputs.Drivers) == ""
+}
+
+func (s *Step) taskOf(w *wave, m *member) Task {
+	task := Task{
+		ID: m.id, Change: s.changeOf(m, m.From, m.To), progress: m.Cluster, resourceVersion: m.cluster.ResourceVersion,
+	}
+	task.Marker = fmt.Sprintf("%s %s %d %s", s.Rollout.Name, s.Record.ID, s.Record.Retries, task.Version)
+	task.mayWrite = task.Starts() && s.mayWrite(w, m)
+	if whoWrites(m.cluster, s.inputs.Drivers) != "" {
+		task.Driver, task.mayWrite = Label, false // Reading the label needs no permission of a driver's.
+	}
+	return task
+}
+
+// Judge decides from a live read of the target whether to write the change now. If not, it returns the outcome.
+func (t Task) Judge(target Target) (write bool, _ Outcome) {
+	from := version.Identify(t.From).Version
+	switch moved := version.IsHigher(target.Version, from); {
+	case moved && target.Failure != "" && !t.Starts():
+		return false, t.Outcome(Failed, v1alpha1.ReasonUpgradeFailed, target.Failure)
+	case moved:
+		return false, t.Outcome(Written, "", "")
+	case !t.Starts() || t.wasWritten(target.Marker):
+		return false, t.Outcome(Failed, v1alpha1.ReasonReverted,
+			fmt.Sprintf("%s set %s back to %s", cmp.Or(target.Manager, "something"), target.Object, target.Version))
+	case !t.mayWrite:
+		return false, t.Outcome(NotWritten, "", "")
+	case target.Owner != "":
+		return false, t.Outcome(NotOurs, "", fmt.Sprintf("%s manages %s, so the change must be made there", target.Owner, target.Object))
+	case target.ClusterVersion != "" && target.ClusterVersion != t.resourceVersion:
+		return false, t.Outcome(TryAgain, "", "the cluster has changed since it was checked")
+	case target.Version != from:
+		return false, t.Outcome(Failed, v1alpha1.ReasonChangeRefused,
+			fmt.Sprintf("%s asks for %s, but the cluster is on %s", target.Object, target.Version, from))
+	}
+	return true, Outcome{}
+}
+
+// wasWritten reports whether a marker shows that this rollout has written this hop or a later one. After a retry, the
+// writes from before it do not count for the clusters that had failed.
+func (t Task) wasWritten(marker string) bool {
+	found, own := strings.Fields(marker), strings.Fields(t.Marker)
+	const id, retries, release = 1, 2, 3
+	return len(found) == len(own) && found[id] == own[id] && !version.IsHigher(t.Version, found[release]) &&
+		(!t.progress.Retried || found[retries] == own[retries])
+}

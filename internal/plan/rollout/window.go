@@ -1,0 +1,91 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+	"time"
+	_ "time/tzdata" // The image has no zone files.
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// closedWindow returns a problem while the windows and freezes let no hop start.
+func (s *Step) closedWindow() message.Problem {
+	opens, err := NextOpening(s.spec, s.Now)
+	if err != nil {
+		return message.New(v1alpha1.ReasonInvalidTimeZone, err.Error())
+	}
+	if opens.Equal(s.Now) {
+		return message.Problem{}
+	}
+	s.wakeAt(opens)
+	if thaw(s.spec.Freezes, s.Now).After(s.Now) {
+		return message.New(v1alpha1.ReasonFrozen, "a freeze lets no hop start until "+timeText(opens))
+	}
+	return message.New(v1alpha1.ReasonOutsideWindow, "the next window opens at "+timeText(opens))
+}
+
+// isWindow reports whether a barrier is only the time of day. That limits starts, and nothing else.
+func isWindow(barrier message.Problem) bool {
+	return barrier.Reason == v1alpha1.ReasonOutsideWindow || barrier.Reason == v1alpha1.ReasonFrozen
+}
+
+// NextOpening returns the first time, from the given one on, that is in a window and in no freeze.
+func NextOpening(spec v1alpha1.ReleaseRolloutSpec, at time.Time) (time.Time, error) {
+	for {
+		opens := time.Time{}
+		for _, window := range spec.Windows {
+			next, err := nextInWindow(window, at)
+			if err != nil {
+				return time.Time{}, err
+			}
+			if opens.IsZero() || next.Before(opens) {
+				opens = next
+			}
+		}
+		if opens.IsZero() {
+			opens = at
+		}
+		at = thaw(spec.Freezes, opens)
+		if at.Equal(opens) {
+			return at, nil
+		}
+	}
+}
+
+// thaw returns the end of a freeze that the time is in, or the time itself.
+func thaw(freezes []v1alpha1.Freeze, at time.Time) time.Time {
+	for _, freeze := range freezes {
+		if !at.Before(freeze.From.Time) && at.Before(freeze.Until.Time) {
+			return freeze.Until.Time
+		}
+	}
+	return at
+}
+
+// nextInWindow returns the first time, from the given one on, at which the window is open. It opens once on each of its
+// days and lasts its duration, also where a clock change skips or repeats its start.
+func nextInWindow(window v1alpha1.Window, at time.Time) (time.Time, error) {
+	zone, err := time.LoadLocation(window.TimeZone)
+	if err != nil || window.TimeZone == "Local" {
+		return time.Time{}, fmt.Errorf("%q is not an IANA time zone, such as Europe/Berlin", window.TimeZone)
+	}
+	start, err := time.Parse("15:04", window.Start)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("%q is not a time of day, such as 22:00", window.Start)
+	}
+	year, month, today := at.In(zone).Date()
+	for day := today - 8; day <= today+8; day++ { // A window lasts a week at most.
+		weekday := time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Format("Mon")
+		opens := time.Date(year, month, day, start.Hour(), start.Minute(), 0, 0, zone)
+		if len(window.Days) > 0 && !slices.Contains(window.Days, weekday) || !at.Before(opens.Add(window.Duration.Duration)) {
+			continue
+		}
+		if opens.After(at) {
+			return opens, nil
+		}
+		return at, nil
+	}
+	return time.Time{}, fmt.Errorf("%q are not days such as Mon and Tue", window.Days)
+}

@@ -1,0 +1,83 @@
+package upgrade
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// Planner answers questions about the upgrades of many clusters on one view of the fleet. It works out each answer
+// once for all clusters that are alike, and is not safe for concurrent use.
+type Planner struct {
+	view   plan.View
+	paths  *Paths
+	routes map[routeKey]Route
+}
+
+// routeKey is all that a route depends on.
+type routeKey struct{ label, providers, target string }
+
+// Route is a cluster's way to a release.
+type Route struct {
+	// From is the cluster's release, or "" if its label does not match exactly one.
+	From string
+	// Hops are the releases that it goes through, with the target last. They are shared: do not change them.
+	Hops []string
+	// Problem is NoPath, or PreflightFailed if the first hop is unsound.
+	message.Problem
+}
+
+// NewPlanner returns a planner for the view.
+func NewPlanner(v plan.View) *Planner {
+	return &Planner{view: v, paths: NewPaths(v.Releases()), routes: map[routeKey]Route{}}
+}
+
+// Route returns a cluster's way to the named release, and runs preflight on its first hop. It leaves out the two checks
+// that change from moment to moment: ask View.Ready and UnderWay for those.
+func (p *Planner) Route(cluster *plan.Cluster, target string) Route {
+	key := routeKey{cluster.Release, strings.Join(cluster.Providers, " "), target}
+	route, known := p.routes[key]
+	if !known {
+		route = p.route(cluster, target)
+		p.routes[key] = route
+	}
+	return route
+}
+
+func (p *Planner) route(cluster *plan.Cluster, target string) (route Route) {
+	u := p.upgradeOf(cluster)
+	err := errors.New(u.whyNoOrigin())
+	if u.from != nil {
+		route.From = u.from.Name
+		route.Hops, err = p.paths.Find(route.From, target)
+	}
+	if err != nil {
+		route.Problem = message.New(v1alpha1.ReasonNoPath, err.Error())
+		return route
+	}
+	u.to, u.onTheWay = p.paths.byName[route.Hops[0]], len(route.Hops) > 1
+	for _, check := range u.releaseChecks() {
+		if outcome, text := check.run(); outcome == Fail || outcome == Undecided {
+			route.Problem = message.New(v1alpha1.ReasonPreflightFailed, u.to.Name+": "+text)
+			break
+		}
+	}
+	return route
+}
+
+// Fits reports whether the named release may be for the cluster's provider.
+func (p *Planner) Fits(cluster *plan.Cluster, release string) bool {
+	r := p.paths.byName[release]
+	return r != nil && p.upgradeOf(cluster).fits(r)
+}
+
+func (p *Planner) upgradeOf(cluster *plan.Cluster) *upgrade {
+	u := &upgrade{View: p.view, paths: p.paths, cluster: cluster}
+	if current := p.view.ReleasesOf(cluster); len(current) == 1 {
+		u.from = p.paths.byName[current[0]]
+	}
+	return u
+}
