@@ -40,6 +40,15 @@ func (w Batches) Create(ctx context.Context, batch *v1alpha1.ReleaseBatch) error
 	return nil
 }
 
+// CreateCheck creates the batch of a rollout's check unless it exists.
+func (w Batches) CreateCheck(ctx context.Context, batch *v1alpha1.ReleaseBatch) error {
+	result, err := w.applier().Apply(ctx, apply.Desired{Object: batch}, nil)
+	if err == nil {
+		w.Watcher.Batches.Observe(&result.Object.Body)
+	}
+	return microerror.Mask(err)
+}
+
 // Delete deletes the batch.
 func (w Batches) Delete(ctx context.Context, batch *v1alpha1.ReleaseBatch) error {
 	return microerror.Mask(w.applier().Delete(ctx, batch))

@@ -1,0 +1,91 @@
+package rollout
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+const (
+	// taskLifetime is how long after a decision a task may still begin. Later ones wait for the next decision, which
+	// sees a pause, a closed window or a source that has become unreadable.
+	taskLifetime = time.Second
+	// readInterval is how often the target of a cluster that is under way is read, where a watch cannot show it.
+	readInterval = 10 * time.Second
+)
+
+// Driver does tasks. It is safe for concurrent use.
+type Driver interface {
+	// Do reads the task's target, and writes the change once if Task.Judge says so. An error is one that may pass, and
+	// leaves it open whether the change was written.
+	Do(ctx context.Context, task rollout.Task) (rollout.Outcome, error)
+}
+
+// Move writes the changes whose intent the record has. It keeps the outcomes for the next decision.
+type Move struct {
+	Driver Driver
+	Now    func() time.Time
+	// Workers is how many tasks run at once.
+	Workers int
+}
+
+// Name labels the handler's metrics.
+func (Move) Name() string { return "move" }
+
+// EnsureCreated does the tasks that are due.
+func (h Move) EnsureCreated(ctx context.Context, scope *Scope) error {
+	if !scope.stored {
+		return nil
+	}
+	tasks, deadline := h.due(ctx, scope), h.Now().Add(taskLifetime)
+	outcomes, failures := make([]*rollout.Outcome, len(tasks)), make([]error, len(tasks))
+	workqueue.ParallelizeUntil(ctx, h.Workers, len(tasks), func(i int) {
+		if h.Now().After(deadline) {
+			return
+		}
+		outcome, err := h.Driver.Do(ctx, tasks[i])
+		if err != nil {
+			// Not wrapped: the chain would take a Conflict for one on the rollout, and a refusal for ours.
+			outcome, failures[i] = tasks[i].Outcome(rollout.TryAgain, "", err.Error()), errors.New(err.Error())
+		}
+		outcomes[i] = &outcome
+	})
+	for i, task := range tasks {
+		if outcomes[i] != nil {
+			scope.outcomes[task.ID] = *outcomes[i]
+		}
+		if outcomes[i] != nil && !task.Starts() {
+			scope.nextRead[task.ID] = scope.now.Add(readInterval)
+		}
+	}
+	if len(tasks) > 0 {
+		chain.RequeueAt(ctx, scope.nextDecision, scope.now)
+	}
+	return chain.FirstError(failures...)
+}
+
+// EnsureDeleted does the same. The tasks of a deleted rollout only find out what was written before.
+func (h Move) EnsureDeleted(ctx context.Context, scope *Scope) error {
+	return h.EnsureCreated(ctx, scope)
+}
+
+// due returns the tasks to do now, with the starts first.
+func (Move) due(ctx context.Context, scope *Scope) (tasks []rollout.Task) {
+	var reads []rollout.Task
+	for _, task := range scope.tasks {
+		switch next := scope.nextRead[task.ID]; {
+		case task.Starts():
+			tasks = append(tasks, task)
+		case next.After(scope.now):
+			chain.RequeueAt(ctx, next, scope.now)
+		default:
+			reads = append(reads, task)
+		}
+	}
+	return append(tasks, reads...)
+}

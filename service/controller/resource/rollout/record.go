@@ -1,0 +1,147 @@
+package rollout
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"github.com/giantswarm/operatorkit/v7/pkg/controller/context/reconciliationcanceledcontext"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/daemon/chain"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/record"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+// A decision visits every cluster, so decisions are spaced out, and more so in a large fleet. Each takes in all that
+// has happened since the last.
+const (
+	shortestPace   = 100 * time.Millisecond
+	longestPace    = 500 * time.Millisecond
+	pacePerCluster = 50 * time.Microsecond
+)
+
+var errNotConfirmed = errors.New("not ending the wave: the API server has a change that the cache has not seen yet")
+
+// Record decides on a rollout, and stores the new record and the finalizer. The later handlers act on what it stored.
+type Record struct {
+	Cache      *inventory.Cache
+	LiveReader *inventory.LiveReader
+	Writer     Writer
+	// Drivers are those that may write.
+	Drivers []rollout.Driver
+}
+
+// Name labels the handler's metrics.
+func (Record) Name() string { return "schedule" }
+
+// EnsureCreated brings the record up to date.
+func (h Record) EnsureCreated(ctx context.Context, scope *Scope) error {
+	scope.stored = false
+	if !h.decide(ctx, scope) {
+		reconciliationcanceledcontext.SetCanceled(ctx)
+		return nil
+	}
+	chain.RequeueAt(ctx, scope.nextChange, scope.now)
+	err := h.confirm(ctx, scope)
+	if err == nil {
+		err = h.write(ctx, scope)
+	}
+	switch {
+	case errors.Is(err, inventory.ErrBusy), errors.Is(err, errNotConfirmed):
+		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
+		reconciliationcanceledcontext.SetCanceled(ctx)
+		return nil
+	case apierrors.IsNotFound(err), err == nil && scope.mayGo:
+		reconciliationcanceledcontext.SetCanceled(ctx)
+		return nil
+	case apierrors.IsConflict(err):
+		reconciliationcanceledcontext.SetCanceled(ctx)
+	}
+	scope.stored = err == nil
+	return microerror.Mask(err)
+}
+
+// EnsureDeleted goes on following the clusters that are under way, and then removes the finalizer.
+func (h Record) EnsureDeleted(ctx context.Context, scope *Scope) error {
+	return h.EnsureCreated(ctx, scope)
+}
+
+// decide reports whether it has made a decision. It has not if the rollout is gone, or if the last was too recent.
+func (h Record) decide(ctx context.Context, scope *Scope) (decided bool) {
+	now := h.Cache.Now()
+	if wait := scope.nextDecision.Sub(now); wait > 0 && wait <= longestPace {
+		chain.RequeueAfter(ctx, wait)
+		return false
+	}
+	h.Cache.Read(func(view plan.View) {
+		scope.decision, decided = decide(view, scope.name, rollout.Inputs{Drivers: h.Drivers, Outcomes: scope.outcomes})
+	})
+	if decided {
+		scope.Object = scope.before.ReleaseRollout
+		pace := time.Duration(scope.status.Total) * pacePerCluster
+		scope.nextDecision = now.Add(min(max(pace, shortestPace), longestPace))
+	}
+	return decided
+}
+
+// confirm returns nil unless the decision ends a wave or the rollout, and one made on a live read does not.
+func (h Record) confirm(ctx context.Context, scope *Scope) error {
+	reached := rollout.Milestones(scope.record)
+	if reached <= rollout.Milestones(scope.before.Record) && scope.record.Ended <= scope.before.Record.Ended {
+		return nil
+	}
+	return h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error {
+		if doubt := live.Doubt(); doubt != "" {
+			return errors.New(doubt)
+		}
+		if live.Now.Before(scope.now) {
+			return errNotConfirmed
+		}
+		step := rollout.Decide(live.View, scope.name, scope.inputs)
+		if step == nil || step.Rollout.ResourceVersion != scope.Object.ResourceVersion ||
+			rollout.Milestones(step.Record) < reached {
+			return errNotConfirmed
+		}
+		return nil
+	})
+}
+
+func (h Record) write(ctx context.Context, scope *Scope) error {
+	object := scope.Object
+	finalizers, has := object.Finalizers, slices.Contains(object.Finalizers, v1alpha1.RolloutFinalizer)
+	switch {
+	case scope.mayGo:
+		finalizers = slices.DeleteFunc(slices.Clone(finalizers), func(name string) bool {
+			return name == v1alpha1.RolloutFinalizer
+		})
+	case !has && object.DeletionTimestamp == nil:
+		finalizers = append(slices.Clone(finalizers), v1alpha1.RolloutFinalizer)
+	}
+	annotation, changed := object.Annotations[v1alpha1.AnnotationRecord], !scope.record.Equal(scope.before.Record)
+	if changed {
+		annotation = scope.record.Encode()
+	}
+	if changed || len(finalizers) != len(object.Finalizers) {
+		written, err := h.Writer.WriteMetadata(ctx, object, finalizers, annotation)
+		if err != nil {
+			return microerror.Mask(err)
+		}
+		scope.Object = written
+	}
+	scope.forgetEnded()
+	return nil
+}
+
+// forgetEnded drops what the scope remembers of clusters that are no longer under way.
+func (s *Scope) forgetEnded() {
+	ended := func(id record.ID) bool { return !s.record.Clusters[id].Stage.UnderWay() }
+	maps.DeleteFunc(s.outcomes, func(id record.ID, _ rollout.Outcome) bool { return ended(id) })
+	maps.DeleteFunc(s.nextRead, func(id record.ID, _ time.Time) bool { return ended(id) })
+}

@@ -1,0 +1,76 @@
+// Package rollout holds the handlers of the rollout controller, one in each file.
+package rollout
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/record"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+// Writer changes a ReleaseRollout. Each call fails with a Conflict if the rollout has changed since it was read.
+type Writer interface {
+	WriteMetadata(
+		ctx context.Context, object *v1alpha1.ReleaseRollout, finalizers []string, record string,
+	) (*v1alpha1.ReleaseRollout, error)
+	WriteStatus(ctx context.Context, object *v1alpha1.ReleaseRollout, status v1alpha1.ReleaseRolloutStatus) error
+}
+
+// Scope is what the handlers know of one rollout. It lives from one reconcile to the next, but losing it only costs
+// some reads.
+type Scope struct {
+	name string
+	// Object is the rollout as it was last read or written.
+	Object *v1alpha1.ReleaseRollout
+
+	decision
+	// stored is true once the decision's record is on the object. Nothing acts on a decision before that.
+	stored bool
+
+	outcomes map[record.ID]rollout.Outcome
+	// nextRead is when the target of each cluster that is under way may be read again.
+	nextRead                 map[record.ID]time.Time
+	nextDecision, nextStatus time.Time
+}
+
+// NewScope returns the scope of a rollout that this replica has not reconciled yet.
+func NewScope(name string) *Scope {
+	return &Scope{name: name, outcomes: map[record.ID]rollout.Outcome{}, nextRead: map[record.ID]time.Time{}}
+}
+
+// decision is a rollout.Step's results, copied so that they can be used outside the cache's lock.
+type decision struct {
+	now, nextChange        time.Time
+	inputs                 rollout.Inputs
+	before                 *plan.Rollout
+	record                 record.Record
+	tasks                  []rollout.Task
+	newChecks, endedChecks []*v1alpha1.ReleaseBatch
+	status                 v1alpha1.ReleaseRolloutStatus
+	mayGo                  bool
+}
+
+func decide(view plan.View, name string, inputs rollout.Inputs) (made decision, found bool) {
+	step := rollout.Decide(view, name, inputs)
+	if step == nil {
+		return decision{}, false
+	}
+	made = decision{
+		now: view.Now, nextChange: step.NextChange, inputs: inputs, before: step.Rollout, record: step.Record,
+		tasks: step.Tasks(), status: step.Status(), mayGo: step.MayGo(),
+	}
+	made.newChecks, made.endedChecks = step.Checks()
+	return made, true
+}
+
+// Reference returns the subject of an event about the rollout.
+func Reference(scope *Scope) *corev1.ObjectReference {
+	return &corev1.ObjectReference{
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: "ReleaseRollout", Name: scope.name, UID: scope.Object.UID,
+	}
+}
