@@ -42,6 +42,9 @@ type celRules struct {
 func compileRules(s *structural.Structural) celRules {
 	text := fmt.Sprint(s.XValidations)
 	s = trim(*s, func(name string) bool { return strings.Contains(text, name) })
+	if s.Items != nil {
+		s.Items.XValidations = nil // The items' rules run at their own level, and may read what was trimmed.
+	}
 	compiled, err := cel.Compile(s, model.SchemaDeclType(s, false), celconfig.PerCallLimit,
 		environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()), cel.StoredExpressionsEnvLoader())
 	runtime.Must(err)
