@@ -1,11 +1,13 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/release-operator/release-operator/internal/cli/lint"
+	"github.com/release-operator/release-operator/internal/cli/lint/render"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
@@ -18,19 +20,29 @@ func newLint() *cobra.Command {
 		Long: `Check every Release in the files and below the folders, as it is written. - is standard input.
 
 Errors: the schema, unknown keys, bad versions, duplicate entries or names, dependency cycles,
-conflicts among releases that are not deprecated, and unmet requests. Warnings: conflicts with
-deprecated releases, and downgrades from one release to the next. It exits 1 for an error.`,
+conflicts among releases that are not deprecated, singletons that they cannot share, and unmet
+requests. Warnings: conflicts with deprecated releases, and downgrades from one release to the
+next. It exits 1 for an error.
+
+--render also fetches and renders each deployed chart. It finds unknown catalogs, missing charts,
+refused values, templates that fail, and objects that two versions of a component share.`,
 		Example: `  release-operator lint releases
   release-operator lint capa --requests capa/requests.yaml
+  release-operator lint releases --render --catalogs stable=https://charts.example.com
   kubectl kustomize overlays/prod | release-operator lint -`,
 		Args: argCount(1, -1),
 	}
 	requestFiles := cmd.Flags().StringArray("requests", nil,
 		"a requests.yaml whose rules the releases must meet; may be repeated")
 	quiet := cmd.Flags().BoolP("quiet", "q", false, "count the warnings, but do not list them")
+	rendering := addRenderFlags(cmd)
 	output := addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		result, err := lintPaths(cmd, paths, *requestFiles)
+		renderer, err := rendering.renderer()
+		if err != nil {
+			return err
+		}
+		result, err := lintPaths(cmd, paths, *requestFiles, renderer)
 		if err != nil {
 			return err
 		}
@@ -38,12 +50,12 @@ deprecated releases, and downgrades from one release to the next. It exits 1 for
 			isWarning := func(finding lint.Finding) bool { return finding.Severity == lint.Warning }
 			result.Findings = slices.DeleteFunc(result.Findings, isWarning)
 		}
-		return respond(cmd, output, result, drawFindings, report.Basis{}, result.Errors > 0)
+		return respond(cmd, output, result, drawFindings, report.Basis{Doubts: result.Doubts}, result.Errors > 0)
 	}
 	return cmd
 }
 
-func lintPaths(cmd *cobra.Command, paths, requestFiles []string) (lint.Result, error) {
+func lintPaths(cmd *cobra.Command, paths, requestFiles []string, renderer *render.Renderer) (lint.Result, error) {
 	requests := make([]manifest.Requests, len(requestFiles))
 	for i, path := range requestFiles {
 		file, err := manifest.ReadRequests(path)
@@ -56,7 +68,11 @@ func lintPaths(cmd *cobra.Command, paths, requestFiles []string) (lint.Result, e
 	if err != nil {
 		return lint.Result{}, err
 	}
-	return lint.Check(files, requests...)
+	result, err := lint.Check(files, requests...)
+	if err == nil && renderer != nil {
+		result.CheckCharts(cmd.Context(), files, renderer)
+	}
+	return result, cmp.Or(err, cmd.Context().Err())
 }
 
 func drawFindings(p *printer.Printer, result lint.Result) {

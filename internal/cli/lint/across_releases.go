@@ -24,51 +24,68 @@ func (r *Result) checkNames(releases []release) {
 	}
 }
 
+// unset stands for an empty field in a message.
+const unset = "(none)"
+
+// componentUse is a deployed component, and the release that lists it.
 type componentUse struct {
 	release
 	entry plan.Entry
-	spec  component.Spec
+	ref   *plan.ComponentRef
 }
 
-// checkConflicts reports components that two releases define differently, once each, at the newer release.
-func (r *Result) checkConflicts(releases []release) {
-	earlier := map[string][]componentUse{}
+// componentUses returns the deployed components, from the oldest release to the newest.
+func componentUses(releases []release) (uses []componentUse) {
 	for _, file := range inVersionOrder(releases) {
 		for entry, ref := range file.componentRefs() {
-			own := componentUse{file, entry, ref.Spec}
-			if other, found := findConflict(own, earlier[ref.Object]); found {
-				severity := Error
-				if file.retired || other.retired {
-					severity = Warning
-				}
-				r.add(file.at(own.entry), severity, RuleConflict, "reference conflict: %s has %s in %s, but %s in %s (%s)",
-					ref.Object, describeDifference(own.spec, other.spec), file.Name,
-					describeDifference(other.spec, own.spec), other.Name, other.at(other.entry))
-			}
-			earlier[ref.Object] = append(earlier[ref.Object], own)
+			uses = append(uses, componentUse{file, entry, &ref})
 		}
+	}
+	return uses
+}
+
+// checkConflicts reports components that two releases define differently, once each, at the newer release. Releases
+// may differ on a singleton, which takes the definition of one of them.
+func (r *Result) checkConflicts(uses []componentUse) {
+	earlier := map[string][]componentUse{}
+	for _, own := range uses {
+		if own.singleton() {
+			continue
+		}
+		object, spec := own.ref.Object, own.ref.Spec
+		differs := func(other componentUse) bool { return other.ref.Spec != spec }
+		if other, found := findConflict(own, earlier[object], differs); found {
+			r.add(own.at(own.entry), errorUnless(own.retired || other.retired), RuleConflict,
+				"reference conflict: %s has %s in %s, but %s in %s (%s)", object, describeDifference(spec, other.ref.Spec),
+				own.Name, describeDifference(other.ref.Spec, spec), other.Name, other.at(other.entry))
+		}
+		earlier[object] = append(earlier[object], own)
 	}
 }
 
 // describeDifference lists the fields of spec that differ from other.
 func describeDifference(spec, other component.Spec) string {
 	var parts []string
-	if spec.Version != other.Version {
-		parts = append(parts, "chart "+spec.Version)
-	}
-	if spec.Catalog != other.Catalog {
-		parts = append(parts, "catalog "+spec.Catalog)
-	}
-	if spec.Values != other.Values {
-		parts = append(parts, "values "+cmp.Or(spec.Values, "none"))
+	for _, field := range []struct{ name, own, other, empty string }{
+		{"chart name", spec.Chart, other.Chart, ""},
+		{"chart", spec.Version, other.Version, ""},
+		{"catalog", spec.Catalog, other.Catalog, ""},
+		{"namespace", spec.Namespace, other.Namespace, unset},
+		{"values", spec.Values, other.Values, "none"},
+		{"valuesFrom", spec.ValuesFrom, other.ValuesFrom, "none"},
+	} {
+		if field.own != field.other {
+			parts = append(parts, field.name+" "+cmp.Or(field.own, field.empty))
+		}
 	}
 	return strings.Join(parts, " and ")
 }
 
-// findConflict returns the last use that conflicts with own, preferring releases that are not retired.
-func findConflict(own componentUse, others []componentUse) (last componentUse, found bool) {
+// findConflict returns the last use in another release that differs from own, preferring releases that are not retired.
+func findConflict(own componentUse, others []componentUse, differs func(componentUse) bool) (componentUse, bool) {
+	last, found := componentUse{}, false
 	for _, other := range others {
-		conflicts := other.spec != own.spec && other.Name != own.Name && own.sharesCluster(other.release)
+		conflicts := other.Name != own.Name && own.sharesCluster(other.release) && differs(other)
 		if conflicts && (!found || last.retired || !other.retired) {
 			last, found = other, true
 		}

@@ -25,7 +25,7 @@ type release struct {
 	// any other layout. Releases with different folders go to different management clusters.
 	providerDir string
 	// retired is true if it is deprecated, or in archived/, where states are not maintained.
-	retired bool
+	retired, archived bool
 }
 
 func locate(found []manifest.Release) []release {
@@ -38,7 +38,7 @@ func locate(found []manifest.Release) []release {
 			folder = filepath.Dir(folder)
 		}
 		if filepath.Base(folder) == archiveFolder {
-			folder, r.retired = filepath.Dir(folder), true
+			folder, r.retired, r.archived = filepath.Dir(folder), true, true
 		}
 		if versioned {
 			r.providerDir = folder
@@ -67,6 +67,11 @@ func (r release) componentRefs() iter.Seq2[plan.Entry, plan.ComponentRef] {
 			}
 		}
 	}
+}
+
+// isSingleton reports whether the entry is a singleton that the operator deploys.
+func (r release) isSingleton(entry plan.Entry) bool {
+	return entry.Deployed && r.Spec.Components[entry.Index].Singleton
 }
 
 func folderOf(file string) string {

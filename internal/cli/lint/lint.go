@@ -26,6 +26,12 @@ const (
 	RuleConflict   = "conflict"
 	RuleRequest    = "request"
 	RuleDowngrade  = "downgrade"
+	RuleSingleton  = "singleton"
+	RuleCatalog    = "catalog"
+	RuleChart      = "chart"
+	RuleValues     = "values"
+	RuleTemplate   = "template"
+	RuleObject     = "object"
 )
 
 // Finding is one fault. Line is 0 for a file as a whole.
@@ -44,9 +50,11 @@ type Result struct {
 	Warnings int `json:"warnings"`
 	// Findings are sorted by file and line. Errors come last, so that the end of a log shows them.
 	Findings []Finding `json:"findings"`
+	// Doubts say which catalogs could not be read.
+	Doubts []string `json:"doubts,omitempty"`
 }
 
-// Check applies every rule. It fails only if a range in the requests is invalid.
+// Check applies every rule that needs no chart. It fails only if a range in the requests is invalid.
 func Check(files manifest.Files, requests ...manifest.Requests) (Result, error) {
 	result := Result{Releases: len(files.Releases), Findings: []Finding{}}
 	for _, problem := range files.Problems {
@@ -58,17 +66,30 @@ func Check(files manifest.Files, requests ...manifest.Requests) (Result, error) 
 		result.checkDependencies(r)
 	}
 	result.checkNames(releases)
-	result.checkConflicts(releases)
+	uses := componentUses(releases)
+	result.checkConflicts(uses)
+	result.checkSingletons(uses)
 	result.checkDowngrades(releases)
 	for _, file := range requests {
 		if err := result.checkRequests(file, releases); err != nil {
 			return Result{}, err
 		}
 	}
-	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
+	result.sort()
+	return result, nil
+}
+
+func (r *Result) sort() {
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	return result, nil
+}
+
+func errorUnless(mayBeHarmless bool) Severity {
+	if mayBeHarmless {
+		return Warning
+	}
+	return Error
 }
 
 func (r *Result) add(at manifest.Position, severity Severity, rule, format string, args ...any) {

@@ -40,6 +40,10 @@ const (
 `
 )
 
+func singleton(version, more string) string {
+	return "name: api, releaseOperatorDeploy: true, singleton: true, version: " + version + ", " + more
+}
+
 func TestRules(t *testing.T) {
 	for name, test := range map[string]struct {
 		files map[string]string
@@ -111,6 +115,71 @@ func TestRules(t *testing.T) {
 				"c.yaml": release("eks-11.0.0", "active", "", "name: os, version: 0.1.0"),
 			},
 			[]string{"a.yaml:9 warning downgrade"},
+		},
+		"a tolerates that is no range, or leaves out the component's own version": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "",
+				singleton("1.0.0", "\n    tolerates: soon"), db+", singleton: true, tolerates: '>=2'")},
+			[]string{"a.yaml:10 error singleton", "a.yaml:11 error singleton"},
+		},
+		"only a singleton has a range": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "", db, api+", tolerates: '>=1'")},
+			[]string{"a.yaml:10 error file"},
+		},
+		"a singleton cannot run beside itself": {
+			map[string]string{"a.yaml": release("v1.0.0", "active", "", api, singleton("2.0.0", ""))},
+			[]string{"a.yaml:10 error singleton"},
+		},
+		"versions and values of a singleton are no reference conflict, nor is a default that is spelt out": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", singleton("1.0.0", "releaseName: api")),
+				"b.yaml": release("v2.0.0", "active", "", singleton("1.1.0", "values: {a: 1}")),
+			},
+			nil,
+		},
+		"ranges that rule each other out": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "deprecated", "", singleton("1.0.0", "")),
+				"b.yaml": release("v2.0.0", "deprecated", "", singleton("2.0.0", "")),
+				"c.yaml": release("v3.0.0", "active", "", singleton("3.0.0", "")),
+				"d.yaml": release("v4.0.0", "active", "", singleton("4.0.0", "")),
+			},
+			[]string{"c.yaml:9 warning singleton", "d.yaml:9 error singleton"},
+		},
+		"it is enough that the newer release tolerates the older version": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", singleton("1.0.0", "")),
+				"b.yaml": release("v2.0.0", "active", "", singleton("2.0.0", "tolerates: '>=1 <3'")),
+			},
+			nil,
+		},
+		"ranges that overlap only where no release asks": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", singleton("1.0.0", "")),
+				"c.yaml": release("v3.0.0", "active", "", singleton("2.0.0", "tolerates: '>=1.5 <3'")),
+			},
+			[]string{"c.yaml:9 error singleton"},
+		},
+		"a third release asks for a version in the overlap": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", singleton("1.0.0", "")),
+				"b.yaml": release("v2.0.0", "active", "", singleton("1.5.0", "")),
+				"c.yaml": release("v3.0.0", "active", "", singleton("2.0.0", "tolerates: '>=1.5 <3'")),
+			},
+			nil,
+		},
+		"a singleton in one release and side by side in another": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", api),
+				"b.yaml": release("v2.0.0", "active", "", singleton("1.0.0", "")),
+			},
+			[]string{"b.yaml:9 error singleton"},
+		},
+		"a singleton cannot move": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", singleton("1.0.0", "namespace: one")),
+				"b.yaml": release("v2.0.0", "active", "", singleton("1.0.0", "\n    namespace: two,\n    releaseName: b")),
+			},
+			[]string{"b.yaml:10 error singleton", "b.yaml:11 error singleton"},
 		},
 		"requests": {
 			map[string]string{

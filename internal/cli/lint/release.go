@@ -36,6 +36,7 @@ func (r *Result) checkEntries(file release) {
 		case repeatedComponent(entry, earlier) >= 0 && r.hasFileError(at):
 		case clash >= 0:
 			r.add(at, Error, RuleDuplicate, "%s", file.describeRepeat(earlier[clash]))
+		case file.isSingleton(entry) || slices.ContainsFunc(earlier, file.isSingleton): // An error of checkSingletons.
 		default:
 			r.add(at, Warning, RuleDuplicate, "%s is deployed twice, as %s and %s",
 				entry.Name, earlier[0].Version, entry.Version)

@@ -1,0 +1,101 @@
+package lint
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// checkSingletons reports invalid singletons, and releases that cannot share one. A disagreement is reported at the
+// newer release.
+func (r *Result) checkSingletons(uses []componentUse) {
+	byName := map[string][]componentUse{}
+	for _, own := range uses {
+		if own.ref.Flaw.Reason != v1alpha1.ReasonInvalidComponent {
+			byName[own.entry.Name] = append(byName[own.entry.Name], own)
+			continue
+		}
+		field, _, _ := strings.Cut(own.ref.Flaw.Message, ":") // A flaw in one field starts with its name.
+		r.add(own.at(own.entry, field), Error, RuleSingleton, "%s: %s", own.entry.Name, own.ref.Flaw.Message)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		namesakes := byName[name]
+		if !slices.ContainsFunc(namesakes, componentUse.singleton) {
+			continue
+		}
+		for i, own := range namesakes {
+			r.checkSideBySide(own, namesakes[:i])
+			r.checkPlacement(own, namesakes[:i])
+			r.checkRanges(own, namesakes[:i], namesakes)
+		}
+	}
+}
+
+func (u componentUse) singleton() bool { return u.ref.Component.Singleton }
+
+// findDisagreement is findConflict, but passes over two retired releases, which no new cluster gets.
+func findDisagreement(own componentUse, others []componentUse, differs func(componentUse) bool) (componentUse, bool) {
+	return findConflict(own, others, func(other componentUse) bool {
+		return (!own.retired || !other.retired) && differs(other)
+	})
+}
+
+func (r *Result) checkSideBySide(own componentUse, earlier []componentUse) {
+	other, found := findDisagreement(own, earlier, func(other componentUse) bool {
+		return other.singleton() != own.singleton()
+	})
+	if found {
+		runs := map[bool]string{true: "is a singleton", false: "runs side by side"}
+		r.add(own.at(own.entry, "singleton"), errorUnless(own.retired || other.retired), RuleSingleton,
+			"%s %s in %s, but %s in %s (%s)", own.entry.Name, runs[own.singleton()], own.Name,
+			runs[other.singleton()], other.Name, other.at(other.entry))
+	}
+}
+
+// checkPlacement reports a singleton that would have to move, which the operator refuses.
+func (r *Result) checkPlacement(own componentUse, earlier []componentUse) {
+	check := func(field string, of func(componentUse) string) {
+		other, found := findDisagreement(own, earlier, func(other componentUse) bool {
+			return own.singleton() && other.singleton() && of(other) != of(own)
+		})
+		if found {
+			r.add(own.at(own.entry, field), errorUnless(own.retired || other.retired), RuleSingleton,
+				"%s has %s %s in %s, but %s in %s (%s), and a singleton is never moved",
+				own.entry.Name, field, of(own), own.Name, of(other), other.Name, other.at(other.entry, field))
+		}
+	}
+	check("namespace", func(use componentUse) string { return cmp.Or(use.ref.Spec.Namespace, unset) })
+	check("releaseName", func(use componentUse) string {
+		return component.Desired{Name: use.ref.Object, Spec: use.ref.Spec}.HelmRelease()
+	})
+}
+
+// checkRanges reports two releases that cannot be ready together. A singleton only runs a version that some release
+// asks for, so it is not enough that their ranges overlap.
+func (r *Result) checkRanges(own componentUse, earlier, all []componentUse) {
+	other, found := findDisagreement(own, earlier, func(other componentUse) bool {
+		return own.singleton() && other.singleton() && !slices.ContainsFunc(all, func(asker componentUse) bool {
+			asks := !asker.retired || asker.Name == own.Name || asker.Name == other.Name
+			return asks && asker.singleton() && own.sharesCluster(asker.release) &&
+				own.tolerates(asker.entry.Version) && other.tolerates(asker.entry.Version)
+		})
+	})
+	if found {
+		ours, _ := plan.Tolerates(own.ref.Component, "")
+		theirs, _ := plan.Tolerates(other.ref.Component, "")
+		r.add(own.at(own.entry, "version"), errorUnless(own.retired || other.retired), RuleSingleton,
+			"version conflict: %s is %s in %s, which tolerates %q, but %s in %s, which tolerates %q (%s)",
+			own.entry.Name, own.entry.Version, own.Name, ours, other.entry.Version, other.Name, theirs,
+			other.at(other.entry, "tolerates"))
+	}
+}
+
+func (u componentUse) tolerates(version string) bool {
+	_, holds := plan.Tolerates(u.ref.Component, version)
+	return holds
+}
