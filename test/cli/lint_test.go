@@ -94,6 +94,9 @@ func TestLintRender(t *testing.T) {
 		},
 		"a singleton shares nothing":    {template: lintFixedMap, releases: two("singleton: true", "singleton: true")},
 		"namespaces keep objects apart": {template: lintFixedMap, releases: two("namespace: a", "namespace: b")},
+		"a singleton shares an object with a side-by-side version": {
+			template: lintFixedMap, releases: two("", "singleton: true"), want: "17 warning singleton, 17 error object",
+		},
 		"namespaces do not keep cluster-scoped objects apart": {
 			template: lintFixedClass, releases: two("namespace: a", "namespace: b"), want: "17 error object",
 		},

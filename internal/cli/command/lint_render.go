@@ -34,7 +34,7 @@ func addRenderFlags(cmd *cobra.Command) *renderFlags {
 	flags.StringVar(&f.credentials, "credentials", "",
 		"for --render: a `folder` with files named like the keys of the operator's credentials Secret")
 	f.sizeLimit.Quantity = *resource.NewQuantity(helm.DefaultSettings().SizeLimit, resource.BinarySI)
-	flags.Var(&f.sizeLimit, "service.delivery.sizelimit", "for --render: the largest index, archive or unpacked chart")
+	flags.Var(&f.sizeLimit, "service.delivery.sizelimit", "for --render: the largest archive or unpacked chart")
 
 	daemon := pflag.NewFlagSet("daemon", pflag.ContinueOnError)
 	flag.RegisterShared(daemon)

@@ -25,10 +25,8 @@ func (r *Result) CheckCharts(ctx context.Context, files manifest.Files, renderer
 		if failure := outcomes[own.key()].Failure; failure != nil {
 			r.addFailure(own, *failure)
 		}
-		if !own.ref.Component.Singleton {
-			r.checkSharedObjects(own, earlier[own.entry.Name], outcomes)
-			earlier[own.entry.Name] = append(earlier[own.entry.Name], own)
-		}
+		r.checkSharedObjects(own, earlier[own.entry.Name], outcomes)
+		earlier[own.entry.Name] = append(earlier[own.entry.Name], own)
 	}
 	r.sort()
 }
@@ -89,7 +87,7 @@ func (r *Result) addFailure(own componentUse, failure render.Failure) {
 func (r *Result) checkSharedObjects(own componentUse, earlier []componentUse, outcomes map[installKey]render.Outcome) {
 	severity, message := Warning, ""
 	for _, other := range slices.Backward(earlier) {
-		if other.ref.Object == own.ref.Object || !own.sharesCluster(other.release) {
+		if other.helmRelease() == own.helmRelease() || other.ref.Object == own.ref.Object || !own.sharesCluster(other.release) {
 			continue
 		}
 		shared, unknown := sharedObjects(outcomes[own.key()], outcomes[other.key()])
@@ -100,7 +98,7 @@ func (r *Result) checkSharedObjects(own componentUse, earlier []componentUse, ou
 		}
 	}
 	if message != "" {
-		r.add(own.at(own.entry), severity, RuleObject, "%s; set singleton: true to run only one version", message)
+		r.add(own.at(own.entry), severity, RuleObject, "%s; set singleton: true in both to run only one version", message)
 	}
 }
 

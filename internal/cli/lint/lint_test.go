@@ -172,6 +172,13 @@ func TestRules(t *testing.T) {
 				"a.yaml": release("v1.0.0", "active", "", api),
 				"b.yaml": release("v2.0.0", "active", "", singleton("1.0.0", "")),
 			},
+			[]string{"b.yaml:9 warning singleton"},
+		},
+		"a singleton cannot take over a Helm release that another release still lists": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "active", "", api),
+				"b.yaml": release("v2.0.0", "active", "", singleton("1.0.0", "releaseName: api-1-0-0")),
+			},
 			[]string{"b.yaml:9 error singleton"},
 		},
 		"a singleton cannot move": {

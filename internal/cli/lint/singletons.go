@@ -45,15 +45,28 @@ func findDisagreement(own componentUse, others []componentUse, differs func(comp
 	})
 }
 
+// helmRelease returns the name of the component's Helm release.
+func (u componentUse) helmRelease() string {
+	return component.Desired{Name: u.ref.Object, Spec: u.ref.Spec}.HelmRelease()
+}
+
+// checkSideBySide reports a name that is a singleton in only one of two releases. The operator runs both, which suits
+// some charts, unless they ask for the same Helm release.
 func (r *Result) checkSideBySide(own componentUse, earlier []componentUse) {
-	other, found := findDisagreement(own, earlier, func(other componentUse) bool {
-		return other.singleton() != own.singleton()
+	differs := func(other componentUse) bool { return other.singleton() != own.singleton() }
+	other, clash := findDisagreement(own, earlier, func(other componentUse) bool {
+		return differs(other) && other.helmRelease() == own.helmRelease() && other.ref.Spec.Namespace == own.ref.Spec.Namespace
 	})
+	found, result := clash, "they cannot share the Helm release "+own.helmRelease()
+	if !clash {
+		other, found = findDisagreement(own, earlier, differs)
+		result = "it would run twice"
+	}
 	if found {
 		runs := map[bool]string{true: "is a singleton", false: "runs side by side"}
-		r.add(own.at(own.entry, "singleton"), errorUnless(own.retired || other.retired), RuleSingleton,
-			"%s %s in %s, but %s in %s (%s)", own.entry.Name, runs[own.singleton()], own.Name,
-			runs[other.singleton()], other.Name, other.at(other.entry))
+		r.add(own.at(own.entry, "singleton"), errorUnless(!clash || own.retired || other.retired), RuleSingleton,
+			"%s %s in %s, but %s in %s (%s), and %s", own.entry.Name, runs[own.singleton()], own.Name,
+			runs[other.singleton()], other.Name, other.at(other.entry), result)
 	}
 }
 
@@ -70,9 +83,7 @@ func (r *Result) checkPlacement(own componentUse, earlier []componentUse) {
 		}
 	}
 	check("namespace", func(use componentUse) string { return cmp.Or(use.ref.Spec.Namespace, unset) })
-	check("releaseName", func(use componentUse) string {
-		return component.Desired{Name: use.ref.Object, Spec: use.ref.Spec}.HelmRelease()
-	})
+	check("releaseName", componentUse.helmRelease)
 }
 
 // checkRanges reports two releases that cannot be ready together. A singleton only runs a version that some release
