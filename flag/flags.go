@@ -100,7 +100,7 @@ func (v *values) defineHelm() {
 	flags.DurationVar(&settings.PullTimeout, "service.delivery.pulltimeout", settings.PullTimeout,
 		"for helm: the time to fetch one chart")
 	flags.Var((*byteSize)(&settings.SizeLimit), "service.delivery.sizelimit",
-		"for helm: the largest index, archive or unpacked chart")
+		"for helm: the largest archive or unpacked chart; an index may be five times as large")
 	flags.Var((*byteSize)(&settings.CacheSize), "service.delivery.cachesize", "for helm: the memory for fetched charts")
 }
 

@@ -21,7 +21,7 @@ type Settings struct {
 	Timeout time.Duration
 	// PullTimeout bounds the pull of one chart, index included.
 	PullTimeout time.Duration
-	// SizeLimit bounds an index, an archive, and a chart when unpacked, in bytes.
+	// SizeLimit bounds an archive and a chart when unpacked, in bytes. An index may be five times as large.
 	SizeLimit int64
 	// CacheSize bounds the archives kept in memory, in bytes.
 	CacheSize int64

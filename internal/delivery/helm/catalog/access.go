@@ -15,7 +15,12 @@ type Access struct {
 	Username, Password string
 	// CA holds PEM certificates to trust besides the system's.
 	CA string
-	// TokenHost is one more host that may get the credentials: a registry's token service.
+	// Certificate and Key are a PEM client certificate and its key.
+	Certificate, Key string
+	// Query is added to the URLs on the catalog's own host, for servers that take a signature there.
+	Query string
+	// TokenHost lists more hosts that may get the credentials, with commas between them: a registry's token service, or
+	// where an index points.
 	TokenHost string
 }
 
@@ -25,6 +30,7 @@ func ReadAccess(data map[string][]byte, catalog string) Access {
 	value := func(key string) string { return strings.TrimRight(string(data[catalog+"."+key]), "\r\n") }
 	return Access{
 		Username: value("username"), Password: value("password"), CA: value("ca.crt"), TokenHost: value("tokenhost"),
+		Certificate: value("tls.crt"), Key: value("tls.key"), Query: strings.TrimPrefix(value("query"), "?"),
 	}
 }
 
@@ -38,6 +44,9 @@ func (a Access) redact(err error) error {
 	if a.Password != "" {
 		basic := base64.StdEncoding.EncodeToString([]byte(a.Username + ":" + a.Password))
 		text = strings.NewReplacer(basic, "***", a.Password, "***").Replace(text)
+	}
+	if _, missing := errors.AsType[NotFoundError](err); missing {
+		return NotFoundError(text)
 	}
 	return errors.New(text)
 }

@@ -30,7 +30,7 @@ type Config struct {
 	Access func(ctx context.Context, catalog string) (Access, error)
 	// Timeout bounds one pull, index included.
 	Timeout time.Duration
-	// SizeLimit bounds an index, an archive, and a chart when unpacked, in bytes.
+	// SizeLimit bounds an archive and a chart when unpacked, in bytes. An index may be five times as large.
 	SizeLimit int64
 	// CacheSize bounds the sum of the archives kept in memory, in bytes.
 	CacheSize int64
@@ -89,9 +89,9 @@ func (s *Set) Pull(ctx context.Context, ref Reference) (Package, error) {
 	case from == nil:
 		return nil, fmt.Errorf("catalog %q is not in --service.delivery.catalogs", ref.Catalog)
 	case !plainWord.MatchString(ref.Chart):
-		return nil, fmt.Errorf("%q is not a valid chart name", ref.Chart)
+		return nil, NotFoundError(fmt.Sprintf("%q is not a valid chart name", ref.Chart))
 	case !plainWord.MatchString(ref.Version):
-		return nil, fmt.Errorf("%q is not an exact chart version", ref.Version)
+		return nil, NotFoundError(fmt.Sprintf("%q is not an exact chart version", ref.Version))
 	case from.kind == kindFolder:
 		return func() (*chart.Chart, error) { return loadFromFolder(from.url.Path, ref, s.config.SizeLimit) }, nil
 	}
@@ -140,11 +140,19 @@ func (s *Set) download(ctx context.Context, from *catalog, ref Reference) ([]byt
 	return archive, nil
 }
 
-// sameVersion reports whether two versions are equal. It ignores a leading v, as Helm does.
-func sameVersion(a, b string) bool {
-	return strings.TrimPrefix(a, "v") == strings.TrimPrefix(b, "v")
+// spellings returns a version as it is written, and then with or without a leading v, which Helm ignores.
+func spellings(version string) []string {
+	if bare, hasV := strings.CutPrefix(version, "v"); hasV {
+		return []string{version, bare}
+	}
+	return []string{version, "v" + version}
 }
 
+// NotFoundError means that the catalog has no such chart, as opposed to a catalog that cannot be read.
+type NotFoundError string
+
+func (e NotFoundError) Error() string { return string(e) }
+
 func notFound(ref Reference, place string) error {
-	return fmt.Errorf("chart %q version %q not found in %s", ref.Chart, ref.Version, place)
+	return NotFoundError(fmt.Sprintf("chart %q version %q not found in %s", ref.Chart, ref.Version, place))
 }

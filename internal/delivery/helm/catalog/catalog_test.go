@@ -96,13 +96,15 @@ func eachServer(t *testing.T, test func(t *testing.T, urlOf func(string) string)
 
 func TestPullsExactlyThatVersion(t *testing.T) {
 	eachServer(t, func(t *testing.T, urlOf func(string) string) {
-		served := charttest.NewCatalog(t, empty("1.0.0"), empty("1.0.1+build.7"))
+		served := charttest.NewCatalog(t, empty("1.0.0"), empty("1.0.1+build.7"), empty("v1.0.2"))
 		set := newSet(t, urlOf(charttest.Serve(t, served))+"/", nil)
 		for _, version := range []string{"1.0.0", "1.0.1+build.7"} {
 			if got := mustPull(t, set, "web", version).Metadata.Version; got != version {
 				t.Errorf("asked for %s, got %s", version, got)
 			}
 		}
+		mustPull(t, set, "web", "1.0.2")
+		mustPull(t, set, "web", "v1.0.0")
 		mustRefuse(t, set, "api", "1.0.0", "not found")
 		mustRefuse(t, set, "web", "1.0", "not found")
 		mustRefuse(t, set, "web", ">=1.0.0", "not an exact chart version")
@@ -125,6 +127,10 @@ func TestChangedCredentialsTakeEffect(t *testing.T) {
 	})
 }
 
+func certificateOf(server *httptest.Server) string {
+	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+}
+
 func TestAPrivateAuthorityIsTrustedOnlyWhenGiven(t *testing.T) {
 	eachServer(t, func(t *testing.T, urlOf func(string) string) {
 		server := httptest.NewTLSServer(charttest.NewCatalog(t, empty("1.0.0")))
@@ -134,7 +140,7 @@ func TestAPrivateAuthorityIsTrustedOnlyWhenGiven(t *testing.T) {
 		mustRefuse(t, set, "web", "1.0.0", "certificate")
 		access.CA = "nonsense"
 		mustRefuse(t, set, "web", "1.0.0", "no PEM certificate")
-		access.CA = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+		access.CA = certificateOf(server)
 		mustPull(t, set, "web", "1.0.0")
 	})
 }
@@ -250,7 +256,7 @@ func TestSizeLimit(t *testing.T) {
 			fmt.Fprintln(w, "# and so on")
 		}
 	})
-	mustRefuse(t, newSet(t, charttest.Serve(t, endless), nil, limited), "web", "1.0.0", "index.yaml is larger than 64Ki")
+	mustRefuse(t, newSet(t, charttest.Serve(t, endless), nil, limited), "web", "1.0.0", "index.yaml is larger than 320Ki")
 }
 
 func TestAHangingServerTimesOut(t *testing.T) {

@@ -27,14 +27,17 @@ func loadFromFolder(dir string, ref Reference, limit int64) (*chart.Chart, error
 	defer func() { _ = root.Close() }()
 	folder := root.FS()
 
-	versioned := ref.Chart + "-" + ref.Version
-	packed, err := readFile(folder, versioned+".tgz", limit)
-	if err == nil {
-		return loadArchive(packed, ref, limit)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	var directories []string
+	for _, version := range spellings(ref.Version) {
+		packed, err := readFile(folder, ref.Chart+"-"+version+".tgz", limit)
+		if err == nil {
+			return loadArchive(packed, ref, limit)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		directories = append(directories, ref.Chart+"-"+version, path.Join(ref.Chart, version))
 	}
-	for _, name := range []string{versioned, path.Join(ref.Chart, ref.Version), ref.Chart} {
+	for _, name := range append(directories, ref.Chart) {
 		if _, err := fs.Stat(folder, path.Join(name, "Chart.yaml")); err == nil {
 			return loadDirectory(folder, name, ref, limit)
 		} else if !errors.Is(err, fs.ErrNotExist) {
@@ -112,7 +115,7 @@ func readFile(dir fs.FS, name string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("cannot load irregular file %s", name)
 	case info.Size() > limit:
-		return nil, tooLarge(name, limit)
+		return nil, chartLimit(limit).exceededBy(name)
 	}
 	data, err := fs.ReadFile(dir, name)
 	return data, microerror.Mask(err)

@@ -22,13 +22,13 @@ func chartFile(version string) string {
 
 func TestFolderLayouts(t *testing.T) {
 	dir := t.TempDir()
-	charttest.Save(t, dir, empty("1.0.0"))
+	charttest.Save(t, dir, empty("1.0.0"), empty("v1.1.0"))
 	write(t, dir, "web-2.0.0/Chart.yaml", chartFile("2.0.0"))
 	write(t, dir, "web/3.0.0/Chart.yaml", chartFile("3.0.0"))
 	write(t, dir, "web/Chart.yaml", chartFile("4.0.0"))
 	for _, url := range []string{dir, "file://" + dir} {
 		set := newSet(t, url, nil)
-		for _, version := range []string{"1.0.0", "2.0.0", "3.0.0", "4.0.0"} {
+		for _, version := range []string{"1.0.0", "v1.0.0", "1.1.0", "2.0.0", "v2.0.0", "3.0.0", "4.0.0"} {
 			mustPull(t, set, "web", version)
 		}
 		mustRefuse(t, set, "web", "5.0.0", "Chart.yaml says web 4.0.0")
@@ -54,6 +54,18 @@ func TestAFolderIsReadAsHelmReadsIt(t *testing.T) {
 	mustRefuse(t, newSet(t, dir, nil, func(config *catalog.Config) {
 		config.SizeLimit = 3 << 10
 	}), "web", "1.0.0", "larger than 3Ki")
+}
+
+func TestAVersion1ChartHasItsSubchartsAndNoStrayArchive(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "web/Chart.yaml", "name: web\nversion: 1.0.0")
+	write(t, dir, "web/requirements.yaml", "dependencies: [{name: db, version: 1.0.0}]")
+	write(t, dir, "web/charts/db-1.0.0.tgz", string(charttest.Pack(t, charttest.Of("db", "1.0.0", nil))))
+	write(t, dir, "web/charts/._db-1.0.0.tgz", "what macOS adds")
+	loaded := mustPull(t, newSet(t, dir, nil), "web", "1.0.0")
+	if len(loaded.Metadata.Dependencies) != 1 || len(loaded.Dependencies()) != 1 {
+		t.Errorf("it asks for %v, and has %v", loaded.Metadata.Dependencies, loaded.Dependencies())
+	}
 }
 
 func TestNothingLeadsOutOfAFolder(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/giantswarm/microerror"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
@@ -23,7 +24,8 @@ func check(loaded *chart.Chart, ref Reference) error {
 	if loaded == nil || loaded.Metadata == nil {
 		return notFound(ref, "what the catalog holds")
 	}
-	if found := loaded.Metadata; found.Name != ref.Chart || !sameVersion(found.Version, ref.Version) {
+	found := loaded.Metadata
+	if found.Name != ref.Chart || !slices.Contains(spellings(ref.Version), found.Version) {
 		return fmt.Errorf("%w: its Chart.yaml says %s %s", notFound(ref, "catalog "+ref.Catalog), found.Name, found.Version)
 	}
 	return nil

@@ -36,7 +36,7 @@ func parseLocation(address string) (location, error) {
 		return location{kindFolder, parsed}, nil
 	}
 
-	parsed.Path = strings.TrimSuffix(parsed.Path, "/")
+	parsed.Path, parsed.RawPath = strings.TrimSuffix(parsed.Path, "/"), strings.TrimSuffix(parsed.RawPath, "/")
 	at := location{kindRegistry, parsed}
 	switch parsed.Scheme {
 	case "http", "https":

@@ -8,16 +8,21 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/giantswarm/microerror"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	helm "helm.sh/helm/v4/pkg/registry"
 	"oras.land/oras-go/v2/content"
+	"oras.land/oras-go/v2/errdef"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 )
+
+// maxManifests bounds the search for a chart below an image index.
+const maxManifests = 32
 
 // registry is a path in an OCI registry, under which each chart is a repository.
 type registry struct {
@@ -26,57 +31,104 @@ type registry struct {
 }
 
 func (r *registry) download(ctx context.Context, session *session, ref Reference) ([]byte, error) {
-	charts, err := remote.NewRepository(path.Join(r.url.Host, r.url.Path, ref.Chart))
+	return pullArtifact(ctx, session, r.url.JoinPath(ref.Chart), spellings(ref.Version), ref, r.limit)
+}
+
+// pullListed pulls the chart at an index's oci:// URL, which may end in a tag, a digest, both or neither.
+func pullListed(ctx context.Context, session *session, at *url.URL, ref Reference, limit int64) ([]byte, error) {
+	tagged, digest, pinned := strings.Cut(at.Path, "@")
+	name, tag, hasTag := strings.Cut(tagged, ":")
+	references := spellings(ref.Version)
+	if pinned {
+		references = []string{digest}
+	} else if hasTag {
+		references = []string{tag}
+	}
+	return pullArtifact(ctx, session, &url.URL{Scheme: at.Scheme, Host: at.Host, Path: name}, references, ref, limit)
+}
+
+// pullArtifact returns the archive under the first of the tags or digests that the OCI repository has.
+func pullArtifact(
+	ctx context.Context, session *session, at *url.URL, references []string, ref Reference, limit int64,
+) ([]byte, error) {
+	charts, err := remote.NewRepository(path.Join(at.Host, at.Path))
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	login := auth.Credential{Username: session.access.Username, Password: session.access.Password}
-	credential := auth.StaticCredential(r.url.Host, login)
-	charts.PlainHTTP = r.url.Scheme == "http"
-	charts.Client = &auth.Client{Client: session.client, Cache: session.tokens, Credential: credential}
-
-	tag := strings.ReplaceAll(ref.Version, "+", "_") // As helm push does: a tag cannot hold a plus.
-	name := charts.Reference.String() + ":" + tag
-	manifest, err := r.readManifest(ctx, charts, tag)
-	if err != nil {
-		return nil, withTokenHostHint(err, session.access, ref)
-	}
-	for _, layer := range manifest.Layers {
-		if layer.MediaType != helm.ChartLayerMediaType && layer.MediaType != helm.LegacyChartLayerMediaType {
+	charts.PlainHTTP, charts.Client = at.Scheme == "http", session.registryClient(at)
+	for _, reference := range references {
+		reference = strings.ReplaceAll(reference, "+", "_") // As helm push does: a tag cannot hold a plus.
+		layer, err := findChartLayer(ctx, charts, reference, limit)
+		switch {
+		case errors.Is(err, errdef.ErrNotFound):
 			continue
-		}
-		if layer.Size > r.limit {
-			return nil, tooLarge(name, r.limit)
+		case err != nil:
+			return nil, withTokenHostHint(err, session.access, ref)
+		case layer.Size > limit:
+			return nil, chartLimit(limit).exceededBy(charts.Reference.String() + ":" + reference)
 		}
 		archive, err := content.FetchAll(ctx, charts.Blobs(), layer)
 		return archive, microerror.Mask(err)
 	}
-	return nil, fmt.Errorf("%s: manifest does not contain a layer with mediatype %s", name, helm.ChartLayerMediaType)
+	return nil, notFound(ref, charts.Reference.String())
 }
 
-// withTokenHostHint adds a hint to a 401 that may be due to credentials being withheld from a token service.
+// withTokenHostHint adds a hint to a 401 that may be due to credentials being withheld from another host.
 func withTokenHostHint(err error, access Access, ref Reference) error {
 	refusal, refused := errors.AsType[*errcode.ErrorResponse](err)
-	if !refused || refusal.StatusCode != http.StatusUnauthorized || access.anonymous() || access.TokenHost != "" {
+	unauthorized := refused && refusal.StatusCode == http.StatusUnauthorized ||
+		errors.Is(err, auth.ErrBasicCredentialNotFound)
+	if !unauthorized || access.anonymous() {
 		return err
 	}
-	return fmt.Errorf("%w; if the registry's token service is on another host, "+
-		"name that as %s.tokenhost in the credentials Secret", err, ref.Catalog)
+	return fmt.Errorf("%w; if the registry or its token service is on another host than the catalog, "+
+		"name that in %s.tokenhost in the credentials Secret", err, ref.Catalog)
 }
 
-func (r *registry) readManifest(ctx context.Context, charts *remote.Repository, tag string) (ocispec.Manifest, error) {
-	var manifest ocispec.Manifest
-	descriptor, body, err := charts.FetchReference(ctx, tag)
+// manifest is an image manifest, which has layers, or an image index, which has manifests.
+type manifest struct {
+	Layers    []ocispec.Descriptor `json:"layers"`
+	Manifests []ocispec.Descriptor `json:"manifests"`
+}
+
+// findChartLayer returns the archive's layer in the manifest, or in the first one below it that has any.
+func findChartLayer(
+	ctx context.Context, charts *remote.Repository, reference string, limit int64,
+) (ocispec.Descriptor, error) {
+	queue := []string{reference}
+	for next := 0; next < min(len(queue), maxManifests); next++ {
+		read, err := readManifest(ctx, charts, queue[next], limit)
+		if err != nil {
+			return ocispec.Descriptor{}, err
+		}
+		if i := slices.IndexFunc(read.Layers, isChartLayer); i >= 0 {
+			return read.Layers[i], nil
+		}
+		for _, child := range read.Manifests[:min(len(read.Manifests), maxManifests)] {
+			queue = append(queue, child.Digest.String())
+		}
+	}
+	return ocispec.Descriptor{}, fmt.Errorf("%s:%s: manifest does not contain a layer with mediatype %s",
+		charts.Reference, reference, helm.ChartLayerMediaType)
+}
+
+func isChartLayer(layer ocispec.Descriptor) bool {
+	return layer.MediaType == helm.ChartLayerMediaType || layer.MediaType == helm.LegacyChartLayerMediaType
+}
+
+func readManifest(ctx context.Context, charts *remote.Repository, reference string, limit int64) (manifest, error) {
+	var read manifest
+	descriptor, body, err := charts.FetchReference(ctx, reference)
 	if err != nil {
-		return manifest, microerror.Mask(err)
+		return read, microerror.Mask(err)
 	}
 	defer func() { _ = body.Close() }()
-	if descriptor.Size > r.limit {
-		return manifest, tooLarge("the manifest of "+charts.Reference.String(), r.limit)
+	if descriptor.Size > limit {
+		return read, chartLimit(limit).exceededBy("the manifest of " + charts.Reference.String())
 	}
 	raw, err := content.ReadAll(body, descriptor)
 	if err == nil {
-		err = json.Unmarshal(raw, &manifest)
+		err = json.Unmarshal(raw, &read)
 	}
-	return manifest, microerror.Mask(err)
+	return read, microerror.Mask(err)
 }

@@ -1,146 +1,177 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
+	"weak"
 
 	"github.com/giantswarm/microerror"
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/sync/singleflight"
 	repo "helm.sh/helm/v4/pkg/repo/v1"
 )
 
-// indexLifetime lets a burst of installs share one index, and frees its memory after.
-const indexLifetime = time.Minute
+const (
+	// indexLifetime is how long an index is kept after the server last confirmed it. It outlasts the wait between two
+	// retries of a pull.
+	indexLifetime = time.Minute
+	// cheapIndexSize is the largest index that is worth reading again just to see whether it has changed.
+	cheapIndexSize = 1 << 20
+)
 
-// index holds the fields that we need from an index.yaml.
-type index struct {
-	APIVersion string                  `yaml:"apiVersion"`
-	Entries    map[string][]indexEntry `yaml:"entries"`
-}
-
-type indexEntry struct {
-	Version string   `yaml:"version"`
-	Digest  string   `yaml:"digest"`
-	URLs    []string `yaml:"urls"`
-}
-
-func (i *index) find(ref Reference) (indexEntry, bool) {
-	for _, entry := range i.Entries[ref.Chart] {
-		if sameVersion(entry.Version, ref.Version) && len(entry.URLs) > 0 {
-			return entry, true
-		}
-	}
-	return indexEntry{}, false
-}
+// errUnparsed means that an index arrived, but could not be read.
+var errUnparsed = errors.New("parsing index.yaml")
 
 // repository is a classic chart repository: an index.yaml and archives.
 type repository struct {
 	url   *url.URL
 	limit int64
 
-	index   atomic.Pointer[index]
+	kept    atomic.Pointer[keptIndex]
 	reading singleflight.Group
 }
 
-func (r *repository) download(ctx context.Context, session *session, ref Reference) ([]byte, error) {
-	entry, err := r.find(ctx, session, ref)
-	if err != nil {
-		return nil, err
-	}
-	archive, err := r.fetch(ctx, session, entry)
-	if err != nil {
-		r.index.Store(nil) // The chart may have been republished.
-	}
-	return archive, err
+// keptIndex is an index with what it takes to ask whether it has changed.
+type keptIndex struct {
+	*index
+	size       int64
+	conditions http.Header
 }
 
-// find returns the chart's index entry. On a miss it reads the index again, so that a new chart is found at once.
-func (r *repository) find(ctx context.Context, session *session, ref Reference) (indexEntry, error) {
-	if kept := r.index.Load(); kept != nil {
-		if entry, found := kept.find(ref); found {
-			return entry, nil
-		}
+// download tries the index that we have first. It then asks for the current one, since the chart may be new or
+// republished.
+func (r *repository) download(ctx context.Context, session *session, ref Reference) ([]byte, error) {
+	var tried indexEntry
+	var failure error
+	if kept := r.kept.Load(); kept != nil {
+		tried, _ = kept.find(ref)
 	}
-	reading := r.reading.DoChan("", func() (any, error) { return r.readIndex(ctx, session) })
+	if tried.url != "" {
+		archive, err := r.fetch(ctx, session, ref, tried)
+		if err == nil {
+			return archive, nil
+		}
+		failure = err
+	}
+	current, err := r.currentIndex(ctx, session)
+	if err != nil {
+		return nil, cmp.Or(failure, err)
+	}
+	switch entry, found := current.find(ref); {
+	case !found:
+		return nil, notFound(ref, r.url.String()+" repository")
+	case failure != nil && entry == tried:
+		return nil, failure
+	default:
+		return r.fetch(ctx, session, ref, entry)
+	}
+}
+
+// currentIndex refreshes the index, once for all the pulls that want it at the same time.
+func (r *repository) currentIndex(ctx context.Context, session *session) (*keptIndex, error) {
+	reading := r.reading.DoChan("", func() (any, error) {
+		// Other pulls wait for this index, so it outlives the cancellation of ours.
+		deadline, _ := ctx.Deadline()
+		ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+		defer cancel()
+		return r.refresh(ctx, session)
+	})
 	select {
 	case <-ctx.Done():
-		return indexEntry{}, microerror.Mask(ctx.Err())
+		return nil, microerror.Mask(ctx.Err())
 	case read := <-reading:
-		if read.Err != nil {
-			return indexEntry{}, read.Err
-		}
-		if entry, found := read.Val.(*index).find(ref); found {
-			return entry, nil
-		}
-		return indexEntry{}, notFound(ref, r.url.String()+" repository")
+		return read.Val.(*keptIndex), read.Err
 	}
 }
 
-func (r *repository) readIndex(ctx context.Context, session *session) (*index, error) {
-	// Other pulls wait for this index, so it outlives the cancellation of ours.
-	deadline, _ := ctx.Deadline()
-	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
-	defer cancel()
-
-	read := &index{}
-	body, err := r.get(ctx, session, r.url.JoinPath("index.yaml").String())
-	if err == nil {
-		err = yaml.Unmarshal(body, read)
+func (r *repository) refresh(ctx context.Context, session *session) (*keptIndex, error) {
+	kept := r.kept.Load()
+	if kept != nil && len(kept.conditions) == 0 && kept.size > cheapIndexSize {
+		return kept, nil
 	}
-	if err == nil && read.APIVersion == "" {
+	read, err := r.readIndex(ctx, session, kept, indexLimit(r.limit), (*index).addStream)
+	if errors.Is(err, errUnparsed) {
+		read, err = r.readIndex(ctx, session, nil, unsplitIndexLimit(r.limit), (*index).addWhole)
+	}
+	if err == nil && read.apiVersion == "" {
 		err = repo.ErrNoAPIVersion
 	}
 	if err != nil {
 		return nil, fmt.Errorf("looks like %q is not a valid chart repository or cannot be reached: %w", r.url, err)
 	}
-	r.index.Store(read)
-	time.AfterFunc(indexLifetime, func() { r.index.Store(nil) })
+	r.kept.Store(read)
+	expiring := weak.Make(read) // The timer must not hold on to an index that has been replaced.
+	time.AfterFunc(indexLifetime, func() { r.kept.CompareAndSwap(expiring.Value(), nil) })
 	return read, nil
 }
 
-func (r *repository) fetch(ctx context.Context, session *session, entry indexEntry) ([]byte, error) {
-	address, err := repo.ResolveReferenceURL(r.url.String(), entry.URLs[0])
+// readIndex returns the server's index, which is a copy of kept if that has not changed.
+func (r *repository) readIndex(
+	ctx context.Context, session *session, kept *keptIndex, limit sizeLimit, parse func(*index, io.Reader) error,
+) (*keptIndex, error) {
+	var conditions http.Header
+	if kept != nil {
+		conditions = kept.conditions
+	}
+	body, err := session.get(ctx, r.url.JoinPath("index.yaml").String(), conditions, limit)
+	if kept != nil && errors.Is(err, errNotModified) {
+		return new(*kept), nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer body.close()
+	read := newIndex()
+	if err := parse(read, body); err != nil {
+		return nil, cmp.Or(body.err, fmt.Errorf("%w: %w", errUnparsed, err))
+	}
+	return &keptIndex{read, body.size, conditionsFor(body.reply.Header)}, nil
+}
+
+// conditionsFor returns the headers that ask for a reply only if it differs from this one. A file that was modified in
+// the second of the reply may change again under the same Last-Modified.
+func conditionsFor(reply http.Header) http.Header {
+	switch tag, modified := reply.Get("ETag"), reply.Get("Last-Modified"); {
+	case tag != "":
+		return http.Header{"If-None-Match": {tag}}
+	case modified != "" && modified != reply.Get("Date"):
+		return http.Header{"If-Modified-Since": {modified}}
+	}
+	return nil
+}
+
+func (r *repository) fetch(ctx context.Context, session *session, ref Reference, entry indexEntry) ([]byte, error) {
+	if at, err := parseLocation(entry.url); err == nil && at.kind == kindRegistry {
+		// The registry's digests are checked instead of the entry's, which may be the manifest's or the archive's.
+		return pullListed(ctx, session, at.url, ref, r.limit)
+	}
+	address, err := repo.ResolveReferenceURL(r.url.String(), entry.url)
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	archive, err := r.get(ctx, session, address)
+	// Without this, an API such as GitHub's describes the file instead of sending it.
+	accept := http.Header{"Accept": {"application/gzip,application/octet-stream"}}
+	body, err := session.get(ctx, address, accept, chartLimit(r.limit))
 	if err != nil {
 		return nil, err
 	}
+	defer body.close()
+	archive, err := io.ReadAll(body)
+	if err != nil {
+		return nil, microerror.Mask(err)
+	}
 	sum := sha256.Sum256(archive)
-	want := strings.TrimPrefix(entry.Digest, "sha256:")
+	want := strings.TrimPrefix(entry.digest, "sha256:")
 	if want != "" && !strings.EqualFold(want, hex.EncodeToString(sum[:])) {
 		return nil, fmt.Errorf("%s does not have the digest that the index gives", address)
 	}
 	return archive, nil
-}
-
-func (r *repository) get(ctx context.Context, session *session, address string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, microerror.Mask(err)
-	}
-	if !session.access.anonymous() {
-		request.SetBasicAuth(session.access.Username, session.access.Password)
-	}
-	reply, err := session.client.Do(request)
-	if err != nil {
-		return nil, microerror.Mask(err)
-	}
-	defer func() { _ = reply.Body.Close() }()
-	switch {
-	case reply.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("failed to fetch %s : %s", address, reply.Status)
-	case reply.ContentLength > r.limit:
-		return nil, tooLarge(address, r.limit)
-	}
-	return readAtMost(reply.Body, address, r.limit)
 }

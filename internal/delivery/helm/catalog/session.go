@@ -5,8 +5,10 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -24,7 +26,7 @@ const (
 // session holds the connections and tokens that were obtained with one Access.
 type session struct {
 	access Access
-	client *http.Client
+	guard  credentialGuard
 	tokens auth.Cache
 }
 
@@ -40,21 +42,51 @@ func (s *sessions) get(home *url.URL, access Access) (*session, error) {
 	if s.current != nil && s.current.access == access {
 		return s.current, nil
 	}
-	roots, err := trustedRoots(access.CA)
+	security, err := tlsConfig(access)
 	if err != nil {
 		return nil, err
 	}
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
-		TLSClientConfig:     &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12},
+		TLSClientConfig:     security,
 		MaxIdleConnsPerHost: pullsPerCatalog,
 		IdleConnTimeout:     idleConnections,
 		// Some servers declare an archive as gzip-encoded, and it must arrive as it is.
 		DisableCompression: true,
 	}
-	guard := &credentialGuard{home: home, tokenHost: access.TokenHost, next: transport}
-	s.current = &session{access, &http.Client{Transport: guard, CheckRedirect: checkRedirect}, auth.NewCache()}
+	guard := credentialGuard{
+		home: home, query: access.Query, next: &throttle{next: transport, notBefore: map[string]time.Time{}},
+	}
+	for host := range strings.FieldsSeq(strings.ReplaceAll(access.TokenHost, ",", " ")) {
+		guard.others = append(guard.others,
+			origin(&url.URL{Scheme: "https", Host: host}), origin(&url.URL{Scheme: home.Scheme, Host: host}))
+	}
+	s.current = &session{access, guard, auth.NewCache()}
 	return s.current, nil
+}
+
+// registryClient returns a client for a registry. One that may not have the credentials is asked anonymously, and gets
+// only the token that it hands out itself.
+func (s *session) registryClient(registry *url.URL) *auth.Client {
+	if !s.guard.trusts(registry) {
+		return &auth.Client{Client: credentialGuard{home: registry, next: s.guard.next}.client(), Cache: s.tokens}
+	}
+	login := auth.Credential{Username: s.access.Username, Password: s.access.Password}
+	return &auth.Client{Client: s.guard.client(), Cache: s.tokens, Credential: auth.StaticCredential(registry.Host, login)}
+}
+
+func tlsConfig(access Access) (*tls.Config, error) {
+	roots, err := trustedRoots(access.CA)
+	config := &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
+	if err != nil || access.Certificate == "" && access.Key == "" {
+		return config, err
+	}
+	pair, err := tls.X509KeyPair([]byte(access.Certificate), []byte(access.Key))
+	if err != nil {
+		return nil, fmt.Errorf("its tls.crt and tls.key in the credentials Secret: %w", err)
+	}
+	config.Certificates = []tls.Certificate{pair}
+	return config, nil
 }
 
 // trustedRoots returns the system's certificates plus the extra ones, or nil for the system's alone.
@@ -82,20 +114,33 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// credentialGuard strips credentials from requests to any host but the catalog's and its token service, wherever an
-// index, a redirect or a registry's challenge points.
+// credentialGuard strips credentials from requests to any host but the catalog's and those that the user names, wherever
+// an index, a redirect or a registry's challenge points.
 type credentialGuard struct {
-	home      *url.URL
-	tokenHost string
-	next      http.RoundTripper
+	home *url.URL
+	// query is for home alone. It is added here, so that no error or Referer can quote it.
+	query string
+	// others are origins.
+	others []string
+	next   http.RoundTripper
 }
 
-func (g *credentialGuard) RoundTrip(request *http.Request) (*http.Response, error) {
+func (g credentialGuard) client() *http.Client {
+	return &http.Client{Transport: g, CheckRedirect: checkRedirect}
+}
+
+func (g credentialGuard) trusts(to *url.URL) bool {
+	return origin(to) == origin(g.home) || slices.Contains(g.others, origin(to))
+}
+
+func (g credentialGuard) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("User-Agent", v1alpha1.Manager)
-	to := origin(request.URL)
-	if to != origin(g.home) && to != origin(&url.URL{Scheme: g.home.Scheme, Host: g.tokenHost}) {
+	if !g.trusts(request.URL) {
 		request.Header.Del("Authorization")
+	}
+	if origin(request.URL) == origin(g.home) {
+		request.URL.RawQuery = cmp.Or(request.URL.RawQuery, g.query)
 	}
 	return g.next.RoundTrip(request)
 }

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"path"
 	"regexp"
+	"strings"
 
-	"github.com/giantswarm/microerror"
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
@@ -16,22 +18,31 @@ const (
 	// entryCost is a tar header's size. It bounds the number of empty files.
 	entryCost  = 512
 	maxNesting = 10
+	sizeFlag   = "--service.delivery.sizelimit"
 )
 
 // subchart matches the nested archives that Helm also unpacks.
-var subchart = regexp.MustCompile(`(^|[/\\])charts[/\\].*\.tgz$`)
+var subchart = regexp.MustCompile(`(^|/)charts/[^/_.][^/]*\.tgz$`)
 
-func tooLarge(what string, limit int64) error {
-	size := resource.NewQuantity(limit, resource.BinarySI)
-	return fmt.Errorf("%s is larger than %s (--service.delivery.sizelimit)", what, size)
+// sizeLimit is a number of bytes, and how the user sets it.
+type sizeLimit struct {
+	bytes  int64
+	origin string
 }
 
-func readAtMost(reader io.Reader, what string, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(reader, limit+1))
-	if int64(len(data)) > limit {
-		return nil, tooLarge(what, limit)
-	}
-	return data, microerror.Mask(err)
+func chartLimit(setting int64) sizeLimit { return sizeLimit{setting, sizeFlag} }
+
+// indexLimit is higher than a chart's, because an index is read as a stream.
+func indexLimit(setting int64) sizeLimit {
+	return sizeLimit{5 * min(setting, math.MaxInt64/5), "five times " + sizeFlag}
+}
+
+func unsplitIndexLimit(setting int64) sizeLimit {
+	return sizeLimit{setting, sizeFlag + ", for an index that is malformed or cannot be read in pieces"}
+}
+
+func (l sizeLimit) exceededBy(what string) error {
+	return fmt.Errorf("%s is larger than %s (%s)", what, resource.NewQuantity(l.bytes, resource.BinarySI), l.origin)
 }
 
 // budget measures a chart before Helm unpacks it into memory. Helm's own limit
@@ -48,9 +59,9 @@ func newBudget(ref Reference, limit int64) *budget {
 func (b *budget) chargeFile(name string, content io.Reader, size int64, depth int) error {
 	b.spent += entryCost + min(size, b.limit)
 	if b.spent > b.limit {
-		return tooLarge("the unpacked chart "+b.chart, b.limit)
+		return chartLimit(b.limit).exceededBy("the unpacked chart " + b.chart)
 	}
-	if subchart.MatchString(name) {
+	if subchart.MatchString(path.Clean(strings.ReplaceAll(name, `\`, "/"))) {
 		return b.chargeArchive(content, depth+1)
 	}
 	return nil

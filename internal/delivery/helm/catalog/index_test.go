@@ -1,0 +1,59 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	goyaml "go.yaml.in/yaml/v3"
+	"sigs.k8s.io/yaml"
+)
+
+// Each layout is several pieces long, and has text that looks like a chart or a version.
+func TestAStreamGivesEveryEntry(t *testing.T) {
+	type version struct {
+		Description  string          `json:"description"`
+		Dependencies []listedVersion `json:"dependencies"`
+		Version      string          `json:"version"`
+		Digest       string          `json:"digest"`
+		URLs         []string        `json:"urls"`
+	}
+	document := struct {
+		Entries    map[string][]*version `json:"entries"`
+		APIVersion string                `json:"apiVersion" yaml:"apiVersion"`
+	}{map[string][]*version{"none": nil}, "v1"}
+	want := map[chartVersion]indexEntry{}
+	for n := range 900 {
+		key := chartVersion{fmt.Sprint("chart-", min(n/3, 150)), fmt.Sprint("1.0.", n)}
+		want[key] = indexEntry{fmt.Sprint(n, ".tgz"), fmt.Sprint(n)}
+		document.Entries[key.chart] = append(document.Entries[key.chart], nil, &version{
+			"entries:\n  other:\n\n# note\n- version: 9.9.9\n", []listedVersion{{"9.9.9", "", []string{"no"}}},
+			key.version, want[key].digest, []string{want[key].url, "mirror"},
+		})
+	}
+	text := func(data []byte, err error) string {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	helm := text(yaml.Marshal(document))
+	for layout, written := range map[string]string{
+		"as Helm writes it":        helm,
+		"with indented lists":      text(goyaml.Marshal(document)),
+		"with quoted keys":         strings.NewReplacer("- dependencies:", `- "dependencies":`, "urls:", "'urls':").Replace(helm),
+		"from Windows":             "\ufeff---\r\n" + strings.ReplaceAll(helm, "\n", "\r\n"),
+		"with comments and gaps":   strings.ReplaceAll(helm, "\n  - ", "\n\n  # a: b\n# c\n  - "),
+		"JSON on one line":         text(json.Marshal(document)),
+		"JSON that YAML would not": "\n" + strings.ReplaceAll(text(json.MarshalIndent(document, "", "\t")), "note", `\ud83d\ude00`),
+	} {
+		read := newIndex()
+		if err := read.addStream(strings.NewReader(written)); err != nil {
+			t.Errorf("%s: %v", layout, err)
+		} else if read.apiVersion != "v1" || !maps.Equal(read.entries, want) {
+			t.Errorf("%s: got apiVersion %q and %d entries, want %d", layout, read.apiVersion, len(read.entries), len(want))
+		}
+	}
+}
