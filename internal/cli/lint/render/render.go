@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,9 +17,6 @@ import (
 )
 
 const chartsAtOnce = 4
-
-// noSuchChart matches the errors of a pull that are the release's fault. They keep no type, since they are redacted.
-var noSuchChart = regexp.MustCompile(`" not found in |: not found$|not a valid chart name|not an exact chart version`)
 
 // Step is the part of an install that failed.
 type Step int
@@ -103,10 +99,10 @@ func (r *Renderer) pull(ctx context.Context, ref catalog.Reference) (catalog.Pac
 		return nil, &Failure{Step: Catalog, Err: fmt.Errorf("catalog %q is not in --catalogs", ref.Catalog)}
 	}
 	pulled, err := r.catalogs.Pull(ctx, ref)
-	switch {
+	switch _, missing := errors.AsType[catalog.NotFoundError](err); {
 	case err == nil:
 		return pulled, nil
-	case noSuchChart.MatchString(err.Error()):
+	case missing:
 		return nil, &Failure{Step: Chart, Err: err}
 	}
 	return nil, &Failure{Step: Download, Err: err}
