@@ -51,7 +51,7 @@ func (t *Target) listCatalogs(
 		query.Namespace, query.MetadataOnly = namespace, true
 		objects, err := watch.List(ctx, client, query, watch.JSON[metav1.PartialObjectMetadata])
 		if err != nil {
-			return forecast.Catalogs{}, fmt.Errorf("cannot read %s: %w", query, err)
+			return forecast.Catalogs{}, fmt.Errorf("cannot list the %s in %s: %w", plural, namespace, err)
 		}
 		for _, object := range objects {
 			catalogs.Names = append(catalogs.Names, object.Name)

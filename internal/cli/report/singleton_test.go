@@ -111,6 +111,8 @@ func TestWhyExplainsASingleton(t *testing.T) {
 	} {
 		says(t, why, flatten(report.Why(test.view, test.name, report.Refusals{}).Subjects), test.phrases...)
 	}
+	states := strings.Count(flatten(report.Why(heldBack, "edge", report.Refusals{}).Subjects), ": for release")
+	same(t, "only one release's state adds to the requests", states, 1)
 	same(t, "a version that nobody has", len(report.Why(heldBack, "edge@9.0.0", report.Refusals{}).Subjects), 0)
 }
 

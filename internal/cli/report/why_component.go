@@ -12,10 +12,11 @@ import (
 func (e explainer) component(object string) Node {
 	node := Node{Kind: KindComponent, Name: object, Tone: ToneInfo, Message: "does not run"}
 	observed, exists := e.Observed(object)
-	switch singleton, found := singletonOf(e.View, object); {
+	singleton, isSingleton := singletonOf(e.View, object)
+	switch {
 	case e.DeliveryProblem() != "":
 		node.Tone, node.Message = ToneUnknown, "cannot be read"
-	case found:
+	case isSingleton:
 		node.Message = e.describeSingleton(singleton)
 		for _, request := range firstFew(singleton.Requests, explainRequest) {
 			node.addCause(request)
@@ -25,14 +26,7 @@ func (e explainer) component(object string) Node {
 	case exists:
 		node.Message = "runs " + observed.Spec.String()
 	}
-	for _, ref := range e.distinctRefs(object) {
-		if !exists && onlyKept(e.View, ref.Release) {
-			continue // Such a release starts nothing, so it is not waiting for the component.
-		}
-		release, _ := Outline(e.View, ref.Release)
-		at := slices.IndexFunc(release.Components, func(c Component) bool { return c.Object == object })
-		state := explainComponent(release, release.Components[at], map[string]bool{})
-		state.Kind, state.Name, state.Message = "", "", "for release "+release.Name+" it is "+state.Message
+	for _, state := range e.statesForReleases(object, singleton) {
 		node.addCause(state)
 	}
 	retention := e.retention(object)
@@ -41,6 +35,31 @@ func (e explainer) component(object string) Node {
 		node.Tone = retention.Tone
 	}
 	return withRefusals(node, e.componentRefusals(object))
+}
+
+// statesForReleases explains a component's state for each distinct request. It does not repeat that a singleton is
+// ready, or that a version of it is held back.
+func (e explainer) statesForReleases(object string, singleton Singleton) []Node {
+	_, exists := e.Observed(object)
+	var states []Node
+	saidReady := false
+	for _, ref := range e.distinctRefs(object) {
+		if !exists && onlyKept(e.View, ref.Release) {
+			continue // Such a release starts nothing, so it is not waiting for the component.
+		}
+		release, _ := Outline(e.View, ref.Release)
+		own := release.Components[slices.IndexFunc(release.Components, func(c Component) bool { return c.Object == object })]
+		ready := ref.Component.Singleton && own.State == v1alpha1.ComponentReady
+		heldBack := own.Reason == v1alpha1.ReasonVersionConflict && len(singleton.heldBackBy(ref.Release)) > 0
+		if heldBack || ready && saidReady {
+			continue
+		}
+		saidReady = saidReady || ready
+		state := explainComponent(release, own, map[string]bool{})
+		state.Kind, state.Name, state.Message = "", "", "for release "+release.Name+" it is "+state.Message
+		states = append(states, state)
+	}
+	return states
 }
 
 // addCause adds a statement to a node, which takes on its tone unless that is better news than the node's own.

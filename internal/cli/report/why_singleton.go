@@ -26,13 +26,13 @@ func (e explainer) describeSingleton(singleton Singleton) string {
 		return "is a singleton, and is to take over Helm release " + installed.HelmRelease + " from " + installed.Name
 	case !installed.Ours():
 		return "is a singleton that runs " + installed.Spec.String() + ", and is not the operator's"
-	case singleton.RunningVersion == installed.Spec.Singleton:
-		return "is a singleton that runs " + installed.Spec.String()
-	case singleton.RunningVersion != "":
+	case singleton.RunningVersion == "":
+		return "is a singleton that is set to " + installed.Spec.String() + "; it is not ready, and may run " +
+			strings.Join(e.RunningVersions(singleton.Name), " or ")
+	case singleton.RunningVersion != installed.Spec.Singleton:
 		return "is a singleton that still runs " + singleton.RunningVersion + ", and is set to " + installed.Spec.String()
 	}
-	return "is a singleton that is set to " + installed.Spec.String() + "; it is not ready, and may run " +
-		strings.Join(e.RunningVersions(singleton.Name), " or ")
+	return "is a singleton that runs " + installed.Spec.String()
 }
 
 func explainRequest(request Request) Node {
