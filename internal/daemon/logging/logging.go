@@ -3,6 +3,7 @@ package logging
 
 import (
 	"context"
+	"log"
 	"strings"
 
 	"github.com/giantswarm/micrologger"
@@ -11,11 +12,24 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 )
 
-// Capture redirects klog and controller-runtime to the logger. Call it before anything that logs has started.
+// Capture redirects klog, controller-runtime and the standard logger. Call it before anything that logs has started.
 func Capture(logger micrologger.Logger) {
 	library := logr.New(sink{logger: logger})
 	klog.SetLoggerWithOptions(library, klog.ContextualLogger(true))
 	ctrllog.SetLogger(library)
+	log.SetFlags(0)
+	log.SetOutput(serverErrors{logger})
+}
+
+// serverErrors passes on what net/http writes to the standard logger, and drops the rest: Helm writes warnings there
+// that quote a chart's values, which may come from a Secret.
+type serverErrors struct{ logger micrologger.Logger }
+
+func (s serverErrors) Write(line []byte) (int, error) {
+	if text := strings.TrimSpace(string(line)); strings.HasPrefix(text, "http: ") || strings.HasPrefix(text, "http2: ") {
+		s.logger.Log("level", "error", "message", text)
+	}
+	return len(line), nil
 }
 
 // Error logs an error with its full text. micrologger's own Error omits an error that was masked and then wrapped.
