@@ -33,7 +33,8 @@ func RulesFor(config Config) Rules {
 		secrets := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"list"}}
 		rules.Namespaced = []rbacv1.PolicyRule{writeRule("helm.toolkit.fluxcd.io", "helmreleases"), secrets}
 	case Helm:
-		// It also needs permissions for whatever its charts contain, which is not known here.
+		// It also needs permissions for whatever its charts contain, which is not known here. In a namespace that a
+		// component names it needs the same for Secrets, and to create the namespace if that is missing.
 		secrets, apps := writeRule("", "secrets"), readRule("application.giantswarm.io", "apps")
 		secrets.Verbs = append(secrets.Verbs, "update")
 		rules.Namespaced = []rbacv1.PolicyRule{writeRule("", "configmaps"), secrets, apps}

@@ -70,6 +70,7 @@ func parseConfigMap(stored *configMapObject) *stateConfigMap {
 	read, data := &stateConfigMap{Observed: tracked.Describe(stored.Name, stored)}, stored.Body.Data
 	read.Spec = component.Spec{
 		Catalog: data[keyCatalog], Chart: data[keyChart], Version: data[keyVersion], Values: data[keyValues],
+		Options: read.Spec.Options,
 	}
 	_ = json.Unmarshal([]byte(stored.Annotations[annotationFailure]), &read.failure) // Invalid JSON counts as none.
 	return read
@@ -79,7 +80,7 @@ func parseConfigMap(stored *configMapObject) *stateConfigMap {
 func (c *configMapStore) write(
 	ctx context.Context, desired component.Desired, live *configMapObject,
 ) (*configMapObject, error) {
-	labels := map[string]string{LabelHelmRelease: component.HelmReleaseName(desired.Name)}
+	labels := map[string]string{LabelHelmRelease: desired.HelmRelease()}
 	s := desired.Spec
 	data := map[string]string{keyCatalog: s.Catalog, keyChart: s.Chart, keyVersion: s.Version, keyValues: s.Values}
 	return c.Apply(ctx, desired, tracked.Content{Labels: labels, Data: data}, live)

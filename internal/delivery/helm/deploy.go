@@ -1,7 +1,9 @@
 package helm
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -12,32 +14,66 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// deploy starts an install or upgrade if one is needed and allowed. It reports whether the spec is already deployed.
-func (b *Backend) deploy(desired component.Desired) (done bool) {
+// deploy starts an install or upgrade if one is needed and allowed.
+func (b *Backend) deploy(ctx context.Context, desired component.Desired) error {
+	b.mu.Lock()
+	known := cmp.Or(b.claims[desired.Name], &claim{}).values
+	b.mu.Unlock()
+	values, err := b.valuesOf(ctx, desired, known)
+	if err != nil {
+		return err
+	}
+	desired.Values = values.json
+	if failed, settled := b.startDeploy(desired, values); settled {
+		return b.configMaps.saveFailure(ctx, desired.Name, failed)
+	}
+	return nil
+}
+
+// startDeploy starts the job. It reports that the matter is settled without one if the goal has been reached, or if
+// the values have a flaw, which is then the failure.
+func (b *Backend) startDeploy(desired component.Desired, values mergedValues) (_ failure, settled bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	r, goal := b.releases[component.HelmReleaseName(desired.Name)], desired.Spec.Digest()
+	s, exists := b.find(desired.Name)
+	if !exists {
+		return failure{}, false
+	}
+	s.values = values
+	wanted := goal{spec: desired.Spec.Digest(), values: values.digest}
 	switch {
-	case r == nil:
-	case r.job == nil && r.runs(desired.Spec):
-		r.failure, r.retry = failure{}, retry{}
-		return true
-	case b.mayStart(r, goal) && b.mayDeploy(r, desired):
-		b.start(r, &job{goal: goal}, func(ctx, pull context.Context) (string, error) {
-			return b.runDeploy(ctx, pull, r, desired)
+	case values.flaw.Message != "":
+		b.settle(s.claim, failure{wanted.spec, cmp.Or(values.flaw.Reason, s.failureReason()), values.flaw.Message})
+		return s.failure, true
+	case s.release.job == nil && wanted.reachedBy(s.history):
+		b.settle(s.claim, failure{})
+		return s.failure, true
+	case b.mayStart(s, wanted) && b.mayDeploy(desired):
+		b.start(s, wanted, func(ctx, pull context.Context) (string, error) {
+			return b.runDeploy(ctx, pull, s.release, desired)
 		})
 	}
-	return false
+	return failure{}, false
+}
+
+// settle sets a failure that no retry can mend, or with the zero value none. The caller holds mu.
+func (b *Backend) settle(c *claim, failed failure) {
+	changed := c.failure != failed || c.retry.obstacle != nil
+	c.failure, c.retry = failed, retry{}
+	if changed {
+		b.report(c.release)
+	}
 }
 
 // mayDeploy reports whether Helm may act. It is checked again after the pull, which can be slow. The caller holds mu.
-func (b *Backend) mayDeploy(r *release, desired component.Desired) bool {
-	if r.configMap == nil || !r.exists() || !wants(r.identity(), desired.Spec) {
+func (b *Backend) mayDeploy(desired component.Desired) bool {
+	s, exists := b.find(desired.Name)
+	if !exists || s.configMap == nil || !s.wants(desired.Spec) {
 		return false
 	}
-	if last := r.history.Last(); last != nil && last.Busy() {
-		if deadline := b.staleAfter(r, last); time.Now().Before(deadline) {
-			b.refreshAt(r, deadline)
+	if last := s.history.Last(); last != nil && last.Busy() {
+		if deadline := b.staleAfter(s.release, last); time.Now().Before(deadline) {
+			b.refreshAt(s.release, deadline)
 			return false
 		}
 	}
@@ -45,15 +81,24 @@ func (b *Backend) mayDeploy(r *release, desired component.Desired) bool {
 }
 
 // wants reports whether the component may be written, and should run that spec.
-func wants(observed component.Observed, spec component.Spec) bool {
-	return observed.Ours() && !observed.Paused && !observed.Terminating && observed.Spec == spec
+func (s snapshot) wants(spec component.Spec) bool {
+	observed := s.identity()
+	return observed.Ours() && !observed.Paused && !observed.Terminating && observed.Spec == spec && s.hasTheSay()
+}
+
+// hasTheSay reports whether the component may change its Helm release. One that is taking it over may not while its
+// predecessor is paused.
+func (s snapshot) hasTheSay() bool {
+	return !s.handedOver() && !slices.ContainsFunc(s.holders, func(holder *claim) bool {
+		return holder.component == s.labelled && holder.configMap != nil && holder.configMap.Paused
+	})
 }
 
 // recheckDeploy returns ErrOutdated if the component has been changed, paused or taken over during a Helm action.
-func (b *Backend) recheckDeploy(r *release, spec component.Spec) error {
+func (b *Backend) recheckDeploy(desired component.Desired) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if r.configMap != nil && !wants(r.identity(), spec) {
+	if s, exists := b.find(desired.Name); exists && s.configMap != nil && !s.wants(desired.Spec) {
 		return engine.ErrOutdated
 	}
 	return nil
@@ -82,28 +127,32 @@ func (b *Backend) runDeploy(ctx, pull context.Context, r *release, desired compo
 	defer r.repairs.mu.Unlock()
 	var reason string
 	var configMap component.Object
-	var changedByHand bool
+	var changedByHand, confidential bool
 	begin := func() (*history.Revision, bool) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		if !b.mayDeploy(r, desired) {
+		s, _ := b.find(desired.Name)
+		if !b.mayDeploy(desired) || s.unreadable != nil {
 			return nil, false
 		}
-		last := r.history.Last()
-		reason, configMap, changedByHand = r.failureReason(), r.configMap.Object, r.changedByHand()
-		return last, true
+		reason, configMap, changedByHand = s.failureReason(), s.configMap.Object, s.changedByHand()
+		confidential = s.confidential()
+		return s.history.Last(), true
 	}
-	recheck := func(context.Context) error { return b.recheckDeploy(r, spec) }
+	recheck := func(context.Context) error { return b.recheckDeploy(desired) }
 	err = b.engine.Deploy(ctx, engine.Deployment{Desired: desired, Chart: pulled, Begin: begin, Recheck: recheck})
+	helmRelease := component.HelmKey(b.home, r.place.Namespace, r.place.Name)
 	switch {
 	case engine.IsUnloadable(err):
 		return ReasonChartPullFailed, err
+	case engine.Obstacle(err) != nil:
+		return v1alpha1.ReasonObjectConflict, err
 	case err != nil:
-		return reason, err
+		return reason, engine.Withhold(err, confidential)
 	case changedByHand:
-		message := "Helm release " + r.helmRelease + " was changed by hand, and this record has put it right"
+		message := "Helm release " + helmRelease + " was changed by hand, and this record has put it right"
 		b.config.DriftEvent(configMap, message+tracked.PauseHint)
 	}
-	b.config.Logger.LogCtx(ctx, "level", "info", "message", "deployed "+spec.String(), "helmRelease", r.helmRelease)
+	b.config.Logger.LogCtx(ctx, "level", "info", "message", "deployed "+spec.String(), "helmRelease", helmRelease)
 	return "", nil
 }

@@ -3,6 +3,7 @@ package helm
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -34,7 +35,7 @@ type foreignKind struct {
 
 func foreignKinds(namespace string) []foreignKind {
 	apps := watch.Query{Group: "application.giantswarm.io", Kind: "App", Resource: "apps", MetadataOnly: true}
-	apps.Namespace = namespace // HelmReleases are read everywhere, since any of them can store its release in ours.
+	apps.Namespace = namespace // HelmReleases are read everywhere, since any of them can store its release anywhere.
 	helmReleases := watch.Query{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease", Resource: "helmreleases"}
 	return []foreignKind{{apps, "app-operator"}, {helmReleases, managerFlux}}
 }
@@ -55,23 +56,44 @@ func ignoreNotInstalled(health error) error {
 	return health
 }
 
-// claims returns the Helm releases in the namespace that the owner runs, or that would duplicate what it runs.
-func (o *foreignOwner) claims(namespace string) []string {
+// places returns the Helm releases that the owner runs, or that would duplicate what it runs.
+func (o *foreignOwner) places(home string) []place {
 	if o == nil || o.Spec.KubeConfig != nil {
 		return nil
 	}
-	var names []string
-	if o.Namespace == namespace {
-		names = append(names, component.HelmReleaseName(o.Name))
+	var places []place
+	if o.Namespace == home {
+		places = append(places, place{Namespace: home, Name: component.HelmReleaseName(o.Name)})
 	}
-	if o.kind.manager == managerFlux && cmp.Or(o.Spec.StorageNamespace, o.Namespace) == namespace {
+	if o.kind.manager == managerFlux {
 		byDefault := o.Name
 		if o.Spec.TargetNamespace != "" {
 			byDefault = o.Spec.TargetNamespace + "-" + o.Name
 		}
-		names = append(names, cmp.Or(o.Spec.ReleaseName, byDefault))
+		namespace := cmp.Or(o.Spec.StorageNamespace, o.Namespace)
+		places = append(places, place{Namespace: namespace, Name: cmp.Or(o.Spec.ReleaseName, byDefault)})
 	}
-	return names
+	return places
+}
+
+// putForeignOwner stores a change that a watch cache reported, and returns the releases that it concerns.
+func (l *ledger) putForeignOwner(before, after *foreignOwner) (changed []*release) {
+	owner, owned := cmp.Or(after, before), after.places(l.home)
+	for _, at := range slices.Concat(owned, before.places(l.home)) {
+		r := l.releaseAt(at)
+		r.foreignOwners = slices.DeleteFunc(r.foreignOwners, func(o *foreignOwner) bool {
+			return o == before || o.UID == owner.UID
+		})
+		if slices.Contains(owned, at) {
+			r.foreignOwners = append(r.foreignOwners, after)
+			slices.SortFunc(r.foreignOwners, func(a, b *foreignOwner) int { return cmp.Compare(a.UID, b.UID) })
+		}
+		changed = append(changed, r)
+	}
+	if namesake := l.claims[owner.Name]; namesake != nil {
+		changed = append(changed, namesake.release)
+	}
+	return changed
 }
 
 func (o *foreignOwner) object() component.Object {

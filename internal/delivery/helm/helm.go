@@ -4,20 +4,17 @@
 // Helm in a background job. Every later change is reported to the observer, which calls Ensure again. Retries and
 // repairs start only that way, so they stop when no Release needs the component. Likewise, only Remove starts an
 // attempt to uninstall.
+//
+// A component's options name its Helm release, which can be in any namespace. The ledger ties the two together.
 package helm
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
 	"sync"
 	"time"
 
 	"github.com/giantswarm/micrologger"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/release-operator/release-operator/internal/delivery"
@@ -47,13 +44,15 @@ type Backend struct {
 	configMaps    *configMapStore
 	revisions     *watch.Cache[*history.Revision]
 	foreignOwners []*watch.Cache[*foreignOwner]
-	objects       *objects.Watcher
-	jobs          sync.WaitGroup
+	// objects watches what charts create, and inputs what a Helm action depends on.
+	objects, inputs        *objects.Watcher
+	jobs, namespaceWatches sync.WaitGroup
 
 	// mu is held from reading a release to reporting it, so that an older report never follows a newer one.
-	mu          sync.Mutex
-	releases    map[string]*release // by the name of the Helm release
-	watchErrors map[string]error    // by resource
+	mu sync.Mutex
+	ledger
+	namespaces  map[string]*namespaceWatch
+	watchErrors map[string]error // by resource
 	watching    context.Context
 	// observer is nil until the watch caches have synced.
 	observer delivery.Observer
@@ -68,15 +67,24 @@ func New(config Config) (*Backend, error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
-	b := &Backend{config: config, releases: map[string]*release{}, watchErrors: map[string]error{}}
+	b := &Backend{
+		config: config, ledger: newLedger(config.Namespace),
+		namespaces: map[string]*namespaceWatch{}, watchErrors: map[string]error{},
+	}
 	b.configMaps = newConfigMapStore(config.Config)
-	b.objects = objects.NewWatcher(config.Client, b.refresh)
+	b.objects, b.inputs = objects.NewWatcher(config.Client, b.refresh), objects.NewWatcher(config.Client, b.refresh)
 	b.makeCaches()
 
-	var err error
+	// client-go logs the API server's warnings, and those about a chart's objects may quote its values.
+	server := rest.CopyConfig(config.REST)
+	server.WarningHandlerWithContext = rest.NoWarnings{}
+	client, err := kube.NewClient(server)
+	if err != nil {
+		return nil, err
+	}
 	b.engine, err = engine.New(engine.Config{
-		RESTConfig: config.REST, Client: config.Client.Kube, Namespace: config.Namespace, Timeout: settings.Timeout,
-		ObserveRevision: b.revisions.Observe, ObserveObject: b.objects.Observe,
+		RESTConfig: server, Client: client, Namespace: config.Namespace, Timeout: settings.Timeout,
+		ObserveRevision: b.observeRevision, ObserveObject: b.objects.Observe,
 	})
 	if err != nil {
 		return nil, err
@@ -94,43 +102,28 @@ func (b *Backend) credentials(ctx context.Context, catalogName string) (catalog.
 	if name == "" {
 		return catalog.Access{}, nil
 	}
-	secrets := corev1.SchemeGroupVersion.WithResource("secrets")
-	raw, err := kube.Do(ctx, b.config.Client.Kube.Request(http.MethodGet, secrets, b.config.Namespace).Name(name))
-	var secret corev1.Secret
-	if err := cmp.Or(err, json.Unmarshal(raw, &secret)); err != nil {
+	data, err := b.readData(ctx, kindSecret, name)
+	if err != nil {
 		return catalog.Access{}, fmt.Errorf("reading the catalogs' credentials: %w", err)
 	}
-	return catalog.ReadAccess(secret.Data, catalogName), nil
-}
-
-// Ensure implements delivery.Backend.
-func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
-	live := b.configMaps.Get(desired.Name)
-	before, exists := b.identify(desired.Name)
-	if exists && !tracked.MayWrite(before, desired) {
-		return nil
-	}
-	configMap, err := b.configMaps.write(ctx, desired, live)
-	if configMap == nil {
-		return err
-	}
-	if exists && !before.Ours() && before.Object.UID != configMap.UID {
-		b.config.AdoptedEvent(tracked.Identify(configMap), "Helm release "+before.HelmRelease)
-	}
-	err = b.forgetUninstall(ctx, desired.Name)
-	if b.deploy(desired) {
-		err = errors.Join(err, b.configMaps.saveFailure(ctx, desired.Name, failure{}))
-	}
-	return errors.Join(err, b.repair(ctx, component.HelmReleaseName(desired.Name)))
+	return catalog.ReadAccess(data, catalogName), nil
 }
 
 // SetGCState implements delivery.Backend. It recreates a state ConfigMap that was deleted.
 func (b *Backend) SetGCState(ctx context.Context, observed component.Observed, gcState component.GCState) error {
 	if observed.Object.UID == "" && !observed.GCState.Equal(gcState) {
-		configMap, err := b.configMaps.write(ctx, component.Desired{
+		desired := component.Desired{
 			Name: observed.Name, Spec: observed.Spec, DependsOn: observed.DependsOn,
 			UsedBy: gcState.UsedBy, Adopted: observed.Adopted,
-		}, nil)
+		}
+		// A revision that was made by hand has no options, and the ConfigMap must name the same Helm release.
+		if observed.HelmNamespace != b.home {
+			desired.Spec.Namespace = observed.HelmNamespace
+		}
+		if observed.HelmRelease != desired.HelmRelease() {
+			desired.Spec.ReleaseName = observed.HelmRelease
+		}
+		configMap, err := b.configMaps.write(ctx, desired, nil)
 		if configMap == nil {
 			return err
 		}

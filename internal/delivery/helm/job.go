@@ -9,11 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 )
 
 const (
 	maxFailureLength = 4096
-	uninstallGoal    = ""
 
 	firstRetry = 250 * time.Millisecond
 	// Pulls are retried sooner: they are harmless, while a Helm action runs the chart's hooks again.
@@ -21,21 +22,36 @@ const (
 	longestActionRetry = 5 * time.Minute
 )
 
+// goal is what a job deploys.
+type goal struct {
+	// spec is the digest of the spec. values is that of the merged values if the spec has valuesFrom, and otherwise "".
+	spec, values string
+}
+
+var uninstallGoal = goal{}
+
+func (g goal) reachedBy(revisions history.History) bool {
+	deployed := revisions.Deployed()
+	return deployed != nil && deployed.Applied() == g.spec && deployed.MergedValues == g.values
+}
+
 // job is the background work for one Helm release. A release has at most one at a time.
 type job struct {
-	// goal is the digest of the spec to deploy, or uninstallGoal.
-	goal string
+	claim *claim
+	goal  goal
 	// cancelPull cancels the chart's download. A Helm action that has started stops by its own checks.
 	cancelPull context.CancelFunc
 }
 
 // retry is the back-off for jobs with the same goal.
 type retry struct {
-	goal     string
+	goal     goal
 	attempts int
 	at       time.Time
 	// reported is true once Remove has returned the failure of the last attempt.
 	reported bool
+	// obstacle is an object of another Helm release that made the last attempt fail, or nil.
+	obstacle *manifest.Object
 }
 
 // Lead implements delivery.Leader. It returns once every job has ended, and calls to it must not overlap.
@@ -47,71 +63,81 @@ func (b *Backend) Lead(ctx context.Context) {
 	b.mu.Unlock()
 	b.jobs.Wait()
 	b.updateAll(func() {
-		for _, r := range b.releases {
-			r.failure, r.retry = failure{}, retry{} // From now on, use what the next leader stores.
+		for _, c := range b.claims {
+			c.failure, c.retry = failure{}, retry{} // From now on, use what the next leader stores.
 		}
 	})
 }
 
 // mayStart reports whether a job with that goal may start now. If not, the release is reported again when it may. The
 // caller holds mu.
-func (b *Backend) mayStart(r *release, goal string) bool {
-	switch {
-	case r.job != nil:
-		if r.job.goal != goal {
-			r.job.cancelPull()
+func (b *Backend) mayStart(s snapshot, wanted goal) bool {
+	switch running := s.release.job; {
+	case running != nil:
+		if running.claim == s.claim && running.goal != wanted {
+			running.cancelPull()
 		}
 		return false
-	case b.leadership == nil || b.leadership.Err() != nil || b.problem() != nil:
+	case b.leadership == nil || b.leadership.Err() != nil || b.problem() != nil || s.unreadable != nil:
 		return false
-	case r.retry.goal == goal && time.Now().Before(r.retry.at):
-		b.refreshAt(r, r.retry.at)
+	case s.retry.goal == wanted && time.Now().Before(s.retry.at) && !b.hasGone(s.retry.obstacle):
+		b.refreshAt(s.release, s.retry.at)
 		return false
 	}
 	return true
 }
 
+// hasGone reports whether there was an obstacle, and it has been deleted.
+func (b *Backend) hasGone(obstacle *manifest.Object) bool {
+	if obstacle == nil {
+		return false
+	}
+	live, err := b.inputs.Lookup(*obstacle)
+	return err == nil && live == nil
+}
+
 // start runs work in the background. work returns the reason to report if it fails. The caller holds mu.
-func (b *Backend) start(r *release, next *job, work func(ctx, pull context.Context) (reason string, err error)) {
-	ctx, name := b.leadership, r.component
+func (b *Backend) start(s snapshot, wanted goal, work func(ctx, pull context.Context) (reason string, err error)) {
+	ctx, helmRelease := b.leadership, s.helmRelease()
 	pull, cancelPull := context.WithCancel(ctx)
-	r.job, r.uninstalling, next.cancelPull = next, next.goal == uninstallGoal, cancelPull
+	s.release.job = &job{claim: s.claim, goal: wanted, cancelPull: cancelPull}
 	b.jobs.Go(func() {
 		defer cancelPull()
 		reason, err := work(ctx, pull)
 		var failed failure
 		if err != nil && ctx.Err() == nil && !errors.Is(err, engine.ErrOutdated) {
-			failed = failure{next.goal, reason, failureMessage(err)}
-			logged := errors.Join(err, b.configMaps.saveFailure(ctx, name, failed))
+			failed = failure{wanted.spec, reason, failureMessage(err)}
+			logged := errors.Join(err, b.configMaps.saveFailure(ctx, s.component, failed))
 			b.config.Logger.LogCtx(ctx, "level", "warning", "message", logged.Error(),
-				"reason", reason, "helmRelease", r.helmRelease)
+				"reason", reason, "helmRelease", helmRelease)
 		}
-		b.update(r.helmRelease, func(r *release) { r.finish(err == nil, failed) })
+		b.update(s.release.place, func(r *release) { r.finish(err, failed) })
 	})
 }
 
-// finish ends the job and sets the back-off. A cancelled job has not succeeded, but has no failure either.
-func (r *release) finish(succeeded bool, failed failure) {
-	goal := r.job.goal
-	if r.uninstalling {
-		r.wasDeployed, r.uninstallEnded = r.deployed() != nil, time.Now()
+// finish ends the job and sets the back-off. A cancelled job has an error, but no failure.
+func (r *release) finish(err error, failed failure) {
+	c, wanted := r.job.claim, r.job.goal
+	r.job = nil
+	if wanted == uninstallGoal {
+		r.wasDeployed, r.uninstallEnded = r.history.Deployed() != nil, time.Now()
 	}
-	r.job, r.uninstalling = nil, false
-	if succeeded || failed.Reason != "" {
-		r.failure, r.retry.reported = failed, false
+	if err == nil || failed.Reason != "" {
+		c.failure, c.retry.reported = failed, false
 	}
 	// Helm reports success even if it could not store the release.
-	reached := succeeded && (goal == uninstallGoal || r.deployed() != nil)
-	if reached || r.retry.goal != goal {
-		r.retry = retry{goal: goal}
+	reached := err == nil && (wanted == uninstallGoal || wanted.reachedBy(r.history))
+	if reached || c.retry.goal != wanted {
+		c.retry = retry{goal: wanted}
 	}
 	if !reached {
 		longest := longestActionRetry
 		if failed.Reason == ReasonChartPullFailed {
 			longest = longestPullRetry
 		}
-		r.retry.at = time.Now().Add(wait.Jitter(min(firstRetry<<min(r.retry.attempts, 20), longest), 0.1))
-		r.retry.attempts++
+		c.retry.at = time.Now().Add(wait.Jitter(min(firstRetry<<min(c.retry.attempts, 20), longest), 0.1))
+		c.retry.attempts++
+		c.retry.obstacle = engine.Obstacle(err)
 	}
 }
 

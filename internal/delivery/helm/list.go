@@ -1,10 +1,12 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
@@ -14,58 +16,67 @@ import (
 
 // List implements delivery.Reader.
 func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
-	known, err := b.readSnapshots(ctx)
+	live, err := b.readLedger(ctx)
 	if err != nil {
 		return nil, err
 	}
 	lookup := objects.Reader(ctx, b.config.Client)
 	var components []component.Observed
-	for _, name := range slices.Sorted(maps.Keys(known)) {
-		if known[name].exists() {
-			components = append(components, known[name].observed(lookup))
+	for _, r := range live.releases {
+		for _, name := range live.componentsOf(r) {
+			components = append(components, live.snapshot(r, name).observed(lookup))
 		}
 	}
+	slices.SortFunc(components, func(a, b component.Observed) int { return cmp.Compare(a.Name, b.Name) })
 	return components, nil
 }
 
-func (b *Backend) readSnapshots(ctx context.Context) (map[string]*snapshot, error) {
-	known := map[string]*snapshot{}
-	of := func(name string) *snapshot {
-		if known[name] == nil {
-			known[name] = &snapshot{helmRelease: name}
-		}
-		return known[name]
-	}
-
+func (b *Backend) readLedger(ctx context.Context) (*ledger, error) {
+	live := b.copyClaims()
 	stored, err := b.configMaps.List(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for name, object := range stored {
-		s := of(component.HelmReleaseName(name))
-		s.component, s.configMap = name, parseConfigMap(object)
+	for _, object := range stored {
+		live.putConfigMap(parseConfigMap(object))
 	}
-	query := history.Query(b.config.Namespace)
-	revisions, err := watch.List(ctx, b.config.Client, query, history.Decode)
-	if err != nil {
-		return nil, unreadable(query, err)
+	for _, namespace := range append(live.claimedNamespaces(), live.home) {
+		query := history.Query(namespace)
+		revisions, err := watch.List(ctx, b.config.Client, query, history.Decode)
+		if namespace != live.home && apierrors.IsForbidden(err) {
+			live.unreadable[namespace] = unreadableNamespace(namespace, err)
+		} else if err != nil {
+			return nil, unreadable(query, err)
+		}
+		for _, revision := range revisions {
+			live.putRevision(nil, revision)
+		}
 	}
-	for _, revision := range revisions {
-		s := of(revision.Owner.Release)
-		s.history = s.history.Replace(nil, revision)
-	}
-	for _, kind := range foreignKinds(b.config.Namespace) {
+	for _, kind := range foreignKinds(live.home) {
 		foreignOwners, err := watch.List(ctx, b.config.Client, kind.query, kind.decode)
 		if ignoreNotInstalled(err) != nil {
 			return nil, unreadable(kind.query, err)
 		}
 		for _, owner := range foreignOwners {
-			for _, name := range owner.claims(b.config.Namespace) {
-				of(name).foreignOwners = append(of(name).foreignOwners, owner)
-			}
+			live.putForeignOwner(nil, owner)
 		}
 	}
-	return known, nil
+	return live, nil
+}
+
+// copyClaims returns a ledger that only knows where components without a state ConfigMap are looked for. A live read
+// must find a Helm release that awaits adoption, or it would never confirm that release's upgrade.
+func (b *Backend) copyClaims() *ledger {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	copied := newLedger(b.home)
+	for name, c := range b.claims {
+		if c.configMap == nil {
+			same := copied.claim(name, c.release.place)
+			same.chart, same.deletedConfigMap = c.chart, c.deletedConfigMap
+		}
+	}
+	return &copied
 }
 
 func unreadable(query watch.Query, err error) error {

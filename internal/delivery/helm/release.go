@@ -1,6 +1,8 @@
 package helm
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -10,89 +12,143 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// release is what the back end keeps for one Helm release. Backend.mu guards everything but repairs.
+// release is what the back end keeps for one Helm release. Backend.mu guards everything but place and repairs.
 type release struct {
-	snapshot
-	// reportedName is the name last reported to the observer, or "".
-	reportedName string
-	watched      *history.Revision
-	job          *job
-	retry        retry
-	timer        *time.Timer
-	repairs      *repairs
+	place         place
+	history       history.History
+	foreignOwners []*foreignOwner
+	claims        []*claim
+
+	// reported holds the components as which the observer knows it.
+	reported map[string]bool
+	// watched is the revision whose objects are watched, and inputs is what else is.
+	watched *history.Revision
+	inputs  []manifest.ID
+	job     *job
+	timer   *time.Timer
+	repairs *repairs
+	// wasDeployed is true from when we see our own deployed revision until we uninstall it.
+	wasDeployed bool
 	// uninstallEnded is when this replica's last attempt to uninstall ended.
 	uninstallEnded time.Time
 }
 
+func newRelease(at place) *release {
+	limiter := rate.NewLimiter(rate.Every(repairInterval), repairBurst)
+	return &release{place: at, reported: map[string]bool{}, repairs: &repairs{limiter: limiter}}
+}
+
 // update changes a release under the lock, and reports it.
-func (b *Backend) update(name string, change func(*release)) {
+func (b *Backend) update(at place, change func(*release)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	r := b.releaseOf(name)
+	r := b.releaseAt(at)
 	change(r)
 	b.report(r)
 }
 
-// refresh reports a release again, so that its component is reconciled.
-func (b *Backend) refresh(name string) {
-	b.update(name, func(*release) {})
+// refresh reports a release again, so that its components are reconciled.
+func (b *Backend) refresh(at place) {
+	b.update(at, func(*release) {})
 }
 
-func (b *Backend) releaseOf(name string) *release {
-	if b.releases[name] == nil {
-		limiter := rate.NewLimiter(rate.Every(repairInterval), repairBurst)
-		b.releases[name] = &release{snapshot: snapshot{helmRelease: name}, repairs: &repairs{limiter: limiter}}
+// changeClaim makes a change to a component's claim, and reports the releases that it had before and has after. The
+// caller holds mu.
+func (b *Backend) changeClaim(name string, change func()) {
+	before := b.releaseOf(name)
+	change()
+	b.watchNamespaces()
+	for _, r := range slices.Compact([]*release{b.releaseOf(name), before}) {
+		if r != nil {
+			b.report(r)
+		}
 	}
-	return b.releases[name]
 }
 
-// identify returns the observed component of that name. It reports it again if it was reported under another name.
+// identify returns the observed component of that name, without its readiness.
 func (b *Backend) identify(name string) (component.Observed, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	r := b.releases[component.HelmReleaseName(name)]
-	if r == nil || !r.exists() {
-		return component.Observed{}, false
+	if s, exists := b.find(name); exists {
+		return s.identity(), true
 	}
-	r.component = name
-	if r.reportedName != name {
-		b.report(r)
-	}
-	return r.identity(), true
+	return component.Observed{}, false
 }
 
-// report acts on a change to a release: it updates the object watches, notifies the observer, and forgets a release
-// of which nothing is left. The caller holds mu.
+// report acts on a change to a release: it updates the watches, notifies the observer, and forgets what is gone. The
+// caller holds mu.
 func (b *Backend) report(r *release) {
-	b.watchObjects(r)
-	if b.observer != nil {
-		name := ""
-		if r.exists() {
-			name = r.name()
-			b.observer.PutObserved(r.observed(b.objects.Lookup))
+	names := slices.Collect(maps.Keys(r.reported))
+	holders := b.holders(r)
+	for _, c := range slices.Clone(r.claims) {
+		names = append(names, c.component) // Even one that does not exist: Ensure may be waiting for this change.
+		if c.deletedConfigMap != nil && r.job == nil && !slices.Contains(holders, c) {
+			b.dropClaim(c.component)
+			b.watchNamespaces()
 		}
-		if r.reportedName != "" && r.reportedName != name {
-			b.observer.DropObserved(r.reportedName)
-		}
-		r.reportedName = name
 	}
-	if r.configMap == nil && len(r.history) == 0 && len(r.foreignOwners) == 0 && r.job == nil {
-		delete(b.releases, r.helmRelease)
+	components := b.componentsOf(r)
+	b.watchObjects(r, len(holders) > 0 || len(components) > 0 && b.labelled(r) != "")
+	b.watchInputs(r, holders)
+
+	names = append(names, components...)
+	slices.Sort(names)
+	clear(r.reported)
+	for _, name := range slices.Compact(names) {
+		b.reportComponent(name)
+	}
+	if len(r.claims) == 0 && len(r.history) == 0 && len(r.foreignOwners) == 0 && r.job == nil && b.releases[r.place] == r {
+		delete(b.releases, r.place)
 	}
 }
 
-// watchObjects watches the objects of the deployed revision. During a Helm action it keeps the previous ones.
-func (b *Backend) watchObjects(r *release) {
-	deployed := r.deployed()
-	if last := r.history.Last(); b.watching == nil || deployed == r.watched || last != nil && last.Busy() {
+func (b *Backend) reportComponent(name string) {
+	switch s, exists := b.find(name); {
+	case b.observer == nil:
+	case exists:
+		s.release.reported[name] = true
+		b.observer.PutObserved(s.observed(b.objects.Lookup))
+	default:
+		b.observer.DropObserved(name)
+	}
+}
+
+// watchObjects watches the objects that run, if the release is ours. During a Helm action it keeps the previous ones.
+func (b *Backend) watchObjects(r *release, ours bool) {
+	var running *history.Revision
+	if ours {
+		running = r.history.Running()
+	}
+	if last := r.history.Last(); b.watching == nil || running == r.watched ||
+		ours && running == nil && last != nil && last.Busy() {
 		return
 	}
 	var created []manifest.Object
-	r.watched = deployed
-	if deployed != nil {
-		created, r.wasDeployed = deployed.Objects, true
+	r.watched = running
+	if running != nil {
+		created, r.wasDeployed = running.Objects, r.wasDeployed || running.Applied() != ""
 	}
-	b.objects.SetObjects(b.watching, r.helmRelease, created)
+	b.objects.SetObjects(b.watching, r.place, created)
+}
+
+// watchInputs watches what calls for a Helm action when it changes: the objects that hold values, and one that has
+// been in the way.
+func (b *Backend) watchInputs(r *release, holders []*claim) {
+	var inputs []manifest.Object
+	if len(holders) > 0 {
+		inputs = valuesObjects(b.home, holders[0].lastConfigMap().Spec)
+		if obstacle := holders[0].retry.obstacle; obstacle != nil {
+			inputs = append(inputs, *obstacle)
+		}
+	}
+	var ids []manifest.ID
+	for _, input := range inputs {
+		ids = append(ids, input.ID)
+	}
+	if b.watching != nil && !slices.Equal(ids, r.inputs) {
+		r.inputs = ids
+		b.inputs.SetObjects(b.watching, r.place, inputs)
+	}
 }
 
 // refreshAt schedules a refresh of the release, in place of any earlier one. The caller holds mu.
@@ -100,5 +156,5 @@ func (b *Backend) refreshAt(r *release, at time.Time) {
 	if r.timer != nil {
 		r.timer.Stop()
 	}
-	r.timer = time.AfterFunc(time.Until(at), func() { b.refresh(r.helmRelease) })
+	r.timer = time.AfterFunc(time.Until(at), func() { b.refresh(r.place) })
 }

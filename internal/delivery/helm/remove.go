@@ -18,6 +18,8 @@ import (
 // Remove implements delivery.Backend. It starts one attempt in the background, and the component is terminating until
 // that ends. No order to uninstall is stored, so nothing resumes one without a new decision. If the attempt fails, the
 // next call returns the cause, and so does every call until the back-off has passed.
+//
+// A Helm release that another component has too is left to that one, and only the state ConfigMap is deleted.
 func (b *Backend) Remove(ctx context.Context, observed component.Observed, recheck delivery.Recheck) error {
 	current, exists := b.identify(observed.Name)
 	switch {
@@ -33,45 +35,83 @@ func (b *Backend) Remove(ctx context.Context, observed component.Observed, reche
 	if err := b.configMaps.expectUnchanged(ctx, observed.Object); err != nil {
 		return err
 	}
-	var err error
-	b.update(current.HelmRelease, func(r *release) { err = b.startUninstall(r, observed.Object, recheck) })
-	return err
+	inherit, err := b.startUninstall(observed.Object, recheck)
+	if inherit == nil {
+		return err
+	}
+	if err := inherit(ctx); err != nil {
+		return err
+	}
+	return b.configMaps.Delete(ctx, observed.Name, observed.Object)
 }
 
 func conflict(name, why string) error {
 	return apierrors.NewConflict(corev1.Resource(configMapQuery.Resource), name, errors.New(why))
 }
 
-// startUninstall starts the job, or returns why it cannot. The caller holds mu.
-func (b *Backend) startUninstall(r *release, configMap component.Object, recheck delivery.Recheck) error {
-	mayStart := b.mayStart(r, uninstallGoal)
-	if r.failure.Reason == ReasonUninstallFailed && (!r.retry.reported || time.Now().Before(r.retry.at)) {
-		r.retry.reported = true
-		return fmt.Errorf("uninstalling Helm release %s: %s", r.helmRelease, r.failure.Message)
+// startUninstall starts the job, or returns why it cannot. If the Helm release must stay for another component, it
+// returns the function that leaves it to that one instead.
+func (b *Backend) startUninstall(
+	configMap component.Object, recheck delivery.Recheck,
+) (inherit func(context.Context) error, _ error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	s, exists := b.find(configMap.Name)
+	switch {
+	case !exists || s.configMap == nil:
+		return nil, conflict(configMap.Name, "it has changed")
+	case s.unreadable != nil:
+		return nil, s.unreadable
+	case s.sharer() != "":
+		return b.bequest(s)
+	}
+	defer b.report(s.release)
+	mayStart := b.mayStart(s, uninstallGoal)
+	if s.failure.Reason == ReasonUninstallFailed && (!s.retry.reported || time.Now().Before(s.retry.at)) {
+		s.retry.reported = true
+		return nil, fmt.Errorf("uninstalling Helm release %s: %s", s.helmRelease(), s.failure.Message)
 	}
 	if !mayStart {
-		return conflict(configMap.Name, "the uninstall cannot start yet")
+		return nil, conflict(configMap.Name, "the uninstall cannot start yet")
 	}
-	removal := engine.Removal{Release: r.helmRelease, Last: r.history.Last(), Recheck: func(ctx context.Context) error {
-		return b.recheckUninstall(ctx, configMap.Name, recheck)
-	}}
-	b.start(r, &job{goal: uninstallGoal}, func(ctx, _ context.Context) (string, error) {
+	r, confidential := s.release, s.confidential()
+	removal := engine.Removal{
+		Namespace: r.place.Namespace, Release: r.place.Name, Component: s.component, Last: s.history.Last(),
+		Recheck: func(ctx context.Context) error { return b.recheckUninstall(ctx, configMap.Name, recheck) },
+	}
+	b.start(s, uninstallGoal, func(ctx, _ context.Context) (string, error) {
 		r.repairs.mu.Lock()
 		defer r.repairs.mu.Unlock()
 		if err := b.engine.Uninstall(ctx, removal); err != nil {
-			return ReasonUninstallFailed, err
+			return ReasonUninstallFailed, engine.Withhold(err, confidential)
 		}
 		return ReasonUninstallFailed, b.deleteConfigMap(ctx, configMap, removal.Recheck)
 	})
-	return nil
+	return nil, nil
+}
+
+// bequest returns the function that names the other component on the last revision. Otherwise that revision would
+// bring this one back, as if its state ConfigMap had been lost. The caller holds mu.
+func (b *Backend) bequest(s snapshot) (func(context.Context) error, error) {
+	running, last, heir := s.release.job, s.history.Last(), s.sharer()
+	switch {
+	case running != nil && (running.claim == s.claim || s.labelled == s.component):
+		return nil, conflict(s.component, "a Helm action is under way")
+	case s.labelled != s.component:
+		return func(context.Context) error { return nil }, nil
+	}
+	return func(ctx context.Context) error { return b.engine.Relabel(ctx, last, heir) }, nil
 }
 
 // recheckUninstall returns ErrOutdated if the component is needed again, paused or taken over.
 func (b *Backend) recheckUninstall(ctx context.Context, name string, recheck delivery.Recheck) error {
 	err := recheck(ctx)
-	if current, exists := b.identify(name); err == nil && exists && (current.Paused || !current.Ours()) {
+	b.mu.Lock()
+	s, exists := b.find(name)
+	if err == nil && exists && (s.identity().Paused || !s.identity().Ours() || s.sharer() != "") {
 		err = errors.New("the removal was called off: it has been paused or taken over")
 	}
+	b.mu.Unlock()
 	if err != nil {
 		b.config.Logger.LogCtx(ctx, "level", "info", "message", err.Error(), "component", name)
 		return engine.ErrOutdated
@@ -99,9 +139,8 @@ func (b *Backend) deleteConfigMap(ctx context.Context, configMap component.Objec
 // forgetUninstall drops what an unfinished uninstall has left on record, because the component is needed again.
 func (b *Backend) forgetUninstall(ctx context.Context, name string) error {
 	b.mu.Lock()
-	if r := b.releases[component.HelmReleaseName(name)]; r != nil && r.failure.Reason == ReasonUninstallFailed {
-		r.failure, r.retry = failure{}, retry{}
-		b.report(r)
+	if c := b.claims[name]; c != nil && c.failure.Reason == ReasonUninstallFailed {
+		b.settle(c, failure{})
 	}
 	b.mu.Unlock()
 	return b.configMaps.clearUninstall(ctx, name)

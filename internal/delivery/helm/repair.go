@@ -9,6 +9,7 @@ import (
 	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/release-operator/release-operator/internal/delivery/helm/engine"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
@@ -35,10 +36,11 @@ type repairs struct {
 // repair corrects drift in the objects of the deployed revision. It does nothing during a Helm action, whose end
 // triggers another Ensure.
 func (b *Backend) repair(ctx context.Context, name string) error {
-	state, revision, configMap := b.beginRepair(name)
-	if state == nil {
+	turn, began := b.beginRepair(name)
+	if !began {
 		return nil
 	}
+	state, revision, configMap := turn.repairs, turn.revision, turn.configMap
 	defer state.mu.Unlock()
 	if state.revision != revision.UID {
 		state.revision, state.checked = revision.UID, map[manifest.ID]string{}
@@ -54,7 +56,7 @@ func (b *Backend) repair(ctx context.Context, name string) error {
 		outcome, err := b.engine.Repair(ctx, revision.Owner, object, live)
 		switch {
 		case err != nil:
-			failures = append(failures, err)
+			failures = append(failures, engine.Withhold(err, turn.confidential))
 		case outcome == apply.Created:
 			wrote = true
 			b.config.DriftEvent(configMap, object.String()+" was deleted, and has been put back")
@@ -71,16 +73,24 @@ func (b *Backend) repair(ctx context.Context, name string) error {
 	return errors.Join(failures...)
 }
 
-// beginRepair returns the repair state, locked, or nil if no repair may start now.
-func (b *Backend) beginRepair(name string) (*repairs, *history.Revision, component.Object) {
+// repairTurn is what one repair works with.
+type repairTurn struct {
+	repairs      *repairs
+	revision     *history.Revision
+	configMap    component.Object
+	confidential bool
+}
+
+// beginRepair locks the repair state, unless no repair may start now.
+func (b *Backend) beginRepair(name string) (repairTurn, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch r := b.releases[name]; {
-	case r == nil || r.configMap == nil || r.deployed() == nil || r.uninstalling:
-	case r.repairs.limiter.Tokens() < 1:
-		b.refreshAt(r, time.Now().Add(repairInterval))
-	case r.repairs.mu.TryLock():
-		return r.repairs, r.deployed(), r.configMap.Object
+	switch s, exists := b.find(name); {
+	case !exists || s.configMap == nil || s.history.Deployed() == nil || s.uninstalling() || !s.hasTheSay():
+	case s.release.repairs.limiter.Tokens() < 1:
+		b.refreshAt(s.release, time.Now().Add(repairInterval))
+	case s.release.repairs.mu.TryLock():
+		return repairTurn{s.release.repairs, s.history.Deployed(), s.configMap.Object, s.confidential()}, true
 	}
-	return nil, nil, component.Object{}
+	return repairTurn{}, false
 }

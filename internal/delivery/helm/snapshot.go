@@ -1,7 +1,7 @@
 package helm
 
 import (
-	"regexp"
+	"cmp"
 
 	"helm.sh/helm/v4/pkg/release/common"
 
@@ -11,72 +11,46 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// dashedVersion finds the version in the name of a Helm release.
-var dashedVersion = regexp.MustCompile(`^(.+-\d+)-(\d+)-(\d+(?:-[a-z][a-z0-9]*)?)$`)
-
-// snapshot holds everything that is known about one Helm release name. Its methods are pure.
+// snapshot holds everything that is known about one component and its Helm release. Its methods are pure, and it is
+// valid for as long as the ledger does not change.
 type snapshot struct {
-	helmRelease string
-	// component is the component's object name, once a state ConfigMap or a call to the back end has supplied it.
-	component string
-	configMap *stateConfigMap
-	// deletedConfigMap is the state ConfigMap as it was before somebody deleted it.
-	deletedConfigMap *stateConfigMap
-	history          history.History
-	foreignOwners    []*foreignOwner
-
-	// uninstalling is true while this replica makes an attempt to uninstall.
-	uninstalling bool
-	// failure is from this replica's last job. The state ConfigMap may not have it yet.
-	failure failure
-	// wasDeployed is true from when we see our own deployed revision until we uninstall it.
-	wasDeployed bool
+	*claim
+	home          string
+	history       history.History
+	foreignOwners []*foreignOwner
+	// unreadable is why the history is not known, or nil.
+	unreadable error
+	// holders and labelled are the ledger's answers for the Helm release.
+	holders  []*claim
+	labelled string
 }
 
-// name returns the component's name. A hashed Helm release name cannot be reversed; the first Ensure corrects it.
-func (s *snapshot) name() string {
-	candidates := []string{s.component}
-	if last := s.history.Last(); last != nil {
-		candidates = append(candidates, last.Labels[history.LabelComponent])
-	}
-	candidates = append(candidates, dashedVersion.ReplaceAllString(s.helmRelease, "$1.$2.$3"))
-	for _, owner := range s.foreignOwners {
-		candidates = append(candidates, owner.Name)
-	}
-	for _, name := range candidates {
-		if name != "" && component.HelmReleaseName(name) == s.helmRelease {
-			return name
-		}
-	}
-	return "" // No component can have this Helm release.
+// helmRelease names the Helm release in a message.
+func (s snapshot) helmRelease() string {
+	return component.HelmKey(s.home, s.release.place.Namespace, s.release.place.Name)
 }
 
-func (s *snapshot) exists() bool {
-	return (s.configMap != nil || s.history.Last() != nil || len(s.foreignOwners) > 0) && s.name() != ""
-}
-
-// identity returns the observed component without its readiness. Call it only if exists is true.
-func (s *snapshot) identity() component.Observed {
+// identity returns the observed component without its readiness. Call it only if the component exists.
+func (s snapshot) identity() component.Observed {
 	var observed component.Observed
 	last := s.history.Last()
 	switch {
 	case len(s.foreignOwners) > 0:
 		observed = component.Observed{Object: s.foreignOwners[0].object(), Manager: s.foreignOwners[0].kind.manager}
 	case last != nil && !s.manages(last):
-		observed = component.Observed{Object: secretOf(last), Manager: s.managerOf(last), Spec: last.Spec}
-		observed.Paused = s.configMap != nil && s.configMap.Paused
+		observed = s.notOurs(last)
 	case s.configMap != nil:
 		observed = s.configMap.Observed
 	default:
 		observed = s.withoutConfigMap(last)
 	}
-	observed.Name, observed.HelmRelease = s.name(), s.helmRelease
-	observed.Terminating = observed.Terminating || observed.Ours() && s.uninstalling
+	observed.Name, observed.HelmNamespace, observed.HelmRelease = s.component, s.release.place.Namespace, s.release.place.Name
+	observed.Terminating = observed.Terminating || observed.Ours() && s.uninstalling()
 	return observed
 }
 
 // manages reports whether the Helm release is ours, or is being adopted.
-func (s *snapshot) manages(last *history.Revision) bool {
+func (s snapshot) manages(last *history.Revision) bool {
 	manager := s.managerOf(last)
 	adopting := manager == "" && s.configMap != nil && s.configMap.Adopted && s.configMap.Spec.Chart == last.Spec.Chart
 	return manager == v1alpha1.Manager || adopting
@@ -84,56 +58,98 @@ func (s *snapshot) manages(last *history.Revision) bool {
 
 // managerOf returns the revision's manager, or "". A release from our flux back end has none once its HelmRelease is
 // gone. Any other Flux release stays Flux's, since its HelmRelease may be in another cluster.
-func (s *snapshot) managerOf(last *history.Revision) string {
-	if last.Flux != [2]string{} && last.Flux != [2]string{last.Namespace, s.name()} {
+func (s snapshot) managerOf(last *history.Revision) string {
+	switch manager := apply.ManagerOf(last); {
+	case last.Flux != [2]string{} && last.Flux != [2]string{s.home, s.component}:
 		return managerFlux
-	}
-	if manager := apply.ManagerOf(last); manager != "Helm" {
+	case manager == v1alpha1.Manager && last.Owner.Home != s.home:
+		return "the " + manager + " in namespace " + last.Owner.Home
+	case manager != "Helm":
 		return manager
 	}
 	return ""
 }
 
+// notOurs describes a Helm release that we have not adopted, with the chart that runs even if an upgrade has failed.
+func (s snapshot) notOurs(last *history.Revision) component.Observed {
+	return component.Observed{
+		Object: component.Object{
+			APIVersion: "v1", Kind: "Secret", Namespace: last.Namespace, Name: last.Name,
+			UID: last.UID, ResourceVersion: last.ResourceVersion, Created: last.CreationTimestamp.Time,
+		},
+		Manager: s.managerOf(last), Spec: cmp.Or(s.history.Running(), last).Spec,
+		Paused:  s.configMap != nil && s.configMap.Paused,
+		GCState: component.GCState{AllowDowngrade: last.Annotations[v1alpha1.AnnotationAllowDowngrade]},
+	}
+}
+
 // withoutConfigMap describes a release whose state ConfigMap is missing. The result has no UID and no grace period, so
 // it cannot be removed until the ConfigMap is recreated.
-func (s *snapshot) withoutConfigMap(last *history.Revision) component.Observed {
+func (s snapshot) withoutConfigMap(last *history.Revision) component.Observed {
 	known := component.Observed{Spec: last.Spec}
 	known.ReadAnnotations(last.Annotations)
 	if s.deletedConfigMap != nil {
 		known = s.deletedConfigMap.Observed
 	}
 	return component.Observed{
-		Object:  component.Object{APIVersion: "v1", Kind: "ConfigMap", Namespace: last.Namespace, Name: s.name()},
+		Object:  component.Object{APIVersion: "v1", Kind: "ConfigMap", Namespace: s.home, Name: s.component},
 		Manager: v1alpha1.Manager, Spec: known.Spec, Applied: known.Applied, DependsOn: known.DependsOn,
-		GCState: component.GCState{UsedBy: known.GCState.UsedBy, AwaitingApproval: known.GCState.AwaitingApproval},
+		GCState: component.GCState{
+			UsedBy: known.GCState.UsedBy, AwaitingApproval: known.GCState.AwaitingApproval,
+			ReadyVersion: known.GCState.ReadyVersion,
+		},
 		Adopted: known.Adopted,
 	}
 }
 
-func secretOf(revision *history.Revision) component.Object {
-	return component.Object{
-		APIVersion: "v1", Kind: "Secret", Namespace: revision.Namespace, Name: revision.Name,
-		UID: revision.UID, ResourceVersion: revision.ResourceVersion, Created: revision.CreationTimestamp.Time,
+// sharer returns another component that has the same Helm release, or "".
+func (s snapshot) sharer() string {
+	for _, holder := range s.holders {
+		if holder.component != s.component {
+			return holder.component
+		}
 	}
+	if s.labelled != s.component {
+		return s.labelled
+	}
+	return ""
 }
 
-// deployed returns the last revision if we made it and Helm has finished it, and otherwise nil.
-func (s *snapshot) deployed() *history.Revision {
-	if last := s.history.Last(); last != nil && last.Status == common.StatusDeployed && last.Applied() != "" {
-		return last
+// handedOver reports whether another component has the say over the Helm release.
+func (s snapshot) handedOver() bool {
+	if len(s.holders) == 0 {
+		return false
 	}
-	return nil
+	sideBySide := s.holders[0].lastConfigMap().Spec.Singleton == ""
+	return s.holders[0] != s.claim || sideBySide && s.labelled != "" && s.labelled != s.component
 }
 
-func (s *snapshot) runs(spec component.Spec) bool {
-	return s.deployed() != nil && s.deployed().Applied() == spec.Digest()
+// uninstalling reports whether this replica is making an attempt to uninstall.
+func (s snapshot) uninstalling() bool {
+	running := s.release.job
+	return running != nil && running.claim == s.claim && running.goal == uninstallGoal
+}
+
+func (s snapshot) runs(spec component.Spec) bool {
+	deployed := s.history.Deployed()
+	return deployed != nil && deployed.Applied() == spec.Digest()
 }
 
 // changedByHand reports whether somebody ran helm upgrade, rollback or uninstall on a release of ours.
-func (s *snapshot) changedByHand() bool {
+func (s snapshot) changedByHand() bool {
 	last := s.history.Last()
 	if last == nil {
-		return s.wasDeployed
+		return s.release.wasDeployed
 	}
-	return last.Status == common.StatusDeployed && last.Applied() == "" && last.Labels[history.LabelComponent] != ""
+	return last.Status == common.StatusDeployed && last.Applied() == "" && s.labelled != ""
+}
+
+// confidential reports whether messages about the Helm release may quote the content of a valuesFrom, present or past.
+func (s snapshot) confidential() bool {
+	for _, revision := range s.history {
+		if revision.Spec.ValuesFrom != "" {
+			return true
+		}
+	}
+	return s.configMap != nil && s.configMap.Spec.ValuesFrom != ""
 }

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -15,7 +14,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// objectsTimeout bounds the first sync of charts' objects, so that one unreachable kind cannot block start-up.
+// objectsTimeout bounds the first sync of other namespaces and of charts' objects, so that one that is unreachable
+// cannot block start-up.
 const objectsTimeout = 15 * time.Second
 
 func (b *Backend) makeCaches() {
@@ -56,6 +56,10 @@ func (b *Backend) Watch(ctx context.Context, observer delivery.Observer) {
 		}
 	}
 	settling, cancel := context.WithTimeout(ctx, objectsTimeout)
+	b.mu.Lock()
+	namespaces := b.claimedNamespaces()
+	b.mu.Unlock()
+	b.awaitNamespaces(settling, namespaces...)
 	b.objects.WaitForSync(settling)
 	cancel()
 	b.updateAll(func() {
@@ -68,7 +72,9 @@ func (b *Backend) Watch(ctx context.Context, observer delivery.Observer) {
 	b.mu.Lock()
 	b.observer, b.watching = nil, nil
 	b.mu.Unlock()
+	b.namespaceWatches.Wait()
 	b.objects.Wait()
+	b.inputs.Wait()
 }
 
 // updateAll makes a change under the lock, and reports every release.
@@ -98,20 +104,16 @@ func (b *Backend) problem() error {
 }
 
 func (b *Backend) revisionChanged(before, after *history.Revision) {
-	b.update(cmp.Or(after, before).Owner.Release, func(r *release) { r.history = r.history.Replace(before, after) })
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.report(b.putRevision(before, after))
 }
 
 func (b *Backend) foreignOwnerChanged(before, after *foreignOwner) {
-	claimed := after.claims(b.config.Namespace)
-	uid := cmp.Or(before, after).UID
-	for _, name := range slices.Concat(claimed, before.claims(b.config.Namespace)) {
-		b.update(name, func(r *release) {
-			r.foreignOwners = slices.DeleteFunc(r.foreignOwners, func(o *foreignOwner) bool { return o.UID == uid })
-			if slices.Contains(claimed, name) {
-				r.foreignOwners = append(r.foreignOwners, after)
-				slices.SortFunc(r.foreignOwners, func(a, b *foreignOwner) int { return cmp.Compare(a.UID, b.UID) })
-			}
-		})
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, r := range b.putForeignOwner(before, after) {
+		b.report(r)
 	}
 }
 
@@ -127,15 +129,18 @@ func (o *configMapObserver) PutObserved(changed component.Observed) {
 	if stored == nil {
 		return // DropObserved follows.
 	}
-	o.backend.update(component.HelmReleaseName(stored.Name), func(r *release) {
-		r.component, r.configMap, r.deletedConfigMap = stored.Name, parseConfigMap(stored), nil
-	})
+	o.backend.mu.Lock()
+	defer o.backend.mu.Unlock()
+	o.backend.changeClaim(stored.Name, func() { o.backend.putConfigMap(parseConfigMap(stored)) })
 }
 
 func (o *configMapObserver) DropObserved(name string) {
-	o.backend.update(component.HelmReleaseName(name), func(r *release) {
-		r.configMap, r.deletedConfigMap = nil, cmp.Or(r.configMap, r.deletedConfigMap)
-	})
+	o.backend.mu.Lock()
+	defer o.backend.mu.Unlock()
+	if c := o.backend.claims[name]; c != nil {
+		c.configMap, c.deletedConfigMap = nil, c.lastConfigMap()
+		o.backend.report(c.release)
+	}
 }
 
 func (o *configMapObserver) SetDeliveryProblem(cause error) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/fluxcd/pkg/ssa"
-	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -47,10 +46,13 @@ func helmManagers(object metav1.Object) []ssa.FieldManager {
 	return managers
 }
 
-func (r *run) applierFor(info *resource.Info, shared bool) applier {
+func (r *run) objectOf(info *resource.Info, shared bool) manifest.Object {
 	id := manifest.ID{GroupKind: kindOf(info), Namespace: cmp.Or(info.Namespace, r.owner.Namespace), Name: info.Name}
-	object := manifest.Object{ID: id, Version: info.Mapping.GroupVersionKind.Version, Shared: shared}
-	observe := func(written *objects.Live) { r.config.ObserveObject(object, written) }
+	return manifest.Object{ID: id, Version: info.Mapping.GroupVersionKind.Version, Shared: shared}
+}
+
+func (r *run) applierFor(info *resource.Info, shared bool) applier {
+	observe := func(written *objects.Live) { r.config.ObserveObject(r.objectOf(info, shared), written) }
 	return applier{Client: r.config.Client, Resource: info.Mapping.Resource, Observe: observe}
 }
 
@@ -58,7 +60,8 @@ func (r *run) applierFor(info *resource.Info, shared bool) applier {
 func (r *run) read(info *resource.Info) (*objects.Live, error) {
 	live, err := r.applierFor(info, false).Get(r.ctx, info.Namespace, info.Name)
 	if err != nil {
-		return nil, fmt.Errorf("could not get information about %s: %w", describe(info), err)
+		err = fmt.Errorf("could not get information about %s: %w", describe(info), err)
+		return nil, aboutKind(err, "reading", kindOf(info).Kind)
 	}
 	return live, nil
 }
@@ -92,21 +95,24 @@ func (r *run) apply(info *resource.Info, shared bool, live *objects.Live) (appli
 		case shared && !r.owner.MayWriteShared(live):
 			return applied{Outcome: apply.Unchanged, Object: live}, nil
 		case !shared && r.owner.ForeignOwner(live) != "":
-			err = fmt.Errorf("%s belongs to Helm release %s", describe(info), r.owner.ForeignOwner(live))
+			err = r.conflict(info, r.owner.ForeignOwner(live))
 		case r.inherited && r.owner.Owns(live) && !v1alpha1.Paused(live.Annotations):
 			live, err = r.inheritFields(info)
 		}
 		if err != nil {
 			return applied{}, err
 		}
-		desired := apply.Desired{Object: contentOf(info), FieldManager: fieldManager, Lenient: true}
-		result, err := r.applierFor(info, shared).Apply(r.ctx, desired, live)
+		result, err := r.applierFor(info, shared).Apply(r.ctx, desiredOf(contentOf(info)), live)
 		if err != nil || result.Outcome != apply.Found {
-			return result, microerror.Mask(err)
+			return result, aboutKind(err, "applying", kindOf(info).Kind)
 		}
 		live = result.Object
 	}
 	return applied{}, fmt.Errorf("%s keeps being replaced by something else", describe(info))
+}
+
+func desiredOf(content *unstructured.Unstructured) apply.Desired {
+	return apply.Desired{Object: content, FieldManager: fieldManager, Lenient: true}
 }
 
 // inheritFields takes over the fields that Helm wrote before. Otherwise a field that the chart drops would stay.

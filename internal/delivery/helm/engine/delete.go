@@ -85,7 +85,7 @@ func (r *run) delete(info *resource.Info, live *objects.Live) error {
 	request := forObject(info.Client.Delete(), info).SetHeader("Content-Type", "application/json")
 	err = request.Body(options).MaxRetries(0).Do(r.ctx).Error()
 	if err != nil && !apierrors.IsNotFound(err) {
-		return fmt.Errorf("deleting %s: %w", describe(info), err)
+		return aboutKind(fmt.Errorf("deleting %s: %w", describe(info), err), "deleting", kindOf(info).Kind)
 	}
 	return nil
 }

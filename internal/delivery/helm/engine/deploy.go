@@ -40,6 +40,7 @@ func IsUnloadable(err error) bool {
 
 // Deployment is an install or an upgrade, whichever the history calls for.
 type Deployment struct {
+	// Desired has the merged values, if its spec has valuesFrom.
 	Desired component.Desired
 	Chart   catalog.Package
 	// Begin is called once the action has a slot. It returns the last revision that the caller knows, or nil, and
@@ -62,17 +63,19 @@ func parseValues(raw []byte) (map[string]any, error) {
 // keepsValues reports whether an adopted release keeps its values, as it does until a Release sets some. last is
 // nil after an uninstall that was called off just before it deleted the history.
 func keepsValues(desired component.Desired, last *history.Revision) bool {
-	return desired.Adopted && desired.Spec.Values == "" && (last == nil || last.Applied() == "" || last.Spec.Values == "")
+	hasNone := func(spec component.Spec) bool { return spec.Values == "" && spec.ValuesFrom == "" }
+	return desired.Adopted && hasNone(desired.Spec) && (last == nil || hasNone(last.Spec))
 }
 
 // Deploy installs or upgrades the release. It waits for the chart's hooks, but not for a rollout.
 func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
-	return e.withSlot(ctx, component.HelmReleaseName(deployment.Desired.Name), deployment.Recheck, func(r *run) error {
+	desired := deployment.Desired
+	return e.withSlot(ctx, desired.Spec.Namespace, desired.HelmRelease(), deployment.Recheck, func(r *run) error {
 		last, proceed := deployment.Begin()
 		if !proceed {
 			return ErrOutdated
 		}
-		values, err := parseValues(deployment.Desired.Values)
+		values, err := parseValues(desired.Values)
 		if err != nil {
 			return err
 		}
@@ -84,13 +87,14 @@ func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 		if err != nil {
 			return err
 		}
-		if len(before) > 0 && keepsValues(deployment.Desired, last) {
+		if len(before) > 0 && keepsValues(desired, last) {
 			values = before[len(before)-1].Config
 		}
 		if err := r.prepare(deployment, loaded, values); err != nil {
 			return err
 		}
-		return cmp.Or(r.installOrUpgrade(deployment.Desired, loaded, values, before), r.pruneFailed(before))
+		err = r.explainConflict(r.installOrUpgrade(desired, loaded, values, before))
+		return cmp.Or(aboutTemplate(err, loaded), r.pruneFailed(before))
 	})
 }
 
@@ -104,7 +108,7 @@ func (r *run) loadHistory(known *history.Revision) ([]*release.Release, error) {
 	last := lastInstalled(revisions)
 	switch {
 	case known != nil && known.Status == common.StatusUnknown:
-		return nil, errors.New(known.Description)
+		return nil, plain(errors.New(known.Description))
 	case known == nil && last == nil:
 		return revisions, nil
 	case known == nil || last == nil || known.Number != last.Version || known.Status != last.Info.Status:
@@ -128,7 +132,7 @@ func lastInstalled(revisions []*release.Release) *release.Release {
 // prepare checks the chart, applies its CRDs and discovers capabilities, as the helm command does first.
 func (r *run) prepare(deployment Deployment, loaded *chart.Chart, values map[string]any) error {
 	if err := checkInstallable(loaded); err != nil {
-		return err
+		return plain(err)
 	}
 	r.owner.Chart, r.owner.Version = loaded.Metadata.Name, loaded.Metadata.Version
 	if len(loaded.CRDObjects()) > 0 {
@@ -163,7 +167,13 @@ func (r *run) installOrUpgrade(
 	desired component.Desired, loaded *chart.Chart, values map[string]any, before []*release.Release,
 ) error {
 	labels := map[string]string{v1alpha1.LabelManagedBy: v1alpha1.Manager, history.LabelComponent: desired.Name}
+	if r.owner.Namespace != r.owner.Home {
+		labels[history.LabelHome] = r.owner.Home
+	}
 	r.store.annotations = desired.Annotations()
+	if desired.Spec.ValuesFrom != "" {
+		r.store.annotations[history.AnnotationValues] = desired.Spec.Values
+	}
 	r.store.annotations[history.AnnotationCatalog] = desired.Spec.Catalog
 	r.store.annotations[history.AnnotationVersion] = desired.Spec.Version
 	maps.DeleteFunc(r.store.annotations, func(_, value string) bool { return value == "" })

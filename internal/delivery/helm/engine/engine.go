@@ -27,7 +27,8 @@ const concurrentActions = 8
 type Config struct {
 	RESTConfig *rest.Config
 	Client     *kube.Client
-	Namespace  string
+	// Namespace is the operator's, and that of a Helm release that names none.
+	Namespace string
 	// Timeout bounds each wait: for a hook, or for objects to be deleted.
 	Timeout         time.Duration
 	ObserveRevision func(*history.Revision)
@@ -38,7 +39,7 @@ type Config struct {
 // concurrent use, but calls for one Helm release must not overlap.
 type Engine struct {
 	config    Config
-	secrets   typedcorev1.SecretInterface
+	core      typedcorev1.CoreV1Interface
 	discovery sharedDiscovery
 	slots     *semaphore.Weighted
 }
@@ -56,19 +57,22 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, microerror.Mask(err)
 	}
-	e := &Engine{config: config, secrets: core.Secrets(config.Namespace), slots: semaphore.NewWeighted(concurrentActions)}
+	e := &Engine{config: config, core: core, slots: semaphore.NewWeighted(concurrentActions)}
 	e.discovery.client, err = discovery.NewDiscoveryClientForConfigAndClient(config.RESTConfig, &bounded)
 	return e, microerror.Mask(err)
 }
 
 // withSlot runs an action once fewer than concurrentActions are running. If recheck stops the action, it returns that
 // error, which Helm may have dropped.
-func (e *Engine) withSlot(ctx context.Context, release string, recheck delivery.Recheck, action func(*run) error) error {
+func (e *Engine) withSlot(
+	ctx context.Context, namespace, release string, recheck delivery.Recheck, action func(*run) error,
+) error {
 	if err := e.slots.Acquire(ctx, 1); err != nil {
 		return microerror.Mask(err)
 	}
 	defer e.slots.Release(1)
-	r := e.newRun(ctx, release, recheck)
+	owner := manifest.Owner{Namespace: cmp.Or(namespace, e.config.Namespace), Release: release, Home: e.config.Namespace}
+	r := e.newRun(ctx, owner, recheck)
 	err := action(r)
 	return cmp.Or(r.stopped, err)
 }

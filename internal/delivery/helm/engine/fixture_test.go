@@ -92,7 +92,7 @@ func (f *fixture) deploy(templates ...string) error {
 func wanted(context.Context) error { return nil }
 
 func (f *fixture) uninstall(name string) error {
-	return f.Uninstall(f.t.Context(), engine.Removal{Release: name, Recheck: wanted})
+	return f.Uninstall(f.t.Context(), engine.Removal{Release: name, Component: name, Recheck: wanted})
 }
 
 func (f *fixture) history(name string) history.History {

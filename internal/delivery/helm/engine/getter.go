@@ -12,7 +12,10 @@ import (
 )
 
 // clientGetter gives Helm the operator's connection, in place of an ambient kubeconfig.
-type clientGetter struct{ engine *Engine }
+type clientGetter struct {
+	engine    *Engine
+	namespace string
+}
 
 func (g clientGetter) ToRESTConfig() (*rest.Config, error) {
 	return rest.CopyConfig(g.engine.config.RESTConfig), nil
@@ -28,6 +31,6 @@ func (g clientGetter) ToRESTMapper() (meta.RESTMapper, error) {
 }
 
 func (g clientGetter) ToRawKubeConfigLoader() clientcmd.ClientConfig {
-	overrides := &clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Namespace: g.engine.config.Namespace}}
+	overrides := &clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Namespace: g.namespace}}
 	return clientcmd.NewDefaultClientConfig(*clientcmdapi.NewConfig(), overrides)
 }

@@ -21,10 +21,12 @@ type kubeClient struct {
 	run     *run
 	// deleteErr is why a delete failed, which Helm's uninstall does not pass on.
 	deleteErr error
+	// target is what Helm was last about to apply.
+	target kube.ResourceList
 }
 
 func newKubeClient(r *run) *kubeClient {
-	own := kube.New(clientGetter{r.Engine})
+	own := kube.New(clientGetter{r.Engine, r.owner.Namespace})
 	own.SetLogger(slog.DiscardHandler)
 	return &kubeClient{Interface: own, waiters: own, run: r}
 }
@@ -46,7 +48,11 @@ func (c *kubeClient) Build(reader io.Reader, validate bool) (kube.ResourceList, 
 	if err != nil {
 		return nil, err
 	}
-	return c.run.locateAll(parsed, !validate)
+	located, err := c.run.locateAll(parsed, !validate)
+	if validate {
+		c.target = located
+	}
+	return located, err
 }
 
 func (c *kubeClient) Create(resources kube.ResourceList, _ ...kube.ClientCreateOption) (*kube.Result, error) {

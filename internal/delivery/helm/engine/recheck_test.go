@@ -39,7 +39,8 @@ func TestAnUninstallStopsAtAnyStepAndADeployRepairsIt(t *testing.T) {
 		t.Run(fmt.Sprint("step ", i+1), func(t *testing.T) {
 			f := newFixture(t)
 			clustertest.Must(t, f.deploy(a, b))
-			err := f.Uninstall(t.Context(), engine.Removal{Release: helmRelease, Recheck: refuseAt(i + 1)})
+			removal := engine.Removal{Release: helmRelease, Component: helmRelease, Recheck: refuseAt(i + 1)}
+			err := f.Uninstall(t.Context(), removal)
 			expectError(t, err, errNeeded.Error())
 			f.expect(left.history, left.configMaps)
 			clustertest.Must(t, f.deploy(a, b))

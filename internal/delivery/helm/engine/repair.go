@@ -2,7 +2,11 @@ package engine
 
 import (
 	"context"
+	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/delivery/helm/objects"
 	"github.com/release-operator/release-operator/internal/kube/apply"
@@ -27,4 +31,22 @@ func (e *Engine) Repair(
 	}
 	result, err := (&run{Engine: e, ctx: ctx, owner: owner}).apply(info, object.Shared, live)
 	return result.Outcome, err
+}
+
+// Untouched reports whether no later revision has changed the objects that a revision owns. It makes no request.
+func Untouched(revision *history.Revision, lookup objects.Lookup) bool {
+	return !slices.ContainsFunc(revision.Objects, func(object manifest.Object) bool {
+		live, _ := lookup(object)
+		if object.Shared || live == nil || !live.Synced() { // We have never written one that is not synced.
+			return false
+		}
+		content := &unstructured.Unstructured{}
+		if err := content.UnmarshalJSON(object.JSON); err != nil {
+			return true
+		}
+		content.SetNamespace(live.Namespace)
+		revision.Owner.Stamp(content)
+		differs, err := apply.Differs(desiredOf(content), live)
+		return differs || err != nil
+	})
 }

@@ -36,16 +36,16 @@ type run struct {
 	stopped error
 }
 
-func (e *Engine) newRun(ctx context.Context, name string, recheck delivery.Recheck) *run {
-	r := &run{Engine: e, ctx: ctx, recheck: recheck, owner: manifest.Owner{Namespace: e.config.Namespace, Release: name}}
-	r.store = &store{SecretInterface: e.secrets, run: r}
+func (e *Engine) newRun(ctx context.Context, owner manifest.Owner, recheck delivery.Recheck) *run {
+	r := &run{Engine: e, ctx: ctx, recheck: recheck, owner: owner}
+	r.store = &store{SecretInterface: e.core.Secrets(owner.Namespace), run: r}
 	r.kube = newKubeClient(r)
 
 	// Helm logs only what it also returns.
 	secrets := driver.NewSecrets(r.store)
 	secrets.SetLogger(slog.DiscardHandler)
 	r.helm = action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
-	r.helm.Releases, r.helm.KubeClient, r.helm.RESTClientGetter = storage.Init(secrets), r.kube, clientGetter{e}
+	r.helm.Releases, r.helm.KubeClient, r.helm.RESTClientGetter = storage.Init(secrets), r.kube, clientGetter{e, owner.Namespace}
 	r.helm.HookOutputFunc = func(_, _, _ string) io.Writer { return io.Discard }
 	return r
 }
@@ -63,7 +63,7 @@ func (r *run) mayProceed() error {
 func (r *run) history() ([]*release.Release, error) {
 	stored, err := r.helm.Releases.History(r.owner.Release)
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
-		return nil, microerror.Mask(err)
+		return nil, plain(err)
 	}
 	revisions := make([]*release.Release, len(stored))
 	for i, revision := range stored {
@@ -90,7 +90,8 @@ func (r *run) await(awaited func() (string, error)) error {
 			case <-r.ctx.Done():
 				return microerror.Mask(r.ctx.Err())
 			case <-deadline:
-				return fmt.Errorf("timed out after %s waiting for %s", r.config.Timeout, what)
+				summary := fmt.Sprintf("timed out after %s waiting for ", r.config.Timeout)
+				return summarized{errors.New(summary + what), summary + "an object"}
 			case <-time.After(pause):
 				what, err = awaited()
 			}

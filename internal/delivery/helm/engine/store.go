@@ -2,10 +2,15 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
+	"github.com/giantswarm/microerror"
+	"helm.sh/helm/v4/pkg/release/common"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
@@ -13,7 +18,7 @@ import (
 )
 
 // store wraps Helm's Secret client. It annotates the run's revision, which Helm cannot do, and passes each reply to
-// ObserveRevision. Errors are not wrapped, because Helm inspects them.
+// ObserveRevision. Errors keep their cause, because Helm inspects it.
 type store struct {
 	typedcorev1.SecretInterface
 	run *run
@@ -24,12 +29,35 @@ type store struct {
 
 func (s *store) Create(ctx context.Context, secret *corev1.Secret, options metav1.CreateOptions) (*corev1.Secret, error) {
 	s.revision, secret.Annotations = secret.Name, s.annotations
-	return s.observed(s.SecretInterface.Create(ctx, secret, options))
+	created, err := s.SecretInterface.Create(ctx, secret, options)
+	if apierrors.IsNotFound(err) { // Only now, so that a namespace that exists takes no permission.
+		if err := s.createNamespace(); err != nil {
+			return nil, err
+		}
+		created, err = s.SecretInterface.Create(ctx, secret, options)
+	}
+	return s.observed(created, err)
 }
 
+func (s *store) createNamespace() error {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.run.owner.Namespace}}
+	_, err := s.run.core.Namespaces().Create(s.run.ctx, namespace, metav1.CreateOptions{})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return plain(fmt.Errorf("creating namespace %s: %w", namespace.Name, err))
+	}
+	return nil
+}
+
+// Update keeps the annotations of a revision that goes on running after a failed upgrade.
 func (s *store) Update(ctx context.Context, secret *corev1.Secret, options metav1.UpdateOptions) (*corev1.Secret, error) {
 	if secret.Name == s.revision {
 		secret.Annotations = s.annotations
+	} else if secret.Labels["status"] == common.StatusDeployed.String() {
+		stored, err := s.Get(ctx, secret.Name, metav1.GetOptions{})
+		if err != nil {
+			return nil, err
+		}
+		secret.Annotations = stored.Annotations
 	}
 	return s.observed(s.SecretInterface.Update(ctx, secret, options))
 }
@@ -49,5 +77,17 @@ func (s *store) observed(written *corev1.Secret, err error) (*corev1.Secret, err
 	if err == nil {
 		s.run.config.ObserveRevision(history.Read(written))
 	}
-	return written, err
+	return written, plain(err)
+}
+
+// Relabel names another component on a revision, unless that has changed.
+func (e *Engine) Relabel(ctx context.Context, revision *history.Revision, name string) error {
+	patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q,"labels":{%q:%q}}}`,
+		revision.ResourceVersion, history.LabelComponent, name)
+	secrets := e.core.Secrets(revision.Namespace)
+	written, err := secrets.Patch(ctx, revision.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	if err == nil {
+		e.config.ObserveRevision(history.Read(written))
+	}
+	return microerror.Mask(err)
 }

@@ -6,6 +6,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/action"
 	"helm.sh/helm/v4/pkg/kube"
+	release "helm.sh/helm/v4/pkg/release/v1"
 
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
@@ -13,17 +14,24 @@ import (
 
 // Removal is one attempt to uninstall a Helm release.
 type Removal struct {
-	Release string
+	Namespace, Release string
+	// Component is the one to remove. The release is left alone if it has been handed over to another.
+	Component string
 	// Last is the last revision that the caller knows, or nil. It keeps its annotations, which Helm would drop.
 	Last *history.Revision
 	// Recheck is called once the action has a slot, and before each hook and each deletion. An error stops the action.
 	Recheck delivery.Recheck
 }
 
+func (r Removal) covers(revision *release.Release) bool {
+	labelled := revision.Labels[history.LabelComponent]
+	return labelled == "" || labelled == r.Component
+}
+
 // Uninstall deletes the Helm release and waits until its objects are gone. It can be repeated after a failure at any
 // point, because the history is deleted last.
 func (e *Engine) Uninstall(ctx context.Context, removal Removal) error {
-	return e.withSlot(ctx, removal.Release, removal.Recheck, func(r *run) error {
+	return e.withSlot(ctx, removal.Namespace, removal.Release, removal.Recheck, func(r *run) error {
 		if err := r.mayProceed(); err != nil {
 			return err
 		}
@@ -34,7 +42,10 @@ func (e *Engine) Uninstall(ctx context.Context, removal Removal) error {
 		if err != nil {
 			return err
 		}
-		if lastInstalled(revisions) != nil {
+		if last := lastInstalled(revisions); last != nil {
+			if !removal.covers(last) {
+				return ErrOutdated
+			}
 			uninstall := action.NewUninstall(r.helm)
 			uninstall.KeepHistory, uninstall.WaitStrategy, uninstall.Timeout = true, kube.HookOnlyStrategy, r.config.Timeout
 			if _, err := uninstall.Run(removal.Release); err != nil {

@@ -57,7 +57,9 @@ func Decode(raw []byte) (*Revision, error) {
 func Read(secret *corev1.Secret) *Revision {
 	revision := &Revision{
 		ObjectMeta: secret.ObjectMeta,
-		Owner:      manifest.Owner{Namespace: secret.Namespace, Release: secret.Labels["name"]},
+		Owner: manifest.Owner{
+			Namespace: secret.Namespace, Release: secret.Labels["name"], Home: cmp.Or(secret.Labels[LabelHome], secret.Namespace),
+		},
 	}
 	revision.ManagedFields = nil
 	revision.Number, _ = strconv.Atoi(secret.Labels["version"])
@@ -77,26 +79,37 @@ func (r *Revision) fill(stored storedRelease) (err error) {
 	if stored.Info.Deleted.After(r.LastAction) {
 		r.LastAction = stored.Info.Deleted
 	}
-	r.Spec = component.Spec{
-		Catalog: r.Annotations[AnnotationCatalog],
-		Chart:   r.Owner.Chart,
-		Version: cmp.Or(r.Annotations[AnnotationVersion], r.Owner.Version),
-	}
-	// An adopted release keeps the values that it came with, which are not part of its spec.
-	if r.Applied() != r.Spec.Digest() {
-		r.Spec.Values = component.ValuesDigest(stored.Config)
-	}
-	switch {
-	case r.Applied() == "":
-		r.Flux = [2]string{firstGroup(fluxNamespace, stored.Manifest), firstGroup(fluxName, stored.Manifest)}
-	case r.Status == common.StatusDeployed:
+	r.fillSpec(stored.Config)
+	if r.Status == common.StatusDeployed {
 		r.Objects, err = stored.objects(r.Namespace)
+	}
+	if r.Applied() == "" {
+		r.Flux = [2]string{firstGroup(fluxNamespace, stored.Manifest), firstGroup(fluxName, stored.Manifest)}
+		return nil // Its objects only tell whether it is ready.
 	}
 	return err
 }
 
+func (r *Revision) fillSpec(values []byte) {
+	var annotated component.Observed
+	annotated.ReadAnnotations(r.Annotations)
+	r.Spec = component.Spec{
+		Catalog: r.Annotations[AnnotationCatalog],
+		Chart:   r.Owner.Chart,
+		Version: cmp.Or(r.Annotations[AnnotationVersion], r.Owner.Version),
+		Options: annotated.Spec.Options,
+	}
+	switch {
+	case r.Spec.ValuesFrom != "":
+		r.Spec.Values, r.MergedValues = r.Annotations[AnnotationValues], component.ValuesDigest(values)
+	case r.Applied() == "": // Its values may be secret, and a spec is shown.
+	case r.Applied() != r.Spec.Digest(): // An adopted release keeps values that are not part of its spec.
+		r.Spec.Values = component.ValuesDigest(values)
+	}
+}
+
 func (s storedRelease) objects(namespace string) ([]manifest.Object, error) {
-	var objects []manifest.Object
+	objects := []manifest.Object{}
 	files := chart.Chart{Metadata: &chart.Metadata{}, Files: s.Chart.Files}
 	for _, crd := range files.CRDObjects() {
 		parsed, err := manifest.ParseCRDs(crd.File.Data, namespace)
@@ -106,7 +119,10 @@ func (s storedRelease) objects(namespace string) ([]manifest.Object, error) {
 		objects = append(objects, parsed...)
 	}
 	rendered, err := manifest.Parse([]byte(s.Manifest), namespace)
-	return append(objects, rendered...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(objects, rendered...), nil
 }
 
 func firstGroup(pattern *regexp.Regexp, text string) string {

@@ -15,13 +15,20 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// LabelComponent holds the component's object name on a Helm release of ours.
-const LabelComponent = "release-operator.giantswarm.io/component"
+// Labels on a Helm release of ours.
+const (
+	// LabelComponent holds the component's object name.
+	LabelComponent = "release-operator.giantswarm.io/component"
+	// LabelHome holds the operator's namespace, if the release is in another.
+	LabelHome = "release-operator.giantswarm.io/operator-namespace"
+)
 
 // Annotations on the revisions that we make, for the parts of the spec that Helm does not store.
 const (
 	AnnotationCatalog = "release-operator.giantswarm.io/catalog"
 	AnnotationVersion = "release-operator.giantswarm.io/chart-version"
+	// AnnotationValues holds Spec.Values if the spec has valuesFrom, because Helm stores only the merged values.
+	AnnotationValues = "release-operator.giantswarm.io/values-digest"
 )
 
 // Query selects the revisions of every Helm release in the namespace.
@@ -41,10 +48,13 @@ type Revision struct {
 	Description string
 	// LastAction is when the last action on the revision began.
 	LastAction time.Time
-	Spec       component.Spec
+	// Spec has values only if we made the revision.
+	Spec component.Spec
+	// MergedValues is the digest of all its values if Spec has valuesFrom. It must never be stored or shown.
+	MergedValues string
 	// Flux is the namespace and name of the HelmRelease that made the revision, if one did.
 	Flux [2]string
-	// Objects are read only for a deployed revision that we made.
+	// Objects are read only for a deployed revision. They are nil if somebody else made it and they cannot be parsed.
 	Objects []manifest.Object
 }
 
@@ -80,4 +90,24 @@ func (h History) Last() *Revision {
 		return nil
 	}
 	return h[len(h)-1]
+}
+
+// Deployed returns the last revision if we made it and Helm has finished it, and otherwise nil.
+func (h History) Deployed() *Revision {
+	if last := h.Last(); last != nil && last.Status == common.StatusDeployed && last.Applied() != "" {
+		return last
+	}
+	return nil
+}
+
+// Running returns the revision that was last deployed, whoever made it, or nil. Later ones are pending or have failed.
+func (h History) Running() *Revision {
+	for _, revision := range slices.Backward(h) {
+		if revision.Status == common.StatusDeployed {
+			return revision
+		} else if revision.Status != common.StatusFailed && !revision.Status.IsPending() {
+			break
+		}
+	}
+	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/Masterminds/semver/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Helm's ownership label and annotations, which its SDK does not export.
@@ -24,7 +26,14 @@ const Selector = labelManagedBy + "=" + managedByHelm
 const annotationProvider = "release-operator.giantswarm.io/provided-by"
 
 // Owner identifies the Helm release and chart version that objects belong to.
-type Owner struct{ Namespace, Release, Chart, Version string }
+type Owner struct {
+	Namespace, Release, Chart, Version string
+	// Home is the namespace of the operator that manages the release, if one does.
+	Home string
+}
+
+// key tells the release from the operator's others, which may have the same name in another namespace.
+func (o Owner) key() string { return component.HelmKey(o.Home, o.Namespace, o.Release) }
 
 // Stamp sets the ownership metadata exactly as Helm does, so that a repair writes what the install wrote.
 func (o Owner) Stamp(object metav1.Object) {
@@ -41,7 +50,7 @@ func Stamped(entry metav1.ManagedFieldsEntry) bool {
 
 // StampShared sets annotationProvider in place of Helm's metadata, so that even helm uninstall keeps the object.
 func (o Owner) StampShared(object metav1.Object) {
-	provider := o.Chart + " " + o.Version + " " + o.Release
+	provider := o.Chart + " " + o.Version + " " + o.key()
 	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{annotationProvider: provider}))
 }
 
@@ -72,7 +81,7 @@ func (o Owner) MayWriteShared(object metav1.Object) bool {
 	if provider[0] != o.Chart || err != nil || theirErr != nil {
 		return false
 	}
-	return ours.GreaterThan(theirs) || ours.Equal(theirs) && provider[2] == o.Release
+	return ours.GreaterThan(theirs) || ours.Equal(theirs) && provider[2] == o.key()
 }
 
 // Selected reports whether Selector selects the object.

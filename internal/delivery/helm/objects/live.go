@@ -42,6 +42,22 @@ func (h *Health) UnmarshalJSON(raw []byte) error {
 // Lookup returns a chart's live object, nil if it does not exist, or an error if that is not known.
 type Lookup func(object manifest.Object) (*Live, error)
 
+// countedGroups are the API groups of which kstatus reports counts and names, and no controller's words.
+var countedGroups = map[string]bool{"": true, "apps": true, "batch": true}
+
+// WithoutQuotes returns a Lookup that replaces the message of any other kind, whose controller may quote its spec.
+func WithoutQuotes(lookup Lookup, replacement string) Lookup {
+	return func(object manifest.Object) (*Live, error) {
+		live, err := lookup(object)
+		if live == nil || countedGroups[object.Group] {
+			return live, err
+		}
+		copied := *live
+		copied.Body.Message = fmt.Sprintf("%s; %s", live.Body.Status, replacement)
+		return &copied, err
+	}
+}
+
 // severity ranks states. A chart has the state of its worst object.
 var severity = map[v1alpha1.ComponentState]int{
 	v1alpha1.ComponentProgressing: 1, v1alpha1.ComponentUnknown: 2, v1alpha1.ComponentFailed: 3,

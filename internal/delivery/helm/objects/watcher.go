@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 )
@@ -14,7 +16,7 @@ import (
 // Watcher keeps a watch cache for each kind that a chart uses, for as long as one does.
 type Watcher struct {
 	client   *watch.Client
-	onChange func(release string)
+	onChange func(release types.NamespacedName)
 	running  sync.WaitGroup
 
 	mu    sync.Mutex
@@ -25,16 +27,16 @@ type kind struct {
 	cache *watch.Cache[*Live]
 	stop  context.CancelFunc
 	// names holds, for each Helm release, the names of its objects.
-	names map[string][]string
+	names map[types.NamespacedName][]string
 }
 
 // NewWatcher returns an idle Watcher. onChange is called with the Helm release of each object that changes.
-func NewWatcher(client *watch.Client, onChange func(release string)) *Watcher {
+func NewWatcher(client *watch.Client, onChange func(release types.NamespacedName)) *Watcher {
 	return &Watcher{client: client, onChange: onChange, kinds: map[watch.Query]*kind{}}
 }
 
 // SetObjects replaces the watched objects of one Helm release. The watches that it starts end with ctx at the latest.
-func (w *Watcher) SetObjects(ctx context.Context, release string, objects []manifest.Object) {
+func (w *Watcher) SetObjects(ctx context.Context, release types.NamespacedName, objects []manifest.Object) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, watched := range w.kinds {
@@ -57,7 +59,7 @@ func (w *Watcher) SetObjects(ctx context.Context, release string, objects []mani
 
 func (w *Watcher) start(ctx context.Context, query watch.Query) *kind {
 	ctx, stop := context.WithCancel(ctx)
-	watched := &kind{stop: stop, names: map[string][]string{}}
+	watched := &kind{stop: stop, names: map[types.NamespacedName][]string{}}
 	watched.cache = watch.New(w.client, watch.Config[*Live]{
 		Query:    query,
 		Decode:   decoderFor(query),
@@ -70,7 +72,7 @@ func (w *Watcher) start(ctx context.Context, query watch.Query) *kind {
 
 // notify calls onChange for the releases that have an object of that name, or for all if the name is "".
 func (w *Watcher) notify(watched *kind, name string) {
-	var releases []string
+	var releases []types.NamespacedName
 	w.mu.Lock()
 	for release, names := range watched.names {
 		if name == "" || slices.Contains(names, name) {

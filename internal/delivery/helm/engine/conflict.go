@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/cli-runtime/pkg/resource"
+
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+)
+
+// helmOwnershipError is part of Helm's error for an object that is not the release's. The error has no type.
+const helmOwnershipError = "exists and cannot be imported into the current release"
+
+// conflictError says that another Helm release owns an object of the chart.
+type conflictError struct {
+	object           manifest.Object
+	described, owner string
+}
+
+func (c conflictError) Error() string {
+	return fmt.Sprintf("%s belongs to Helm release %s; if the chart can run only once in a cluster, make it a singleton",
+		c.described, c.owner)
+}
+
+func (r *run) conflict(info *resource.Info, owner string) conflictError {
+	return conflictError{r.objectOf(info, true), describe(info), owner}
+}
+
+// Obstacle returns the object that made Deploy fail because another Helm release owns it, or nil. It is marked as
+// shared, since no label of ours selects it.
+func Obstacle(err error) *manifest.Object {
+	if conflict, is := errors.AsType[conflictError](err); is {
+		return &conflict.object
+	}
+	return nil
+}
+
+// explainConflict returns a conflictError in place of an error that such a conflict has caused.
+func (r *run) explainConflict(err error) error {
+	if conflict, is := errors.AsType[conflictError](err); is {
+		return conflict
+	}
+	if err == nil || !strings.Contains(err.Error(), helmOwnershipError) {
+		return err
+	}
+	for _, info := range r.kube.target {
+		if live, _ := r.read(info); live != nil && r.owner.ForeignOwner(live) != "" {
+			return r.conflict(info, r.owner.ForeignOwner(live))
+		}
+	}
+	return err
+}

@@ -1,0 +1,106 @@
+package helm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// Ensure implements delivery.Backend.
+func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
+	live := b.configMaps.Get(desired.Name)
+	known, err := b.stakeClaim(desired)
+	if err != nil {
+		return err
+	}
+	b.awaitNamespaces(ctx, desired.Spec.Namespace)
+	before, exists, err := b.examine(&desired)
+	// A Helm release that has only now been found is reported first, so that plan can refuse the change.
+	if err != nil || exists && (!known || !tracked.MayWrite(before, desired)) {
+		return err
+	}
+	configMap, err := b.configMaps.write(ctx, desired, live)
+	if configMap == nil {
+		return err
+	}
+	if exists && !before.Ours() && before.Object.UID != configMap.UID {
+		b.config.AdoptedEvent(tracked.Identify(configMap), "Helm release "+before.HelmRelease)
+	}
+	return errors.Join(b.forgetUninstall(ctx, desired.Name), b.deploy(ctx, desired), b.repair(ctx, desired.Name))
+}
+
+// stakeClaim ties the component to the Helm release that it asks for, and so has that watched. It reports whether the
+// observer already knew the component there.
+func (b *Backend) stakeClaim(desired component.Desired) (known bool, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	at := b.placeOf(desired.Name, desired.Spec.Options)
+	s, exists := b.find(desired.Name)
+	if exists && s.release.place != at && (s.configMap != nil || s.identity().Ours()) {
+		return false, component.Error{
+			Reason:  v1alpha1.ReasonMoveRefused,
+			Message: "it runs as Helm release " + s.helmRelease() + ", and moving it would uninstall it first",
+		}
+	}
+	known = exists && s.release.place == at
+	if c := b.claims[desired.Name]; c == nil || c.release.place != at || c.chart != desired.Spec.Chart {
+		b.changeClaim(desired.Name, func() { b.claim(desired.Name, at).chart = desired.Spec.Chart })
+	}
+	return known, nil
+}
+
+// examine returns the component if it exists. If not, it checks that the component may have its Helm release, and
+// adds to desired what it inherits from one that hands that over.
+func (b *Backend) examine(desired *component.Desired) (_ component.Observed, exists bool, _ error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	s, exists := b.find(desired.Name)
+	switch {
+	case s.claim == nil: // Its claim has just gone, and the report of that leads to another call.
+		return component.Observed{}, false, conflict(desired.Name, "it has changed")
+	case s.unreadable != nil:
+		return component.Observed{}, false, s.unreadable
+	case exists:
+		return s.identity(), true, nil
+	case s.sharer() != "":
+		return component.Observed{}, false, takeOver(b.snapshot(s.release, s.sharer()), desired)
+	case s.history.Last() != nil || len(s.foreignOwners) > 0:
+		return component.Observed{}, false, ownershipConflict(s)
+	}
+	return component.Observed{}, false, nil
+}
+
+// takeOver checks that the desired component may take over the Helm release of another of ours.
+func takeOver(from snapshot, desired *component.Desired) error {
+	predecessor := from.identity()
+	var obstacle string
+	switch {
+	case !predecessor.Ours():
+		return ownershipConflict(from)
+	case desired.Spec.Singleton == "":
+		obstacle = "can only hand it over to a singleton"
+	case predecessor.Spec.Chart != desired.Spec.Chart:
+		obstacle = "runs another chart, " + predecessor.Spec.Chart
+	case predecessor.Paused:
+		obstacle = "is paused"
+	default:
+		desired.Adopted = desired.Adopted || predecessor.Adopted // So that it keeps the values that it came with.
+		return nil
+	}
+	text := fmt.Sprintf("Helm release %s belongs to the component %s, which %s", from.helmRelease(), from.component, obstacle)
+	return component.Error{Reason: v1alpha1.ReasonReferenceConflict, Message: text}
+}
+
+// ownershipConflict says why a Helm release that is not ours cannot be adopted.
+func ownershipConflict(s snapshot) error {
+	found := s.identity()
+	why := "is not ours and runs another chart, " + found.Spec.Chart
+	if found.Manager != "" {
+		why = "is managed by " + found.Manager
+	}
+	return component.Error{Reason: v1alpha1.ReasonOwnershipConflict, Message: "Helm release " + s.helmRelease() + " " + why}
+}

@@ -1,0 +1,20 @@
+package helm
+
+import (
+	"errors"
+	"time"
+
+	"github.com/release-operator/release-operator/internal/delivery"
+)
+
+// PostponeRetry puts a component's next attempt off by an hour, as many failures would. It fails during an attempt.
+func PostponeRetry(backend delivery.Backend, name string) error {
+	b := backend.(*Backend)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.claims[name].release.job != nil {
+		return errors.New("an attempt is under way")
+	}
+	b.claims[name].retry.at = time.Now().Add(time.Hour)
+	return nil
+}

@@ -1,0 +1,132 @@
+package helm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/kube"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+const kindSecret = "Secret"
+
+// mergedValues is the outcome of reading a component's valuesFrom. It never leaves memory, because even a digest would
+// let a short password be guessed.
+type mergedValues struct {
+	// from identifies the spec and the versions of the objects that were read. It is "" if those are not known.
+	from   string
+	json   []byte
+	digest string
+	// flaw is what is wrong with an object, if its message is set. Only a missing one has a reason of its own.
+	flaw component.Error
+}
+
+// valuesObjects returns the objects that a spec takes values from. As shared objects, only their metadata is watched.
+func valuesObjects(namespace string, spec component.Spec) (named []manifest.Object) {
+	for _, reference := range spec.ValuesReferences() {
+		id := manifest.ID{GroupKind: schema.GroupKind{Kind: reference.Kind}, Namespace: namespace, Name: reference.Name}
+		named = append(named, manifest.Object{ID: id, Version: "v1", Shared: true})
+	}
+	return named
+}
+
+// valuesOf returns the component's values. It makes no request unless one of their objects has changed since known.
+func (b *Backend) valuesOf(ctx context.Context, desired component.Desired, known mergedValues) (mergedValues, error) {
+	if desired.Spec.ValuesFrom == "" {
+		return mergedValues{json: desired.Values}, nil
+	}
+	from := b.valuesVersions(desired.Spec)
+	if from != "" && from == known.from {
+		return known, nil
+	}
+	var documents []valuesDocument
+	for _, reference := range desired.Spec.ValuesReferences() {
+		data, err := b.readData(ctx, reference.Kind, reference.Name)
+		if err != nil && !apierrors.IsNotFound(err) {
+			return mergedValues{}, fmt.Errorf("reading values from %s %s: %w", reference.Kind, reference.Name, err)
+		}
+		documents = append(documents, valuesDocument{ValuesReference: reference, exists: err == nil, data: data})
+	}
+	merged, err := mergeValues(b.home, documents, desired.Values)
+	merged.from = from
+	return merged, err
+}
+
+func (b *Backend) valuesVersions(spec component.Spec) string {
+	versions := []string{spec.Digest()}
+	for _, object := range valuesObjects(b.home, spec) {
+		switch live, err := b.inputs.Lookup(object); {
+		case err != nil:
+			return ""
+		case live != nil:
+			versions = append(versions, object.String(), string(live.UID), live.ResourceVersion)
+		}
+	}
+	return strings.Join(versions, " ")
+}
+
+// readData reads the keys of a Secret or a ConfigMap in the operator's namespace.
+func (b *Backend) readData(ctx context.Context, kind, name string) (map[string][]byte, error) {
+	resource := corev1.SchemeGroupVersion.WithResource(strings.ToLower(kind) + "s")
+	raw, err := kube.Do(ctx, b.config.Client.Kube.Request(http.MethodGet, resource, b.home).Name(name))
+	if kind == kindSecret {
+		var secret corev1.Secret
+		err = cmp.Or(err, json.Unmarshal(raw, &secret))
+		return secret.Data, err
+	}
+	configMap := corev1.ConfigMap{BinaryData: map[string][]byte{}}
+	err = cmp.Or(err, json.Unmarshal(raw, &configMap))
+	for key, text := range configMap.Data {
+		configMap.BinaryData[key] = []byte(text)
+	}
+	return configMap.BinaryData, err
+}
+
+// valuesDocument is an entry of valuesFrom, with the object that it names.
+type valuesDocument struct {
+	v1alpha1.ValuesReference
+	exists bool
+	data   map[string][]byte
+}
+
+// mergeValues merges the documents and then the inline values, as the helm command merges files.
+func mergeValues(namespace string, documents []valuesDocument, inline []byte) (mergedValues, error) {
+	merged, _ := loader.LoadValues(bytes.NewReader(nil)) // Nothing is always valid.
+	for _, document := range documents {
+		object := document.Kind + " " + namespace + "/" + document.Name
+		text, found := document.data[document.Key]
+		values, err := loader.LoadValues(bytes.NewReader(text))
+		switch {
+		case !document.exists && !document.Optional:
+			return flawed(v1alpha1.ReasonValuesNotFound, object+" does not exist"), nil
+		case !found && !document.Optional:
+			return flawed(v1alpha1.ReasonValuesNotFound, object+" has no key "+document.Key), nil
+		case err != nil: // The parser's error may quote the text.
+			return flawed("", "the key "+document.Key+" of "+object+" does not hold a YAML map"), nil
+		}
+		merged = loader.MergeMaps(merged, values)
+	}
+	values, err := loader.LoadValues(bytes.NewReader(inline))
+	if err != nil {
+		return flawed("", "values must be a map"), nil
+	}
+	encoded, err := json.Marshal(loader.MergeMaps(merged, values))
+	return mergedValues{json: encoded, digest: component.ValuesDigest(encoded)}, microerror.Mask(err)
+}
+
+func flawed(reason, text string) mergedValues {
+	return mergedValues{flaw: component.Error{Reason: reason, Message: text}}
+}
