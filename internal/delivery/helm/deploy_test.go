@@ -89,7 +89,7 @@ func TestFailuresQuoteHelm(t *testing.T) {
 		plain("2.0.0", `{{ required "a licence is required" .Values.licence }}`),
 		plain("3.0.0", `{apiVersion: example.com/v1, kind: Unheard, metadata: {name: a}}`),
 		needsMore, library,
-		plain("6.0.0", `{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {prots: []}}`),
+		plain("6.0.0", `{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: []}}`),
 		plain("7.0.0", configMap("taken", "{}")))
 	clustertest.Must(t, r.Client.Create(t.Context(), r.configMap("taken")))
 
@@ -101,7 +101,7 @@ func TestFailuresQuoteHelm(t *testing.T) {
 		{"4.0.0", helm.ReasonInstallFailed, "chart requires kubeVersion: >=9.0.0"},
 		{"5.0.0", helm.ReasonInstallFailed, "library charts are not installable"},
 		{"7.0.0", helm.ReasonInstallFailed, "exists and cannot be imported into the current release"},
-		{"6.0.0", helm.ReasonInstallFailed, ".spec.prots: field not declared in schema"},
+		{"6.0.0", helm.ReasonInstallFailed, "spec.ports: Required value"},
 	} {
 		r.Want(contract.WithValues(at(web, failure.version), `{"size":"large"}`))
 		r.awaitFailure(name, failure.reason, failure.text)

@@ -67,7 +67,7 @@ func (b *Backend) examine(desired *component.Desired) (_ component.Observed, exi
 	case exists:
 		return s.identity(), true, nil
 	case s.sharer() != "":
-		return component.Observed{}, false, takeOver(b.snapshot(s.release, s.sharer()), desired)
+		return component.Observed{}, false, b.takeOver(b.snapshot(s.release, s.sharer()), desired)
 	case s.history.Last() != nil || len(s.foreignOwners) > 0:
 		return component.Observed{}, false, ownershipConflict(s)
 	}
@@ -75,8 +75,8 @@ func (b *Backend) examine(desired *component.Desired) (_ component.Observed, exi
 }
 
 // takeOver checks that the desired component may take over the Helm release of another of ours.
-func takeOver(from snapshot, desired *component.Desired) error {
-	predecessor := from.identity()
+func (b *Backend) takeOver(from snapshot, desired *component.Desired) error {
+	predecessor := from.observed(b.objects.Lookup)
 	var obstacle string
 	switch {
 	case !predecessor.Ours():
@@ -89,6 +89,10 @@ func takeOver(from snapshot, desired *component.Desired) error {
 		obstacle = "is paused"
 	default:
 		desired.Adopted = desired.Adopted || predecessor.Adopted // So that it keeps the values that it came with.
+		desired.ReadyVersion = predecessor.GCState.ReadyVersion
+		if predecessor.State == v1alpha1.ComponentReady {
+			desired.ReadyVersion = versionOf(predecessor.Spec)
+		}
 		return nil
 	}
 	text := fmt.Sprintf("Helm release %s belongs to the component %s, which %s", from.helmRelease(), from.component, obstacle)

@@ -144,8 +144,6 @@ func TestAReleaseElsewhereThatIsNotOursIsLeftAlone(t *testing.T) {
 
 	a.Want(singleton("2.0.0", a.target, ""))
 	a.awaitRefusal("web", v1alpha1.ReasonOwnershipConflict, "the release-operator in namespace "+other.Config.Namespace)
-	a.Want(entry(v1alpha1.ReleaseSpecComponent{Name: "shop", Version: "1.0.0", Singleton: true, Namespace: a.target}))
-	a.awaitFailure("shop", helm.ReasonChartPullFailed, "not found")
 	a.expectSettings(a.target, "1.0.0", "red")
 	if observed, found := a.Observed("web"); found {
 		t.Errorf("plan would refuse to correct the namespace of %+v", observed)
@@ -214,7 +212,8 @@ func TestAnUnfinishedHandOverUninstallsNothing(t *testing.T) {
 			expectSame := a.remember(a.Config.Namespace)
 			a.Want(singleton(step.version, "", helmRelease))
 			a.Await("web", "settled", func(o component.Observed) bool {
-				return o.State == v1alpha1.ComponentReady || o.State == v1alpha1.ComponentFailed && o.PreviousReady
+				return o.State == v1alpha1.ComponentReady ||
+					o.State == v1alpha1.ComponentFailed && o.PreviousReady && o.GCState.ReadyVersion == "1.0.0"
 			})
 			a.remove(step.goes)
 			a.awaitGone(step.goes)

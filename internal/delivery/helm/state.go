@@ -105,10 +105,14 @@ func (s snapshot) previousReady(observed component.Observed, lookup objects.Look
 		return false
 	}
 	// plan takes it to be the version that was last ready, which a later one may have replaced without being ready.
-	version := cmp.Or(running.Spec.Singleton, strings.TrimPrefix(running.Spec.Version, "v"))
-	if ready := observed.GCState.ReadyVersion; ready != "" && ready != version {
+	if ready := observed.GCState.ReadyVersion; ready != "" && ready != versionOf(running.Spec) {
 		return false
 	}
 	state, _ := objects.Readiness(running.Objects, lookup)
 	return state == v1alpha1.ComponentReady && (running == s.history.Last() || engine.Untouched(running, lookup))
+}
+
+// versionOf returns the version that a singleton counts as when it runs the spec, which may be its predecessor's.
+func versionOf(spec component.Spec) string {
+	return cmp.Or(spec.Singleton, strings.TrimPrefix(spec.Version, "v"))
 }

@@ -108,7 +108,7 @@ func TestValuesAreReplacedNotMerged(t *testing.T) {
 func TestDeployDoesNotTakeAnotherReleasesObject(t *testing.T) {
 	f := newFixture(t)
 	clustertest.Must(t, f.Deploy(t.Context(), f.deployment("other", "1.0.0", a)))
-	expectError(t, f.deploy(a, b), "invalid ownership metadata")
+	expectError(t, f.deploy(a, b), "/a belongs to Helm release "+f.namespace+"/other")
 	f.expect("", "a=red")
 }
 
