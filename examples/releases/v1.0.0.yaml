@@ -11,7 +11,7 @@ spec:
   - {name: coredns, version: 1.27.0}
   components:
   - {name: kubernetes, version: 1.33.6}
-  - {name: store, version: 1.0.0, catalog: examples, releaseOperatorDeploy: true}
+  - {name: store, version: 1.0.0, catalog: examples, releaseOperatorDeploy: true, singleton: true}
   - {name: api, version: 1.0.0, catalog: examples, releaseOperatorDeploy: true, dependsOn: [store]}
   jobs:
   # Without a gate, a job runs only when a ReleaseBatch asks for it.

@@ -11,7 +11,7 @@ spec:
   - {name: coredns, version: 1.28.0}
   components:
   - {name: kubernetes, version: 1.34.1}
-  - {name: store, version: 1.0.0, catalog: examples, releaseOperatorDeploy: true}
+  - {name: store, version: 1.0.0, catalog: examples, releaseOperatorDeploy: true, singleton: true}
   - name: api
     version: 2.0.0
     catalog: examples
@@ -22,7 +22,7 @@ spec:
   - name: migrate
     gate: PreDeploy
     image: valkey/valkey:8-alpine
-    command: [valkey-cli, -h, store-1-0-0, set, schema, "2"]
+    command: [valkey-cli, -h, store, set, schema, "2"]
   - name: smoke-test
     gate: PostDeploy
     image: busybox:1.37

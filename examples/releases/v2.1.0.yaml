@@ -1,4 +1,4 @@
-# Changes only what runs in tenant clusters, so it deploys nothing new.
+# Upgrades the store in place. The other releases tolerate that: by default, any version up to the next major.
 apiVersion: release.giantswarm.io/v1alpha1
 kind: Release
 metadata:
@@ -11,7 +11,7 @@ spec:
   - {name: coredns, version: 1.28.0}
   components:
   - {name: kubernetes, version: 1.34.3}
-  - {name: store, version: 1.0.0, catalog: examples, releaseOperatorDeploy: true}
+  - {name: store, version: 1.1.0, catalog: examples, releaseOperatorDeploy: true, singleton: true}
   - name: api
     version: 2.0.0
     catalog: examples

@@ -1,1 +1,1 @@
-image: valkey/valkey:8-alpine
+image: valkey/valkey:8.0-alpine

@@ -58,9 +58,10 @@ func TestOnceRunsEveryStep(t *testing.T) {
 	}
 	wantInOrder(t, string(output),
 		"stand-ins", "http://127.0.0.1:",
-		"store-1.0.0 is ready", "api-1.0.0 is ready", "v1.0.0 is ready",
+		"store is ready at 1.0.0", "api-1.0.0 is ready", "v1.0.0 is ready",
 		"api-2.0.0 is ready", "v2.0.0 is ready", "Gates: migrate Succeeded, smoke-test Succeeded",
-		"Pods: api-1-0-0-", "api-2-0-0-", "store-1-0-0-0",
+		"Pods: api-1-0-0-", "api-2-0-0-", "store-0",
+		"store is ready at 1.1.0", "VersionConflict", "Held back", "org-demo/production", "org-demo/staging",
 		"org-demo/production: Succeeded",
 		"v1.0.0 is no longer in use", "Pods: api-2-0-0-", "Stopped")
 }

@@ -68,6 +68,8 @@ func statusLines(release *v1alpha1.Release) []string {
 	var lines []string
 	for _, c := range release.Status.Components {
 		switch {
+		case c.State == v1alpha1.ComponentReady && c.RunningVersion != "":
+			lines = append(lines, c.Object+" is ready at "+c.RunningVersion)
 		case c.State == v1alpha1.ComponentReady:
 			lines = append(lines, c.Object+" is ready")
 		case c.State == v1alpha1.ComponentFailed, c.Reason == v1alpha1.ReasonDependencyNotReady:

@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/giantswarm/microerror"
@@ -20,7 +19,8 @@ func (d *demo) upgradeScenario() scenario {
 		delivery: "{backend: helm, catalogs: {examples: " + chartsPlaceholder + "}}",
 		steps: []step{
 			{"A release turns ready, in dependency order", d.firstRelease},
-			{"A new release passes its gates, and runs beside the old one", d.newReleases},
+			{"A new release passes its gates, and runs beside the old one", d.secondRelease},
+			{"A singleton is upgraded in place, as far as the releases in use tolerate", d.upgradeSingleton},
 			{"A job checks each cluster that is still on the old release", d.checkClusters},
 			{"The cluster upgrades", d.upgrade},
 			{"What no release needs is collected", d.collect},
@@ -28,7 +28,7 @@ func (d *demo) upgradeScenario() scenario {
 		suggestions: []string{
 			"kubectl get releases",
 			"helm list -n " + operatorNamespace,
-			d.program() + " why api-2.0.0",
+			d.program() + " why store",
 			d.program() + " diff v1.0.0 v2.1.0",
 			"kubectl -n " + operatorNamespace + " delete deployment api-2-0-0   # it is put back",
 			"kubectl -n " + tenantNamespace + " label --overwrite cluster production " +
@@ -45,7 +45,7 @@ func (d *demo) firstRelease(ctx context.Context) error {
 	return d.deployRelease(ctx, "v1.0.0")
 }
 
-func (d *demo) newReleases(ctx context.Context) error {
+func (d *demo) secondRelease(ctx context.Context) error {
 	d.printf("v2.0.0 shares the store. It runs a migration before its new api starts, and a smoke test after.")
 	if err := d.deployRelease(ctx, "v2.0.0"); err != nil {
 		return microerror.Mask(err)
@@ -53,19 +53,19 @@ func (d *demo) newReleases(ctx context.Context) error {
 	if err := d.showGates(ctx); err != nil {
 		return microerror.Mask(err)
 	}
-	d.printf("v2.1.0 lists the same components, so nothing more is installed. \"staging\" is on it.")
-	var release v1alpha1.Release
-	if err := errors.Join(
-		d.admin.Create(ctx, standin.Cluster(tenantNamespace, "staging", "2.1.0")),
-		d.createExample(ctx, "releases/v2.1.0.yaml", &release),
-	); err != nil {
+	return d.showPods(ctx, "api-1-0-0", "api-2-0-0", "store")
+}
+
+func (d *demo) upgradeSingleton(ctx context.Context) error {
+	d.printf("The store runs only once. v2.1.0 asks for 1.1.0, which the other releases tolerate.")
+	if err := d.deployRelease(ctx, "v2.1.0"); err != nil {
 		return microerror.Mask(err)
 	}
-	serving := func() bool { return release.Status.Ready && release.Status.InUse }
-	if err := d.awaitObject(ctx, "v2.1.0", &release, "ready and in use", serving); err != nil {
+	if err := d.admin.Create(ctx, standin.Cluster(tenantNamespace, "staging", "2.1.0")); err != nil {
 		return microerror.Mask(err)
 	}
-	return d.showPods(ctx, "api-1-0-0", "api-2-0-0", "store-1-0-0")
+	d.printf("\"staging\" starts on v2.1.0. A release that asks for store 2.0.0 would now have to wait:")
+	return d.showCommand(ctx, "plan", "-f", "examples/next-release.yaml")
 }
 
 func (d *demo) checkClusters(ctx context.Context) error {
@@ -101,7 +101,7 @@ func (d *demo) upgrade(ctx context.Context) error {
 func (d *demo) collect(ctx context.Context) error {
 	d.printf("api-1.0.0 is uninstalled after its grace: %s here, 10m by default. The store stays, for v2.0.0.",
 		shortWait)
-	if err := d.showPods(ctx, "api-2-0-0", "store-1-0-0"); err != nil {
+	if err := d.showPods(ctx, "api-2-0-0", "store"); err != nil {
 		return microerror.Mask(err)
 	}
 	return d.showCommand(ctx, "status")
