@@ -46,9 +46,10 @@ type Match struct {
 // Find returns the answer of the `find` command.
 func Find(v plan.View, name string, versions version.Range) Search {
 	search := Search{Name: name, Orphans: len(plan.Distinct(v.Orphans())), Basis: usageBasis(v)}
-	listed, onListed := listedMatches(v, name, versions)
+	matches, holds := listedMatches(v, name, versions)
 	kept, onKept := keptMatches(v, name, versions)
-	search.Matches, search.Clusters = append(listed, kept...), plan.CountClusters(append(onListed, onKept...))
+	matches, holds = append(matches, kept...), append(holds, onKept...)
+	search.Matches, search.Clusters = matches, plan.CountClusters(holds)
 
 	// Only the back end can show which version of a singleton runs, and that no version is kept.
 	if isListed(v, name, isSingleton) || search.Clusters == 0 && len(v.Clusters()) > 0 && isListed(v, name, isDeployed) {
