@@ -87,7 +87,8 @@ func (r *Result) addFailure(own componentUse, failure render.Failure) {
 func (r *Result) checkSharedObjects(own componentUse, earlier []componentUse, outcomes map[installKey]render.Outcome) {
 	severity, message := Warning, ""
 	for _, other := range slices.Backward(earlier) {
-		if other.helmRelease() == own.helmRelease() || other.ref.Object == own.ref.Object || !own.sharesCluster(other.release) {
+		sameRelease := other.ref.Object == own.ref.Object || other.helmRelease() == own.helmRelease()
+		if sameRelease || !own.sharesCluster(other.release) {
 			continue
 		}
 		shared, unknown := sharedObjects(outcomes[own.key()], outcomes[other.key()])

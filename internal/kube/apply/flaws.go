@@ -95,14 +95,20 @@ func findField(value any, path string) (map[string]any, string) {
 			}
 		}
 	case []any:
-		selector := itemSelector.FindString(path)
-		for i, item := range value {
-			if selector == "" || !selects(selector, i, item) {
-				continue
-			}
-			if parent, field := findField(item, path[len(selector):]); parent != nil {
-				return parent, field
-			}
+		return findInItems(value, path)
+	}
+	return nil, ""
+}
+
+// findInItems is findField for a list. It tries each item that the path's first step selects.
+func findInItems(items []any, path string) (map[string]any, string) {
+	selector := itemSelector.FindString(path)
+	for i, item := range items {
+		if selector == "" || !selects(selector, i, item) {
+			continue
+		}
+		if parent, field := findField(item, path[len(selector):]); parent != nil {
+			return parent, field
 		}
 	}
 	return nil, ""

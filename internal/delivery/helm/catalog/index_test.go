@@ -39,15 +39,16 @@ func TestAStreamGivesEveryEntry(t *testing.T) {
 		}
 		return string(data)
 	}
-	helm := text(yaml.Marshal(document))
+	helm, indented := text(yaml.Marshal(document)), text(json.MarshalIndent(document, "", "\t"))
+	quoting := strings.NewReplacer("- dependencies:", `- "dependencies":`, "urls:", "'urls':")
 	for layout, written := range map[string]string{
-		"as Helm writes it":        helm,
-		"with indented lists":      text(goyaml.Marshal(document)),
-		"with quoted keys":         strings.NewReplacer("- dependencies:", `- "dependencies":`, "urls:", "'urls':").Replace(helm),
-		"from Windows":             "\ufeff---\r\n" + strings.ReplaceAll(helm, "\n", "\r\n"),
-		"with comments and gaps":   strings.ReplaceAll(helm, "\n  - ", "\n\n  # a: b\n# c\n  - "),
-		"JSON on one line":         text(json.Marshal(document)),
-		"JSON that YAML would not": "\n" + strings.ReplaceAll(text(json.MarshalIndent(document, "", "\t")), "note", `\ud83d\ude00`),
+		"as Helm writes it":      helm,
+		"with indented lists":    text(goyaml.Marshal(document)),
+		"with quoted keys":       quoting.Replace(helm),
+		"from Windows":           "\ufeff---\r\n" + strings.ReplaceAll(helm, "\n", "\r\n"),
+		"with comments and gaps": strings.ReplaceAll(helm, "\n  - ", "\n\n  # a: b\n# c\n  - "),
+		"JSON on one line":       text(json.Marshal(document)),
+		"JSON that is no YAML":   "\n" + strings.ReplaceAll(indented, "note", `\ud83d\ude00`),
 	} {
 		read := newIndex()
 		if err := read.addStream(strings.NewReader(written)); err != nil {

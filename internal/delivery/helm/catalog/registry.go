@@ -96,7 +96,7 @@ func findChartLayer(
 	ctx context.Context, charts *remote.Repository, reference string, limit int64,
 ) (ocispec.Descriptor, error) {
 	queue := []string{reference}
-	for next := 0; next < min(len(queue), maxManifests); next++ {
+	for next := 0; next < len(queue) && next < maxManifests; next++ {
 		read, err := readManifest(ctx, charts, queue[next], limit)
 		if err != nil {
 			return ocispec.Descriptor{}, err
