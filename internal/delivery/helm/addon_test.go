@@ -38,7 +38,8 @@ func startAddon(t *testing.T) addon {
 
 func (a addon) chart(version string, more ...string) *chart.Chart {
 	return plain(version, append(more, widgets(a.id+".example.com", version),
-		"apiVersion: networking.k8s.io/v1\nkind: IngressClass\nmetadata: {name: "+a.id+"}\nspec: {controller: example.com/web}",
+		"apiVersion: networking.k8s.io/v1\nkind: IngressClass\nmetadata: {name: "+a.id+"}\n"+
+			"spec: {controller: example.com/web}",
 		"apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: "+a.id+"}",
 		"apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {ports: [{port: 80}]}")...)
 }
@@ -71,7 +72,8 @@ func (a addon) uids(namespace string) map[string]types.UID {
 	uids := map[string]types.UID{}
 	for _, object := range []*unstructured.Unstructured{
 		a.get("v1", "Service", namespace, "web"), a.get("v1", "ConfigMap", namespace, "settings"),
-		a.get("networking.k8s.io/v1", "IngressClass", "", a.id), a.get("rbac.authorization.k8s.io/v1", "ClusterRole", "", a.id),
+		a.get("networking.k8s.io/v1", "IngressClass", "", a.id),
+		a.get("rbac.authorization.k8s.io/v1", "ClusterRole", "", a.id),
 		a.get("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "widgets."+a.id+".example.com"),
 	} {
 		if object != nil {

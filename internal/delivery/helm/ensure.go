@@ -95,7 +95,8 @@ func (b *Backend) takeOver(from snapshot, desired *component.Desired) error {
 		}
 		return nil
 	}
-	text := fmt.Sprintf("Helm release %s belongs to the component %s, which %s", from.helmRelease(), from.component, obstacle)
+	text := fmt.Sprintf("Helm release %s belongs to the component %s, which %s",
+		from.helmRelease(), from.component, obstacle)
 	return component.Error{Reason: v1alpha1.ReasonReferenceConflict, Message: text}
 }
 

@@ -265,7 +265,8 @@ func TestAnObjectConflictEndsAsSoonAsTheObjectGoes(t *testing.T) {
 // restrictTo restarts the back end as a user who has only its own rules, and all rights in the namespaces.
 func (r rig) restrictTo(namespaces ...string) {
 	user := r.Config.Namespace + "-restricted"
-	rules := append(backends.RulesFor(r.Config).ClusterWide, rbacv1.PolicyRule{
+	rules := backends.RulesFor(r.Config).ClusterWide
+	rules = append(rules, rbacv1.PolicyRule{
 		APIGroups: []string{"apiextensions.k8s.io"}, Resources: []string{"customresourcedefinitions"},
 		Verbs: []string{"get", "list", "watch"},
 	})

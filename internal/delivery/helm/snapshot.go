@@ -44,7 +44,8 @@ func (s snapshot) identity() component.Observed {
 	default:
 		observed = s.withoutConfigMap(last)
 	}
-	observed.Name, observed.HelmNamespace, observed.HelmRelease = s.component, s.release.place.Namespace, s.release.place.Name
+	observed.Name = s.component
+	observed.HelmNamespace, observed.HelmRelease = s.release.place.Namespace, s.release.place.Name
 	observed.Terminating = observed.Terminating || observed.Ours() && s.uninstalling()
 	return observed
 }

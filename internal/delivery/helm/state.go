@@ -43,7 +43,8 @@ func (s snapshot) observed(lookup objects.Lookup) component.Observed {
 		lookup = objects.WithoutQuotes(lookup, engine.Withheld)
 	}
 	observed.State, observed.Reason, observed.Message = s.state(observed, lookup)
-	observed.PreviousReady = observed.Ours() && observed.State != v1alpha1.ComponentReady && s.previousReady(observed, lookup)
+	observed.PreviousReady = observed.Ours() && observed.State != v1alpha1.ComponentReady &&
+		s.previousReady(observed, lookup)
 	return observed
 }
 
@@ -88,7 +89,8 @@ func (s snapshot) progress(observed component.Observed) (v1alpha1.ComponentState
 	case last == nil || last.Status == common.StatusPendingInstall && last.Applied() != "":
 		return v1alpha1.ComponentProgressing, "", "installing Helm release " + s.helmRelease()
 	case last.Status == common.StatusFailed && last.Applied() == observed.Spec.Digest():
-		return v1alpha1.ComponentFailed, s.failureReason(), engine.Withhold(errors.New(last.Description), s.confidential()).Error()
+		cause := engine.Withhold(errors.New(last.Description), s.confidential())
+		return v1alpha1.ComponentFailed, s.failureReason(), cause.Error()
 	case last.Applied() == "" && (last.Busy() || observed.Paused):
 		message := "Helm release " + s.helmRelease() + " is " + last.Status.String() + ", by somebody else"
 		return v1alpha1.ComponentProgressing, "", message

@@ -130,8 +130,9 @@ func TestErrorsDoNotQuoteValuesFrom(t *testing.T) {
 func TestNeitherValuesFromNorTheirDigestIsShown(t *testing.T) {
 	group := rand.String(5) + ".example.com"
 	r := start(t, charttest.Of("web", "1.0.0", charttest.Files{
-		"crds/crd.yaml":         widgets(group, "1.0.0"),
-		"templates/widget.yaml": "apiVersion: " + group + "/v1\nkind: Widget\nmetadata: {name: a}\nspec: {{ toJson .Values }}",
+		"crds/crd.yaml": widgets(group, "1.0.0"),
+		"templates/widget.yaml": "apiVersion: " + group + "/v1\nkind: Widget\nmetadata: {name: a}\n" +
+			"spec: {{ toJson .Values }}",
 	}))
 	r.createLogin(v1alpha1.DefaultValuesKey, "password: correct-horse")
 	digest := component.ValuesDigest([]byte(`{"password":"correct-horse"}`))

@@ -45,7 +45,8 @@ func (e *Engine) newRun(ctx context.Context, owner manifest.Owner, recheck deliv
 	secrets := driver.NewSecrets(r.store)
 	secrets.SetLogger(slog.DiscardHandler)
 	r.helm = action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
-	r.helm.Releases, r.helm.KubeClient, r.helm.RESTClientGetter = storage.Init(secrets), r.kube, clientGetter{e, owner.Namespace}
+	r.helm.Releases, r.helm.KubeClient = storage.Init(secrets), r.kube
+	r.helm.RESTClientGetter = clientGetter{e, owner.Namespace}
 	r.helm.HookOutputFunc = func(_, _, _ string) io.Writer { return io.Discard }
 	return r
 }

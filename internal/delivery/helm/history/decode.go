@@ -58,7 +58,8 @@ func Read(secret *corev1.Secret) *Revision {
 	revision := &Revision{
 		ObjectMeta: secret.ObjectMeta,
 		Owner: manifest.Owner{
-			Namespace: secret.Namespace, Release: secret.Labels["name"], Home: cmp.Or(secret.Labels[LabelHome], secret.Namespace),
+			Namespace: secret.Namespace, Release: secret.Labels["name"],
+			Home: cmp.Or(secret.Labels[LabelHome], secret.Namespace),
 		},
 	}
 	revision.ManagedFields = nil
