@@ -2,12 +2,17 @@ package inventory
 
 import (
 	"encoding/json"
+	"errors"
+	"strings"
 	"unique"
 
 	"github.com/giantswarm/microerror"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 )
 
 // holder is the little that is kept of a cluster or a pod, as there may be ten thousand of them.
@@ -21,36 +26,56 @@ func (h *holder[T]) GetNamespace() string       { return h.ref.Namespace }
 func (h *holder[T]) GetName() string            { return h.ref.Name }
 func (h *holder[T]) GetResourceVersion() string { return h.resourceVersion }
 
-// holderJSON is the part of an object that can make it a holder.
+// holderJSON is the part of an object that can make it a holder, or says how a cluster is doing.
 type holderJSON struct {
 	Metadata struct {
-		Namespace       string            `json:"namespace"`
-		Name            string            `json:"name"`
-		ResourceVersion string            `json:"resourceVersion"`
-		Labels          map[string]string `json:"labels"`
-		Annotations     map[string]string `json:"annotations"`
+		Namespace         string                  `json:"namespace"`
+		Name              string                  `json:"name"`
+		ResourceVersion   string                  `json:"resourceVersion"`
+		Labels            map[string]string       `json:"labels"`
+		Annotations       map[string]string       `json:"annotations"`
+		Generation        int64                   `json:"generation"`
+		DeletionTimestamp string                  `json:"deletionTimestamp"`
+		OwnerReferences   []metav1.OwnerReference `json:"ownerReferences"`
 	} `json:"metadata"`
 	Spec struct {
-		// InfrastructureRef is raw, because it may have any type in a kind that the user configured.
-		InfrastructureRef json.RawMessage `json:"infrastructureRef"`
+		clusterstatus.Spec
+		InfrastructureRef struct {
+			Kind string `json:"kind"`
+		} `json:"infrastructureRef"`
 	} `json:"spec"`
+	Status clusterstatus.Report `json:"status"`
 }
 
-func (h holderJSON) infrastructureKind() string {
-	var reference struct {
-		Kind string `json:"kind"`
+// decode leaves out the values of the spec and the status that have another type than expected. They may have any in
+// a kind that the user configured, and an error would make the whole kind unreadable.
+func (h *holderJSON) decode(raw []byte) error {
+	err := json.Unmarshal(raw, h)
+	if mismatch, found := errors.AsType[*json.UnmarshalTypeError](err); found {
+		if section, _, _ := strings.Cut(mismatch.Field, "."); section == "spec" || section == "status" {
+			return nil
+		}
 	}
-	if json.Unmarshal(h.Spec.InfrastructureRef, &reference) != nil {
-		return ""
-	}
-	return reference.Kind
+	return microerror.Mask(err)
 }
 
-func holderDecoder[T any](source, kind string, facts func(plan.Ref, holderJSON) *T) watch.Decoder[*holder[T]] {
+func (h *holderJSON) status(source Source) clusterstatus.Status {
+	metadata := h.Metadata
+	return clusterstatus.Of(clusterstatus.Object{
+		ClusterAPI: source.Group == ClusterAPI().Group && source.Kind == ClusterAPI().Kind,
+		Generation: metadata.Generation, Terminating: metadata.DeletionTimestamp != "",
+		Labels: metadata.Labels, Annotations: metadata.Annotations, Spec: h.Spec.Spec, Report: h.Status,
+		Owner: apply.ManagerOf(&metav1.ObjectMeta{
+			Labels: metadata.Labels, Annotations: metadata.Annotations, OwnerReferences: metadata.OwnerReferences,
+		}),
+	})
+}
+
+func holderDecoder[T any](source, kind string, facts func(plan.Ref, *holderJSON) *T) watch.Decoder[*holder[T]] {
 	return func(raw []byte) (*holder[T], error) {
-		var read holderJSON
-		if err := json.Unmarshal(raw, &read); err != nil {
-			return nil, microerror.Mask(err)
+		read := &holderJSON{}
+		if err := read.decode(raw); err != nil {
+			return nil, err
 		}
 		ref := plan.Ref{Source: source, Kind: kind, Namespace: read.Metadata.Namespace, Name: read.Metadata.Name}
 		return &holder[T]{ref, read.Metadata.ResourceVersion, facts(ref, read)}, nil
@@ -60,11 +85,12 @@ func holderDecoder[T any](source, kind string, facts func(plan.Ref, holderJSON) 
 func clusterFeed(source Source) feed[*holder[plan.Cluster]] {
 	return feed[*holder[plan.Cluster]]{
 		name:  source.name(),
-		query: source.query(),
-		decode: holderDecoder(source.name(), source.Kind, func(ref plan.Ref, read holderJSON) *plan.Cluster {
+		query: source.Query(),
+		decode: holderDecoder(source.name(), source.Kind, func(ref plan.Ref, read *holderJSON) *plan.Cluster {
 			return plan.NewCluster(plan.ClusterObject{
 				Ref: ref, Labels: interned(read.Metadata.Labels), Annotations: read.Metadata.Annotations,
-				ReleaseLabel: source.Label, InfrastructureKind: read.infrastructureKind(),
+				ReleaseLabel: source.Label, InfrastructureKind: read.Spec.InfrastructureRef.Kind,
+				Status: read.status(source), ResourceVersion: read.Metadata.ResourceVersion,
 			})
 		}),
 		put:  func(fleet *plan.Fleet, h *holder[plan.Cluster]) plan.Touched { return fleet.PutCluster(h.facts) },
@@ -87,7 +113,7 @@ func podFeed() feed[*holder[plan.Pod]] {
 	return feed[*holder[plan.Pod]]{
 		name:  query.String(),
 		query: query,
-		decode: holderDecoder(query.String(), query.Kind, func(ref plan.Ref, read holderJSON) *plan.Pod {
+		decode: holderDecoder(query.String(), query.Kind, func(ref plan.Ref, read *holderJSON) *plan.Pod {
 			return plan.NewPod(ref, read.Metadata.Labels, read.Metadata.Annotations)
 		}),
 		put:  func(fleet *plan.Fleet, h *holder[plan.Pod]) plan.Touched { return fleet.PutPod(h.facts) },

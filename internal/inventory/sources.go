@@ -25,10 +25,15 @@ type Source struct {
 	Resource string
 }
 
+// ClusterAPI returns the source of Cluster API's Clusters.
+func ClusterAPI() Source {
+	return Source{Group: "cluster.x-k8s.io", Kind: "Cluster", Resource: "clusters", Label: plan.LabelRelease}
+}
+
 // BuiltInSources returns the kinds of clusters that are always read.
 func BuiltInSources() []Source {
 	return []Source{
-		{Group: "cluster.x-k8s.io", Kind: "Cluster", Resource: "clusters", Label: plan.LabelRelease},
+		ClusterAPI(),
 		{Group: "infrastructure.giantswarm.io", Kind: "AWSCluster", Resource: "awsclusters", Label: plan.LabelRelease},
 		{Group: "provider.giantswarm.io", Kind: "KVMConfig", Resource: "kvmconfigs", Label: plan.LabelRelease},
 	}
@@ -48,16 +53,27 @@ func (s Settings) clusterSources() []Source {
 	return sources
 }
 
-func (s Source) query() watch.Query {
+// SourceOf returns the source from which a cluster was read.
+func (s Settings) SourceOf(cluster plan.Ref) (_ Source, found bool) {
+	for _, source := range s.clusterSources() {
+		if source.name() == cluster.Source {
+			return source, true
+		}
+	}
+	return Source{}, false
+}
+
+// Query selects all clusters of the source.
+func (s Source) Query() watch.Query {
 	return watch.Query{Group: s.Group, Kind: s.Kind, Resource: s.Resource}
 }
 
 // name returns the source's name in doubts. It includes a custom label, as two sources may share a kind.
 func (s Source) name() string {
 	if s.Label == plan.LabelRelease {
-		return s.query().String()
+		return s.Query().String()
 	}
-	return s.query().String() + " by " + s.Label
+	return s.Query().String() + " by " + s.Label
 }
 
 func (s Settings) holderFeeds() []anyFeed {

@@ -1,0 +1,75 @@
+package clusterstatus
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// readClusterAPI reads a Cluster of any version of Cluster API.
+func (s *Status) readClusterAPI(object Object) {
+	report, generation := object.Report.progress, object.Generation
+	if len(object.Report.V1Beta2.Conditions) > 0 {
+		report = object.Report.V1Beta2
+	}
+	s.Topology = object.Spec.Topology.Version
+	s.GiantSwarm = s.Topology == "" && fromClusterChart(object.Labels)
+	if s.Topology != "" {
+		s.readTopology(find(report.Conditions, "TopologyReconciled"), object)
+	}
+	// Upgrading and Creating are conditions of vintage clusters on Azure.
+	for _, name := range []string{"RollingOut", "Upgrading", "Creating"} {
+		c := find(report.Conditions, name)
+		if s.expectRest(c, isFalse, generation) {
+			s.noteChange(c.LastTransitionTime.parse())
+		}
+	}
+	s.expectRest(find(report.Conditions, "ControlPlaneMachinesUpToDate"), isTrue, generation)
+	s.expectRest(find(report.Conditions, "WorkerMachinesUpToDate"), isTrue, generation)
+	s.expectHealth(cmp.Or(find(report.Conditions, "Available"), find(report.Conditions, "Ready")), generation)
+	s.readMachines(report.ControlPlane, "control plane")
+	s.readMachines(report.Workers, "worker")
+}
+
+// fromClusterChart reports whether the labels are those that Giant Swarm's cluster chart gives a Cluster.
+func fromClusterChart(labels map[string]string) bool {
+	return labels["app.kubernetes.io/managed-by"] == "Helm" &&
+		(labels["giantswarm.io/cluster"] != "" || strings.HasPrefix(labels["app.kubernetes.io/part-of"], "cluster-"))
+}
+
+// readTopology reads the condition TopologyReconciled. status.observedGeneration comes from another controller and
+// catches up too early, so it can show that a cluster is busy, and never that it is done.
+func (s *Status) readTopology(c *condition, object Object) {
+	switch {
+	case c == nil:
+		s.noteBusy("it has no condition TopologyReconciled yet")
+	case !s.expectRest(c, isTrue, object.Generation):
+	case c.ObservedGeneration != 0:
+		s.Reconciled = c.ObservedGeneration == object.Generation
+	case object.Report.ObservedGeneration != object.Generation:
+		s.noteBusy("Cluster API has not seen its latest change yet")
+	default: // Before Cluster API 1.9, the time is all that tells one upgrade from the next.
+		s.noteChange(c.LastTransitionTime.parse())
+	}
+}
+
+// readMachines reads the counts and versions. Unlike the conditions, they include MachinePools.
+func (s *Status) readMachines(m machines, role string) {
+	if len(m.UpgradePlan) > 0 {
+		s.noteBusy(fmt.Sprintf("its %s machines have yet to go to %.64s", role, m.UpgradePlan[0].Version))
+	}
+	for _, running := range m.Versions {
+		if s.Topology != "" && strings.TrimPrefix(running.Version, "v") != strings.TrimPrefix(s.Topology, "v") {
+			s.noteBusy(fmt.Sprintf("it has %s machines on %.64s", role, running.Version))
+		}
+	}
+	differs := func(count *int32) bool { return m.Desired != nil && count != nil && *count != *m.Desired }
+	switch {
+	case differs(m.UpToDate):
+		s.noteBusy(fmt.Sprintf("%d of its %d %s machines are up to date", *m.UpToDate, *m.Desired, role))
+	case differs(m.Actual):
+		s.noteBusy(fmt.Sprintf("it has %d %s machines, and wants %d", *m.Actual, role, *m.Desired))
+	case differs(m.Available):
+		s.Unhealthy = cmp.Or(s.Unhealthy, fmt.Sprintf("%d of its %d %s machines are available", *m.Available, *m.Desired, role))
+	}
+}

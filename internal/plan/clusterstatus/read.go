@@ -1,0 +1,65 @@
+package clusterstatus
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+const (
+	annotationPaused         = "cluster.x-k8s.io/paused"
+	annotationOperatorPaused = "operatorkit.giantswarm.io/paused"
+	// Giant Swarm's cluster-api-events sets the version when an upgrade begins, and "false" when it ends.
+	annotationLastUpgrade = "giantswarm.io/last-known-cluster-upgrade-version"
+	annotationUpgrading   = "giantswarm.io/cluster-upgrading"
+)
+
+// Of returns what the object says.
+func Of(object Object) Status {
+	_, paused := object.Annotations[annotationPaused]
+	status := Status{
+		Terminating: object.Terminating,
+		Paused:      paused || object.Spec.Paused || object.Annotations[annotationOperatorPaused] == "true",
+		Owner:       object.Owner,
+	}
+	if object.Annotations[annotationUpgrading] == "false" {
+		status.Finished = strings.TrimPrefix(object.Annotations[annotationLastUpgrade], "v")
+	}
+	if object.ClusterAPI {
+		status.readClusterAPI(object)
+	} else {
+		status.expectHealth(find(object.Report.Conditions, "Ready"), object.Generation)
+	}
+	status.readHistory(object.Report.Cluster.Conditions)
+	return status
+}
+
+// readHistory takes the state of a vintage cluster from the latest thing that happened to it. The history's versions
+// are those of the provider's operator, so they say nothing about the release.
+func (s *Status) readHistory(history []historyEntry) {
+	var latest string
+	var at time.Time
+	for _, entry := range history {
+		when := entry.LastTransitionTime.parse()
+		if entry.Status != isFalse && (latest == "" || when.After(at)) {
+			latest, at = cmp.Or(entry.Condition, entry.Type), when
+		}
+	}
+	switch latest {
+	case "Creating", "Updating":
+		s.noteBusy("its latest condition is " + latest)
+	case "Deleting", "Deleted":
+		s.Terminating = true
+	case "Created", "Updated":
+		s.noteChange(at)
+	}
+}
+
+// noteBusy keeps the first reason.
+func (s *Status) noteBusy(why string) { s.Busy = cmp.Or(s.Busy, why) }
+
+func (s *Status) noteChange(at time.Time) {
+	if at.After(s.Changed) {
+		s.Changed = at
+	}
+}
