@@ -1,5 +1,5 @@
 // Package standin simulates the controllers that a local control plane lacks: app-operator,
-// config-controller, helm-controller and the kubelet. A stand-in only writes API objects; it runs nothing.
+// config-controller, helm-controller, Cluster API and the kubelet. A stand-in only writes API objects; it runs nothing.
 package standin
 
 import (
@@ -24,6 +24,11 @@ const (
 
 // errLookAgain makes a stand-in retry quietly, while it waits for something that it does not watch.
 var errLookAgain = errors.New("look again")
+
+// lookAgainAt makes a stand-in act on the object again at that time.
+type lookAgainAt time.Time
+
+func (lookAgainAt) Error() string { return "look again later" }
 
 // StandIn acts on a cluster until its context ends.
 type StandIn func(context.Context, *rest.Config) error
@@ -60,11 +65,11 @@ func reconcile[T any](ctx context.Context, informer cache.SharedInformer, act fu
 		running.Go(func() {
 			for key, stopped := queue.Get(); !stopped; key, stopped = queue.Get() {
 				item, _, _ := informer.GetStore().GetByKey(key)
-				if object, exists := item.(T); exists && needsRetry(ctx, act(ctx, object)) {
-					queue.AddRateLimited(key)
-				} else {
-					queue.Forget(key)
+				var err error
+				if object, exists := item.(T); exists {
+					err = act(ctx, object)
 				}
+				requeue(ctx, queue, key, err)
 				queue.Done(key)
 			}
 		})
@@ -73,6 +78,17 @@ func reconcile[T any](ctx context.Context, informer cache.SharedInformer, act fu
 	queue.ShutDown()
 	running.Wait()
 	return nil
+}
+
+func requeue(ctx context.Context, queue workqueue.TypedRateLimitingInterface[string], key string, err error) {
+	switch at, later := errors.AsType[lookAgainAt](err); {
+	case later:
+		queue.AddAfter(key, time.Until(time.Time(at)))
+	case needsRetry(ctx, err):
+		queue.AddRateLimited(key)
+	default:
+		queue.Forget(key)
+	}
 }
 
 func needsRetry(ctx context.Context, err error) bool {

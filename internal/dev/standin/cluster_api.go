@@ -1,0 +1,151 @@
+package standin
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/giantswarm/microerror"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/dynamic/dynamicinformer"
+	"k8s.io/client-go/rest"
+)
+
+// AnnotationUpgrade, on a Cluster, chooses how ClusterAPI treats its upgrades. Without it they go on and end well.
+const AnnotationUpgrade = "stand-in.example.com/upgrade"
+
+// The values of AnnotationUpgrade.
+const (
+	// UpgradeHangs reports the upgrade as running.
+	UpgradeHangs = "hangs"
+	// UpgradeFails also reports the cluster as not available.
+	UpgradeFails = "fails"
+	// UpgradeIgnored leaves the healthy status from before the upgrade as it is.
+	UpgradeIgnored = "ignored"
+)
+
+// UpgradeFailureText is the message of a Cluster whose upgrade fails.
+const UpgradeFailureText = "the stand-in for Cluster API was told to fail this upgrade"
+
+var clusterResource = schema.GroupVersionResource{Group: "cluster.x-k8s.io", Version: "v1beta2", Resource: "clusters"}
+
+// TopologyCluster returns a Cluster with a ClusterClass, on that release version and Kubernetes version, such as v1.33.1.
+func TopologyCluster(namespace, name, version, kubernetes string) *unstructured.Unstructured {
+	cluster := Cluster(namespace, name, version)
+	cluster.Object["spec"] = jsonObject{
+		"topology": jsonObject{"classRef": jsonObject{"name": "stand-in"}, "version": kubernetes},
+	}
+	return cluster
+}
+
+// ClusterAPI stands in for Cluster API's controllers, for Clusters with a topology. It reports a new one as available at
+// once. When spec.topology.version changes, it reports a running upgrade for that long, and then its end.
+func ClusterAPI(upgradeTime time.Duration) StandIn {
+	return func(ctx context.Context, config *rest.Config) error {
+		client, err := dynamic.NewForConfig(config)
+		if err != nil {
+			return microerror.Mask(err)
+		}
+		informer := dynamicinformer.NewFilteredDynamicInformer(client, clusterResource, metav1.NamespaceAll, 0, nil, nil)
+		upgrader := &clusterAPI{clusters: client.Resource(clusterResource), upgradeTime: upgradeTime}
+		return reconcile(ctx, informer.Informer(), upgrader.act)
+	}
+}
+
+type clusterAPI struct {
+	clusters    dynamic.NamespaceableResourceInterface
+	upgradeTime time.Duration
+	// ends has, by UID, the time at which each running upgrade ends.
+	ends sync.Map
+}
+
+// topologyCluster is what the stand-in reads of a Cluster.
+type topologyCluster struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		Paused   bool `json:"paused"`
+		Topology struct {
+			Version string `json:"version"`
+		} `json:"topology"`
+	} `json:"spec"`
+	Status struct {
+		Conditions []metav1.Condition `json:"conditions"`
+		Workers    struct {
+			Versions []struct {
+				Version string `json:"version"`
+			} `json:"versions"`
+		} `json:"workers"`
+	} `json:"status"`
+}
+
+func (c *clusterAPI) act(ctx context.Context, object *unstructured.Unstructured) error {
+	var cluster topologyCluster
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &cluster); err != nil {
+		return microerror.Mask(err)
+	}
+	wanted, mode := cluster.Spec.Topology.Version, cluster.Annotations[AnnotationUpgrade]
+	running := wanted
+	if versions := cluster.Status.Workers.Versions; len(versions) > 0 {
+		running = versions[0].Version
+	}
+	switch {
+	case wanted == "", cluster.Spec.Paused, running != wanted && mode == UpgradeIgnored:
+		return nil
+	case running == wanted:
+		c.ends.Delete(cluster.UID)
+		return c.report(ctx, &cluster, running)
+	case mode != "":
+		return c.report(ctx, &cluster, running)
+	}
+	stored, _ := c.ends.LoadOrStore(cluster.UID, time.Now().Add(c.upgradeTime))
+	end, _ := stored.(time.Time)
+	if !time.Now().Before(end) {
+		return c.report(ctx, &cluster, wanted)
+	}
+	if err := c.report(ctx, &cluster, running); err != nil {
+		return err
+	}
+	return lookAgainAt(end)
+}
+
+// report writes the status of a cluster whose machines run that version, unless it has that status already.
+func (c *clusterAPI) report(ctx context.Context, cluster *topologyCluster, running string) error {
+	const replicas = 3
+	done := running == cluster.Spec.Topology.Version
+	if !cluster.setConditions(done) {
+		return nil
+	}
+	machines := jsonObject{
+		"desiredReplicas": replicas, "replicas": replicas, "upToDateReplicas": replicas, "availableReplicas": replicas,
+		"versions": []jsonObject{{"version": running, "replicas": replicas}}, "upgradePlan": nil,
+	}
+	if !done {
+		machines["upToDateReplicas"], machines["upgradePlan"] = 0, []jsonObject{{"version": cluster.Spec.Topology.Version}}
+	}
+	return patchStatus(ctx, c.clusters, cluster, jsonObject{
+		"observedGeneration": cluster.Generation, "phase": "Provisioned", "conditions": cluster.Status.Conditions,
+		"controlPlane": machines, "workers": machines,
+	})
+}
+
+// setConditions reports whether any condition has changed.
+func (c *topologyCluster) setConditions(done bool) (changed bool) {
+	set := func(name string, holds bool, ifTrue, ifFalse, text string) {
+		condition := metav1.Condition{Type: name, Status: metav1.ConditionTrue, Reason: ifTrue, ObservedGeneration: c.Generation}
+		if !holds {
+			condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, ifFalse, text
+		}
+		changed = meta.SetStatusCondition(&c.Status.Conditions, condition) || changed
+	}
+	set("Available", done || c.Annotations[AnnotationUpgrade] != UpgradeFails, "Available", "NotAvailable", UpgradeFailureText)
+	set("TopologyReconciled", done, "ReconcileSucceeded", "ClusterUpgrading", "Cluster is upgrading to "+c.Spec.Topology.Version)
+	set("RollingOut", !done, "RollingOut", "NotRollingOut", "")
+	set("ControlPlaneMachinesUpToDate", done, "UpToDate", "NotUpToDate", "")
+	set("WorkerMachinesUpToDate", done, "UpToDate", "NotUpToDate", "")
+	return changed
+}
