@@ -71,6 +71,12 @@ func (d *document) readValue(flag *pflag.Flag, node *yaml.Node) error {
 		return errors.New("want a list of group, kind and label")
 	case flag.Name == keyCatalogs:
 		return d.readCatalogs(node)
+	case flag.Name == keyDrivers:
+		var names []string
+		if node.Decode(&names) != nil {
+			return errors.New("want a list of drivers, out of " + allDrivers())
+		}
+		return d.override(flag, strings.Join(names, ","), d.path)
 	}
 	return errors.New("want a single value")
 }

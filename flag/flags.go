@@ -22,6 +22,7 @@ const (
 	keyUpgradeHold = "service.usage.upgradehold"
 	keySources     = "service.usage.sources"
 	keyCatalogs    = "service.delivery.catalogs"
+	keyDrivers     = "service.rollout.drivers"
 )
 
 // values holds the variables behind the flags. Config files and the environment set them through the flags.
@@ -84,6 +85,7 @@ func (v *values) defineService() {
 		"how long a release stays in use after a cluster has left it")
 	flags.Var((*sources)(&v.Inventory.Sources), keySources,
 		"more kinds of cluster, each with the label that names its release")
+	flags.Var((*drivers)(&v.Drivers), keyDrivers, "the drivers with which rollouts may change clusters: "+allDrivers())
 	flags.StringVar(&v.Delivery.Backend, "service.delivery.backend", "app", "what runs the components: app, flux or helm")
 	flags.BoolVar(&v.Delivery.SkipConfig, "service.delivery.skipconfig", false,
 		"for app: make no Config, where config-controller does not run")

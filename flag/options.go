@@ -15,6 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/daemon/server"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
 // debugHost is fixed, as in v4. The profiler has no authentication, so it stays on loopback.
@@ -26,6 +27,8 @@ type Options struct {
 	Inventory      inventory.Settings
 	Delivery       backends.Config
 	LeaderElection bool
+	// Drivers are those with which rollouts may change clusters.
+	Drivers []rollout.Driver
 	// Warnings describe options that were given but have no effect.
 	Warnings []string
 
@@ -115,7 +118,7 @@ func (v *values) warn(format string, args ...any) {
 
 // sharedKeys are the settings that a command must share with the daemon to reach the same decisions.
 var sharedKeys = []string{
-	keyNamespace, keyGrace, keyLimit, keyUpgradeHold, keySources,
+	keyNamespace, keyGrace, keyLimit, keyUpgradeHold, keySources, keyDrivers,
 	"service.delivery.backend", "service.delivery.skipconfig",
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
 // address is a URL to listen on. An empty one is nil.
@@ -103,6 +104,37 @@ func (s *sources) add(source inventory.Source) error {
 	}
 	if !slices.Contains(*s, source) {
 		*s = append(*s, source)
+	}
+	return nil
+}
+
+// drivers is the flag for the drivers that may write. A later value replaces an earlier one.
+type drivers []rollout.Driver
+
+func (*drivers) Type() string { return "name,..." }
+
+func (d *drivers) String() string { return d.join(",") }
+
+func (d drivers) join(separator string) string {
+	var names []string
+	for _, driver := range d {
+		names = append(names, string(driver))
+	}
+	return strings.Join(names, separator)
+}
+
+func allDrivers() string { return drivers(rollout.Drivers()).join(", ") }
+
+func (d *drivers) Set(text string) error {
+	*d = nil
+	for entry := range strings.SplitSeq(text, ",") {
+		switch driver := rollout.Driver(strings.TrimSpace(entry)); {
+		case driver == "", slices.Contains(*d, driver):
+		case slices.Contains(rollout.Drivers(), driver):
+			*d = append(*d, driver)
+		default:
+			return fmt.Errorf("there is no driver %q; the drivers are %s", driver, allDrivers())
+		}
 	}
 	return nil
 }

@@ -25,10 +25,12 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/delivery/workload"
+	"github.com/release-operator/release-operator/internal/drivers"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/jobs"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
 	"github.com/release-operator/release-operator/service/controller"
 )
 
@@ -40,6 +42,8 @@ type Config struct {
 	// Delivery also names the operator's namespace.
 	Delivery       backends.Config
 	LeaderElection bool
+	// Drivers are those with which rollouts may change clusters.
+	Drivers []rollout.Driver
 }
 
 // Service is the operator. Every replica follows the cluster; the leader also acts on it.
@@ -48,6 +52,7 @@ type Service struct {
 	watcher     *inventory.Watcher
 	liveReader  *inventory.LiveReader
 	batches     writer.Batches
+	drivers     *drivers.Drivers
 	activity    activity
 	recorder    record.EventRecorder
 	jobs        *jobs.Tracker
@@ -115,6 +120,7 @@ func (s *Service) connect() error {
 		return inventory.Read(ctx, client, s.config.Inventory, backend)
 	}, time.Now)
 	s.batches = writer.Batches{Watcher: s.watcher, Client: client.Kube}
+	s.drivers = drivers.New(client, s.config.Inventory)
 	return nil
 }
 
@@ -130,6 +136,10 @@ func (s *Service) controllerConfigs() []controller.Config {
 			Writer: writer.Releases{Watcher: s.watcher}, Batches: s.batches, Busy: s.activity.busy,
 		},
 		controller.BatchConfig{Jobs: s.jobs, LiveReader: live, Events: events, Writer: s.batches},
+		controller.RolloutConfig{
+			Cache: cache, LiveReader: live, Events: events,
+			Writer: writer.Rollouts{Watcher: s.watcher}, Batches: s.batches, Driver: s.drivers, Enabled: s.config.Drivers,
+		},
 	}
 }
 

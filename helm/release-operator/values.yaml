@@ -23,6 +23,10 @@ service:
     backend: app # or flux, or helm
     skipConfig: false
     catalogs: {}
+  rollout:
+    # The drivers with which a ReleaseRollout may change clusters: topology, giantswarm or label. The chart grants what
+    # the listed ones need. Without any, rollouts say what to change, and wait for somebody else to do it.
+    drivers: []
 
 # Creates service.namespace and rbac.namespaces if they are missing. Uninstalling never deletes them.
 createNamespace: true

@@ -42,12 +42,16 @@ func optionsOf(t *testing.T, objects rendered) flag.Options {
 
 func TestTheRolesGrantExactlyWhatTheOperatorNeeds(t *testing.T) {
 	for name, values := range map[string]string{
-		"app":                "",
-		"app without Config": "service: {namespace: platform, delivery: {skipConfig: true}}",
-		"flux":               "service: {delivery: {backend: flux}}",
-		"helm":               helmBackend,
-		"another source":     "service: {usage: {sources: [{group: example.com, kind: Shoot, resource: shoots}]}}",
-		"default namespace":  "service: {namespace: default}",
+		"app":                    "",
+		"app without Config":     "service: {namespace: platform, delivery: {skipConfig: true}}",
+		"flux":                   "service: {delivery: {backend: flux}}",
+		"helm":                   helmBackend,
+		"another source":         "service: {usage: {sources: [{group: example.com, kind: Shoot, resource: shoots}]}}",
+		"topology driver":        "service: {rollout: {drivers: [topology]}}",
+		"giantswarm driver":      "service: {rollout: {drivers: [giantswarm]}}",
+		"label driver":           "service: {rollout: {drivers: [label]}, usage: {sources: [{group: a.io, kind: Shoot, resource: shoots}]}}",
+		"values without drivers": "service: {rollout: null}",
+		"default namespace":      "service: {namespace: default}",
 	} {
 		t.Run(name, func(t *testing.T) {
 			objects := render(t, values)
@@ -56,7 +60,7 @@ func TestTheRolesGrantExactlyWhatTheOperatorNeeds(t *testing.T) {
 				granted[role.Namespace] = append(granted[role.Namespace], role.Rules...)
 			}
 			options := optionsOf(t, objects)
-			needed := access.Needed(options.Inventory, options.Delivery, service.LeaseName)
+			needed := access.Needed(options.Inventory, options.Delivery, options.Drivers, service.LeaseName)
 			expectCover(t, "is missing", granted, needed)
 			expectCover(t, "is not needed", needed, granted)
 

@@ -18,6 +18,23 @@ rules:
 {{- range .Values.service.usage.sources }}
 - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [list, watch]}
 {{- end }}
+{{- $drivers := dig "rollout" "drivers" list .Values.service }}
+{{- if or (has "topology" $drivers) (has "label" $drivers) }}
+# For rollouts with the driver topology or label.
+- {apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [patch]}
+{{- end }}
+{{- if has "label" $drivers }}
+- {apiGroups: [infrastructure.giantswarm.io], resources: [awsclusters], verbs: [patch]}
+- {apiGroups: [provider.giantswarm.io], resources: [kvmconfigs], verbs: [patch]}
+{{- range .Values.service.usage.sources }}
+- {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [patch]}
+{{- end }}
+{{- end }}
+{{- if has "giantswarm" $drivers }}
+# For rollouts with the driver giantswarm. A cluster's App and its user values are in the namespace of its organization.
+- {apiGroups: [application.giantswarm.io], resources: [apps], verbs: [get, patch]}
+- {apiGroups: [""], resources: [configmaps], verbs: [get, patch]}
+{{- end }}
 # For the Healthy condition.
 - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [list, watch]}
 {{- if eq .Values.service.delivery.backend "app" }}

@@ -1,4 +1,4 @@
-# The events of Releases and ReleaseBatches, which have no namespace, live in the default one.
+# The events of Releases, ReleaseBatches and ReleaseRollouts, which have no namespace, live in the default one.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

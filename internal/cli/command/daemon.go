@@ -61,6 +61,7 @@ func runDaemon(ctx context.Context, logger micrologger.Logger, options flag.Opti
 	operator, err := service.New(service.Config{
 		Logger: logger, RESTConfig: config,
 		Inventory: options.Inventory, Delivery: options.Delivery, LeaderElection: options.LeaderElection,
+		Drivers: options.Drivers,
 	})
 	if err != nil {
 		return microerror.Mask(err)
@@ -89,6 +90,6 @@ func logMissingPermissions(ctx context.Context, logger micrologger.Logger, confi
 	if options.LeaderElection {
 		lease = service.LeaseName
 	}
-	access.LogMissing(ctx, logger, reviews, access.Needed(options.Inventory, options.Delivery, lease))
+	access.LogMissing(ctx, logger, reviews, access.Needed(options.Inventory, options.Delivery, options.Drivers, lease))
 	return nil
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/release-operator/release-operator/flag"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
 // probeTimeout is how long an API server has to answer the first request.
@@ -55,7 +56,9 @@ type Target struct {
 	REST      *rest.Config
 	Inventory inventory.Settings
 	Delivery  backends.Config
-	Timeout   time.Duration
+	// Drivers are those with which the operator's rollouts may change clusters.
+	Drivers []rollout.Driver
+	Timeout time.Duration
 	// Assumed says why the operator's own settings are not known, or is "".
 	Assumed string
 

@@ -53,7 +53,7 @@ func (f *Flags) loadSettings(ctx context.Context, core corev1client.ConfigMapsGe
 				found.Namespace, found.Name, err, noConfig)
 		}
 	}
-	target.Inventory, target.Delivery = options.Inventory, options.Delivery
+	target.Inventory, target.Delivery, target.Drivers = options.Inventory, options.Delivery, options.Drivers
 	return nil
 }
 

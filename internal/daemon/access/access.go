@@ -10,6 +10,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
 // Everywhere is the key of the rules that a ClusterRole must grant.
@@ -19,7 +20,7 @@ const Everywhere = metav1.NamespaceAll
 type Rules map[string][]rbacv1.PolicyRule
 
 // Needed returns the least permissions that the operator needs. lease is "" without leader election.
-func Needed(settings inventory.Settings, config backends.Config, lease string) Rules {
+func Needed(settings inventory.Settings, config backends.Config, drivers []rollout.Driver, lease string) Rules {
 	ours, backend := v1alpha1.GroupVersion.Group, backends.RulesFor(config)
 	events := rule("", "events", "create", "patch")
 	rules := Rules{}
@@ -34,11 +35,10 @@ func Needed(settings inventory.Settings, config backends.Config, lease string) R
 		rule(ours, "releaserollouts/status", "patch"),
 		rule("", "pods", "list", "watch"),
 	)
-	for _, source := range slices.Concat(inventory.BuiltInSources(), settings.Sources) {
-		// Without a plural there is no rule to check. If listing that kind is forbidden, its doubt says so.
-		if source.Resource != "" {
-			rules.add(Everywhere, rule(source.Group, source.Resource, "list", "watch"))
-		}
+	sources := slices.Concat(inventory.BuiltInSources(), settings.Sources)
+	rules.add(Everywhere, rulesOn(sources, "list", "watch")...)
+	for _, driver := range drivers {
+		rules.add(Everywhere, rulesOfDriver(driver, sources)...)
 	}
 	rules.add(Everywhere, backend.ClusterWide...)
 
@@ -55,6 +55,30 @@ func Needed(settings inventory.Settings, config backends.Config, lease string) R
 		hold := rule("coordination.k8s.io", "leases", "get", "update")
 		hold.ResourceNames = []string{lease}
 		rules.add(config.Namespace, rule("coordination.k8s.io", "leases", "create"), hold)
+	}
+	return rules
+}
+
+func rulesOfDriver(driver rollout.Driver, sources []inventory.Source) []rbacv1.PolicyRule {
+	switch driver {
+	case rollout.Topology:
+		return rulesOn([]inventory.Source{inventory.ClusterAPI()}, "patch")
+	case rollout.GiantSwarm:
+		return []rbacv1.PolicyRule{
+			rule("application.giantswarm.io", "apps", "get", "patch"), rule("", "configmaps", "get", "patch"),
+		}
+	case rollout.Label:
+		return rulesOn(sources, "patch")
+	}
+	return nil
+}
+
+func rulesOn(sources []inventory.Source, verbs ...string) (rules []rbacv1.PolicyRule) {
+	for _, source := range sources {
+		// Without a plural there is no rule to check. If listing that kind is forbidden, its doubt says so.
+		if source.Resource != "" {
+			rules = append(rules, rule(source.Group, source.Resource, verbs...))
+		}
 	}
 	return rules
 }

@@ -20,6 +20,12 @@ import (
 // ErrNotInstalled means that the kind does not exist, so it has no objects.
 var ErrNotInstalled = errors.New("not installed")
 
+// Locate returns the resource under which the kind is served now.
+func (c *Client) Locate(ctx context.Context, query Query) (schema.GroupVersionResource, error) {
+	at, err := c.resolve(ctx, query)
+	return at.GroupVersionResource, err
+}
+
 // resolve finds where the kind is served. It asks discovery about the kind's group only, so that another group's broken
 // API service does not make this kind unreadable.
 func (c *Client) resolve(ctx context.Context, query Query) (endpoint, error) {

@@ -1,0 +1,83 @@
+package drivers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/giantswarm/microerror"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/kube"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+var errClusterGone = errors.New("the cluster no longer exists")
+
+// readCluster reads the target of the drivers label and topology, which is the cluster's own object.
+func (d *Drivers) readCluster(ctx context.Context, change rollout.Change) (target, error) {
+	source, known := d.settings.SourceOf(change.Cluster)
+	if !known {
+		return target{}, fmt.Errorf("%s is of no known kind of cluster", change.Cluster)
+	}
+	cluster, err := d.findCluster(ctx, source, change.Cluster)
+	if err != nil {
+		return target{}, fmt.Errorf("reading %s: %w", change.Cluster, err)
+	}
+	found := cluster.targetAt(cluster.Labels[source.Label], "metadata", "labels", source.Label)
+	found.ClusterVersion = cluster.ResourceVersion
+	found.patch.Metadata.Labels = map[string]string{source.Label: change.Label}
+	if change.Driver == rollout.Topology && change.Kubernetes != "" {
+		found.patch.Spec.Topology.Version = "v" + strings.TrimPrefix(change.Kubernetes, "v")
+	}
+	return found, nil
+}
+
+// findCluster lists the cluster by its name. The operator may list every kind of cluster, and get none.
+func (d *Drivers) findCluster(ctx context.Context, source inventory.Source, ref plan.Ref) (*object, error) {
+	resource, err := d.locate(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	body, err := kube.Do(ctx, d.client.Kube.Request(http.MethodGet, resource, ref.Namespace).
+		Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", ref.Name).String()))
+	if apierrors.IsNotFound(err) { // The CRD has stopped serving that version.
+		d.mu.Lock()
+		delete(d.served, source)
+		d.mu.Unlock()
+	}
+	if err != nil {
+		return nil, err
+	}
+	var list struct {
+		Items []*object `json:"items"`
+	}
+	if err := json.Unmarshal(body, &list); err != nil {
+		return nil, microerror.Mask(err)
+	}
+	if len(list.Items) == 0 {
+		return nil, errClusterGone
+	}
+	list.Items[0].resource = resource
+	return list.Items[0], nil
+}
+
+func (d *Drivers) locate(ctx context.Context, source inventory.Source) (schema.GroupVersionResource, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if resource, known := d.served[source]; known {
+		return resource, nil
+	}
+	resource, err := d.client.Locate(ctx, source.Query())
+	if err == nil {
+		d.served[source] = resource
+	}
+	return resource, err
+}

@@ -1,0 +1,123 @@
+// Package drivers moves one cluster by one hop. A driver finds and reads the object that decides the cluster's release,
+// and knows what to change in it. Whether to write is for rollout.Task.Judge to say.
+package drivers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/giantswarm/microerror"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/inventory"
+	"github.com/release-operator/release-operator/internal/kube"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+// stillUpgrading is in the refusal of Cluster API's webhook while the last upgrade is still running.
+const stillUpgrading = "version cannot be changed"
+
+// Drivers does the tasks of all drivers. It is safe for concurrent use.
+type Drivers struct {
+	client   *watch.Client
+	settings inventory.Settings
+
+	mu sync.Mutex
+	// served remembers where each source is served, which saves two requests for each task.
+	served map[inventory.Source]schema.GroupVersionResource
+}
+
+// New builds the drivers. It does not contact the API server.
+func New(client *watch.Client, settings inventory.Settings) *Drivers {
+	return &Drivers{client: client, settings: settings, served: map[inventory.Source]schema.GroupVersionResource{}}
+}
+
+// target is an object that decides a cluster's release, and the patch that would move it.
+type target struct {
+	rollout.Target
+	object *object
+	patch  patch
+	// obstacle is why the patch cannot be made, if so. It only matters once the change is to be written.
+	obstacle error
+}
+
+// patch is a JSON merge patch, with the fields that any driver writes.
+type patch struct {
+	Metadata struct {
+		ResourceVersion string            `json:"resourceVersion"`
+		Labels          map[string]string `json:"labels,omitempty"`
+		Annotations     map[string]string `json:"annotations"`
+	} `json:"metadata"`
+	Spec struct {
+		Version  string `json:"version,omitempty"`
+		Topology struct {
+			Version string `json:"version"`
+		} `json:"topology,omitzero"`
+	} `json:"spec,omitzero"`
+	Data map[string]string `json:"data,omitempty"`
+}
+
+// Do reads the task's target, and writes the change once if Task.Judge says so. An error is one that may pass, and
+// leaves it open whether the change was written.
+func (d *Drivers) Do(ctx context.Context, task rollout.Task) (rollout.Outcome, error) {
+	read := d.readCluster
+	if task.Driver == rollout.GiantSwarm {
+		read = d.readClusterApp
+	}
+	found, err := read(ctx, task.Change)
+	if errors.Is(err, errClusterGone) {
+		return task.Outcome(rollout.TryAgain, "", err.Error()), nil
+	}
+	if err != nil {
+		return rollout.Outcome{}, err
+	}
+	write, outcome := task.Judge(found.Target)
+	switch {
+	case !write:
+		return outcome, nil
+	case found.obstacle != nil:
+		return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, found.obstacle.Error()), nil
+	}
+	return outcomeOf(task, d.write(ctx, found, task.Marker))
+}
+
+// write sends the change and the marker in one request, which fails if the object has changed since it was read.
+func (d *Drivers) write(ctx context.Context, to target, marker string) error {
+	to.patch.Metadata.ResourceVersion = to.object.ResourceVersion
+	to.patch.Metadata.Annotations = map[string]string{v1alpha1.AnnotationMovedBy: marker}
+	body, err := json.Marshal(to.patch)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	_, err = kube.Do(ctx, d.client.Kube.Request(http.MethodPatch, to.object.resource, to.object.Namespace).
+		Name(to.object.Name).
+		SetHeader("Content-Type", string(types.MergePatchType)).
+		Param("fieldManager", v1alpha1.Manager).
+		Body(body))
+	return err
+}
+
+// outcomeOf tells from the API server's answer to the write how the task ended.
+func outcomeOf(task rollout.Task, err error) (rollout.Outcome, error) {
+	// A webhook that denies a request without a code of its own gives a Bad Request.
+	refused := apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err)
+	switch {
+	case err == nil:
+		return task.Outcome(rollout.Written, "", ""), nil
+	case apierrors.IsConflict(err), apierrors.IsNotFound(err):
+		return task.Outcome(rollout.TryAgain, "", err.Error()), nil
+	case refused && strings.Contains(err.Error(), stillUpgrading):
+		return task.Outcome(rollout.Busy, "", err.Error()), nil
+	case refused:
+		return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, err.Error()), nil
+	}
+	return rollout.Outcome{}, err
+}
