@@ -9,7 +9,6 @@ import (
 	application "github.com/giantswarm/apiextensions-application/api/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,6 +21,7 @@ var releaseNames = []string{"v1.0.0", "v2.0.0"}
 
 // Each step builds on the one before, so the first failure ends the run.
 func TestTheLifeOfARelease(t *testing.T) {
+	t.Parallel()
 	s := newSuite(t)
 	for _, step := range []struct {
 		name string
@@ -76,8 +76,7 @@ func deploys(s suite) {
 	s.create(standin.Cluster(namespace, "prod", "1.0.0"))
 	s.create(s.readFile("testdata/releases.yaml")...)
 	for _, name := range releaseNames {
-		var release v1alpha1.Release
-		s.waitFor(name, &release, func() bool { return meta.IsStatusConditionTrue(release.Status.Conditions, "Ready") })
+		s.awaitReady(name)
 	}
 	s.eventually(func() error { return s.exactly(appKind, "api-1.0.0", "api-2.0.0", "store-1.0.0") })
 	s.serves("/metrics", `release_operator_release_status{inUse="true",name="v1.0.0",ready="true",state="deprecated"} 1`)

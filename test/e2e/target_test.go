@@ -18,6 +18,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/action"
 	"helm.sh/helm/v4/pkg/chart/common"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/kube"
 	appsv1 "k8s.io/api/apps/v1"
@@ -52,7 +53,9 @@ func findTarget(t *testing.T) target {
 	if kubeconfig := os.Getenv(kubeconfigVariable); kubeconfig != "" {
 		return givenTarget(t, kubeconfig)
 	}
-	return localTarget(t)
+	values, err := common.ReadValuesFile("values.yaml")
+	clustertest.Must(t, err)
+	return localTarget(t, startLocal(t), values)
 }
 
 func givenTarget(t *testing.T, kubeconfig string) target {
@@ -85,13 +88,16 @@ func givenTarget(t *testing.T, kubeconfig string) target {
 	}
 }
 
-func localTarget(t *testing.T) target {
-	env := clustertest.Start(t, clustertest.Options{
-		CRDs: standInCRDs, Controllers: localcluster.WorkloadControllers(),
-	})
+func startLocal(t *testing.T) *clustertest.Env {
+	// Without aggregation, the admin role has no rules.
+	controllers := append(localcluster.WorkloadControllers(), "clusterrole-aggregation-controller")
+	env := clustertest.Start(t, clustertest.Options{CRDs: standInCRDs, Controllers: controllers})
 	env.RunStandIns(t, standin.Kubelet)
-	installChart(t, env.Admin().Kubeconfig)
+	return env
+}
 
+func localTarget(t *testing.T, env *clustertest.Env, values common.Values) target {
+	installChart(t, env, values)
 	address, err := localcluster.FreeAddress()
 	clustertest.Must(t, err)
 	url, logPath := "http://"+address.String(), filepath.Join(t.TempDir(), "operator.log")
@@ -113,22 +119,33 @@ func localTarget(t *testing.T) target {
 	}
 }
 
-// installChart does what `helm install --create-namespace --values values.yaml` does.
-func installChart(t *testing.T, kubeconfig string) {
-	chart, err := loader.Load("../../helm/release-operator")
-	clustertest.Must(t, err)
-	values, err := common.ReadValuesFile("values.yaml")
-	clustertest.Must(t, err)
-	flags := genericclioptions.NewConfigFlags(false)
-	flags.KubeConfig, flags.Namespace, flags.CacheDir = &kubeconfig, new(namespace), new(t.TempDir())
-	config := action.NewConfiguration()
-	clustertest.Must(t, config.Init(flags, namespace, "secret"))
-
+// installChart does what `helm install --create-namespace` does.
+func installChart(t *testing.T, env *clustertest.Env, values common.Values) {
+	config, chart := helmFor(t, env)
 	install := action.NewInstall(config)
 	install.ReleaseName, install.Namespace, install.CreateNamespace = operatorName, namespace, true
 	install.WaitStrategy, install.Timeout = kube.HookOnlyStrategy, clustertest.Deadline
-	_, err = install.RunWithContext(t.Context(), chart, values)
+	_, err := install.RunWithContext(t.Context(), chart, values)
 	clustertest.Must(t, err)
+}
+
+// upgradeChart does what `helm upgrade` does. The operator goes on with the settings that it started with.
+func upgradeChart(t *testing.T, env *clustertest.Env, values common.Values) {
+	config, chart := helmFor(t, env)
+	upgrade := action.NewUpgrade(config)
+	upgrade.Namespace, upgrade.WaitStrategy, upgrade.Timeout = namespace, kube.HookOnlyStrategy, clustertest.Deadline
+	_, err := upgrade.RunWithContext(t.Context(), operatorName, chart, values)
+	clustertest.Must(t, err)
+}
+
+func helmFor(t *testing.T, env *clustertest.Env) (*action.Configuration, *chartv2.Chart) {
+	chart, err := loader.Load("../../helm/release-operator")
+	clustertest.Must(t, err)
+	flags := genericclioptions.NewConfigFlags(false)
+	flags.KubeConfig, flags.Namespace, flags.CacheDir = new(env.Admin().Kubeconfig), new(namespace), new(t.TempDir())
+	config := action.NewConfiguration()
+	clustertest.Must(t, config.Init(flags, namespace, "secret"))
+	return config, chart
 }
 
 // containerCommand returns a command that runs the operator as the kubelet would: with the Deployment's arguments,

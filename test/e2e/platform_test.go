@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
+	"github.com/release-operator/release-operator/internal/dev/clustertest"
+)
+
+// addOn has what public charts have and the admin role does not allow: a CRD, cluster-wide RBAC that grants more than
+// the operator's own roles do, and an object in kube-system.
+var addOn = charttest.Files{"templates/all.yaml": `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.{{ .Chart.Name }}.example.com}
+spec:
+  group: {{ .Chart.Name }}.example.com
+  names: {kind: Widget, plural: widgets}
+  scope: Cluster
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: {{ .Chart.Name }}}
+rules: [{apiGroups: [""], resources: [secrets, nodes], verbs: [list]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: {{ .Chart.Name }}, namespace: kube-system}
+rules: [{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [update]}]
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: {{ .Chart.Name }}}
+`}
+
+const (
+	narrowRBAC    = "rbac: {namespaces: [web], charts: {clusterRole: admin}}"
+	narrowRelease = `
+metadata: {name: v0.1.0}
+spec:
+  state: active
+  date: "2026-01-01T00:00:00Z"
+  apps: []
+  components: [{name: web, version: 1.0.0, catalog: jetstack, namespace: web, releaseOperatorDeploy: true}]`
+)
+
+// TestTheManualsHelmExample runs it with charts of our own in place of the public ones.
+func TestTheManualsHelmExample(t *testing.T) {
+	if os.Getenv(kubeconfigVariable) != "" {
+		t.Skip("it installs the chart with values of its own")
+	}
+	t.Parallel()
+	charts := t.TempDir()
+	wide, platform := helmExample(t, charts)
+	charttest.Save(t, charts, charttest.Created(t, "web", "1.0.0"))
+	for _, listed := range platform.Spec.Components {
+		charttest.Save(t, charts, charttest.Of(listed.Name, listed.Version, addOn))
+	}
+	narrow := parseValues(t, narrowRBAC)
+	narrow["service"] = wide["service"]
+	env := startLocal(t)
+	s := suite{localTarget(t, env, narrow), env.Client, t}
+
+	s.create(parseRelease(t, narrowRelease), platform)
+	s.awaitReady("v0.1.0")
+	s.waitFor(platform.Name, platform, func() bool {
+		return strings.Contains(fmt.Sprint(platform.Status.Components), "forbidden")
+	})
+
+	upgradeChart(t, env, wide)
+	s.awaitReady(platform.Name)
+	for _, listed := range platform.Spec.Components {
+		key := client.ObjectKey{Namespace: listed.Namespace, Name: listed.Name}
+		s.must(s.client.Get(t.Context(), key, &corev1.ServiceAccount{}))
+		s.must(s.client.Get(t.Context(), key, &rbacv1.ClusterRole{}))
+	}
+}
+
+// helmExample returns the values and the Release in docs/install.md, with a folder in place of each catalog's URL.
+func helmExample(t *testing.T, folder string) (common.Values, *v1alpha1.Release) {
+	manual, err := os.ReadFile("../../docs/install.md")
+	clustertest.Must(t, err)
+	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(manual), 2)
+	values := regexp.MustCompile(`\w+://\S+`).ReplaceAllLiteralString(examples[0][1], folder)
+	return parseValues(t, values), parseRelease(t, examples[1][1])
+}
+
+func parseValues(t *testing.T, text string) common.Values {
+	values, err := common.ReadValues([]byte(text))
+	clustertest.Must(t, err)
+	return values
+}
+
+func parseRelease(t *testing.T, text string) *v1alpha1.Release {
+	var release v1alpha1.Release
+	clustertest.Must(t, yaml.UnmarshalStrict([]byte(text), &release))
+	return &release
+}
+
+func (s suite) awaitReady(name string) {
+	s.t.Helper()
+	var release v1alpha1.Release
+	s.waitFor(name, &release, func() bool { return meta.IsStatusConditionTrue(release.Status.Conditions, "Ready") })
+}
