@@ -64,7 +64,7 @@ func Read(secret *corev1.Secret) *Revision {
 	}
 	revision.ManagedFields = nil
 	revision.Number, _ = strconv.Atoi(secret.Labels["version"])
-	stored, err := unpack(secret.Data["release"])
+	stored, err := Unpack[storedRelease](secret.Data["release"])
 	if err == nil {
 		err = revision.fill(stored)
 	}
@@ -133,9 +133,9 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 	return ""
 }
 
-// unpack decodes a stored release. Helm does not export its own decoder.
-func unpack(encoded []byte) (storedRelease, error) {
-	var stored storedRelease
+// Unpack decodes a stored release into the fields that T has. Helm does not export its own decoder.
+func Unpack[T any](encoded []byte) (T, error) {
+	var stored T
 	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(encoded)))
 	if err == nil {
 		err = json.NewDecoder(io.LimitReader(unzipped, maxUnpacked)).Decode(&stored)

@@ -14,6 +14,11 @@ var sharedKinds = map[schema.GroupKind]bool{CRD: true, {Kind: "Namespace"}: true
 
 var volumeKinds = map[schema.GroupKind]bool{{Kind: "PersistentVolumeClaim"}: true, {Kind: "PersistentVolume"}: true}
 
+// Shared reports whether two versions of a chart may both render an object of the kind.
+func Shared(kind schema.GroupKind) bool {
+	return sharedKinds[kind]
+}
+
 // Kept reports whether objects of the kind outlive their chart.
 func Kept(kind schema.GroupKind) bool {
 	return sharedKinds[kind] || volumeKinds[kind]
