@@ -47,6 +47,9 @@ rules:
 {{- else if eq .Values.service.delivery.backend "helm" }}
 # To leave alone the Helm releases that Flux manages.
 - {apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: [list, watch]}
+{{- else }}
+# To leave alone the Helm releases of other HelmReleases.
+- {apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: [list]}
 {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -10,8 +10,8 @@ import (
 type Rules struct {
 	// Namespaced are needed in Config.Namespace only.
 	Namespaced []rbacv1.PolicyRule
-	// ClusterWide are for workload health, for the app back end to read Charts and Catalogs, and for the helm back end
-	// to find the releases that Flux owns.
+	// ClusterWide are for workload health, for the app back end to read Charts and Catalogs, and for the other two
+	// to find the Helm releases that Flux owns.
 	ClusterWide []rbacv1.PolicyRule
 }
 
@@ -32,6 +32,9 @@ func RulesFor(config Config) Rules {
 		// Helm's Secrets show what an uninstall or upgrade would delete.
 		secrets := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"list"}}
 		rules.Namespaced = []rbacv1.PolicyRule{writeRule("helm.toolkit.fluxcd.io", "helmreleases"), secrets}
+		rules.ClusterWide = append(rules.ClusterWide, rbacv1.PolicyRule{
+			APIGroups: []string{"helm.toolkit.fluxcd.io"}, Resources: []string{"helmreleases"}, Verbs: []string{"list"},
+		})
 	case Helm:
 		// It also needs permissions for whatever its charts contain, which is not known here. In a namespace that a
 		// component names it needs the same for Secrets, and to create the namespace if that is missing.

@@ -11,8 +11,11 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// defaultInterval is how often Flux looks at a HelmRelease that has not changed.
-const defaultInterval = "10m"
+// How often Flux looks at a HelmRelease that has not changed. That is also when it reads valuesFrom again.
+const (
+	defaultInterval    = "10m"
+	valuesFromInterval = "1m"
+)
 
 // retry makes Flux repeat a failed action as an upgrade. Its other way to retry, remediation, uninstalls between
 // attempts, which would delete what the chart shares with another version.
@@ -23,29 +26,37 @@ func (b *Backend) Ensure(ctx context.Context, desired component.Desired) error {
 	live := b.releases.Get(desired.Name)
 	switch {
 	case live == nil:
-		if err := b.checkNoUninstall(desired.Spec.Chart); err != nil {
-			return err
-		}
+		return b.create(ctx, desired)
 	case !tracked.MayWrite(describe(live), desired):
 		return nil
-	case live.Body.Spec.Suspend: // By us, for a removal that did not happen.
-		_, err := b.setSuspend(ctx, live, false)
-		return err
+	case live.Body.Spec.Suspend: // By us, for a hand-over or for a removal that did not happen.
+		return b.resume(ctx, live)
 	case upgrades(desired, live):
 		if safe, err := b.prepareUpgrade(ctx, live, desired.Spec); !safe {
 			return err
 		}
 	}
-	return b.write(ctx, desired, live)
+	spec := specOf(desired, live)
+	next, conflict := b.advanceCheck(ctx, live)
+	spec.setCheck(next)
+	// The update goes ahead in spite of a conflict, since it may be the cure.
+	return cmp.Or(b.update(ctx, desired, spec, live), conflict)
 }
 
-func (b *Backend) write(ctx context.Context, desired component.Desired, live *releaseObject) error {
-	spec := specOf(desired, live)
-	release, err := b.releases.Apply(ctx, desired, tracked.Content{Spec: spec}, live)
-	if err != nil && strings.Contains(err.Error(), "strategy: field not declared in schema") {
-		spec.Install, spec.Upgrade = action{}, action{} // Flux is older than 2.7.
-		release, err = b.releases.Apply(ctx, desired, tracked.Content{Spec: spec}, live)
+// resume undoes our suspension, unless another HelmRelease has taken over the Helm release.
+func (b *Backend) resume(ctx context.Context, release *releaseObject) error {
+	if holder := holderOf(release, b.releases.All()); holder != nil {
+		observed := describe(holder)
+		if !holder.Body.Spec.Suspend || observed.Paused && observed.Spec.Singleton != "" {
+			return heldBy(holder)
+		}
 	}
+	_, err := b.setSuspend(ctx, release, false)
+	return err
+}
+
+func (b *Backend) update(ctx context.Context, desired component.Desired, spec releaseSpec, live *releaseObject) error {
+	release, err := b.apply(ctx, desired, spec, live)
 	if release == nil || describe(release).Spec.Values == desired.Spec.Values {
 		return err
 	}
@@ -53,15 +64,24 @@ func (b *Backend) write(ctx context.Context, desired component.Desired, live *re
 	return b.releases.Overwrite(ctx, release, "/spec/values", spec.Values)
 }
 
-// checkNoUninstall returns an error while Flux uninstalls a version of the chart. That uninstall would delete the
-// objects that a new version takes over.
-func (b *Backend) checkNoUninstall(chart string) error {
-	for _, other := range b.releases.All() {
-		if other.DeletionTimestamp != nil && !other.Body.Spec.Suspend && chartOf(other).Chart == chart {
-			return fmt.Errorf("waiting for Flux to uninstall HelmRelease %s, which runs the same chart", other.Name)
-		}
+// apply writes the HelmRelease, without the fields that an older Flux lacks.
+func (b *Backend) apply(
+	ctx context.Context, desired component.Desired, spec releaseSpec, live *releaseObject,
+) (*releaseObject, error) {
+	unknownField := func(err error) bool {
+		return err != nil && strings.Contains(err.Error(), "field not declared in schema")
 	}
-	return nil
+	content := tracked.Content{Spec: &spec}
+	release, err := b.releases.Apply(ctx, desired, content, live)
+	if unknownField(err) {
+		spec.Install.Strategy, spec.Upgrade.Strategy = strategy{}, strategy{}
+		release, err = b.releases.Apply(ctx, desired, content, live)
+	}
+	if unknownField(err) {
+		spec.setCheck(check{})
+		return b.releases.Apply(ctx, desired, content, live)
+	}
+	return release, err
 }
 
 // prepareUpgrade reports whether an upgrade is sure to delete nothing that must stay. If not, it asks Flux to mark
@@ -84,17 +104,25 @@ func (b *Backend) prepareUpgrade(ctx context.Context, release *releaseObject, to
 // upgrades reports whether applying the desired state makes Flux render the chart anew.
 func upgrades(desired component.Desired, live *releaseObject) bool {
 	observed := describe(live)
-	if desired.Adopted && observed.Applied == "" && desired.Spec.Values == "" {
+	if desired.Adopted && observed.Applied == "" && !setsValues(desired.Spec) {
 		observed.Spec.Values = "" // Adoption keeps them.
 	}
+	sameValuesFrom := observed.Spec.ValuesFrom == desired.Spec.ValuesFrom
+	observed.Spec.Options = desired.Spec.Options // The others do not change what is rendered.
 	source := chartOf(live).SourceRef
-	return observed.Spec != desired.Spec || source.Kind != sourceKind ||
+	return observed.Spec != desired.Spec || !sameValuesFrom || source.Kind != sourceKind ||
 		cmp.Or(source.Namespace, live.Namespace) != live.Namespace ||
-		!desired.Adopted && observed.HelmRelease != component.HelmReleaseName(desired.Name)
+		!desired.Adopted && observed.HelmRelease != desired.HelmRelease()
 }
 
 func specOf(desired component.Desired, live *releaseObject) releaseSpec {
-	spec := releaseSpec{ReleaseName: component.HelmReleaseName(desired.Name), Interval: defaultInterval}
+	spec := releaseSpec{
+		ReleaseName: desired.HelmRelease(), Interval: defaultInterval, ValuesFrom: valuesFrom(desired.Spec.Options),
+		TargetNamespace: desired.Spec.Namespace, StorageNamespace: desired.Spec.Namespace,
+	}
+	if len(spec.ValuesFrom) > 0 {
+		spec.Interval = valuesFromInterval
+	}
 	spec.Chart.Spec = chartSpec{
 		Chart:     desired.Spec.Chart,
 		Version:   desired.Spec.Version,
@@ -106,27 +134,39 @@ func specOf(desired component.Desired, live *releaseObject) releaseSpec {
 	if live == nil {
 		spec.PostRenderers = withKeep(nil, nil)
 		spec.Install.Strategy, spec.Upgrade.Strategy = retry, retry
-		return spec
+	} else {
+		spec.carryOver(desired, live)
 	}
+	return spec
+}
 
+// carryOver keeps what must not change in a HelmRelease that exists.
+func (spec *releaseSpec) carryOver(desired component.Desired, live *releaseObject) {
 	// A new post-renderer makes Flux upgrade, so a HelmRelease without ours gets it only when it is upgraded anyway.
 	stored, upgrade := live.Body.Spec, upgrades(desired, live)
 	if upgrade {
 		spec.PostRenderers = withKeep(stored.PostRenderers, nil)
-	} else if len(keptTargets(stored.PostRenderers)) > 0 {
+	} else if len(targetsOf(stored.PostRenderers, keepPatch)) > 0 {
 		spec.PostRenderers = stored.PostRenderers
 	}
 	addRetry := upgrade || helmFailed(live)
 	spec.Install, spec.Upgrade = withRetry(stored.Install, addRetry), withRetry(stored.Upgrade, addRetry)
+	spec.Install.CreateNamespace = stored.Install.CreateNamespace
 
 	if chartOf(live).SourceRef.Namespace != "" {
 		spec.Chart.Spec.SourceRef.Namespace = live.Namespace // An apply would keep a foreign namespace.
 	}
+	// Flux uninstalls a release whose name or namespace changes.
+	spec.TargetNamespace, spec.StorageNamespace = stored.TargetNamespace, stored.StorageNamespace
 	if desired.Adopted {
-		// Flux uninstalls a release whose name changes.
-		spec.ReleaseName, spec.Interval = stored.ReleaseName, cmp.Or(stored.Interval, defaultInterval)
+		spec.ReleaseName = stored.ReleaseName
+		if len(spec.ValuesFrom) == 0 {
+			spec.Interval = cmp.Or(stored.Interval, defaultInterval)
+		}
 	}
-	return spec
+	if keepsOwnValues(describe(live)) && !setsValues(desired.Spec) {
+		spec.Values = stored.Values // We have applied them if they came from a Helm release.
+	}
 }
 
 // withRetry returns what we apply for an action. A user's own way to handle failures wins.

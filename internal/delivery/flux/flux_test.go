@@ -52,7 +52,10 @@ func TestContract(t *testing.T) {
 		contract.Run(t, f.env, contract.Subject{
 			Config: config, Spec: web.Spec, UpgradeVersion: "1.0.1", Broken: broken.Spec, FailureText: failureText,
 			Guarded: releaseOf, GuardedField: []string{"spec", "chart", "spec", "version"}, Tampered: "9.9.9",
-			Prepare: f.addRepository,
+			Prepare: func(r *contract.Rig) {
+				f.addRepository(r)
+				r.ListAllSecrets()
+			},
 			Seed: func(_ *testing.T, r *contract.Rig, foreign bool) {
 				labels := map[bool]string{false: `{}`, true: `{"app.kubernetes.io/managed-by":"Terraform"}`}[foreign]
 				r.Seed(releaseOf(r), labels, `{"interval":"1h","chart":`+webChart+`}`)

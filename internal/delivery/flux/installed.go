@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -38,34 +40,69 @@ func (b *Backend) readInstalled(ctx context.Context, release *releaseObject, all
 	if remote(release) {
 		return installed{}, errors.New("the HelmRelease has a kubeConfig, so Helm's records are in another cluster")
 	}
-	found := installed{release: release}
+	found := installed{release: release, siblings: siblingsOf(release, all)}
 	namespaces := sets.New(release.Namespace, storageOf(release).Namespace)
 	var leaving []types.NamespacedName
 	for _, other := range all {
 		switch {
 		case other.Name == release.Name || remote(other):
-		case other.DeletionTimestamp != nil && !other.Body.Spec.Suspend:
+		case uninstalling(other):
 			leaving = append(leaving, storageOf(other))
-		case chartOf(other).Chart == chartOf(release).Chart:
-			found.siblings = append(found.siblings, other)
+		case slices.Contains(found.siblings, other) || describe(other).Spec.Namespace != "":
 			namespaces.Insert(storageOf(other).Namespace)
 		}
 	}
 
-	var revisions []*revision
-	for namespace := range namespaces {
-		listed, err := watch.List(ctx, b.config.Client, revisionQuery(namespace), decodeRevision)
-		if err != nil {
-			return installed{}, fmt.Errorf("cannot read Helm's Secrets in namespace %s: %w", namespace, err)
-		}
-		revisions = append(revisions, listed...)
+	histories, err := b.readHistories(ctx, "", sets.List(namespaces)...)
+	if err != nil {
+		return installed{}, err
 	}
-	found.others = groupByRelease(revisions)
-	found.own = found.others[storageOf(release)]
+	found.own, found.others = histories[storageOf(release)], histories
 	for _, storage := range append(leaving, storageOf(release)) {
 		delete(found.others, storage)
 	}
 	return found, found.unreadable()
+}
+
+// siblingsOf returns the other HelmReleases of the same chart, by name, except those that Flux is uninstalling.
+func siblingsOf(release *releaseObject, all []*releaseObject) (siblings []*releaseObject) {
+	for _, other := range all {
+		if other.Name != release.Name && chartOf(other).Chart == chartOf(release).Chart && !remote(other) &&
+			!uninstalling(other) {
+			siblings = append(siblings, other)
+		}
+	}
+	slices.SortFunc(siblings, func(a, b *releaseObject) int { return cmp.Compare(a.Name, b.Name) })
+	return siblings
+}
+
+// readHistory reads the records of one Helm release live.
+func (b *Backend) readHistory(ctx context.Context, storage types.NamespacedName) (history, error) {
+	histories, err := b.readHistories(ctx, storage.Name, storage.Namespace)
+	return histories[storage], err
+}
+
+// readHistories reads the records of the Helm releases of that name, or of all if it is "".
+func (b *Backend) readHistories(
+	ctx context.Context, name string, namespaces ...string,
+) (map[types.NamespacedName]history, error) {
+	var revisions []*revision
+	for _, namespace := range namespaces {
+		listed, err := watch.List(ctx, b.config.Client, revisionQuery(namespace, name), decodeRevision)
+		if apierrors.IsForbidden(err) {
+			err = fmt.Errorf("grant the operator list on secrets there: %w", err)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read Helm's Secrets in namespace %s: %w", namespace, err)
+		}
+		revisions = append(revisions, listed...)
+	}
+	return groupByRelease(revisions), nil
+}
+
+// ofOthers returns the revisions of all other Helm releases, in no order.
+func (i installed) ofOthers() history {
+	return slices.Concat(slices.Collect(maps.Values(i.others))...)
 }
 
 // unreadable returns an error if a revision of the chart cannot be read. One of an unrelated chart blocks nothing.
@@ -87,21 +124,16 @@ func (i installed) unreadable() error {
 func (i installed) runs(spec component.Spec) bool {
 	chart := chartOf(i.release)
 	return len(i.own) == 1 && i.own[0].deployed && i.own[0].version == spec.Version && i.own[0].values == spec.Values &&
-		chart.Chart == spec.Chart && chart.SourceRef.Name == spec.Catalog && chart.Version != spec.Version
+		chart.Chart == spec.Chart && chart.SourceRef.Name == spec.Catalog && chart.Version != spec.Version &&
+		spec.ValuesFrom == ""
 }
 
 // mustStay returns the objects of the revisions that hold data, or that another Helm release renders too.
 func (i installed) mustStay(revisions ...*revision) []objectID {
-	others := slices.Concat(slices.Collect(maps.Values(i.others))...)
-	objects := sets.New[objectID]()
-	for _, each := range revisions {
-		for object := range each.kept {
-			if manifest.Kept(object.GroupKind) || others.renders(object) {
-				objects.Insert(object)
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Keys(objects), compareIDs)
+	others := i.ofOthers()
+	return slices.DeleteFunc(history(revisions).objects(), func(object objectID) bool {
+		return !manifest.Kept(object.GroupKind) && !others.renders(object)
+	})
 }
 
 // exposedToUninstall returns what must stay and an uninstall would delete. Helm deletes every object that is not marked
@@ -122,7 +154,7 @@ func (i installed) exposedToUninstall() []exposure {
 // exposedToUpgrade returns what must stay and an upgrade would delete, if its manifest lacked the object. Here Helm
 // looks for the mark on the live object, so it counts which Helm release wrote that last.
 func (i installed) exposedToUpgrade() []exposure {
-	writes := slices.Concat(append(slices.Collect(maps.Values(i.others)), i.own)...)
+	writes := append(i.ofOthers(), i.own...)
 	slices.SortFunc(writes, func(a, b *revision) int { return b.started.Compare(a.started) })
 	var exposed []exposure
 	for _, object := range i.mustStay(i.own...) {
@@ -144,12 +176,18 @@ func (i installed) checkSettled() error {
 		return errors.New("Flux is installing or upgrading it") //nolint:staticcheck // Flux is a name.
 	}
 	for _, sibling := range i.siblings {
-		starting := progressing(sibling) && !sibling.Body.Spec.Suspend
-		if len(i.own) > 0 && starting && !i.others[storageOf(sibling)].hasVersion(chartOf(sibling).Version) {
+		// One that Helm has refused stores nothing until its spec changes, or the object goes.
+		if _, refused := refusedObject(sibling); len(i.own) > 0 && i.aboutToRender(sibling) && !refused {
 			return fmt.Errorf("HelmRelease %s runs the same chart, and Flux has not rendered it yet", sibling.Name)
 		}
 	}
 	return nil
+}
+
+// aboutToRender reports whether Flux is at work on a sibling, and has not yet stored its version.
+func (i installed) aboutToRender(sibling *releaseObject) bool {
+	return progressing(sibling) && !sibling.Body.Spec.Suspend &&
+		!i.others[storageOf(sibling)].hasVersion(chartOf(sibling).Version)
 }
 
 // overwritten returns the highest version of the chart if this lower one has written over its objects, or else nil.

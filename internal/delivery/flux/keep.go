@@ -60,14 +60,14 @@ func kindTarget(kind schema.GroupKind) target {
 	return target{Group: "^" + regexp.QuoteMeta(kind.Group) + "$", Kind: kind.Kind}
 }
 
-// keptTargets returns what our patches among the post-renderers mark.
-func keptTargets(renderers []json.RawMessage) []target {
+// targetsOf returns what the post-renderers apply one of our patches to.
+func targetsOf(renderers []json.RawMessage, text string) []target {
 	var targets []target
 	for _, raw := range renderers {
 		var renderer postRenderer
 		_ = json.Unmarshal(raw, &renderer) // One that does not fit is not ours.
 		for _, each := range renderer.Kustomize.Patches {
-			if each.Patch == keepPatch {
+			if each.Patch == text {
 				targets = append(targets, each.Target)
 			}
 		}
@@ -84,12 +84,17 @@ func withKeep(renderers []json.RawMessage, objects []objectID) []json.RawMessage
 			wanted = append(wanted, selector)
 		}
 	}
+	return withPatch(renderers, keepPatch, wanted)
+}
+
+// withPatch returns the post-renderers, with one more if they do not yet apply the patch to all that is wanted.
+func withPatch(renderers []json.RawMessage, text string, wanted []target) []json.RawMessage {
 	var added postRenderer
-	marked := keptTargets(renderers)
+	marked := targetsOf(renderers, text)
 	for _, selector := range wanted {
 		if !slices.Contains(marked, selector) {
 			marked = append(marked, selector)
-			added.Kustomize.Patches = append(added.Kustomize.Patches, patch{keepPatch, selector})
+			added.Kustomize.Patches = append(added.Kustomize.Patches, patch{text, selector})
 		}
 	}
 	if len(added.Kustomize.Patches) == 0 {
@@ -134,19 +139,23 @@ func (b *Backend) forceUpgrade(ctx context.Context, release *releaseObject, afte
 	if release.Annotations[annotationForceAt] == token {
 		return false, nil
 	}
+	err := b.annotate(ctx, release, map[string]*string{annotationRequestedAt: &token, annotationForceAt: &token})
+	return err == nil, err
+}
+
+func (b *Backend) annotate(ctx context.Context, release *releaseObject, changes map[string]*string) error {
 	resource := schema.GroupVersionResource{
 		Group: releaseQuery.Group, Version: releaseQuery.Version, Resource: releaseQuery.Resource,
 	}
-	_, err := apply.Applier[struct{}]{Client: b.config.Client.Kube, Resource: resource}.Annotate(ctx, release,
-		map[string]*string{annotationRequestedAt: &token, annotationForceAt: &token})
-	return err == nil, err
+	_, err := apply.Applier[struct{}]{Client: b.config.Client.Kube, Resource: resource}.Annotate(ctx, release, changes)
+	return err
 }
 
 // notKept returns the error that says why the action must not happen yet.
 func notKept(action string, release *releaseObject, exposed []exposure) error {
 	object := exposed[0].object
 	err := fmt.Errorf("%s could delete %s %s, which Flux has not yet marked to be kept", action, object.Kind, object.name)
-	if _, message := state(release); message != "" {
+	if _, _, message := state(release); message != "" && release.UID != "" {
 		return fmt.Errorf("%w: %s", err, message)
 	}
 	return err

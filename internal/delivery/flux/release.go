@@ -3,10 +3,7 @@ package flux
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
-	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -27,23 +24,23 @@ type releaseObject = apply.Object[releaseBody]
 
 type releaseBody struct {
 	Metadata struct {
-		SuspendedByUs suspendedByUs `json:"managedFields"`
+		Written writtenByUs `json:"managedFields"`
 	} `json:"metadata"`
 	Spec struct {
-		releaseSpec      `json:",inline"`
-		ChartRef         sourceRef `json:"chartRef"`
-		TargetNamespace  string    `json:"targetNamespace"`
-		StorageNamespace string    `json:"storageNamespace"`
-		KubeConfig       *struct{} `json:"kubeConfig"`
-		Suspend          bool      `json:"suspend"`
+		releaseSpec `json:",inline"`
+		ChartRef    sourceRef `json:"chartRef"`
+		KubeConfig  *struct{} `json:"kubeConfig"`
+		Suspend     bool      `json:"suspend"`
 	} `json:"spec"`
 	Status struct {
-		ObservedGeneration int64              `json:"observedGeneration"`
-		Conditions         []metav1.Condition `json:"conditions"`
-		StorageNamespace   string             `json:"storageNamespace"`
-		LastHandledForceAt string             `json:"lastHandledForceAt"`
-		History            []struct {
-			Name string `json:"name"`
+		ObservedGeneration     int64              `json:"observedGeneration"`
+		Conditions             []metav1.Condition `json:"conditions"`
+		StorageNamespace       string             `json:"storageNamespace"`
+		LastHandledForceAt     string             `json:"lastHandledForceAt"`
+		LastHandledReconcileAt string             `json:"lastHandledReconcileAt"`
+		History                []struct {
+			Name   string `json:"name"`
+			Status string `json:"status"`
 		} `json:"history"`
 	} `json:"status"`
 }
@@ -53,9 +50,12 @@ type releaseSpec struct {
 	Chart struct {
 		Spec chartSpec `json:"spec"`
 	} `json:"chart"`
-	ReleaseName string          `json:"releaseName,omitempty"`
-	Interval    string          `json:"interval"`
-	Values      json.RawMessage `json:"values,omitempty"`
+	ReleaseName      string            `json:"releaseName,omitempty"`
+	TargetNamespace  string            `json:"targetNamespace,omitempty"`
+	StorageNamespace string            `json:"storageNamespace,omitempty"`
+	Interval         string            `json:"interval"`
+	ValuesFrom       []valuesReference `json:"valuesFrom,omitempty"`
+	Values           json.RawMessage   `json:"values,omitempty"`
 	// PostRenderers may hold a user's beside ours.
 	PostRenderers []json.RawMessage `json:"postRenderers,omitempty"`
 	Install       action            `json:"install,omitzero"`
@@ -64,7 +64,10 @@ type releaseSpec struct {
 
 // action is the settings of a Helm install or upgrade.
 type action struct {
-	Strategy strategy `json:"strategy,omitzero"`
+	Strategy             strategy `json:"strategy,omitzero"`
+	CreateNamespace      bool     `json:"createNamespace,omitempty"`
+	DisableTakeOwnership bool     `json:"disableTakeOwnership,omitempty"`
+	DisableWait          bool     `json:"disableWait,omitempty"`
 	// Remediation is only read.
 	Remediation *struct{} `json:"remediation,omitempty"`
 }
@@ -86,45 +89,26 @@ type sourceRef struct {
 	Namespace string `json:"namespace,omitempty"`
 }
 
-// suspendedByUs is decoded from an object's managed fields, and is true if we last set spec.suspend.
-type suspendedByUs bool
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (s *suspendedByUs) UnmarshalJSON(raw []byte) error {
-	var entries []struct {
-		Manager  string
-		FieldsV1 struct {
-			Spec struct {
-				Suspend *struct{} `json:"f:suspend"`
-			} `json:"f:spec"`
-		}
-	}
-	err := json.Unmarshal(raw, &entries)
-	var managers []string
-	for _, entry := range entries {
-		if entry.FieldsV1.Spec.Suspend != nil {
-			managers = append(managers, entry.Manager)
-		}
-	}
-	*s = suspendedByUs(slices.Equal(managers, []string{v1alpha1.Manager}))
-	return err
-}
-
 func describe(release *releaseObject) component.Observed {
 	spec, chart := release.Body.Spec, release.Body.Spec.Chart.Spec
 	observed := tracked.Describe(release.Name, release)
-	observed.Spec = component.Spec{Catalog: chart.SourceRef.Name, Chart: chart.Chart, Version: chart.Version}
+	observed.Spec.Catalog, observed.Spec.Chart, observed.Spec.Version = chart.SourceRef.Name, chart.Chart, chart.Version
 	if spec.ChartRef.Name != "" {
 		observed.Spec.Chart = spec.ChartRef.Kind + " " + spec.ChartRef.Name
 	}
-	// An adopted HelmRelease keeps the values that it came with, until a release sets some.
-	if ownValues := observed.Adopted && observed.Applied == observed.Spec.Digest(); !ownValues {
+	if !keepsOwnValues(observed) {
 		observed.Spec.Values = component.ValuesDigest(spec.Values)
 	}
 
-	observed.Paused = observed.Paused || spec.Suspend && !bool(release.Body.Metadata.SuspendedByUs)
-	observed.HelmRelease = helmReleaseOf(release)
-	observed.State, observed.Message = state(release)
+	observed.Paused = observed.Paused || spec.Suspend && !release.Body.Metadata.Written.suspend
+	observed.HelmRelease, observed.HelmNamespace = helmReleaseOf(release), spec.TargetNamespace
+	observed.State, observed.Reason, observed.Message = state(release)
+	switch checking := checkOf(release).open; {
+	case checking && observed.State == v1alpha1.ComponentReady:
+		observed.State, observed.Message = v1alpha1.ComponentProgressing, "comparing its objects with other versions'"
+	case !checking && observed.State != v1alpha1.ComponentReady:
+		observed.PreviousReady = lastDeployedIsIntact(release)
+	}
 	return observed
 }
 
@@ -149,58 +133,22 @@ func storageOf(release *releaseObject) types.NamespacedName {
 	return storage
 }
 
+// targetOf returns the name of the Helm release, and the namespace that its chart is installed in.
+func targetOf(release *releaseObject) types.NamespacedName {
+	namespace := cmp.Or(release.Body.Spec.TargetNamespace, release.Namespace)
+	return types.NamespacedName{Namespace: namespace, Name: helmReleaseOf(release)}
+}
+
 // remote reports whether the HelmRelease installs its chart in another cluster.
 func remote(release *releaseObject) bool {
 	return release.Body.Spec.KubeConfig != nil
 }
 
+// uninstalling reports whether Flux is about to uninstall the HelmRelease's chart, or is at it.
+func uninstalling(release *releaseObject) bool {
+	return release.DeletionTimestamp != nil && !release.Body.Spec.Suspend
+}
+
 func chartOf(release *releaseObject) chartSpec {
 	return release.Body.Spec.Chart.Spec
-}
-
-// chartPending matches helm-controller's messages while it waits for a new chart. The reason cannot be used, because a
-// chart that does not exist gets the same one.
-var chartPending = regexp.MustCompile(`has not been reconciled|does not have an artifact|artifact not found\. Retrying|` +
-	`could not get Source object: HelmChart.* not found`)
-
-// passingReasons are those for which Ready is False although nothing has failed.
-var passingReasons = []string{"DependencyNotReady", "HealthCheckCanceled"}
-
-// state goes by the generation of the Ready condition, since status.observedGeneration also advances while the
-// HelmRelease is suspended, and stays behind while Flux retries. Being ready takes both: if the spec changes while Flux
-// is at work, it writes the old outcome with the new generation into the condition.
-func state(release *releaseObject) (v1alpha1.ComponentState, string) {
-	ready := meta.FindStatusCondition(release.Body.Status.Conditions, "Ready")
-	current := ready != nil && ready.ObservedGeneration == release.Generation
-	switch {
-	case release.Body.Spec.Suspend:
-		return v1alpha1.ComponentProgressing, "the HelmRelease is suspended"
-	case current && ready.Status == metav1.ConditionTrue && release.Body.Status.ObservedGeneration == release.Generation:
-		return v1alpha1.ComponentReady, ""
-	case !current || ready.Status == metav1.ConditionTrue:
-		return v1alpha1.ComponentProgressing, "waiting for Flux"
-	case ready.Status != metav1.ConditionFalse || slices.Contains(passingReasons, ready.Reason) ||
-		chartPending.MatchString(ready.Message):
-		return v1alpha1.ComponentProgressing, ready.Message
-	}
-	return v1alpha1.ComponentFailed, ready.Reason + ": " + ready.Message
-}
-
-// progressing reports whether Flux has work left on the HelmRelease, a forced upgrade included.
-func progressing(release *releaseObject) bool {
-	current, _ := state(release)
-	forced := release.Annotations[annotationForceAt]
-	return current == v1alpha1.ComponentProgressing ||
-		forced != "" && forced != release.Body.Status.LastHandledForceAt && current == v1alpha1.ComponentReady
-}
-
-// helmFailed reports whether the last install or upgrade failed. Flux retries other failures by itself.
-func helmFailed(release *releaseObject) bool {
-	ready := meta.FindStatusCondition(release.Body.Status.Conditions, "Ready")
-	return ready != nil && (ready.Reason == "InstallFailed" || ready.Reason == "UpgradeFailed")
-}
-
-// runningHelm reports whether Flux is in the middle of a Helm action.
-func runningHelm(release *releaseObject) bool {
-	return meta.IsStatusConditionPresentAndEqual(release.Body.Status.Conditions, "Ready", metav1.ConditionUnknown)
 }

@@ -1,13 +1,11 @@
 package flux
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
-	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,23 +18,41 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	helmhistory "github.com/release-operator/release-operator/internal/delivery/helm/history"
 	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-// maxUnpacked is far above any real revision, which must fit a Secret when packed.
-const maxUnpacked = 64 << 20
-
-// objectID names an object of a chart. It has no namespace, because a manifest does not say which kinds have one. At
-// worst, an object is therefore kept for another of the same name.
+// objectID names an object of a chart. A manifest does not say which kinds have a namespace, so only those that are
+// known to have one get it here. At worst, an object is therefore kept for another of the same name.
 type objectID struct {
 	schema.GroupKind
-	name string
+	namespace, name string
+}
+
+// The API groups and the further kinds whose objects all have a namespace.
+var (
+	namespacedGroups = []string{"apps", "autoscaling", "batch", "monitoring.coreos.com", "policy"}
+	namespacedKinds  = map[string][]string{
+		"": {"ConfigMap", "LimitRange", "PersistentVolumeClaim", "Pod", "ResourceQuota", "Secret", "Service",
+			"ServiceAccount"},
+		"networking.k8s.io":         {"Ingress", "NetworkPolicy"},
+		"rbac.authorization.k8s.io": {"Role", "RoleBinding"},
+	}
+)
+
+func idOf(object manifest.ID) objectID {
+	id := objectID{GroupKind: object.GroupKind, name: object.Name}
+	if slices.Contains(namespacedGroups, id.Group) || slices.Contains(namespacedKinds[id.Group], id.Kind) {
+		id.namespace = object.Namespace
+	}
+	return id
 }
 
 func compareIDs(a, b objectID) int {
-	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.name, b.name))
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.name, b.name),
+		cmp.Compare(a.namespace, b.namespace))
 }
 
 // revision is one stored revision of a Helm release. Its metadata is the Secret's.
@@ -47,8 +63,9 @@ type revision struct {
 	// unreadable says why the fields below are missing.
 	unreadable error
 
-	version string
-	// values is their ValuesDigest.
+	chart, version string
+	// config is the values, and values is their ValuesDigest.
+	config   json.RawMessage
 	values   string
 	started  time.Time
 	deployed bool
@@ -59,10 +76,13 @@ type revision struct {
 	kept map[objectID]bool
 }
 
-func revisionQuery(namespace string) watch.Query {
+func revisionQuery(namespace, name string) watch.Query {
+	selector := "owner=helm,status notin (superseded,uninstalled)"
+	if name != "" {
+		selector += ",name=" + name
+	}
 	return watch.Query{
-		Version: "v1", Kind: "Secret", Resource: "secrets", BuiltIn: true, Namespace: namespace,
-		Selector: "owner=helm,status notin (superseded,uninstalled)",
+		Version: "v1", Kind: "Secret", Resource: "secrets", BuiltIn: true, Namespace: namespace, Selector: selector,
 	}
 }
 
@@ -90,35 +110,42 @@ var (
 		`post-(install|upgrade)|not ready|stalled resources|timeout waiting for|timed out waiting|deadline exceeded`)
 )
 
+// storedRelease is the part of Helm's release that we read.
+type storedRelease struct {
+	Info struct {
+		LastDeployed time.Time `json:"last_deployed"`
+		Description  string
+	}
+	Chart struct {
+		Metadata struct{ Name, Version string }
+	}
+	Config              json.RawMessage
+	Manifest, Namespace string
+}
+
 func (r *revision) unpack(encoded []byte) error {
-	var stored struct {
-		Info struct {
-			LastDeployed time.Time `json:"last_deployed"`
-			Description  string
-		}
-		Chart    struct{ Metadata struct{ Version string } }
-		Config   json.RawMessage
-		Manifest string
-	}
-	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(encoded)))
+	stored, err := helmhistory.Unpack[storedRelease](encoded)
 	if err != nil {
-		return microerror.Mask(err)
-	}
-	if err := json.NewDecoder(io.LimitReader(unzipped, maxUnpacked)).Decode(&stored); err != nil {
-		return microerror.Mask(err)
+		return err
 	}
 	r.version, r.started = stored.Chart.Metadata.Version, stored.Info.LastDeployed
-	r.values = component.ValuesDigest(stored.Config)
+	r.chart, r.config, r.values = stored.Chart.Metadata.Name, stored.Config, component.ValuesDigest(stored.Config)
 	message := stored.Info.Description
 	r.applied = r.deployed || failedAfterApply.MatchString(message) && !failedBeforeApply.MatchString(message)
+	if r.readManifest(stored.Manifest, cmp.Or(stored.Namespace, r.Namespace)) != nil {
+		return errors.New("its manifest does not parse") // The cause could quote values.
+	}
+	return nil
+}
 
-	objects, err := manifest.Parse([]byte(stored.Manifest), "")
+func (r *revision) readManifest(text, namespace string) error {
+	objects, err := manifest.Parse([]byte(text), namespace)
 	for _, object := range objects {
 		var head metav1.PartialObjectMetadata
 		if err := json.Unmarshal(object.JSON, &head); err != nil {
 			return microerror.Mask(err)
 		}
-		id := objectID{object.GroupKind, object.Name}
+		id := idOf(object.ID)
 		earlier, seen := r.kept[id]
 		r.kept[id] = head.Annotations["helm.sh/resource-policy"] == "keep" && (earlier || !seen)
 	}
@@ -143,6 +170,15 @@ func groupByRelease(revisions []*revision) map[types.NamespacedName]history {
 
 func (h history) last() *revision {
 	return h[len(h)-1]
+}
+
+// objects returns what the revisions render, sorted.
+func (h history) objects() []objectID {
+	objects := map[objectID]bool{}
+	for _, each := range h {
+		maps.Copy(objects, each.kept)
+	}
+	return slices.SortedFunc(maps.Keys(objects), compareIDs)
 }
 
 func (h history) renders(object objectID) bool {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/contract"
+	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/plan/component"
@@ -27,7 +28,7 @@ import (
 
 // Parts of a manifest. ID stands for a name that is unique to the test, and VERSION for the chart's version.
 const (
-	data = `---
+	definitions = `---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: things.ID.example.com, labels: {version: VERSION}}
@@ -40,7 +41,8 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata: {name: ID-data}
----
+`
+	data = definitions + `---
 apiVersion: v1
 kind: PersistentVolume
 metadata: {name: ID}
@@ -80,6 +82,7 @@ func newScene(t *testing.T, f *flux, manifests map[string]string) scene {
 	t.Parallel()
 	r := contract.Start(t, f.env, config)
 	s := scene{r, t, r.Config.Namespace}
+	f.publish(t, s.id, "0.0.0", configMap("0.0.0"))
 	for version, manifest := range manifests {
 		filled := strings.NewReplacer("ID", s.id, "VERSION", version).Replace(manifest)
 		f.publish(t, s.id, version, configMap(version)+filled)
@@ -113,6 +116,17 @@ func (s scene) deploy(version string, plain bool) {
 	}
 	s.Deploy(desired)
 	s.Expect(s.helmRelease(desired.Name), `1`, "metadata", "generation")
+}
+
+// join deploys a version that shares objects with another. A new HelmRelease only gets them by an upgrade in place.
+func (s scene) join(version string, plain bool) {
+	s.t.Helper()
+	if plain {
+		s.deploy(version, true)
+		return
+	}
+	s.Deploy(at(s.version(version), "0.0.0"))
+	s.Deploy(s.version(version))
 }
 
 // attempt makes one attempt at a removal. It repeats only after a conflict, which Flux's writes of status can cause.
@@ -199,7 +213,7 @@ func TestSafety(t *testing.T) {
 func withdraws(t *testing.T, f *flux, plain bool, first, last string) {
 	s := newScene(t, f, map[string]string{"1.0.0": data + role, "2.0.0": data + role})
 	s.deploy("1.0.0", plain)
-	s.deploy("2.0.0", plain)
+	s.join("2.0.0", plain)
 	checkData, checkRole := s.watch(s.data()...), s.watch(s.role())
 
 	s.remove(first)
@@ -217,7 +231,7 @@ func withdraws(t *testing.T, f *flux, plain bool, first, last string) {
 func upgradeDrops(t *testing.T, f *flux, plain bool) {
 	s := newScene(t, f, map[string]string{"1.0.0": role, "2.0.0": data + role, "2.0.1": ""})
 	s.deploy("1.0.0", plain)
-	s.deploy("2.0.0", plain)
+	s.join("2.0.0", plain)
 	check := s.watch(append(s.data(), s.role())...)
 	s.Deploy(at(s.version("2.0.0"), "2.0.1"))
 	s.Expect(s.Stub("v1", "ConfigMap", "2.0.0"), `null`, "kind")
@@ -236,9 +250,9 @@ func markRemoved(t *testing.T, f *flux) {
 }
 
 func retries(t *testing.T, f *flux, plain bool) {
-	s := newScene(t, f, map[string]string{"1.0.0": role, "2.0.0": role + configMap("late, namespace: ID-late")})
+	s := newScene(t, f, map[string]string{"1.0.0": data, "2.0.0": definitions + configMap("late, namespace: ID-late")})
 	s.deploy("1.0.0", plain)
-	check := s.watch(s.role())
+	check := s.watch(s.data()...)
 	failing := s.version("2.0.0")
 	if plain {
 		s.seedPlain(failing, "web-2-0-0")
@@ -318,8 +332,9 @@ func recordsUnreadable(t *testing.T, f *flux) {
 	s.deploy("1.0.0", true)
 	check := s.watch(append(s.data(), s.helmRelease("web-1.0.0"))...)
 	s.Revoke("secrets", "list")
-	s.expectError(s.attempt("web-1.0.0", contract.Unneeded), "cannot read Helm's Secrets")
-	s.expectError(s.Backend.Ensure(t.Context(), at(s.version("1.0.0"), "1.0.1")), "cannot read Helm's Secrets")
+	want := "cannot read Helm's Secrets in namespace " + s.id + ": grant the operator list on secrets there"
+	s.expectError(s.attempt("web-1.0.0", contract.Unneeded), want)
+	s.expectError(s.Backend.Ensure(t.Context(), at(s.version("1.0.0"), "1.0.1")), want)
 	s.Expect(s.helmRelease("web-1.0.0"), `1`, "metadata", "generation")
 	check()
 }
@@ -403,7 +418,7 @@ func TestRemovalIsRefusedWhileItsEffectIsUnknown(t *testing.T) {
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
-			s := newScene(t, &flux{env: shared.Get(t)}, nil)
+			s := newScene(t, &flux{env: shared.Get(t), catalog: charttest.NewCatalog(t)}, nil)
 			s.seedPlain(s.version("1.0.0"), "web-1-0-0")
 			s.Await(name, "seen", func(component.Observed) bool { return true })
 			check := s.watch(s.helmRelease(name))
@@ -423,7 +438,7 @@ func packed(t *testing.T, manifest string) string {
 	return base64.StdEncoding.EncodeToString(zipped.Bytes())
 }
 
-// Before 2.7, Flux's CRD has no strategy, and the API server refuses a field that is not in the schema.
+// An older Flux's CRD has no strategy or disableTakeOwnership, and the API server refuses a field that it lacks.
 func TestAFluxWithoutRetriesStillInstalls(t *testing.T) {
 	const anything = "{type: object, x-kubernetes-preserve-unknown-fields: true"
 	const action = "{type: object, properties: {timeout: {type: string}}}"
@@ -434,4 +449,7 @@ func TestAFluxWithoutRetriesStillInstalls(t *testing.T) {
 	r := contract.Start(t, env, config)
 	r.Deploy(web)
 	r.Expect(releaseOf(r), `null`, "spec", "install")
+	second := at(web, "2.0.0")
+	second.Name = "web-2.0.0"
+	r.Deploy(second)
 }

@@ -20,6 +20,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,12 +29,16 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 )
 
+const annotationOwner = "meta.helm.sh/release-name"
+
 // helmClient writes and deletes the objects of one Helm release by the rules of the Helm in helm-controller. It takes
 // over objects and deletes them without asking who owns them. It stores only the last revision.
 type helmClient struct {
-	client  client.Client
-	release types.NamespacedName
-	values  jsonObject
+	client client.Client
+	// release has the namespace of Helm's records, and target is that of the objects.
+	release       types.NamespacedName
+	target, chart string
+	values        jsonObject
 }
 
 // upgrade applies the manifest, and deletes what only the last one had, unless the live object is marked to be kept.
@@ -47,6 +52,7 @@ func (h helmClient) upgrade(ctx context.Context, version, manifest string) error
 		return err
 	}
 	for _, object := range objects {
+		h.stamp(object)
 		// All releases share one field manager, so an apply also removes what another release has set.
 		err := h.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(object.DeepCopy()),
 			client.FieldOwner("helm-controller"), client.ForceOwnership)
@@ -69,6 +75,25 @@ func (h helmClient) upgrade(ctx context.Context, version, manifest string) error
 		return h.fail(ctx, version, manifest, errors.New("timeout waiting for: [PersistentVolumeClaim]"))
 	}
 	return h.store(ctx, version, "deployed", "", manifest)
+}
+
+func (h helmClient) stamp(object *unstructured.Unstructured) {
+	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{annotationOwner: h.release.Name}))
+}
+
+// checkOwnership returns Helm's error about the first object of the manifest that exists and is not this release's.
+func (h helmClient) checkOwnership(ctx context.Context, manifest string) error {
+	objects, err := h.parse(manifest)
+	for _, object := range objects {
+		switch err := h.client.Get(ctx, client.ObjectKeyFromObject(object), object); {
+		case client.IgnoreNotFound(err) != nil:
+			return err
+		case err == nil && object.GetAnnotations()[annotationOwner] != h.release.Name:
+			return fmt.Errorf("%s %q in namespace %q exists and cannot be imported into the current release",
+				object.GetKind(), object.GetName(), object.GetNamespace())
+		}
+	}
+	return err
 }
 
 // isClaim reports whether the object is a volume claim. Helm waits in vain for one, since nothing here binds it.
@@ -112,7 +137,7 @@ func (h helmClient) last(ctx context.Context) (*corev1.Secret, []*unstructured.U
 	if err != nil || len(secrets.Items) == 0 {
 		return nil, nil, err
 	}
-	secret := &secrets.Items[0]
+	secret := new(slices.MaxFunc(secrets.Items, func(a, b corev1.Secret) int { return numberOf(&a) - numberOf(&b) }))
 	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(secret.Data["release"])))
 	if err != nil {
 		return nil, nil, microerror.Mask(err)
@@ -125,23 +150,27 @@ func (h helmClient) last(ctx context.Context) (*corev1.Secret, []*unstructured.U
 	return secret, objects, err
 }
 
+func numberOf(revision *corev1.Secret) int {
+	number, _ := strconv.Atoi(revision.Labels["version"])
+	return number
+}
+
 // store replaces the last revision with a new one, in Helm's format.
 func (h helmClient) store(ctx context.Context, version, status, description, manifest string) error {
 	last, _, err := h.last(ctx)
 	if err != nil {
 		return err
 	}
-	number := 0
+	number := 1
 	if last != nil {
-		number, _ = strconv.Atoi(last.Labels["version"])
+		number += numberOf(last)
 	}
-	number++
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)
 	err = json.NewEncoder(zipper).Encode(jsonObject{
-		"name": h.release.Name, "version": number, "manifest": manifest, "config": h.values,
+		"name": h.release.Name, "namespace": h.target, "version": number, "manifest": manifest, "config": h.values,
 		"info":  jsonObject{"status": status, "description": description, "last_deployed": time.Now()},
-		"chart": jsonObject{"metadata": jsonObject{"version": version}},
+		"chart": jsonObject{"metadata": jsonObject{"name": h.chart, "version": version}},
 	})
 	if err := errors.Join(err, zipper.Close()); err != nil {
 		return microerror.Mask(err)
@@ -171,7 +200,7 @@ func (h helmClient) parse(manifest string) ([]*unstructured.Unstructured, error)
 			return nil, microerror.Mask(err)
 		}
 		if namespaced, _ := h.client.IsObjectNamespaced(object); namespaced {
-			object.SetNamespace(cmp.Or(object.GetNamespace(), h.release.Namespace))
+			object.SetNamespace(cmp.Or(object.GetNamespace(), h.target))
 		}
 		objects = append(objects, object)
 	}

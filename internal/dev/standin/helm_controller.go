@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/dynamic/dynamicinformer"
 	"k8s.io/client-go/rest"
@@ -25,6 +26,9 @@ import (
 
 const fluxFinalizer = "finalizers.fluxcd.io"
 
+// toBeRetried takes the place of a digest in helmReleaseStatus.Attempted, and matches none.
+const toBeRetried = "to be retried"
+
 // Charts returns the manifest of a chart at a version, as YAML.
 type Charts func(chart, version string) string
 
@@ -34,21 +38,29 @@ type helmRelease struct {
 		Chart struct {
 			Spec struct{ Chart, Version string }
 		}
-		ReleaseName   string
-		Values        jsonObject
-		Suspend       bool
-		PostRenderers []struct{ Kustomize kustomize.Kustomization }
-		Install       struct{ Strategy struct{ Name string } }
+		ReleaseName                       string
+		TargetNamespace, StorageNamespace string
+		ValuesFrom                        []valuesReference
+		Values                            jsonObject
+		Suspend                           bool
+		PostRenderers                     []struct{ Kustomize kustomize.Kustomization }
+		Install                           struct {
+			Strategy                              struct{ Name string }
+			CreateNamespace, DisableTakeOwnership bool
+		}
 	}
 	Status helmReleaseStatus
 }
 
 type helmReleaseStatus struct {
-	ObservedGeneration int64              `json:"observedGeneration"`
-	Conditions         []metav1.Condition `json:"conditions,omitempty"`
-	LastHandledForceAt string             `json:"lastHandledForceAt,omitempty"`
+	ObservedGeneration     int64              `json:"observedGeneration"`
+	Conditions             []metav1.Condition `json:"conditions,omitempty"`
+	LastHandledForceAt     string             `json:"lastHandledForceAt,omitempty"`
+	LastHandledReconcileAt string             `json:"lastHandledReconcileAt,omitempty"`
 	// Attempted is the digest of all that the last Helm action depended on.
 	Attempted string `json:"lastAttemptedConfigDigest,omitempty"`
+	// History has only the last revision.
+	History []jsonObject `json:"history,omitempty"`
 }
 
 // HelmController stands in for Flux's helm-controller, with charts that hold no objects.
@@ -89,8 +101,13 @@ func (c helmController) reconcile(ctx context.Context, cached *unstructured.Unst
 	if err := errors.Join(err, json.Unmarshal(raw, &release)); err != nil {
 		return microerror.Mask(err)
 	}
-	name := cmp.Or(release.Spec.ReleaseName, release.Name)
-	helm := helmClient{c.client, types.NamespacedName{Namespace: release.Namespace, Name: name}, release.Spec.Values}
+	spec := release.Spec
+	helm := helmClient{
+		client: c.client, chart: spec.Chart.Spec.Chart, target: cmp.Or(spec.TargetNamespace, release.Namespace),
+		release: types.NamespacedName{
+			Namespace: cmp.Or(spec.StorageNamespace, release.Namespace), Name: cmp.Or(spec.ReleaseName, release.Name),
+		},
+	}
 
 	switch {
 	case release.DeletionTimestamp != nil:
@@ -120,7 +137,15 @@ func (c helmController) release(ctx context.Context, helm helmClient, release he
 		return status, nil // The conditions keep their old generation.
 	}
 	status.LastHandledForceAt = release.Annotations["reconcile.fluxcd.io/forceAt"]
-	inputs, _ := json.Marshal([]any{spec.Chart, spec.Values, spec.PostRenderers, status.LastHandledForceAt})
+	status.LastHandledReconcileAt = release.Annotations["reconcile.fluxcd.io/requestedAt"]
+	var err error
+	helm.values, err = c.values(ctx, release)
+	if err != nil {
+		status.Attempted = toBeRetried
+		status.Conditions = []metav1.Condition{release.ready(metav1.ConditionFalse, "ValuesError", err.Error())}
+		return status, err
+	}
+	inputs, _ := json.Marshal([]any{spec.Chart, helm.values, spec.PostRenderers, status.LastHandledForceAt})
 	status.Attempted = fmt.Sprintf("sha256:%x", sha256.Sum256(inputs))
 
 	if len(status.Conditions) > 0 && status.Attempted == release.Status.Attempted {
@@ -131,27 +156,53 @@ func (c helmController) release(ctx context.Context, helm helmClient, release he
 			return status, nil
 		}
 	}
-	ready := metav1.Condition{Type: "Ready", ObservedGeneration: release.Generation, LastTransitionTime: metav1.Now()}
-	var err error
-	switch version := spec.Chart.Spec.Version; {
-	case strings.HasSuffix(version, SuffixFails):
-		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "InstallFailed", HelmFailureText
-	case strings.HasSuffix(version, SuffixHangs):
-		ready.Status, ready.Reason = metav1.ConditionUnknown, "Progressing"
-		err = helm.store(ctx, version, "pending-install", "", "")
-	default:
-		ready.Status, ready.Reason = metav1.ConditionTrue, "InstallSucceeded"
-		err = c.upgrade(ctx, helm, release)
-	}
-	if err != nil {
-		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, "InstallFailed", err.Error()
-	}
-	status.Conditions = []metav1.Condition{ready}
+	err = c.runHelm(ctx, helm, release, &status)
 	if err != nil && spec.Install.Strategy.Name == "RetryOnFailure" {
-		status.Attempted = "to be retried"
+		status.Attempted = toBeRetried
 		return status, err
 	}
 	return status, nil
+}
+
+// runHelm installs or upgrades the chart, and writes the outcome into the conditions and the history.
+func (c helmController) runHelm(
+	ctx context.Context, helm helmClient, release helmRelease, status *helmReleaseStatus,
+) (err error) {
+	version := release.Spec.Chart.Spec.Version
+	switch {
+	case strings.HasSuffix(version, SuffixFails):
+		status.Conditions = []metav1.Condition{release.ready(metav1.ConditionFalse, "InstallFailed", HelmFailureText)}
+		return nil
+	case strings.HasSuffix(version, SuffixUnpublished):
+		status.Conditions = []metav1.Condition{release.ready(metav1.ConditionFalse, "SourceNotReady", "no such version")}
+		return nil
+	case strings.HasSuffix(version, SuffixHangs):
+		status.Conditions = []metav1.Condition{release.ready(metav1.ConditionUnknown, "Progressing", "")}
+		err = helm.store(ctx, version, "pending-install", "", "")
+	default:
+		status.Conditions = []metav1.Condition{release.ready(metav1.ConditionTrue, "InstallSucceeded", "")}
+		err = c.upgrade(ctx, helm, release)
+	}
+	if err != nil {
+		failed := release.ready(metav1.ConditionFalse, "InstallFailed", err.Error())
+		status.Conditions = []metav1.Condition{failed, failed}
+		status.Conditions[1].Type = "Released"
+	}
+	if last, _, _ := helm.last(ctx); last != nil {
+		status.History = []jsonObject{{
+			"name": helm.release.Name, "namespace": helm.target, "version": numberOf(last), "status": last.Labels["status"],
+			"chartName": helm.chart, "chartVersion": version, "digest": "", "configDigest": "",
+			"firstDeployed": last.CreationTimestamp, "lastDeployed": last.CreationTimestamp,
+		}}
+	}
+	return err
+}
+
+func (r helmRelease) ready(status metav1.ConditionStatus, reason, message string) metav1.Condition {
+	return metav1.Condition{
+		Type: "Ready", Status: status, Reason: reason, Message: message,
+		ObservedGeneration: r.Generation, LastTransitionTime: metav1.Now(),
+	}
 }
 
 func (c helmController) upgrade(ctx context.Context, helm helmClient, release helmRelease) (err error) {
@@ -159,6 +210,20 @@ func (c helmController) upgrade(ctx context.Context, helm helmClient, release he
 	manifest := c.charts(chart.Chart, chart.Version)
 	for _, renderer := range release.Spec.PostRenderers {
 		manifest, err = postRender(manifest, renderer.Kustomize)
+		if err != nil {
+			return err
+		}
+	}
+	installing := len(release.Status.History) == 0
+	if installing && release.Spec.Install.DisableTakeOwnership {
+		if err := helm.checkOwnership(ctx, manifest); err != nil {
+			return err
+		}
+	}
+	if installing && release.Spec.Install.CreateNamespace {
+		// As in Helm, this apply removes what a chart has set on the namespace.
+		err := c.client.Apply(ctx, corev1apply.Namespace(helm.target).WithLabels(map[string]string{"name": helm.target}),
+			client.FieldOwner("helm-controller"))
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,130 @@
+package flux
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/tracked"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// Helm's Secrets may only be listed, so a candidate is polled. It is forgotten after a while, because nothing tells us
+// when its component is withdrawn or names another Helm release. If it still matters, Ensure finds it again.
+const (
+	candidatePoll     = 5 * time.Second
+	candidateLifetime = 5 * time.Minute
+)
+
+// candidate is a Helm release without a HelmRelease. It is reported as a component that is not ours, so that plan
+// decides whether it may be adopted.
+type candidate struct {
+	component.Observed
+	found time.Time
+}
+
+// adopt creates the HelmRelease for a Helm release that is already installed, once plan has seen and accepted that.
+func (b *Backend) adopt(ctx context.Context, desired component.Desired, spec releaseSpec, found installed) error {
+	observed := describeCandidate(desired.Name, found.own)
+	if b.offer(observed) || !tracked.MayWrite(observed, desired) {
+		return nil
+	}
+	running := found.own[0]
+	if len(found.exposedToUpgrade()) > 0 {
+		// Flux upgrades what it adopts. With the same chart and values, that deletes nothing and marks what must stay.
+		if desired.Spec.ValuesFrom != "" && running.values != "" {
+			return fmt.Errorf("%w; to have it marked, list the component without valuesFrom first, "+
+				"which copies the Helm release's values into the HelmRelease",
+				notKept("adopting it", found.release, found.exposedToUpgrade()))
+		}
+		desired = asInstalled(desired, running.version)
+		spec.Chart.Spec.Version, spec.ValuesFrom = running.version, nil
+		spec.PostRenderers = withKeep(spec.PostRenderers, found.mustStay(found.own...))
+	}
+	if !setsValues(desired.Spec) {
+		spec.Values = nil
+		if running.values != "" {
+			spec.Values = running.config
+		}
+	}
+	release, err := b.apply(ctx, desired, spec, nil)
+	if release != nil {
+		b.config.AdoptedEvent(tracked.Identify(release), "Helm release "+running.release.String())
+	}
+	return err
+}
+
+// asInstalled returns the component at the installed version of its chart, and without values of its own.
+func asInstalled(desired component.Desired, version string) component.Desired {
+	plain := strings.TrimPrefix(version, "v")
+	if desired.Spec.Singleton != "" && strings.TrimPrefix(desired.Spec.Version, "v") != plain {
+		desired.Spec.Singleton = plain
+	}
+	desired.Spec.Version, desired.Spec.Values, desired.Spec.ValuesFrom, desired.Values = version, "", "", nil
+	return desired
+}
+
+// describeCandidate reports the chart of the last deployed revision, since a failed one may be withdrawn.
+func describeCandidate(name string, revisions history) component.Observed {
+	running, last := revisions[0], revisions.last()
+	return component.Observed{
+		Name: name, HelmRelease: last.release.Name, HelmNamespace: last.Namespace,
+		Object: component.Object{
+			APIVersion: "v1", Kind: "Secret", Namespace: last.Namespace, Name: last.Name,
+			UID: last.UID, ResourceVersion: last.ResourceVersion, Created: last.CreationTimestamp.Time,
+		},
+		Spec:    component.Spec{Chart: running.chart, Version: running.version},
+		State:   v1alpha1.ComponentProgressing,
+		Paused:  v1alpha1.Paused(last.Annotations),
+		GCState: component.GCState{AllowDowngrade: last.Annotations[v1alpha1.AnnotationAllowDowngrade]},
+	}
+}
+
+// offer reports a candidate, unless it has been reported just like that. It returns whether it did.
+func (b *Backend) offer(observed component.Observed) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	known := b.candidates[observed.Name]
+	if reflect.DeepEqual(known.Observed, observed) {
+		return false
+	}
+	b.candidates[observed.Name] = candidate{observed, cmp.Or(known.found, time.Now())}
+	b.report(observed.Name)
+	return true
+}
+
+// withdraw forgets a candidate. It returns whether there was one.
+func (b *Backend) withdraw(name string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	_, known := b.candidates[name]
+	if known {
+		delete(b.candidates, name)
+		b.report(name)
+	}
+	return known
+}
+
+func (b *Backend) pollCandidates(ctx context.Context) {
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		b.mu.Lock()
+		candidates := maps.Clone(b.candidates)
+		b.mu.Unlock()
+		for name, each := range candidates {
+			revisions, err := b.readHistory(ctx, types.NamespacedName{Namespace: each.HelmNamespace, Name: each.HelmRelease})
+			if err != nil || len(revisions) == 0 || time.Since(each.found) > candidateLifetime {
+				b.withdraw(name)
+			} else {
+				b.offer(describeCandidate(name, revisions))
+			}
+		}
+	}, candidatePoll)
+}

@@ -1,0 +1,173 @@
+package flux
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/hash"
+)
+
+// Flux takes over whatever objects exist. A further version of a chart is therefore installed with that turned off, so
+// that Helm refuses before it changes anything. Helm makes no exception for what versions may share, so that is left
+// out of the install, and added by an upgrade once the check has passed.
+
+// omitPatch drops an object from the manifest. Like keepPatch, its text must not change.
+const omitPatch = `$patch: delete
+apiVersion: v1
+kind: Any
+metadata:
+  name: release-operator
+`
+
+// refusal matches Helm's message about the first object that it may not take over.
+var refusal = regexp.MustCompile(`(\w+) "([^"]+)" in namespace "([^"]*)" exists and cannot be imported`)
+
+// check is the state of the search for objects that another version renders too. The zero value is none.
+type check struct {
+	open bool
+	// omitted are left out of the install.
+	omitted []target
+}
+
+func checkOf(release *releaseObject) check {
+	if !release.Body.Spec.Install.DisableTakeOwnership || !release.Body.Metadata.Written.disableTakeOwnership {
+		return check{}
+	}
+	return check{open: true, omitted: targetsOf(release.Body.Spec.PostRenderers, omitPatch)}
+}
+
+// omit returns the check with the object left out.
+func (c check) omit(object objectID) check {
+	selector := target{Kind: object.Kind, Name: regexp.QuoteMeta(object.name)}
+	if !slices.Contains(c.omitted, selector) {
+		c.omitted = append(slices.Clone(c.omitted), selector)
+	}
+	return c
+}
+
+func (spec *releaseSpec) setCheck(c check) {
+	spec.PostRenderers = slices.DeleteFunc(slices.Clone(spec.PostRenderers), func(renderer json.RawMessage) bool {
+		return len(targetsOf([]json.RawMessage{renderer}, omitPatch)) > 0
+	})
+	spec.PostRenderers = withPatch(spec.PostRenderers, omitPatch, c.omitted)
+	// Workloads may not get ready without what is left out.
+	spec.Install.DisableTakeOwnership, spec.Install.DisableWait = c.open, len(c.omitted) > 0
+}
+
+// advanceCheck returns the next state of a HelmRelease's check. It also returns why that cannot pass, if it cannot.
+func (b *Backend) advanceCheck(ctx context.Context, release *releaseObject) (check, error) {
+	current, all := checkOf(release), b.releases.All()
+	refused, isRefused := refusedObject(release)
+	if !current.open || progressing(release) && !isRefused && len(release.Body.Status.History) == 0 {
+		return current, nil
+	}
+	if err := checkNoUninstall(chartOf(release).Chart, all); err != nil {
+		return current, err
+	}
+	if len(siblingsOf(release, all)) == 0 {
+		return check{}, nil
+	}
+	if !isRefused && len(release.Body.Status.History) == 0 {
+		return current, nil
+	}
+	found, err := b.readInstalled(ctx, release, all)
+	switch {
+	case err != nil:
+		return current, fmt.Errorf("cannot tell what it shares with other versions: %w", err)
+	case len(found.own) > 0:
+		return found.concludeCheck()
+	case isRefused:
+		return b.answerRefusal(ctx, found, refused)
+	}
+	return current, nil
+}
+
+// refusedObject returns the object over which Helm has refused the present spec. The message has no API group. Unlike
+// Ready, the Released condition stays while Flux tries again.
+func refusedObject(release *releaseObject) (objectID, bool) {
+	released := meta.FindStatusCondition(release.Body.Status.Conditions, "Released")
+	if released == nil || released.Status != metav1.ConditionFalse || released.ObservedGeneration != release.Generation {
+		return objectID{}, false
+	}
+	match := refusal.FindStringSubmatch(released.Message)
+	if match == nil {
+		return objectID{}, false
+	}
+	object := objectID{name: match[2], namespace: match[3]}
+	object.Kind = match[1]
+	return object, true
+}
+
+// answerRefusal returns the conflict if another version renders the object. Any other object is left out, so that Helm
+// goes on to the next.
+func (b *Backend) answerRefusal(ctx context.Context, found installed, refused objectID) (check, error) {
+	release, next := found.release, checkOf(found.release)
+	var names []string
+	for _, sibling := range found.siblings {
+		names = append(names, string(sibling.UID))
+		for _, object := range found.others[storageOf(sibling)].objects() {
+			switch {
+			case manifest.Shared(object.GroupKind):
+				next = next.omit(object)
+			case object.Kind == refused.Kind && object.name == refused.name &&
+				(object.namespace == "" || object.namespace == refused.namespace):
+				return checkOf(release), objectConflict(object, sibling)
+			}
+		}
+	}
+	if len(next.omitted) > len(checkOf(release).omitted) && slices.Equal(next.omit(refused).omitted, next.omitted) {
+		return next, nil
+	}
+	// The object may have gone with a version since Helm looked, so Flux first tries again.
+	token := hash.Digest(sets.List(sets.New(names...))...)
+	switch token {
+	case release.Body.Status.LastHandledReconcileAt:
+		return next.omit(refused), nil
+	case release.Annotations[annotationRequestedAt]:
+		return checkOf(release), nil
+	}
+	return checkOf(release), b.annotate(ctx, release, map[string]*string{annotationRequestedAt: &token})
+}
+
+// concludeCheck compares the stored manifests, since Helm refuses nothing if two versions are installed at once.
+func (i installed) concludeCheck() (check, error) {
+	settled := !progressing(i.release)
+	for _, sibling := range i.siblings {
+		if checkOf(sibling).open && createdBefore(i.release, sibling) {
+			continue // Its own check finds the conflict.
+		}
+		settled = settled && !i.aboutToRender(sibling)
+		theirs := i.others[storageOf(sibling)]
+		for _, object := range (history{i.own.last()}).objects() {
+			if !manifest.Shared(object.GroupKind) && theirs.renders(object) {
+				return checkOf(i.release), objectConflict(object, sibling)
+			}
+		}
+	}
+	if !settled {
+		return checkOf(i.release), nil
+	}
+	return check{}, nil
+}
+
+func createdBefore(a, b *releaseObject) bool {
+	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name)) < 0
+}
+
+func objectConflict(object objectID, other *releaseObject) error {
+	return component.Error{Reason: v1alpha1.ReasonObjectConflict, Message: fmt.Sprintf(
+		"%s %s also belongs to %s, so the two cannot run side by side; set `singleton: true` to upgrade the chart in place",
+		object.Kind, object.name, other.Name)}
+}

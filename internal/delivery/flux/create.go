@@ -1,0 +1,141 @@
+package flux
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/kube/apply"
+	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// create makes a component's HelmRelease. Flux would upgrade whatever Helm release has its name, so it first looks for
+// one.
+func (b *Backend) create(ctx context.Context, desired component.Desired) error {
+	if err := checkNoUninstall(desired.Spec.Chart, b.releases.All()); err != nil {
+		return err
+	}
+	spec := specOf(desired, nil)
+	planned := &releaseObject{}
+	planned.Namespace, planned.Name, planned.Body.Spec.releaseSpec = b.config.Namespace, desired.Name, spec
+
+	switch holder := holderOf(planned, b.releases.All()); {
+	case holder == nil:
+	case desired.Spec.Singleton != "" || describe(holder).Spec.Singleton != "":
+		return b.takeOver(ctx, desired, spec, holder)
+	default: // It is the same component under another name, and is collected once this one is ready.
+		_, err := b.apply(ctx, desired, spec, nil)
+		return err
+	}
+	found, err := b.survey(ctx, planned, desired.Spec.Options)
+	switch {
+	case err != nil:
+		return fmt.Errorf("not installing: %w", err)
+	case len(found.own) > 0:
+		return b.adopt(ctx, desired, spec, found)
+	case b.withdraw(desired.Name):
+		return nil // Plan decided on a Helm release that has gone.
+	}
+	// Helm creates a namespace by applying it, which would strip it of what another chart has set.
+	namespace := objectID{GroupKind: schema.GroupKind{Kind: "Namespace"}, name: desired.Spec.Namespace}
+	spec.Install.CreateNamespace = desired.Spec.Namespace != "" && !found.ofOthers().renders(namespace)
+
+	b.creating.Lock()
+	defer b.creating.Unlock()
+	spec.setCheck(check{open: len(siblingsOf(planned, b.releases.All())) > 0})
+	_, err = b.apply(ctx, desired, spec, nil)
+	return err
+}
+
+// survey reads what is installed where a HelmRelease is planned. It returns an error if a HelmRelease of another
+// namespace has that Helm release.
+func (b *Backend) survey(ctx context.Context, planned *releaseObject, options component.Options) (installed, error) {
+	if options.Singleton == "" && options.Namespace == "" {
+		// Hardly anybody else uses the name of its Helm release, so it is installed even if we may not look.
+		own, err := b.readHistory(ctx, storageOf(planned))
+		if len(own) == 0 && (err == nil || apierrors.IsForbidden(err)) {
+			return installed{}, nil
+		}
+		return b.readInstalled(ctx, planned, b.releases.All())
+	}
+	everywhere, err := watch.List(ctx, b.config.Client, releaseQuery, apply.Decode[releaseBody])
+	if err != nil {
+		return installed{}, fmt.Errorf("cannot list the HelmReleases of all namespaces: %w", err)
+	}
+	if holder := holderOf(planned, everywhere); holder != nil {
+		return installed{}, heldBy(holder)
+	}
+	return b.readInstalled(ctx, planned, b.releases.All())
+}
+
+// checkNoUninstall returns an error while Flux uninstalls a version of the chart. That uninstall would delete the
+// objects that a new version takes over.
+func checkNoUninstall(chart string, all []*releaseObject) error {
+	for _, other := range all {
+		if uninstalling(other) && chartOf(other).Chart == chart {
+			return fmt.Errorf("waiting for Flux to uninstall HelmRelease %s, which runs the same chart", other.Name)
+		}
+	}
+	return nil
+}
+
+// holderOf returns another HelmRelease that has the same Helm release, or nil. One that Flux acts on comes first.
+func holderOf(release *releaseObject, all []*releaseObject) (holder *releaseObject) {
+	for _, other := range all {
+		same := storageOf(other) == storageOf(release) || targetOf(other) == targetOf(release)
+		itself := other.Namespace == release.Namespace && other.Name == release.Name
+		if same && !itself && other.DeletionTimestamp == nil && !remote(other) && (holder == nil || holder.Body.Spec.Suspend) {
+			holder = other
+		}
+	}
+	return holder
+}
+
+// takeOver gives a singleton the Helm release of another component. It suspends the old HelmRelease first, or the two
+// would take turns to upgrade it.
+func (b *Backend) takeOver(ctx context.Context, desired component.Desired, spec releaseSpec, old *releaseObject) error {
+	b.removing.Lock()
+	defer b.removing.Unlock()
+	before := describe(old)
+	switch {
+	case !before.Ours() || before.Spec.Chart != desired.Spec.Chart || desired.Spec.Singleton == "":
+		return heldBy(old)
+	case before.Paused:
+		return fmt.Errorf("its Helm release belongs to HelmRelease %s, which is paused", old.Name)
+	case runningHelm(old):
+		return fmt.Errorf("waiting for Flux to finish with HelmRelease %s, whose Helm release it takes over", old.Name)
+	}
+	if safe, err := b.prepareUpgrade(ctx, old, desired.Spec); !safe {
+		// A change of the old HelmRelease does not queue this component, but an error does.
+		return cmp.Or(err, fmt.Errorf("waiting for Flux to mark what must stay of HelmRelease %s", old.Name))
+	}
+	if _, err := b.setSuspend(ctx, old, true); err != nil {
+		return err
+	}
+
+	stored := old.Body.Spec
+	spec.TargetNamespace, spec.StorageNamespace = stored.TargetNamespace, stored.StorageNamespace
+	spec.PostRenderers = withKeep(stored.PostRenderers, nil)
+	spec.setCheck(check{})
+	if keepsOwnValues(before) && !setsValues(desired.Spec) {
+		desired.Adopted, spec.Values = true, stored.Values
+	}
+	desired.ReadyVersion = before.GCState.ReadyVersion
+	if before.State == v1alpha1.ComponentReady {
+		desired.ReadyVersion = cmp.Or(before.Spec.Singleton, strings.TrimPrefix(before.Spec.Version, "v"))
+	}
+	_, err := b.apply(ctx, desired, spec, nil)
+	return err
+}
+
+func heldBy(holder *releaseObject) error {
+	return component.Error{Reason: v1alpha1.ReasonOwnershipConflict, Message: fmt.Sprintf(
+		"Helm release %s belongs to HelmRelease %s/%s, which runs chart %s",
+		helmReleaseOf(holder), holder.Namespace, holder.Name, describe(holder).Spec.Chart)}
+}
