@@ -92,14 +92,14 @@ func (f *facts) Rollout(name string) *Rollout { return f.rollouts[name] }
 // Rollouts returns all rollouts, the oldest first.
 func (f *facts) Rollouts() []*Rollout {
 	return slices.SortedFunc(maps.Values(f.rollouts), func(a, b *Rollout) int {
-		return cmp.Or(a.began().Compare(b.began()), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(a.created().Compare(b.created()), cmp.Compare(a.Name, b.Name))
 	})
 }
 
-// began prefers the record's time to the object's, which a restore changes.
-func (r *Rollout) began() time.Time {
-	if r.Record.Began != 0 {
-		return r.Record.Began.Time()
+// created prefers the record's time to the object's, which a restore changes.
+func (r *Rollout) created() time.Time {
+	if r.Record.Created != 0 {
+		return r.Record.Created.Time()
 	}
 	return r.CreationTimestamp.Time
 }

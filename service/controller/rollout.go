@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"sync"
 
 	"k8s.io/client-go/tools/record"
@@ -26,6 +27,8 @@ type RolloutConfig struct {
 	Driver     rollout.Driver
 	// Enabled are the drivers that may write.
 	Enabled []planrollout.Driver
+	// Workers is optional, and replaces moveWorkers.
+	Workers int
 }
 
 // Build implements Config.
@@ -50,7 +53,7 @@ func (c RolloutConfig) Build() (Controller, error) {
 		Handlers: []chain.Handler[*rollout.Scope]{
 			rollout.Record{Cache: c.Cache, LiveReader: c.LiveReader, Writer: c.Writer, Drivers: c.Enabled},
 			rollout.Checks{Batches: c.Batches},
-			rollout.Move{Driver: c.Driver, Now: c.Cache.Now, Workers: moveWorkers},
+			rollout.Move{Driver: c.Driver, Now: c.Cache.Now, Workers: cmp.Or(c.Workers, moveWorkers)},
 		},
 		// A check that cannot be created must not hold up the clusters that need none.
 		ContinueOnError: true,

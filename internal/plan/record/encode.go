@@ -33,11 +33,7 @@ func Decode(annotation, rollout string) (Record, error) {
 	if annotation == "" {
 		return Record{}, nil
 	}
-	var read Record
-	unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(annotation)))
-	if err == nil {
-		err = json.NewDecoder(io.LimitReader(unpacked, maxDecodedBytes)).Decode(&read)
-	}
+	read, err := unpack(annotation)
 	switch {
 	case err != nil:
 		return Record{}, fmt.Errorf("the record annotation cannot be read: %w", err)
@@ -45,4 +41,16 @@ func Decode(annotation, rollout string) (Record, error) {
 		return Record{}, nil
 	}
 	return read, nil
+}
+
+func unpack(annotation string) (read Record, _ error) {
+	unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(annotation)))
+	if err != nil {
+		return Record{}, err
+	}
+	text, err := io.ReadAll(io.LimitReader(unpacked, maxDecodedBytes)) // The checksum is only tested at the end.
+	if err == nil {
+		err = json.Unmarshal(text, &read)
+	}
+	return read, err
 }

@@ -18,7 +18,9 @@ type Record struct {
 	ID  string `json:"id"`
 	UID string `json:"uid"`
 
-	Began Time `json:"began"`
+	// Created is the creation time that the rollout first had, which a restore changes. Began is when it was first seen.
+	Created Time `json:"created,omitempty"`
+	Began   Time `json:"began"`
 	// Restored is when the rollout was found to have a new UID. It is cleared when the wait for its clusters ends.
 	Restored Time `json:"restored,omitempty"`
 	// IdleSince is since when only blocked clusters have been left.
@@ -35,15 +37,17 @@ type Record struct {
 	Holds []string `json:"holds,omitempty"`
 	// Waves are by name.
 	Waves map[string]Wave `json:"waves,omitempty"`
-	// Clusters are those that have had their turn. One that is done stays only until its wave has soaked.
+	// Clusters are those that have had their turn. Of those that are done and have soaked, only so many stay.
 	Clusters map[ID]Cluster `json:"clusters,omitempty"`
 }
 
 // Wave is the progress of one wave.
 type Wave struct {
-	Done      int  `json:"done,omitempty"`
-	SoakSince Time `json:"soakSince,omitempty"`
-	Ended     bool `json:"ended,omitempty"`
+	// HadClusters is true once the wave was open with a cluster in it, which may be gone by now.
+	HadClusters bool `json:"hadClusters,omitempty"`
+	Done        int  `json:"done,omitempty"`
+	SoakSince   Time `json:"soakSince,omitempty"`
+	Ended       bool `json:"ended,omitempty"`
 }
 
 // Stage is how far a cluster has come.
@@ -124,10 +128,20 @@ func (r Record) Clone() Record {
 	return r
 }
 
+// EndsMore reports whether a wave or the rollout has ended in this record, and not, or not as well, in the other.
+func (r Record) EndsMore(other Record) bool {
+	for name, wave := range r.Waves {
+		if wave.Ended && !other.Waves[name].Ended {
+			return true
+		}
+	}
+	return r.Ended != 0 && (other.Ended == 0 || other.Retries != r.Retries) || r.Complete && !other.Complete
+}
+
 // Equal reports whether both would be stored alike.
 func (r Record) Equal(other Record) bool {
-	return r.Name == other.Name && r.ID == other.ID && r.UID == other.UID && r.Began == other.Began &&
-		r.Restored == other.Restored && r.IdleSince == other.IdleSince && r.Ended == other.Ended &&
+	return r.Name == other.Name && r.ID == other.ID && r.UID == other.UID && r.Created == other.Created &&
+		r.Began == other.Began && r.Restored == other.Restored && r.IdleSince == other.IdleSince && r.Ended == other.Ended &&
 		r.Complete == other.Complete && r.Retry == other.Retry && r.Retries == other.Retries &&
 		slices.Equal(r.Holds, other.Holds) && maps.Equal(r.Waves, other.Waves) && maps.Equal(r.Clusters, other.Clusters)
 }

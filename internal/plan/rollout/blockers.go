@@ -24,7 +24,11 @@ func (s *Step) findBarrier() message.Problem {
 	if s.deleting() {
 		return message.New(v1alpha1.ReasonDeleting, "it is being deleted, and goes once no cluster is under way")
 	}
-	return cmp.Or(s.halt(), s.pause(), s.targetProblem(), s.closedWindow())
+	opens, err := NextOpening(s.spec, s.Now)
+	if err != nil {
+		return message.New(v1alpha1.ReasonInvalidTimeZone, err.Error())
+	}
+	return cmp.Or(s.halt(), s.pause(), s.targetProblem(), s.closedUntil(opens))
 }
 
 // halt returns why nothing more starts until someone acts.
@@ -43,7 +47,7 @@ func (s *Step) halt() message.Problem {
 	}
 	if len(s.Rollout.Annotations[v1alpha1.AnnotationRecord]) > maxRecordBytes {
 		return message.New(v1alpha1.ReasonTooLarge,
-			"its record is full of clusters that have failed or have yet to soak; use smaller waves")
+			"its record is full of clusters that have failed or have yet to soak; create it anew, with fewer clusters")
 	}
 	return message.Problem{}
 }
@@ -60,7 +64,7 @@ func (s *Step) targetProblem() message.Problem {
 	target := s.Release(s.spec.Release)
 	switch {
 	case target == nil:
-		return s.releaseNotFound()
+		return message.New(v1alpha1.ReasonReleaseNotFound, "release "+s.spec.Release+" does not exist")
 	case target.DeletionTimestamp != nil:
 		return message.New(v1alpha1.ReasonReleaseNotReady, "release "+target.Name+" is being deleted")
 	}
@@ -76,7 +80,10 @@ func (s *Step) targetProblem() message.Problem {
 }
 
 func (s *Step) notReady(release string) message.Problem {
-	if s.inputs.AssumeReady || s.Ready(release) {
+	if _, known := s.ready[release]; !known {
+		s.ready[release] = s.inputs.AssumeReady || s.Ready(release)
+	}
+	if s.ready[release] {
 		return message.Problem{}
 	}
 	return message.New(v1alpha1.ReasonReleaseNotReady, "release "+release+" is not ready")
@@ -115,46 +122,13 @@ func (s *Step) clusterProblem(m *member) message.Problem {
 	case status.Unhealthy != "":
 		return message.New(v1alpha1.ReasonClusterUnhealthy, status.Unhealthy)
 	case m.Reason == v1alpha1.ReasonClusterBusy && !s.hasLasted(m.Since, busyRetry):
-		return message.New(m.Reason, m.Message)
-	}
-	return message.Problem{}
-}
-
-// otherRollout is a rollout that may have a claim on the same clusters.
-type otherRollout struct {
-	selection
-	// first is true if it began before this one, and has not ended.
-	first bool
-}
-
-func (s *Step) otherRollouts() (others []otherRollout) {
-	earlier := true
-	for _, rollout := range s.Rollouts() {
-		earlier = earlier && rollout.Name != s.Rollout.Name
-		if rollout.Name == s.Rollout.Name || rollout.Record.Complete {
-			continue
-		}
-		chosen, err := s.selectionOf(rollout)
-		first := earlier && err == nil && rollout.Record.Ended == 0 && rollout.DeletionTimestamp == nil
-		others = append(others, otherRollout{chosen, first})
-	}
-	return others
-}
-
-// claimOn returns a problem if another rollout has the cluster under way, or began first and also asks for it.
-func claimOn(m *member, others []otherRollout) message.Problem {
-	for _, other := range others {
-		stage := other.rollout.Record.Clusters[m.id].Stage
-		asks := other.first && !other.skips(m.cluster) && (stage != "" || other.position(m.cluster) == below)
-		// If both have recorded a start, the first goes ahead. The write's precondition settles what is left of the race.
-		if asks || stage.UnderWay() && (m.waits() || stage != record.Starting) {
-			return message.New(v1alpha1.ReasonOtherRollout, "rollout "+other.rollout.Name+" has it first")
-		}
+		return message.New(m.Reason, cmp.Or(m.Message, "it refused the change because an upgrade is still running"))
 	}
 	return message.Problem{}
 }
 
 // endsByItself reports whether a blocker is of a kind that goes without anyone's help.
 func endsByItself(blocker message.Problem) bool {
-	return blocker.Reason == v1alpha1.ReasonClusterBusy || blocker.Reason == v1alpha1.ReasonOtherRollout
+	return blocker.Reason == v1alpha1.ReasonClusterBusy || blocker.Reason == v1alpha1.ReasonOtherRollout ||
+		blocker.Reason == v1alpha1.ReasonClusterTerminating
 }

@@ -58,8 +58,11 @@ func (s *Step) Checks() (create, remove []*v1alpha1.ReleaseBatch) {
 	current := sets.New[string]()
 	for _, m := range s.members {
 		job, name := s.checkOf(m)
+		if job == "" {
+			continue
+		}
 		current.Insert(name)
-		if job != "" && s.Batch(name) == nil {
+		if s.Batch(name) == nil {
 			create = append(create, s.checkBatch(m, job, name))
 		}
 	}

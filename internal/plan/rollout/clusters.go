@@ -57,8 +57,8 @@ func (s *Step) listed() (clusters []v1alpha1.RolloutCluster) {
 	return clusters
 }
 
-// Clusters returns every cluster of the rollout by namespace and name, except those that are done and have soaked.
-// The record only counts those.
+// Clusters returns every cluster of the rollout by namespace and name, except those that the record only counts: the
+// ones past the first thousand that are done and have soaked.
 func (s *Step) Clusters() []Cluster {
 	clusters := make([]Cluster, 0, len(s.members)+len(s.skipped))
 	for _, m := range s.members {

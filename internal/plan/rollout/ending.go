@@ -12,23 +12,34 @@ import (
 // end ends a wave once it has moved what it can and has soaked. It reports whether it has.
 func (s *Step) end(w *wave) bool {
 	progress := s.Record.Waves[w.Name]
-	defer func() {
-		if progress != s.Record.Waves[w.Name] {
-			s.Record.Waves[w.Name] = progress
-		}
-	}()
+	progress.HadClusters = progress.HadClusters || w.total() > 0
 	switch {
 	case slices.ContainsFunc(w.members, isUnderWay) || slices.ContainsFunc(w.members, canStart):
 		progress.SoakSince = 0
-		return false
-	case w.done == 0 && w.total() > 0:
+	case w.done > 0:
+		progress.Ended = s.soak(w, &progress) && !s.stopped()
+	case w.total() > 0:
 		w.waitsFor = blockedClusters("wave "+w.Name+" has moved no cluster yet", w.members)
-		return false
-	case w.done > 0 && !s.soak(w, &progress), s.barrier.Exists() && !isWindow(s.barrier), !s.anySelected && w.done == 0:
-		return false
+	case progress.HadClusters && s.clustersFollow(w):
+		w.waitsFor = message.New(v1alpha1.ReasonNoClusters,
+			"wave "+w.Name+" has moved no cluster, and has none left; give it one, or take it out of spec.waves")
+	default:
+		progress.Ended = s.anySelected
 	}
-	progress.Ended, progress.SoakSince, w.state = true, 0, v1alpha1.WaveEnded
-	return true
+	if progress.Ended {
+		progress.SoakSince, w.state = 0, v1alpha1.WaveEnded
+	}
+	if progress != s.Record.Waves[w.Name] {
+		s.Record.Waves[w.Name] = progress
+	}
+	return progress.Ended
+}
+
+// clustersFollow reports whether a later wave has a cluster that waits.
+func (s *Step) clustersFollow(w *wave) bool {
+	return slices.ContainsFunc(s.waves[slices.Index(s.waves, w)+1:], func(later *wave) bool {
+		return slices.ContainsFunc(later.members, (*member).waits)
+	})
 }
 
 // soak reports whether the wave's moved clusters have stayed healthy for its soak time, on our own clock.
@@ -39,7 +50,7 @@ func (s *Step) soak(w *wave, progress *record.Wave) bool {
 	}
 	w.state = v1alpha1.WaveSoaking
 	for _, m := range w.members {
-		if m.Stage != record.Done {
+		if moved := m.Stage == record.Done || m.Stage == record.Joined && m.Hopped; !moved || m.skipped {
 			continue
 		}
 		if status := s.StatusOf(m.cluster); status.Unhealthy != "" && !status.Terminating {
@@ -64,15 +75,15 @@ func (s *Step) soak(w *wave, progress *record.Wave) bool {
 }
 
 // soaks reports whether the named wave still has to watch the clusters that it has moved.
-func (s *Step) soaks(name string) bool {
-	return !s.Record.Waves[name].Ended && s.Record.Ended == 0 &&
-		slices.ContainsFunc(s.waves, func(w *wave) bool { return w.Name == name && durationOr(w.Soak, 0) > 0 })
+func soaks(spec v1alpha1.ReleaseRolloutSpec, progress record.Record, name string) bool {
+	return !progress.Waves[name].Ended && progress.Ended == 0 &&
+		slices.ContainsFunc(spec.Waves, func(w v1alpha1.Wave) bool { return w.Name == name && durationOr(w.Soak, 0) > 0 })
 }
 
 // finish ends the rollout when nothing is left that it could do. It gives clusters that are only busy its timeout to
 // become free.
 func (s *Step) finish() {
-	if !s.exhausted() || s.barrier.Exists() && !isWindow(s.barrier) {
+	if !s.exhausted() || s.stopped() {
 		s.Record.IdleSince = 0
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
@@ -15,9 +16,7 @@ const maxMessageBytes = 400
 
 // follow moves a cluster that has had its turn on to its next stage, as far as the facts allow.
 func (s *Step) follow(m *member) {
-	if m.Stage == record.Done && s.isBelowTarget(m) {
-		s.reopen(m)
-	}
+	s.noticeRevert(m)
 	if m.Stage == "" || m.Stage == record.Done || m.Stage == record.Failed {
 		return
 	}
@@ -31,26 +30,50 @@ func (s *Step) follow(m *member) {
 	default:
 	}
 	if m.canTimeOut() && s.hasLasted(m.Since, s.timeout()) {
-		s.fail(m, v1alpha1.ReasonTimedOut,
-			message.WithDetail("not done after "+message.Duration(s.timeout()), m.note))
+		s.fail(m, v1alpha1.ReasonTimedOut, s.timedOut(m))
 	}
 }
 
 // canTimeOut reports whether the cluster is known to be stuck on something. Nobody is late while the change is somebody
-// else's to make, or while the operator has yet to look.
+// else's to make. A start only times out in its task, once that has read that no write has landed.
 func (m *member) canTimeOut() bool {
-	return m.Stage.UnderWay() && m.Stage != record.AwaitingChange && m.LooksDoneSince == 0 && m.note != ""
+	return m.Stage.UnderWay() && m.Stage != record.AwaitingChange && m.Stage != record.Starting &&
+		m.LooksDoneSince == 0 && m.note != ""
+}
+
+func (s *Step) timedOut(m *member) string {
+	return message.WithDetail("not done after "+message.Duration(s.timeout()), m.note)
 }
 
 func (s *Step) isBelowTarget(m *member) bool {
-	return version.IsHigher(version.Identify(s.spec.Release).Version, m.cluster.On().Version)
+	return m.cluster.On().Version != s.target && m.isBelow(s.spec.Release)
 }
 
-// reopen takes back a cluster that was done and is on a lower release again. A task then finds out who reverted it.
-func (s *Step) reopen(m *member) {
-	s.countDone(m.Wave, -1)
+// noticeRevert takes a cluster back into its last hop if it is on a lower release than it had reached. A task then
+// finds out who reverted it.
+func (s *Step) noticeRevert(m *member) {
+	switch {
+	case s.Record.Complete || m.skipped:
+		return
+	case m.Stage == record.Done && s.isBelowTarget(m):
+		s.countDone(m.Wave, -1)
+		m.To = s.spec.Release
+	case m.Stage == record.CheckingAfter && s.isBelowTarget(m):
+	case m.Hopped && (m.Stage == record.Joined || m.Stage == record.AwaitingChange) && m.isBelow(m.From):
+		m.To = m.From
+	default:
+		return
+	}
+	m.From = s.releaseOf(m.cluster)
 	s.enter(m, record.Upgrading)
-	m.From, m.To = m.cluster.Release, s.spec.Release
+}
+
+// releaseOf returns the release that a cluster is on, or its label if that does not match exactly one.
+func (s *Step) releaseOf(cluster *plan.Cluster) string {
+	if releases := s.ReleasesOf(cluster); len(releases) == 1 {
+		return releases[0]
+	}
+	return cluster.Release
 }
 
 func (s *Step) timeout() time.Duration { return durationOr(s.spec.Timeout, defaultTimeout) }
@@ -93,10 +116,7 @@ func (s *Step) noticeMove(m *member) {
 		m.StatusBefore = max(m.StatusBefore, record.At(s.StatusOf(m.cluster).Changed))
 	case m.Stage != record.Upgrading || version.IsHigher(on, version.Identify(m.To).Version):
 		s.enter(m, record.Upgrading)
-		m.To = m.cluster.Release
-		if releases := s.ReleasesOf(m.cluster); len(releases) == 1 {
-			m.To = releases[0]
-		}
+		m.To = s.releaseOf(m.cluster)
 	}
 }
 
@@ -155,6 +175,10 @@ func (s *Step) enter(m *member, stage record.Stage) {
 func (s *Step) fail(m *member, reason, text string) {
 	m.Stage, m.Since, m.LooksDoneSince = record.Failed, 0, 0
 	m.Reason, m.Message = reason, message.Truncate(text, maxMessageBytes)
+	if m.StatusBefore != 0 {
+		// Nothing from before the rollout is evidence either, and a time that many share takes no room in the record.
+		m.StatusBefore = max(m.StatusBefore, s.Record.Began)
+	}
 }
 
 func (s *Step) complete(m *member) {
@@ -164,6 +188,6 @@ func (s *Step) complete(m *member) {
 
 func (s *Step) countDone(wave string, more int) {
 	progress := s.Record.Waves[wave]
-	progress.Done += more
+	progress.Done, progress.SoakSince = progress.Done+more, 0
 	s.Record.Waves[wave] = progress
 }

@@ -6,6 +6,7 @@ package rollout
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // The CRD's defaults, for a rollout that was read from a file.
@@ -46,11 +48,15 @@ type Step struct {
 	inputs  Inputs
 	spec    v1alpha1.ReleaseRolloutSpec
 	planner *upgrade.Planner
+	// target is the version of the rollout's release.
+	target string
+	// ready remembers which releases are.
+	ready   map[string]bool
 	members []*member
 	waves   []*wave
 	// skipped are the clusters in spec.skip that would otherwise be members.
 	skipped []*plan.Cluster
-	// anySelected is true if the selector matches a cluster, even one that needs no upgrade.
+	// anySelected is true if the selector matches a cluster or once did, even one that needs no upgrade.
 	anySelected bool
 	// standstill is why the clusters cannot be judged at all. barrier is why no hop may start.
 	standstill, barrier message.Problem
@@ -63,7 +69,7 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 		return nil
 	}
 	s := &Step{View: v, Rollout: stored, Record: stored.Record.Clone(), inputs: inputs, spec: stored.Spec}
-	s.planner = upgrade.NewPlanner(v)
+	s.planner, s.target, s.ready = upgrade.NewPlanner(v), version.Identify(s.spec.Release).Version, map[string]bool{}
 	lost := s.recordLost()
 	if !lost.Exists() {
 		s.begin()
@@ -75,6 +81,8 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 			s.follow(m)
 		}
 	}
+	s.dismiss()
+	s.findBlockers()
 	s.assign()
 	if s.standstill.Exists() {
 		return s
@@ -85,6 +93,7 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 		s.finish()
 	}
 	s.storeMembers()
+	s.Record.Holds = s.holds()
 	return s
 }
 
@@ -92,10 +101,13 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 // Beginning again in silence could start more clusters than the waves allow.
 func (s *Step) recordLost() message.Problem {
 	const advice = "; check the clusters that were under way, and then create the rollout anew"
+	// The finalizer is written with the first record, and unlike status it survives a restore.
+	hadRecord := s.Rollout.Status.StartTime != nil ||
+		s.Rollout.Annotations[v1alpha1.AnnotationRecord] == "" && slices.Contains(s.Rollout.Finalizers, v1alpha1.RolloutFinalizer)
 	switch {
 	case s.Rollout.RecordError != nil:
 		return message.New(v1alpha1.ReasonRecordLost, s.Rollout.RecordError.Error()+advice)
-	case s.Record.ID == "" && s.Rollout.Status.StartTime != nil:
+	case s.Record.ID == "" && hadRecord:
 		return message.New(v1alpha1.ReasonRecordLost, "the record annotation has been removed"+advice)
 	}
 	return message.Problem{}
@@ -107,11 +119,26 @@ func (s *Step) begin() {
 	switch {
 	case s.Record.ID == "":
 		s.Record.Name, s.Record.ID, s.Record.Began = s.Rollout.Name, hash.Digest(s.Rollout.Name, uid)[:8], s.now()
+		s.Record.Created = cmp.Or(record.At(s.Rollout.CreationTimestamp.Time), s.now())
 		s.Record.Retry = s.Rollout.Annotations[v1alpha1.AnnotationRetry]
-	case s.Record.UID != uid && s.Record.Ended == 0:
+	case s.Record.UID != uid && !s.Record.Complete:
 		s.Record.Restored = s.now()
+		s.restartClocks()
 	}
 	s.Record.UID = uid
+}
+
+// restartClocks has every soak and settle time begin again, because nobody has watched the clusters since the backup.
+func (s *Step) restartClocks() {
+	s.Record.IdleSince = 0
+	for name, progress := range s.Record.Waves {
+		progress.SoakSince = 0
+		s.Record.Waves[name] = progress
+	}
+	for id, progress := range s.Record.Clusters {
+		progress.LooksDoneSince = 0
+		s.Record.Clusters[id] = progress
+	}
 }
 
 // doubt returns a problem while clusters may be missing from the fleet. A restore brings objects back in any order, so
@@ -120,21 +147,11 @@ func (s *Step) doubt() message.Problem {
 	if doubt := s.Doubt(); doubt != "" {
 		return message.New(v1alpha1.ReasonSourceUnreadable, doubt)
 	}
-	if s.Record.Restored == 0 {
-		return message.Problem{}
-	}
-	if !s.hasLasted(s.Record.Restored, s.Policy().Grace) {
+	if s.Record.Restored != 0 && !s.hasLasted(s.Record.Restored, s.Policy().Grace) {
 		return message.New(v1alpha1.ReasonRestoring,
 			"it was restored from a backup, and waits for its clusters until "+timeText(s.NextChange))
 	}
 	s.Record.Restored = 0
-	for name, progress := range s.Record.Waves {
-		progress.SoakSince = 0 // Nobody watched the clusters' health in between.
-		s.Record.Waves[name] = progress
-	}
-	for _, m := range s.members {
-		m.LooksDoneSince = 0
-	}
 	return message.Problem{}
 }
 
@@ -147,28 +164,15 @@ func (s *Step) retry() {
 	s.Record.Retry, s.Record.Retries = asked, s.Record.Retries+1
 	s.Record.Ended, s.Record.IdleSince = 0, 0
 	for _, m := range s.members {
-		if m.Stage == record.Failed {
-			m.Retried = true
-			s.enter(m, record.Joined)
+		if m.Stage != record.Failed || m.skipped {
+			continue
+		}
+		m.Retried = true
+		s.enter(m, record.Joined)
+		if m.isBelow(m.From) {
+			m.From = s.releaseOf(m.cluster) // It was reverted by more than one hop, and goes on from there.
 		}
 	}
-}
-
-// Milestones counts the waves that have ended, and the end of the rollout. A cluster that the cache has missed would make
-// either wrong for good, so the controller confirms each new one with a live read.
-func Milestones(r record.Record) (count int) {
-	for _, progress := range r.Waves {
-		if progress.Ended {
-			count++
-		}
-	}
-	if r.Ended != 0 {
-		count++
-	}
-	if r.Complete {
-		count++
-	}
-	return count
 }
 
 // MayGo reports whether a deleted rollout may go. It stays while its clusters are under way, to keep their releases

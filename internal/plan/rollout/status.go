@@ -85,7 +85,7 @@ func (s *Step) explain(counts v1alpha1.ClusterCounts) (v1alpha1.RolloutPhase, me
 
 // waitingFor returns what the rollout waits for, other than its clusters' upgrades.
 func (s *Step) waitingFor(counts v1alpha1.ClusterCounts) message.Problem {
-	if s.barrier.Exists() && !isWindow(s.barrier) {
+	if s.stopped() {
 		return s.barrier
 	}
 	for _, w := range s.waves {

@@ -21,6 +21,8 @@ type Task struct {
 	progress        record.Cluster
 	resourceVersion string
 	mayWrite        bool
+	// timedOut says why the start has taken too long, or is "".
+	timedOut string
 }
 
 // Starts reports whether the task is to start a hop. The others only look after one that has started.
@@ -98,7 +100,11 @@ func (s *Step) taskOf(w *wave, m *member) Task {
 		ID: m.id, Change: s.changeOf(m, m.From, m.To), progress: m.Cluster, resourceVersion: m.cluster.ResourceVersion,
 	}
 	task.Marker = fmt.Sprintf("%s %s %d %s", s.Rollout.Name, s.Record.ID, s.Record.Retries, task.Version)
-	task.mayWrite = task.Starts() && s.mayWrite(w, m)
+	overdue := !s.Now.Before(m.Since.Time().Add(s.timeout()))
+	task.mayWrite = task.Starts() && !overdue && s.mayWrite(w, m)
+	if overdue && m.note != "" { // Without a note, no operator has been trying, and the cluster just starts anew.
+		task.timedOut = s.timedOut(m)
+	}
 	if whoWrites(m.cluster, s.inputs.Drivers) != "" {
 		task.Driver, task.mayWrite = Label, false // Reading the label needs no permission of a driver's.
 	}
@@ -108,14 +114,18 @@ func (s *Step) taskOf(w *wave, m *member) Task {
 // Judge decides from a live read of the target whether to write the change now. If not, it returns the outcome.
 func (t Task) Judge(target Target) (write bool, _ Outcome) {
 	from := version.Identify(t.From).Version
-	switch moved := version.IsHigher(target.Version, from); {
-	case moved && target.Failure != "" && !t.Starts():
+	switch reached := target.Version == t.Version || version.IsHigher(target.Version, t.Version); {
+	case reached && target.Failure != "" && !t.Starts():
 		return false, t.Outcome(Failed, v1alpha1.ReasonUpgradeFailed, target.Failure)
-	case moved:
+	case reached:
 		return false, t.Outcome(Written, "", "")
 	case !t.Starts() || t.wasWritten(target.Marker):
 		return false, t.Outcome(Failed, v1alpha1.ReasonReverted,
 			fmt.Sprintf("%s set %s back to %s", cmp.Or(target.Manager, "something"), target.Object, target.Version))
+	case t.timedOut != "":
+		return false, t.Outcome(Failed, v1alpha1.ReasonTimedOut, t.timedOut)
+	case version.IsHigher(target.Version, from):
+		return false, t.Outcome(TryAgain, "", fmt.Sprintf("something else has set %s to %s", target.Object, target.Version))
 	case !t.mayWrite:
 		return false, t.Outcome(NotWritten, "", "")
 	case target.Owner != "":

@@ -51,17 +51,20 @@ func (s *Step) readWaves() message.Problem {
 // assign puts each cluster into its wave. Only a cluster that has had its turn is bound to one. Of the others, those
 // that can start choose first, so that a blocked cluster does not take the place of a canary.
 func (s *Step) assign() {
-	s.members = slices.DeleteFunc(s.members, func(m *member) bool { return !m.selected && !m.Stage.UnderWay() })
-	s.findBlockers()
+	s.reopenEmptyWaves()
 	for _, w := range s.waves {
-		w.done, w.room = s.Record.Waves[w.Name].Done, math.MaxInt32
+		progress := s.Record.Waves[w.Name]
+		w.done, w.room = progress.Done, math.MaxInt32
 		if w.Limit != nil {
 			w.room = int(*w.Limit) - w.done
 		}
-		if s.Record.Waves[w.Name].Ended {
+		if progress.HadClusters {
+			w.state = v1alpha1.WaveOpen
+		}
+		if progress.Ended {
 			w.state = v1alpha1.WaveEnded
 		}
-		if w.state == v1alpha1.WaveEnded && w.Limit != nil {
+		if progress.Ended && w.Limit != nil {
 			w.room = 0 // Room that is left would let a cluster get around the approval of a later wave.
 		}
 	}
@@ -74,10 +77,31 @@ func (s *Step) assign() {
 	}
 }
 
+// reopenEmptyWaves takes back the end of the waves that were passed over as empty, until a later one begins. A canary
+// that arrives before then, or whose selector is corrected, still goes first and soaks.
+func (s *Step) reopenEmptyWaves() {
+	if s.Record.Ended != 0 || s.standstill.Exists() {
+		return
+	}
+	for _, w := range slices.Backward(s.waves) {
+		progress, recorded := s.Record.Waves[w.Name]
+		if progress.Done > 0 || slices.ContainsFunc(s.members, func(m *member) bool { return m.Wave == w.Name }) {
+			return
+		}
+		if recorded {
+			progress.Ended = false
+			s.Record.Waves[w.Name] = progress
+		}
+	}
+}
+
 func (s *Step) join(m *member) {
 	at := -1
 	if m.Stage != "" {
 		at = slices.IndexFunc(s.waves, func(w *wave) bool { return w.Name == m.Wave })
+	}
+	if at < 0 && m.Stage == record.Done {
+		return // It is counted under the name of a wave that was taken out of the spec.
 	}
 	if at < 0 { // It has not had its turn, or its wave was taken out of the spec.
 		at = slices.IndexFunc(s.waves, func(w *wave) bool {
@@ -163,6 +187,9 @@ func (s *Step) goOn(w *wave) {
 		case m.Stage == record.CheckingBefore && (m.checked || s.deleting()),
 			m.Stage == record.AwaitingChange && !s.stillAwaits(m):
 			s.enter(m, record.Joined)
+		case m.Stage == record.AwaitingChange:
+			// One that is blocked keeps its slot, because the change may already be on its way.
+			m.note = cmp.Or(m.blocker.Message, whoWrites(m.cluster, s.inputs.Drivers))
 		}
 	}
 }
@@ -171,7 +198,7 @@ func (s *Step) goOn(w *wave) {
 func (s *Step) stillAwaits(m *member) bool {
 	rerouted := len(m.route.Hops) > 0 && m.route.Hops[0] != m.To
 	manual := m.Reason == v1alpha1.ReasonOwnershipConflict || whoWrites(m.cluster, s.inputs.Drivers) != ""
-	return m.selected && !s.deleting() && !rerouted && manual
+	return !s.deleting() && !rerouted && manual && m.blocker.Reason != v1alpha1.ReasonOtherRollout
 }
 
 // start gives the wave's free slots to the clusters that wait.
@@ -179,7 +206,7 @@ func (s *Step) start(w *wave) {
 	if w.state == v1alpha1.WavePending {
 		w.state = v1alpha1.WaveOpen
 	}
-	if !slices.ContainsFunc(w.members, canStart) || s.barrier.Exists() && !isWindow(s.barrier) {
+	if !slices.ContainsFunc(w.members, canStart) || s.stopped() {
 		return
 	}
 	if !s.approved(w) {
@@ -213,7 +240,7 @@ func (s *Step) start(w *wave) {
 func (s *Step) startHop(m *member) {
 	if why := whoWrites(m.cluster, s.inputs.Drivers); why != "" {
 		s.enter(m, record.AwaitingChange)
-		m.Message = why
+		m.note = why
 		return
 	}
 	s.enter(m, record.Starting)

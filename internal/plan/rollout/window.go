@@ -10,12 +10,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// closedWindow returns a problem while the windows and freezes let no hop start.
-func (s *Step) closedWindow() message.Problem {
-	opens, err := NextOpening(s.spec, s.Now)
-	if err != nil {
-		return message.New(v1alpha1.ReasonInvalidTimeZone, err.Error())
-	}
+// closedUntil returns a problem unless the next opening is now.
+func (s *Step) closedUntil(opens time.Time) message.Problem {
 	if opens.Equal(s.Now) {
 		return message.Problem{}
 	}
@@ -26,9 +22,9 @@ func (s *Step) closedWindow() message.Problem {
 	return message.New(v1alpha1.ReasonOutsideWindow, "the next window opens at "+timeText(opens))
 }
 
-// isWindow reports whether a barrier is only the time of day. That limits starts, and nothing else.
-func isWindow(barrier message.Problem) bool {
-	return barrier.Reason == v1alpha1.ReasonOutsideWindow || barrier.Reason == v1alpha1.ReasonFrozen
+// stopped reports whether the barrier is more than the time of day, which limits starts and nothing else.
+func (s *Step) stopped() bool {
+	return s.barrier.Exists() && s.barrier.Reason != v1alpha1.ReasonOutsideWindow && s.barrier.Reason != v1alpha1.ReasonFrozen
 }
 
 // NextOpening returns the first time, from the given one on, that is in a window and in no freeze.
@@ -77,9 +73,10 @@ func nextInWindow(window v1alpha1.Window, at time.Time) (time.Time, error) {
 	}
 	year, month, today := at.In(zone).Date()
 	for day := today - 8; day <= today+8; day++ { // A window lasts a week at most.
-		weekday := time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Format("Mon")
-		opens := time.Date(year, month, day, start.Hour(), start.Minute(), 0, 0, zone)
-		if len(window.Days) > 0 && !slices.Contains(window.Days, weekday) || !at.Before(opens.Add(window.Duration.Duration)) {
+		wall := time.Date(year, month, day, start.Hour(), start.Minute(), 0, 0, time.UTC)
+		opens := whenClocksShow(wall, zone)
+		if len(window.Days) > 0 && !slices.Contains(window.Days, wall.Format("Mon")) ||
+			!at.Before(opens.Add(window.Duration.Duration)) {
 			continue
 		}
 		if opens.After(at) {
@@ -88,4 +85,13 @@ func nextInWindow(window v1alpha1.Window, at time.Time) (time.Time, error) {
 		return at, nil
 	}
 	return time.Time{}, fmt.Errorf("%q are not days such as Mon and Tue", window.Days)
+}
+
+// whenClocksShow returns when a zone's clocks show the date and time that wall has in UTC. For a time that they skip,
+// it returns one after the change. time.Date alone returns one before it in zones west of Greenwich.
+func whenClocksShow(wall time.Time, zone *time.Location) time.Time {
+	at := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), 0, 0, zone)
+	_, offset := at.Zone()
+	shown := at.Add(time.Duration(offset) * time.Second)
+	return at.Add(max(0, wall.Sub(shown)))
 }

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// taskLifetime is how long after a decision a task may still begin. Later ones wait for the next decision, which
-	// sees a pause, a closed window or a source that has become unreadable.
-	taskLifetime = time.Second
+	// decisionLifetime is how long after a decision its tasks may be taken up, and taskTime for how long they then
+	// begin. Later ones wait for the next decision, which sees a pause, a closed window or an unreadable source.
+	decisionLifetime = 5 * time.Second
+	taskTime         = time.Second
 	// readInterval is how often the target of a cluster that is under way is read, where a watch cannot show it.
 	readInterval = 10 * time.Second
 )
@@ -42,7 +43,11 @@ func (h Move) EnsureCreated(ctx context.Context, scope *Scope) error {
 	if !scope.stored {
 		return nil
 	}
-	tasks, deadline := h.due(ctx, scope), h.Now().Add(taskLifetime)
+	if h.Now().Sub(scope.now) > decisionLifetime {
+		chain.RequeueAfter(ctx, 0)
+		return nil
+	}
+	tasks, deadline := h.due(ctx, scope), h.Now().Add(taskTime)
 	outcomes, failures := make([]*rollout.Outcome, len(tasks)), make([]error, len(tasks))
 	workqueue.ParallelizeUntil(ctx, h.Workers, len(tasks), func(i int) {
 		if h.Now().After(deadline) {

@@ -91,10 +91,10 @@ func (h Record) decide(ctx context.Context, scope *Scope) (decided bool) {
 	return decided
 }
 
-// confirm returns nil unless the decision ends a wave or the rollout, and one made on a live read does not.
+// confirm returns nil unless the decision ends a wave or the rollout, and one made on a live read does not. A cluster
+// that the cache has missed would make either end wrong for good.
 func (h Record) confirm(ctx context.Context, scope *Scope) error {
-	reached := rollout.Milestones(scope.record)
-	if reached <= rollout.Milestones(scope.before.Record) && scope.record.Ended <= scope.before.Record.Ended {
+	if !scope.record.EndsMore(scope.before.Record) {
 		return nil
 	}
 	return h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error {
@@ -105,8 +105,7 @@ func (h Record) confirm(ctx context.Context, scope *Scope) error {
 			return errNotConfirmed
 		}
 		step := rollout.Decide(live.View, scope.name, scope.inputs)
-		if step == nil || step.Rollout.ResourceVersion != scope.Object.ResourceVersion ||
-			rollout.Milestones(step.Record) < reached {
+		if step == nil || step.Rollout.ResourceVersion != scope.Object.ResourceVersion || scope.record.EndsMore(step.Record) {
 			return errNotConfirmed
 		}
 		return nil

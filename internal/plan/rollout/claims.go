@@ -1,0 +1,53 @@
+package rollout
+
+import (
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/record"
+)
+
+// otherRollout is a rollout that may have a claim on the same clusters.
+type otherRollout struct {
+	selection
+	// first is true if it is older than this one, and has not ended.
+	first bool
+}
+
+func (s *Step) otherRollouts() (others []otherRollout) {
+	older := true
+	for _, rollout := range s.Rollouts() {
+		older = older && rollout.Name != s.Rollout.Name
+		if rollout.Name == s.Rollout.Name || rollout.Record.Complete {
+			continue
+		}
+		chosen, err := s.selectionOf(rollout)
+		first := older && err == nil && rollout.Record.Ended == 0 && rollout.DeletionTimestamp == nil
+		others = append(others, otherRollout{chosen, first})
+	}
+	return others
+}
+
+// claimOn returns a problem if another rollout has a claim on the cluster.
+func claimOn(m *member, others []otherRollout) message.Problem {
+	for _, other := range others {
+		if other.claims(m) {
+			return message.New(v1alpha1.ReasonOtherRollout, "rollout "+other.rollout.Name+" has it first")
+		}
+	}
+	return message.Problem{}
+}
+
+// claims reports whether the other rollout has the cluster under way or soaking, or is first and has yet to move it.
+func (o otherRollout) claims(m *member) bool {
+	switch theirs := o.rollout.Record.Clusters[m.id]; {
+	case theirs.Stage == record.Done:
+		return !o.skips(m.cluster) && soaks(o.rollout.Spec, o.rollout.Record, theirs.Wave)
+	case theirs.Stage == record.Starting && m.Stage == record.Starting:
+		// Both have recorded a start. The write's precondition settles what is left of the race.
+		return o.first && !o.skips(m.cluster)
+	case theirs.Stage.UnderWay():
+		return true
+	default:
+		return o.first && !o.skips(m.cluster) && (theirs.Stage != "" || o.position(m.cluster) == below)
+	}
+}
