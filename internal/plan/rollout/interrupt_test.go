@@ -1,0 +1,216 @@
+package rollout_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+// holds checks which majors a rollout keeps in use.
+func (w *world) holds(want string) {
+	w.Helper()
+	var held []string
+	for _, release := range w.fleet.Releases() {
+		if slices.ContainsFunc(w.fleet.At(w.now).Holders(release.Name), func(hold plan.Hold) bool {
+			return hold.Reason == v1alpha1.HolderRollout
+		}) {
+			held = append(held, release.Name[4:5])
+		}
+	}
+	if got := strings.Join(held, " "); got != want {
+		w.Fatalf("it holds %q, want %q", got, want)
+	}
+}
+
+func (w *world) mayGo(want bool) {
+	w.Helper()
+	if got := w.decide("main").MayGo(); got != want {
+		w.Fatalf("MayGo is %t", got)
+	}
+}
+
+// neverAnswer is a driver whose requests do not arrive.
+func neverAnswer(w *world) {
+	w.do = func(task rollout.Task) rollout.Outcome { return task.Outcome(rollout.TryAgain, "", "timeout") }
+}
+
+func TestHoldsAndDeletion(t *testing.T) {
+	play(t, map[string]scenario{
+		"source, hops and target stay in use until the cluster is done": {clusters: "a@1.0.0", then: func(w *world) {
+			w.holds("1 2 3")
+			w.finish("a")
+			w.wait(time.Hour)
+			w.holds("1 2 3")
+			w.finish("a")
+			w.holds("")
+		}},
+		"a deprecated hop is held before the first start, or it would never become ready": {
+			spec: "paused: true", clusters: "a@1.0.0", then: func(w *world) { w.holds("2 3") },
+		},
+		"a cluster that failed keeps its source after the end": {
+			spec: "waves: [{name: all, maxFailures: 1}]", clusters: "a",
+			then: func(w *world) { w.wait(timeout); w.is(incomplete); w.holds("2 3") },
+		},
+		"a deleted rollout starts nothing, and stays for the cluster under way": {clusters: "a@1.0.0 b", then: func(w *world) {
+			w.mayGo(false)
+			w.delete()
+			w.is("Running Deleting")
+			w.mayGo(false)
+			w.holds("1 2 3")
+			w.finish("a")
+			w.mayGo(true)
+			w.wrote("a>2")
+		}},
+		"nor does it write a start that it had recorded": {clusters: "a", prepare: neverAnswer, then: func(w *world) {
+			w.do = w.drive
+			w.delete()
+			w.mayGo(true)
+			w.wrote("")
+		}},
+	})
+}
+
+func TestInterruptions(t *testing.T) {
+	const lost = "Halted RecordLost"
+	setRecord := func(w *world, text string) {
+		w.edit("main", func(r *v1alpha1.ReleaseRollout) { r.Annotations[v1alpha1.AnnotationRecord] = text })
+	}
+	play(t, map[string]scenario{
+		"a start whose write is in doubt keeps its slot": {clusters: "a b", prepare: neverAnswer, then: func(w *world) {
+			w.is(running + " a=Upgrading b=Waiting")
+			w.offline(func() { w.do = w.drive })
+			w.wrote("a>3")
+		}},
+		"and does not time out before a read has shown that it has not landed": {
+			clusters: "a b", prepare: neverAnswer, then: func(w *world) {
+				w.offline(func() { w.wait(timeout) })
+				w.is(running + " a=Upgrading b=Waiting")
+				w.do = w.drive
+				w.run()
+				w.is(tooManyFailed + " a=Failed:TimedOut")
+			},
+		},
+		"nor because the operator was down": {clusters: "a", prepare: neverAnswer, then: func(w *world) {
+			w.offline(func() { w.do = w.drive; w.wait(timeout) })
+			w.wrote("a>3")
+		}},
+		"nothing starts or fails while a source is unreadable": {clusters: "a b", then: func(w *world) {
+			w.heal("a")
+			w.fleet.SetDoubt("clusters", "forbidden")
+			w.offline(func() { w.wait(2 * timeout) })
+			w.is("Running SourceUnreadable a=Upgrading b=Waiting")
+			w.fleet.SetDoubt("clusters", "")
+			w.run()
+			w.wrote("a>3 b>3")
+		}},
+		"a restore waits for a canary that comes back later": {spec: devThenRest, clusters: "a:dev b", then: func(w *world) {
+			w.offline(func() { w.restore(); w.fleet.DropCluster(refOf("a")) })
+			w.wait(9 * time.Minute)
+			w.is("Waiting Restoring")
+			w.put(w.clusters["a"])
+			w.wait(time.Minute)
+			w.is(running + " a=Upgrading b=Waiting")
+			w.wrote("a>3")
+		}},
+		"and for the failed clusters of a rollout that had ended": {
+			spec: "waves: [{name: all, maxFailures: 1}]", clusters: "a", then: func(w *world) {
+				w.wait(timeout)
+				w.offline(func() { w.restore(); w.fleet.DropCluster(refOf("a")) })
+				w.put(w.clusters["a"])
+				w.wait(time.Hour)
+				w.is(incomplete + " a=Failed:TimedOut")
+			},
+		},
+		"the time that a backup lay on the shelf is no soak": {spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
+			w.finish("a")
+			w.offline(func() { w.wait(24 * time.Hour); w.restore() })
+			w.wait(time.Hour)
+			w.is("Waiting Soaking")
+			w.wait(10 * time.Minute)
+			w.wrote("a>3 b>3")
+		}},
+		"a record that was removed is not begun anew": {clusters: "a b", then: func(w *world) {
+			setRecord(w, "")
+			w.is(lost)
+			w.restore()
+			w.wait(time.Hour)
+			w.is(lost)
+			w.wrote("a>3")
+			w.delete()
+			w.mayGo(true)
+		}},
+		"nor one that is damaged": {clusters: "a b", then: func(w *world) {
+			setRecord(w, "H4sI")
+			w.is(lost)
+			w.wrote("a>3")
+		}},
+		"a copy under another name begins its own": {clusters: "a", then: func(w *world) {
+			w.rollouts["copy"] = w.rollouts["main"]
+			w.edit("copy", func(r *v1alpha1.ReleaseRollout) {
+				r.Name, r.UID, r.Status = "copy", "other", v1alpha1.ReleaseRolloutStatus{}
+			})
+			w.rolloutIs("copy", succeeded+" a=")
+		}},
+	})
+}
+
+func TestTwoRollouts(t *testing.T) {
+	const waitsForOther = "Waiting ClustersBlocked a=Blocked:OtherRollout"
+	play(t, map[string]scenario{
+		"the older goes first, whichever the operator sees first": {
+			clusters: "a b", prepare: func(w *world) { w.now = w.now.Add(time.Minute); w.create("later", "release: aws-4.0.0") },
+			then: func(w *world) {
+				w.rolloutIs("later", waitsForOther+" b=Blocked:OtherRollout")
+				w.finish("a")
+				w.wrote("a>3 b>3 a>4")
+			},
+		},
+		"a restore does not change which is older": {spec: "paused: true", clusters: "a", then: func(w *world) {
+			w.create("later", "")
+			w.wait(time.Hour)
+			w.restore()
+			w.rolloutIs("later", waitsForOther)
+		}},
+		"a cluster that soaks is not moved on": {spec: soakThenRest, clusters: "a:dev", then: func(w *world) {
+			w.create("later", "release: aws-4.0.0")
+			w.finish("a")
+			w.rolloutIs("later", waitsForOther)
+			w.wait(time.Hour)
+			w.wrote("a>3 a>4")
+		}},
+		"the older waits for a hop that the other has begun": {spec: "skip: [org/a]", clusters: "a@1.0.0 b", then: func(w *world) {
+			w.create("later", "")
+			w.patch("skip: []")
+			w.is(running + " a=Blocked:OtherRollout")
+			w.finish("a")
+			w.rolloutIs("later", waitsForOther)
+		}},
+		"two that both await a change do not wait for each other": {
+			clusters: "a", prepare: func(w *world) { w.drivers = nil }, then: func(w *world) {
+				w.offline(func() {
+					w.fleet.DropRollout("main")
+					w.create("later", "")
+					w.reconcile("later")
+					w.fleet.PutRollout(w.rollouts["main"])
+				})
+				w.awaits("a>3.0.0")
+				w.rolloutIs("later", waitsForOther)
+			},
+		},
+		"one whose clusters the other has taken past its release ends": {
+			spec: "release: aws-4.0.0", clusters: "a", then: func(w *world) {
+				w.offline(func() { w.change("a", setTo("3.0.0")); w.add("b"); w.create("later", "") })
+				w.finish("a")
+				w.finish("a")
+				w.finish("b")
+				w.finish("b")
+				w.rolloutIs("later", succeeded)
+			},
+		},
+	})
+}
