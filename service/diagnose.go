@@ -8,7 +8,7 @@ import (
 )
 
 const oldSchemaWarning = "an older Release CRD is installed, so the operator is degraded: status has only ready and inUse, " +
-	"and dependsOn, values and jobs are pruned (components that run with values are left as they are); " +
+	"and dependsOn, values, jobs and upgradeFrom are pruned (components that run with values are left as they are); " +
 	"apply the output of `release-operator crds`"
 
 // Ready returns nil while the API server and every source of use can be read, and the cause otherwise.

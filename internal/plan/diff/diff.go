@@ -36,7 +36,12 @@ const (
 	NamespaceChanged   ChangeKind = "namespace"
 	ReleaseNameChanged ChangeKind = "releaseName"
 	ValuesFromChanged  ChangeKind = "valuesFrom"
+
+	RangeChanged ChangeKind = "range"
 )
+
+// SectionRelease is the section of a change to a field of the release itself.
+const SectionRelease = "release"
 
 // Change is one difference. From and To are versions, or else whatever Kind names.
 type Change struct {
@@ -76,7 +81,11 @@ func Releases(from, to *v1alpha1.Release) []Change {
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(b.Section, a.Section), cmp.Compare(a.Name, b.Name)) // Components come before apps.
 	})
-	return append(changes, diffJobs(from.Spec.Jobs, to.Spec.Jobs)...)
+	changes = append(changes, diffJobs(from.Spec.Jobs, to.Spec.Jobs)...)
+	if was, now := from.Spec.UpgradeFrom, to.Spec.UpgradeFrom; was != now {
+		changes = append(changes, Change{SectionRelease, "upgradeFrom", was, now, RangeChanged})
+	}
+	return changes
 }
 
 // diffNamesakes compares the entries of one name, which a release may list in several versions. Equal versions are

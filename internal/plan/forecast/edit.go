@@ -100,7 +100,7 @@ func (v forecaster) asApplied(file, stored *v1alpha1.Release) *v1alpha1.Release 
 	}
 	applied.Status.ObservedGeneration = max(applied.Status.ObservedGeneration, 1) // The operator writes it at once.
 	if v.OldSchema() {
-		applied.Spec.Jobs = nil
+		applied.Spec.Jobs, applied.Spec.UpgradeFrom = nil, ""
 		for i, listed := range applied.Spec.Components {
 			applied.Spec.Components[i] = v1alpha1.ReleaseSpecComponent{
 				Catalog: listed.Catalog, Name: listed.Name, Reference: listed.Reference,
