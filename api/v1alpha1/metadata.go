@@ -29,6 +29,8 @@ const (
 	AnnotationAllowDowngrade = "release-operator.giantswarm.io/allow-downgrade"
 	// AnnotationDetached, set to "true" on a cluster without a release label, ends its hold on the release that it left.
 	AnnotationDetached = "release-operator.giantswarm.io/detached"
+	// AnnotationReleaseNotes on a Release is the address of its release notes.
+	AnnotationReleaseNotes = "giantswarm.io/release-notes"
 )
 
 // Annotations in which the operator keeps what must outlive a restart or a restore.

@@ -112,7 +112,7 @@ func TestPreflight(t *testing.T) {
 	w.cluster("vague", "3.0.0", "")
 	to := func(target string) answer { return w.ask("preflight", "prod", "--to", target) }
 
-	to("3.0.0").is(0, "aws-2.0.0 -> aws-3.0.0", "is sound.")
+	to("3.0.0").is(0, "aws-2.0.0 -> aws-3.0.0", "These checks passed.", "are not checked").lacks("sound")
 	to("aws-2.4.0").is(0, "Warning Supported")
 	to("aws-9.0.0").is(1, "Fail Exists")
 	to("aws-2.3.0").is(1, "Fail Ready")
@@ -163,7 +163,7 @@ func TestPluginAndCompletion(t *testing.T) {
 	complete("preflight", "p").is(0, "prod")
 	complete("preflight", "prod", "--to", "e").is(0, "eks-1.0.0")
 	complete("diff", "-o", "").is(0, "markdown")
-	for name := range strings.FieldsSeq("status why find plan diff lint preflight archivable collect") {
+	for name := range strings.FieldsSeq("status why find plan diff lint path preflight archivable collect") {
 		run(t, "", "/bin/kubectl-release", name, "--help").is(0,
 			"Usage: kubectl release "+name, "Examples: kubectl release "+name)
 	}

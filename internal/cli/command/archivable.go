@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"regexp"
 	"strconv"
@@ -26,7 +25,8 @@ func newArchivable() *cobra.Command {
 		Use:   "archivable",
 		Short: "Say which releases may be archived, over several management clusters",
 		Long: `Give a verdict and a reason for each release. One may be archived when, in every context, it is
-deprecated, has been unused for long enough, and is not above its provider's lowest active release.
+deprecated, has been unused for long enough, is no hop that a cluster still needs, and is not above
+its provider's lowest active release.
 
 It exits 1 if a release may be archived, and 2 if that cannot be told of some release. With one
 context out of reach, no release is archivable.`,
@@ -45,7 +45,7 @@ context out of reach, no release is archivable.`,
 		if len(*contexts) == 0 {
 			*contexts = []string{""}
 		}
-		archive := report.Archivable(readContexts(cmd.Context(), flags, *contexts), time.Duration(unusedFor))
+		archive := report.Archivable(readContexts(cmd, flags, *contexts), time.Duration(unusedFor))
 		counts := countVerdicts(archive)
 		err := respond(cmd, output, archive, drawArchive, archive.Basis, counts[upgrade.Archivable] > 0)
 		if counts[upgrade.ArchiveUnknown] > 0 && (err == nil || errors.Is(err, errFinding)) {
@@ -56,8 +56,8 @@ context out of reach, no release is archivable.`,
 	return cmd
 }
 
-func readContexts(ctx context.Context, flags *connect.Flags, contexts []string) []upgrade.Site {
-	sites := make([]upgrade.Site, len(contexts))
+func readContexts(cmd *cobra.Command, flags *connect.Flags, contexts []string) []upgrade.Site {
+	ctx, sites, pruned := cmd.Context(), make([]upgrade.Site, len(contexts)), make([]bool, len(contexts))
 	var reading sync.WaitGroup
 	for i, name := range contexts {
 		reading.Go(func() {
@@ -72,9 +72,15 @@ func readContexts(ctx context.Context, flags *connect.Flags, contexts []string) 
 				fleet.SetDoubt("the cluster", err.Error())
 			}
 			sites[i] = upgrade.Site{Name: cmp.Or(name, "the current context"), View: fleet.At(time.Now())}
+			pruned[i] = err == nil && target.PrunesUpgradeFrom(ctx, sites[i].View)
 		})
 	}
 	reading.Wait()
+	for i, site := range sites {
+		if pruned[i] {
+			note(cmd, "%s: %s", site.Name, upgradeFromPruned)
+		}
+	}
 	return sites
 }
 

@@ -1,84 +1,98 @@
 package command
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
-	"github.com/release-operator/release-operator/internal/cli/spelling"
-	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
 
 func newPreflight() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "preflight CLUSTER --to RELEASE",
-		Short: "Check whether upgrading a cluster to a release is sound",
-		Long: `Check that the target exists, is ready and supported, has the cluster's provider, is no downgrade,
-and skips no Kubernetes minor. Nothing is changed.
+		Use:   "preflight (CLUSTER | -l SELECTOR | --all) [--to RELEASE]",
+		Short: "Check a cluster's upgrade straight to a release",
+		Long: `Check that the target exists, is ready and supported, has the cluster's provider, and is one hop
+away, and that no other upgrade is under way. Nothing is changed.
 
-CLUSTER is NAME or NAMESPACE/NAME. RELEASE is a name, or a version as the cluster's label would have
-it. It exits 1 if a check fails; warnings do not count.`,
+` + upgradeArgumentsHelp + `
+
+It exits 1 if a check fails; warnings do not count.`,
 		Example: `  release-operator preflight prod --to aws-34.5.0
-  release-operator preflight org-acme/prod --to 34.5.0 -o json`,
-		Args: argCount(1, 1),
+  release-operator preflight org-acme/prod --to 34.5.0 -o json
+  release-operator preflight -l stage=dev`,
 	}
-	target := cmd.Flags().String("to", "", "the release to upgrade to")
-	output, query := addFormat(cmd), addQueryFlags(cmd)
-	cmd.ValidArgsFunction = query.completeFrom(1, clusterNames)
-	completeFlag(cmd, "to", query.completeFrom(-1, releaseNames))
+	q := addUpgradeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *target == "" {
-			return errors.New("--to must name the release to upgrade to")
-		}
-		view, _, err := query.view(cmd)
+		view, clusters, err := q.choose(cmd, args)
 		if err != nil {
 			return err
 		}
-		cluster, err := findCluster(view, args[0])
-		if err != nil {
-			return err
+		if len(args) == 1 {
+			answer := report.Preflight(view, clusters[0], q.target)
+			return respondWithOutcome(cmd, q.output, answer, drawPreflight, report.Basis{}, answer.Outcome)
 		}
-		answer := report.Preflight(view, cluster, *target)
-		if answer.Outcome == upgrade.Undecided {
-			return cmp.Or(show(cmd, output, answer, drawUpgrade), errCouldNotTell)
-		}
-		return respond(cmd, output, answer, drawUpgrade, report.Basis{}, answer.Outcome == upgrade.Fail)
+		survey := report.Preflights(view, clusters, q.target)
+		return respondWithOutcome(cmd, q.output, survey, drawPreflights, survey.Basis, survey.Outcome)
 	}
 	return cmd
 }
 
-func findCluster(view plan.View, name string) (*plan.Cluster, error) {
-	switch clusters := view.ClustersCalled(name); {
-	case len(clusters) == 1:
-		return clusters[0], nil
-	case len(clusters) > 1:
-		paths := each(clusters, func(cluster *plan.Cluster) string { return cluster.Namespace + "/" + cluster.Name })
-		return nil, fmt.Errorf("%s can mean %s; give the namespace too", name, strings.Join(paths, " or "))
-	case view.Doubt() != "":
-		return nil, fmt.Errorf("found no cluster %s, but %s", name, view.Doubt())
-	}
-	return nil, errors.New("there is no cluster " + name + spelling.Suggest(name, clusterNames(view)))
-}
+const notChecked = "Workloads, removed APIs and the steps in the release notes are not checked."
 
 var upgradeVerdicts = map[upgrade.Outcome]printer.Span{
-	upgrade.Pass:      printer.Green.Of("The upgrade is sound."),
-	upgrade.Warning:   printer.Yellow.Of("The upgrade is sound, with warnings."),
-	upgrade.Undecided: printer.Yellow.Of("Could not tell whether the upgrade is sound."),
-	upgrade.Fail:      printer.Red.Of("The upgrade is not sound."),
+	upgrade.Pass:      printer.Green.Of("These checks passed."),
+	upgrade.Warning:   printer.Yellow.Of("These checks passed, with warnings."),
+	upgrade.Undecided: printer.Yellow.Of("Could not tell: a check has no answer."),
+	upgrade.Fail:      printer.Red.Of("Do not upgrade: a check failed."),
 }
 
-func drawUpgrade(p *printer.Printer, answer report.Upgrade) {
+func drawPreflight(p *printer.Printer, answer report.Upgrade) {
 	cluster := answer.Cluster
-	title := fmt.Sprintf("%s %s: %s -> %s", cluster.Kind, cluster.Path(), orDash(cluster.Release), answer.To)
-	p.Section(title, nil, each(answer.Checks, func(check report.Check) row {
-		return row{coloured(check.Outcome)}.Text(check.Name, check.Message)
-	}))
+	title := fmt.Sprintf("%s %s: %s", cluster.Kind, cluster.Path(), describePath(cluster, nil, answer.To))
+	p.Section(title, nil, checkRows(answer.Checks))
 	p.Gap()
 	p.Line(upgradeVerdicts[answer.Outcome])
+	if len(answer.Hops) > 1 {
+		p.Linef("The path is %s.", describePath(cluster, answer.Hops, answer.To))
+	}
+	p.Linef(notChecked)
+	if answer.ReleaseNotes != "" {
+		p.Linef("Release notes: %s", answer.ReleaseNotes)
+	}
+}
+
+func drawPreflights(p *printer.Printer, survey report.Survey[report.Upgrade]) {
+	counts, notes := map[upgrade.Outcome]int{}, map[string]string{}
+	for _, group := range groupAlike(survey.Clusters, func(u report.Upgrade) (report.Cluster, string) {
+		return u.Cluster, fmt.Sprint(u.Cluster.Release, " ", u.To, u.Findings())
+	}) {
+		answer, rows := group.answer, checkRows(group.answer.Findings())
+		if len(rows) == 0 {
+			rows = []row{{coloured(upgrade.Pass)}}
+		}
+		p.Section(describePath(answer.Cluster, nil, answer.To)+": "+group.names(), nil, rows)
+		counts[answer.Outcome] += len(group.clusters)
+		if answer.ReleaseNotes != "" {
+			notes[answer.To] = answer.ReleaseNotes
+		}
+	}
+	p.Gap()
+	p.Linef("%s: %d passed, %d with warnings, %d failed, %d unknown.", report.Count(len(survey.Clusters), "cluster"),
+		counts[upgrade.Pass], counts[upgrade.Warning], counts[upgrade.Fail], counts[upgrade.Undecided])
+	drawLeftOut(p, survey.LeftOut)
+	p.Linef(notChecked)
+	for _, release := range slices.Sorted(maps.Keys(notes)) {
+		p.Linef("Release notes of %s: %s", release, notes[release])
+	}
+}
+
+func checkRows(checks []report.Check) []row {
+	return each(checks, func(check report.Check) row {
+		return row{coloured(check.Outcome)}.Text(check.Name, check.Message)
+	})
 }

@@ -26,6 +26,7 @@ const (
 	RuleConflict   = "conflict"
 	RuleRequest    = "request"
 	RuleDowngrade  = "downgrade"
+	RuleUpgrade    = "upgrade"
 	RuleSingleton  = "singleton"
 	RuleCatalog    = "catalog"
 	RuleChart      = "chart"
@@ -70,6 +71,7 @@ func Check(files manifest.Files, requests ...manifest.Requests) (Result, error) 
 	result.checkConflicts(uses)
 	result.checkSingletons(uses)
 	result.checkDowngrades(releases)
+	result.checkUpgrades(releases)
 	for _, file := range requests {
 		if err := result.checkRequests(file, releases); err != nil {
 			return Result{}, err

@@ -157,7 +157,7 @@ func TestRules(t *testing.T) {
 				"a.yaml": release("v1.0.0", "active", "", singleton("1.0.0", "")),
 				"c.yaml": release("v3.0.0", "active", "", singleton("2.0.0", "tolerates: '>=1.5 <3'")),
 			},
-			[]string{"c.yaml:9 error singleton"},
+			[]string{"a.yaml:3 warning upgrade", "c.yaml:9 error singleton"},
 		},
 		"a third release asks for a version in the overlap": {
 			map[string]string{

@@ -1,18 +1,22 @@
 package report
 
 import (
-	"time"
+	"slices"
 
+	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
 
-// Upgrade says whether a cluster can safely move to a release.
+// Upgrade is the result of the checks on moving a cluster straight to a release.
 type Upgrade struct {
 	Cluster Cluster         `json:"cluster"`
 	To      string          `json:"to"`
 	Outcome upgrade.Outcome `json:"outcome"`
 	Checks  []Check         `json:"checks"`
+	// Hops are the cluster's path, with the target last. They are empty if there is none.
+	Hops         []Hop  `json:"hops"`
+	ReleaseNotes string `json:"releaseNotes,omitempty"`
 }
 
 // Check is the result of one preflight check.
@@ -22,45 +26,99 @@ type Check struct {
 	Message string          `json:"message"`
 }
 
-// Preflight returns the answer of the `preflight` command.
-func Preflight(v plan.View, cluster *plan.Cluster, target string) Upgrade {
-	verdict := upgrade.Preflight(v, cluster, target)
-	return Upgrade{
-		Cluster: clusterOf(cluster.Ref, verdict.From), To: verdict.To, Outcome: verdict.Outcome,
-		Checks: each(verdict.Checks, func(check upgrade.Check) Check { return Check(check) }),
-	}
+// Way is a cluster's path to a release.
+type Way struct {
+	Cluster Cluster         `json:"cluster"`
+	To      string          `json:"to"`
+	Outcome upgrade.Outcome `json:"outcome"`
+	Message string          `json:"message"`
+	Hops    []Hop           `json:"hops"`
 }
 
-// Archive says which releases may be taken out of the repository.
-type Archive struct {
-	Contexts []string   `json:"contexts"`
-	Releases []Archival `json:"releases"`
+// Hop is one release on a path.
+type Hop struct {
+	Release      string                `json:"release"`
+	State        v1alpha1.ReleaseState `json:"state"`
+	Kubernetes   string                `json:"kubernetes"`
+	ReleaseNotes string                `json:"releaseNotes,omitempty"`
+}
+
+// Survey is the answers to one question about the upgrades of several clusters.
+type Survey[Answer Upgrade | Way] struct {
+	// Outcome is the worst of the clusters'.
+	Outcome  upgrade.Outcome `json:"outcome"`
+	Clusters []Answer        `json:"clusters"`
+	// LeftOut are the selected clusters that name no release, are of another provider or have reached the target.
+	LeftOut []Cluster `json:"leftOut"`
 	Basis
 }
 
-// Archival is the verdict on one release.
-type Archival struct {
-	Name    string                 `json:"name"`
-	Verdict upgrade.ArchiveVerdict `json:"verdict"`
-	Reason  string                 `json:"reason"`
-	Message string                 `json:"message"`
-	// Context is the one whose verdict this is, or "" if all agree that the release may go.
-	Context string `json:"context"`
+// Preflight returns the answer of the `preflight` command for one cluster.
+func Preflight(v plan.View, cluster *plan.Cluster, target string) Upgrade {
+	return upgradeOf(v, upgrade.NewPlanner(v), cluster, target)
 }
 
-// Archivable returns the answer of the `archivable` command.
-func Archivable(sites []upgrade.Site, unusedFor time.Duration) Archive {
-	archive := Archive{
-		Contexts: each(sites, func(site upgrade.Site) string { return site.Name }),
-		Releases: each(upgrade.Archive(sites, unusedFor), func(a upgrade.Archival) Archival {
-			return Archival{Name: a.Release, Verdict: a.Verdict, Reason: a.Reason, Message: a.Message, Context: a.Site}
-		}),
-		Basis: Basis{Doubts: []string{}},
-	}
-	for _, site := range sites {
-		for _, doubt := range usageBasis(site.View).Doubts {
-			archive.Doubts = append(archive.Doubts, site.Name+": "+doubt)
+// Path returns the answer of the `path` command for one cluster.
+func Path(v plan.View, cluster *plan.Cluster, target string) Way {
+	return wayOf(v, upgrade.NewPlanner(v), cluster, target)
+}
+
+// Preflights returns the answer of the `preflight` command for several clusters.
+func Preflights(v plan.View, clusters []*plan.Cluster, target string) Survey[Upgrade] {
+	return survey(v, clusters, target, upgradeOf, func(u Upgrade) upgrade.Outcome { return u.Outcome })
+}
+
+// Paths returns the answer of the `path` command for several clusters.
+func Paths(v plan.View, clusters []*plan.Cluster, target string) Survey[Way] {
+	return survey(v, clusters, target, wayOf, func(w Way) upgrade.Outcome { return w.Outcome })
+}
+
+func survey[Answer Upgrade | Way](
+	v plan.View, clusters []*plan.Cluster, target string,
+	ask func(plan.View, *upgrade.Planner, *plan.Cluster, string) Answer, outcomeOf func(Answer) upgrade.Outcome,
+) Survey[Answer] {
+	planner := upgrade.NewPlanner(v)
+	all := Survey[Answer]{Outcome: upgrade.Pass, Clusters: []Answer{}, LeftOut: []Cluster{}, Basis: usageBasis(v)}
+	for _, cluster := range clusters {
+		if !planner.Concerns(cluster, target) {
+			all.LeftOut = append(all.LeftOut, clusterOf(cluster.Ref, planner.Way(cluster, target).From))
+			continue
 		}
+		answer := ask(v, planner, cluster, target)
+		all.Clusters, all.Outcome = append(all.Clusters, answer), all.Outcome.Worse(outcomeOf(answer))
 	}
-	return archive
+	return all
+}
+
+func upgradeOf(v plan.View, planner *upgrade.Planner, cluster *plan.Cluster, target string) Upgrade {
+	verdict := planner.Preflight(cluster, target)
+	answer := Upgrade{
+		Cluster: clusterOf(cluster.Ref, verdict.From), To: verdict.To, Outcome: verdict.Outcome,
+		Checks: each(verdict.Checks, func(check upgrade.Check) Check { return Check(check) }),
+		Hops:   hopsOf(v, verdict.Hops),
+	}
+	if release := v.Release(verdict.To); release != nil {
+		answer.ReleaseNotes = release.Annotations[v1alpha1.AnnotationReleaseNotes]
+	}
+	return answer
+}
+
+// Findings returns the checks that did not pass.
+func (u Upgrade) Findings() []Check {
+	return slices.DeleteFunc(slices.Clone(u.Checks), func(check Check) bool { return check.Outcome == upgrade.Pass })
+}
+
+func wayOf(v plan.View, planner *upgrade.Planner, cluster *plan.Cluster, target string) Way {
+	way := planner.Way(cluster, target)
+	return Way{
+		Cluster: clusterOf(cluster.Ref, way.From), To: way.To, Outcome: way.Outcome, Message: way.Message,
+		Hops: hopsOf(v, way.Hops),
+	}
+}
+
+func hopsOf(v plan.View, names []string) []Hop {
+	return each(names, func(name string) Hop {
+		r := v.Release(name)
+		return Hop{name, r.Spec.State, plan.KubernetesVersion(r), r.Annotations[v1alpha1.AnnotationReleaseNotes]}
+	})
 }

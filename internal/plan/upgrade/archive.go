@@ -24,6 +24,8 @@ const (
 	Keep           ArchiveVerdict = "Keep"
 )
 
+const reasonUpgradePath = "UpgradePath"
+
 // Site is one management cluster. One that cannot be reached has an empty fleet, with a doubt.
 type Site struct {
 	Name string
@@ -44,8 +46,9 @@ type Archival struct {
 func Archive(sites []Site, unusedFor time.Duration) []Archival {
 	releases := map[string]*v1alpha1.Release{}
 	lowestActive := make([]map[string]string, len(sites)) // For each site, by provider.
+	needed := make([]needs, len(sites))
 	for i, site := range sites {
-		lowestActive[i] = map[string]string{}
+		lowestActive[i], needed[i] = map[string]string{}, findNeeds(site.View)
 		for _, r := range slices.Backward(site.View.Releases()) {
 			releases[r.Name] = r
 			if r.Spec.State == v1alpha1.StateActive {
@@ -64,7 +67,10 @@ func Archive(sites []Site, unusedFor time.Duration) []Archival {
 	}) {
 		worst := Archival{Release: r.Name, Verdict: Archivable, Problem: unused}
 		for i, site := range sites {
-			verdict, why := archiveAt(site.View, r.Name, lowestActive[i][providerOf(r)], unusedFor)
+			verdict, why := archiveAt(site.View, r.Name, lowestActive[i][providerOf(r)], needed[i], unusedFor)
+			if possible := needed[i].possible[r.Name]; verdict == Archivable && possible != "" {
+				verdict, why = Keep, message.New(reasonUpgradePath, possible)
+			}
 			if slices.Index(order, verdict) > slices.Index(order, worst.Verdict) {
 				worst = Archival{Release: r.Name, Verdict: verdict, Problem: why, Site: site.Name}
 			}
@@ -76,9 +82,11 @@ func Archive(sites []Site, unusedFor time.Duration) []Archival {
 
 func providerOf(r *v1alpha1.Release) string { return version.Identify(r.Name).Provider }
 
-func archiveAt(v plan.View, name, lowestActive string, unusedFor time.Duration) (ArchiveVerdict, message.Problem) {
+func archiveAt(
+	v plan.View, name, lowestActive string, needed needs, unusedFor time.Duration,
+) (ArchiveVerdict, message.Problem) {
 	r, since := v.Release(name), v.RecordedUnusedSince(name)
-	switch why := reasonToKeep(v, name, lowestActive); {
+	switch why := reasonToKeep(v, name, lowestActive, needed); {
 	case why.Exists():
 		return Keep, why
 	case v.Doubt() != "":
@@ -95,7 +103,7 @@ func archiveAt(v plan.View, name, lowestActive string, unusedFor time.Duration) 
 	return Archivable, message.Problem{}
 }
 
-func reasonToKeep(v plan.View, name, lowestActive string) message.Problem {
+func reasonToKeep(v plan.View, name, lowestActive string, needed needs) message.Problem {
 	r := v.Release(name)
 	switch {
 	case r == nil && v.Unreadable(plan.SourceReleases) == "" && v.IsMissing(name):
@@ -108,8 +116,11 @@ func reasonToKeep(v plan.View, name, lowestActive string) message.Problem {
 		return message.New("InUse", "held by "+message.FirstFew(v.Holders(name), ", ", plan.Hold.String))
 	case plan.Offered(r) || v1alpha1.Paused(r.Annotations):
 		return message.New("Pinned", "it is paused, or annotated to run although deprecated")
+	case needed.hops[name] != "":
+		return message.New(reasonUpgradePath, needed.hops[name])
 	case lowestActive != "" && version.Compare(version.Identify(name).Version, version.Identify(lowestActive).Version) > 0:
-		return message.New("UpgradePath", "clusters on "+lowestActive+", which is active and lower, may upgrade through it")
+		return message.New(reasonUpgradePath,
+			"clusters on "+lowestActive+", which is active and lower, may upgrade through it")
 	}
 	return message.Problem{}
 }

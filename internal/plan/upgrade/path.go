@@ -5,43 +5,31 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // Paths finds upgrade paths among a set of releases. It remembers its results, and is not safe for concurrent use.
 type Paths struct {
 	byName map[string]*release
-	// byProvider has the releases that can be hops, the highest first.
+	// byProvider has the releases that are named after a version and are not being deleted, the highest first.
 	byProvider map[string][]*release
 	found      map[[2]*release][]*release
-}
-
-// release is a Release with its versions parsed. Each is nil if it is missing or no version.
-type release struct {
-	*v1alpha1.Release
-	id                  version.Identity
-	version, kubernetes *semver.Version
 }
 
 // NewPaths prepares to find paths among the releases.
 func NewPaths(releases []*v1alpha1.Release) *Paths {
 	p := &Paths{byName: map[string]*release{}, byProvider: map[string][]*release{}, found: map[[2]*release][]*release{}}
 	for _, object := range releases {
-		r := &release{Release: object, id: version.Identify(object.Name)}
-		r.version, _ = semver.NewVersion(r.id.Version)
-		r.kubernetes, _ = semver.NewVersion(plan.KubernetesVersion(object))
+		r := parseRelease(object)
 		p.byName[r.Name] = r
-		published := r.Spec.State == v1alpha1.StateActive || r.Spec.State == v1alpha1.StateDeprecated
-		if r.version != nil && published && r.DeletionTimestamp == nil {
+		if r.version != nil && r.DeletionTimestamp == nil {
 			p.byProvider[r.id.Provider] = append(p.byProvider[r.id.Provider], r)
 		}
 	}
-	for _, hops := range p.byProvider {
-		slices.SortFunc(hops, func(a, b *release) int { return cmp.Or(b.version.Compare(a.version), cmp.Compare(a.Name, b.Name)) })
+	for _, series := range p.byProvider {
+		slices.SortFunc(series, func(a, b *release) int {
+			return cmp.Or(b.version.Compare(a.version), cmp.Compare(a.Name, b.Name))
+		})
 	}
 	return p
 }
@@ -60,41 +48,91 @@ func (p *Paths) Find(from, to string) ([]string, error) {
 		return nil, fmt.Errorf("there is no release %s", to)
 	case source.version == nil || target.version == nil:
 		return nil, fmt.Errorf("%s and %s are not both named after a version", from, to)
-	case !target.version.GreaterThan(source.version):
+	case source.id.Provider != "" && target.id.Provider != "" && source.id.Provider != target.id.Provider:
+		return nil, fmt.Errorf("%s and %s are for different providers", from, to)
+	case !target.isAbove(source):
 		return nil, fmt.Errorf("%s is not higher than %s", to, from)
-	case target.Spec.State == v1alpha1.StateDeprecated:
+	case target.deprecated():
 		return nil, fmt.Errorf("%s is deprecated", to)
+	case target.DeletionTimestamp != nil:
+		return nil, fmt.Errorf("%s is being deleted", to)
 	}
 	var names []string
 	for _, hop := range p.find(source, target) {
 		names = append(names, hop.Name)
 	}
 	if names == nil {
-		return nil, fmt.Errorf("no releases lead from %s to %s, and going straight there %s", from, to, whyNotOneHop(source, target))
+		return nil, fmt.Errorf("no releases lead from %s to %s, and going straight there %s",
+			from, to, whyNotOneHop(source, target))
 	}
 	return names, nil
 }
 
+// DeadEnd returns an error if the named release's provider has higher active releases, and no path leads to any.
+func (p *Paths) DeadEnd(name string) (err error) {
+	from := p.byName[name]
+	for _, target := range p.above(from, from.id.Provider) {
+		if !target.active() {
+			continue
+		}
+		_, err = p.Find(name, target.Name)
+		if err == nil {
+			break
+		}
+	}
+	return err // It is about the nearest release, which is the easiest to connect.
+}
+
+// above returns the provider's releases that are higher than that one, the highest first.
+func (p *Paths) above(r *release, provider string) []*release {
+	series := p.byProvider[provider]
+	if end := slices.IndexFunc(series, func(other *release) bool { return !other.isAbove(r) }); end >= 0 {
+		return series[:end]
+	}
+	return series
+}
+
+// newest returns the provider's highest active release, or nil.
+func (p *Paths) newest(provider string) *release {
+	if at := slices.IndexFunc(p.byProvider[provider], (*release).active); at >= 0 {
+		return p.byProvider[provider][at]
+	}
+	return nil
+}
+
+// mustPass reports whether a release is the first hop of the path to an active one. A deprecated release also counts
+// if it serves as well as that hop does.
+func (p *Paths) mustPass(from, hop *release) bool {
+	if !hop.isAbove(from) || !isHop(from, hop) {
+		return false
+	}
+	return slices.ContainsFunc(p.above(hop, hop.id.Provider), func(target *release) bool {
+		if !target.active() {
+			return false
+		}
+		best, rest := p.find(from, target), p.find(hop, target)
+		return best != nil && rest != nil &&
+			(best[0] == hop || hop.deprecated() && !isBetter(best, append([]*release{hop}, rest...)))
+	})
+}
+
 func (p *Paths) find(from, to *release) []*release {
-	best, known := p.found[[2]*release{from, to}]
-	if known {
-		return best
-	}
 	if isHop(from, to) {
-		best = []*release{to}
-	} else {
-		best = p.findDetour(from, to)
+		return []*release{to}
 	}
-	p.found[[2]*release{from, to}] = best
+	best, known := p.found[[2]*release{from, to}]
+	if !known {
+		best = p.findDetour(from, to)
+		p.found[[2]*release{from, to}] = best
+	}
 	return best
 }
 
 func (p *Paths) findDetour(from, to *release) (best []*release) {
-	for _, next := range p.byProvider[to.id.Provider] {
-		if !next.version.GreaterThan(from.version) {
-			break
-		}
-		if !next.version.LessThan(to.version) || !isHop(from, next) {
+	for _, next := range p.above(from, to.id.Provider) {
+		// A hop that gives no Kubernetes version would hide a skipped minor.
+		hides := next.kubernetes == nil && from.kubernetes != nil && to.kubernetes != nil
+		if hides || !next.active() && !next.deprecated() || !to.isAbove(next) || !isHop(from, next) {
 			continue
 		}
 		rest := p.find(next, to)
@@ -111,54 +149,9 @@ func isBetter(a, b []*release) bool {
 
 func countDeprecated(path []*release) (count int) {
 	for _, hop := range path {
-		if hop.Spec.State == v1alpha1.StateDeprecated {
+		if hop.deprecated() {
 			count++
 		}
 	}
 	return count
-}
-
-func isHop(from, to *release) bool { return whyNotOneHop(from, to) == "" }
-
-// whyNotOneHop returns which rule a single hop to a higher release would break, as the end of a sentence, or "".
-func whyNotOneHop(from, to *release) string {
-	switch {
-	case skipsMajor(from, to):
-		return "skips a major"
-	case skipsKubernetesMinor(from, to):
-		return "skips a Kubernetes minor"
-	case lowersKubernetesMinor(from, to):
-		return "goes back a Kubernetes minor"
-	}
-	if err := checkUpgradeFrom(from.id.Version, to); err != nil {
-		return "is ruled out: " + err.Error()
-	}
-	return ""
-}
-
-func skipsMajor(from, to *release) bool { return to.version.Major() > from.version.Major()+1 }
-
-func skipsKubernetesMinor(from, to *release) bool {
-	a, b := from.kubernetes, to.kubernetes
-	return a != nil && b != nil && (b.Major() > a.Major() || b.Major() == a.Major() && b.Minor() > a.Minor()+1)
-}
-
-func lowersKubernetesMinor(from, to *release) bool {
-	a, b := from.kubernetes, to.kubernetes
-	return a != nil && b != nil && (b.Major() < a.Major() || b.Major() == a.Major() && b.Minor() < a.Minor())
-}
-
-// checkUpgradeFrom returns why a release's upgradeFrom leaves out a version. A range that is wrong leaves out all.
-func checkUpgradeFrom(from string, to *release) error {
-	if to.Spec.UpgradeFrom == "" {
-		return nil
-	}
-	allowed, err := version.ParseRange(to.Spec.UpgradeFrom)
-	switch {
-	case err != nil:
-		return fmt.Errorf("the upgradeFrom of %s is wrong: %w", to.Name, err)
-	case !allowed.Holds(from):
-		return fmt.Errorf("%s only takes upgrades from %s", to.Name, to.Spec.UpgradeFrom)
-	}
-	return nil
 }

@@ -3,6 +3,7 @@ package upgrade
 import (
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -12,13 +13,32 @@ import (
 // Planner answers questions about the upgrades of many clusters on one view of the fleet. It works out each answer
 // once for all clusters that are alike, and is not safe for concurrent use.
 type Planner struct {
-	view   plan.View
-	paths  *Paths
-	routes map[routeKey]Route
+	view     plan.View
+	paths    *Paths
+	rollouts func() []*plan.Rollout
+
+	routes     map[routeKey]Route
+	ways       map[routeKey]Way
+	preflights map[routeKey]Upgrade
+	concerns   map[routeKey]bool
+	readiness  map[*release]Check
 }
 
 // routeKey is all that a route depends on.
 type routeKey struct{ label, providers, target string }
+
+func keyOf(cluster *plan.Cluster, target string) routeKey {
+	return routeKey{cluster.Release, strings.Join(cluster.Providers, " "), target}
+}
+
+func remember[Key comparable, Answer any](answers map[Key]Answer, key Key, workOut func() Answer) Answer {
+	answer, known := answers[key]
+	if !known {
+		answer = workOut()
+		answers[key] = answer
+	}
+	return answer
+}
 
 // Route is a cluster's way to a release.
 type Route struct {
@@ -26,25 +46,23 @@ type Route struct {
 	From string
 	// Hops are the releases that it goes through, with the target last. They are shared: do not change them.
 	Hops []string
-	// Problem is NoPath, or PreflightFailed if the first hop is unsound.
+	// Problem is NoPath, or PreflightFailed if the first hop fails a check.
 	message.Problem
 }
 
 // NewPlanner returns a planner for the view.
 func NewPlanner(v plan.View) *Planner {
-	return &Planner{view: v, paths: NewPaths(v.Releases()), routes: map[routeKey]Route{}}
+	return &Planner{
+		view: v, paths: NewPaths(v.Releases()), rollouts: sync.OnceValue(v.Rollouts),
+		routes: map[routeKey]Route{}, ways: map[routeKey]Way{}, preflights: map[routeKey]Upgrade{},
+		concerns: map[routeKey]bool{}, readiness: map[*release]Check{},
+	}
 }
 
 // Route returns a cluster's way to the named release, and runs preflight on its first hop. It leaves out the two checks
 // that change from moment to moment: ask View.Ready and UnderWay for those.
 func (p *Planner) Route(cluster *plan.Cluster, target string) Route {
-	key := routeKey{cluster.Release, strings.Join(cluster.Providers, " "), target}
-	route, known := p.routes[key]
-	if !known {
-		route = p.route(cluster, target)
-		p.routes[key] = route
-	}
-	return route
+	return remember(p.routes, keyOf(cluster, target), func() Route { return p.route(cluster, target) })
 }
 
 func (p *Planner) route(cluster *plan.Cluster, target string) (route Route) {
@@ -74,8 +92,24 @@ func (p *Planner) Fits(cluster *plan.Cluster, release string) bool {
 	return r != nil && p.upgradeOf(cluster).fits(r)
 }
 
+// upgrade is what the checks look at. from is nil unless the cluster's label matches exactly one release.
+type upgrade struct {
+	plan.View
+	paths    *Paths
+	rollouts func() []*plan.Rollout
+	cluster  *plan.Cluster
+	from, to *release
+	// hops are the path between the two, and noPath says why there is none.
+	hops   []string
+	noPath error
+	// onTheWay is true if the release is known to be a hop on the cluster's path to a later one.
+	onTheWay bool
+}
+
+func (u *upgrade) release(name string) *release { return u.paths.byName[name] }
+
 func (p *Planner) upgradeOf(cluster *plan.Cluster) *upgrade {
-	u := &upgrade{View: p.view, paths: p.paths, cluster: cluster}
+	u := &upgrade{View: p.view, paths: p.paths, rollouts: p.rollouts, cluster: cluster}
 	if current := p.view.ReleasesOf(cluster); len(current) == 1 {
 		u.from = p.paths.byName[current[0]]
 	}

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"time"
+
+	"github.com/release-operator/release-operator/internal/plan/upgrade"
+)
+
+// Archive says which releases may be taken out of the repository.
+type Archive struct {
+	Contexts []string   `json:"contexts"`
+	Releases []Archival `json:"releases"`
+	Basis
+}
+
+// Archival is the verdict on one release.
+type Archival struct {
+	Name    string                 `json:"name"`
+	Verdict upgrade.ArchiveVerdict `json:"verdict"`
+	Reason  string                 `json:"reason"`
+	Message string                 `json:"message"`
+	// Context is the one whose verdict this is, or "" if all agree that the release may go.
+	Context string `json:"context"`
+}
+
+// Archivable returns the answer of the `archivable` command.
+func Archivable(sites []upgrade.Site, unusedFor time.Duration) Archive {
+	archive := Archive{
+		Contexts: each(sites, func(site upgrade.Site) string { return site.Name }),
+		Releases: each(upgrade.Archive(sites, unusedFor), func(a upgrade.Archival) Archival {
+			return Archival{Name: a.Release, Verdict: a.Verdict, Reason: a.Reason, Message: a.Message, Context: a.Site}
+		}),
+		Basis: Basis{Doubts: []string{}},
+	}
+	for _, site := range sites {
+		for _, doubt := range usageBasis(site.View).Doubts {
+			archive.Doubts = append(archive.Doubts, site.Name+": "+doubt)
+		}
+	}
+	return archive
+}
