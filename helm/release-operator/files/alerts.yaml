@@ -70,6 +70,12 @@ groups:
     labels: {severity: info}
     annotations:
       summary: A ReleaseBatch has failed.
+  - alert: ReleaseRolloutHalted
+    expr: max without (instance, pod) (release_operator_rollout_phase{phase="Halted"}) == 1
+    for: 5m
+    labels: {severity: warning}
+    annotations:
+      summary: 'A rollout to {{ $labels.release }} has halted ({{ $labels.reason }}). See: release-operator rollout status {{ $labels.rollout }}'
   - alert: ReleaseCRDOutdated
     expr: max without (instance, pod) (release_operator_old_crd) == 1
     for: 1h

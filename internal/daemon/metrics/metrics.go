@@ -57,6 +57,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		s.addComponents(view)
 		s.addOrphans(view)
 		s.addBatches(view)
+		s.addRollouts(view)
 	})
 	for _, sample := range s {
 		out <- sample

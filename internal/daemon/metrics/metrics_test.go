@@ -113,6 +113,25 @@ func TestTheGaugesOfATroubledFleet(t *testing.T) {
 	}
 }
 
+func TestARolloutIsCountedByWaveAndNotByCluster(t *testing.T) {
+	fleet, rollout := fixedFleet{plan.NewFleet(plan.DefaultPolicy())}, &v1alpha1.ReleaseRollout{}
+	rollout.Name, rollout.Spec.Release = "up", "v2.0.0"
+	rollout.Status = v1alpha1.ReleaseRolloutStatus{
+		Phase: v1alpha1.RolloutHalted, Reason: v1alpha1.ReasonReverted,
+		Waves:    []v1alpha1.WaveStatus{{Name: "canary", ClusterCounts: v1alpha1.ClusterCounts{Done: 2, Failed: 1}}},
+		Clusters: []v1alpha1.RolloutCluster{{Name: "tenant-a"}},
+	}
+	fleet.PutRollout(rollout)
+	text := scrape(t, fleet, nil,
+		`rollout_phase{phase="Halted",reason="Reverted",release="v2.0.0",rollout="up"} 1`,
+		`rollout_clusters{rollout="up",state="done",wave="canary"} 2`,
+		`rollout_clusters{rollout="up",state="failed",wave="canary"} 1`,
+	)
+	if strings.Contains(text, "tenant-a") {
+		t.Error("the metrics name a cluster")
+	}
+}
+
 // keepOldVersion adds a version that v2.0.0 listed before, and a cluster that may run on it.
 func (f fixedFleet) keepOldVersion() {
 	f.addCluster("Cluster", "tenant-c", "2.0.0")

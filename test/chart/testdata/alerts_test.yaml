@@ -150,6 +150,19 @@ tests:
     - exp_labels: {severity: info, phase: Failed}
       exp_annotations: {summary: 'A ReleaseBatch has failed.'}
 
+- name: a rollout that waits does not fire
+  interval: 1m
+  input_series:
+  - {series: 'release_operator_rollout_phase{rollout="a", release="v2.0.0", phase="Waiting", reason="Soaking", pod="a"}', values: 1x40}
+  - {series: 'release_operator_rollout_phase{rollout="b", release="v2.0.0", phase="Halted", reason="Reverted", pod="a"}', values: _x20 1x20}
+  alert_rule_test:
+  - {eval_time: 15m, alertname: ReleaseRolloutHalted, exp_alerts: []}
+  - eval_time: 30m
+    alertname: ReleaseRolloutHalted
+    exp_alerts:
+    - exp_labels: {severity: warning, rollout: b, release: v2.0.0, phase: Halted, reason: Reverted}
+      exp_annotations: {summary: 'A rollout to v2.0.0 has halted (Reverted). See: release-operator rollout status b'}
+
 - name: the current CRD does not fire
   interval: 1m
   input_series:
