@@ -135,6 +135,13 @@ func (c *Cluster) HasSchedule() bool {
 	return c.target.Version != "" && c.target.Version != c.on.Version
 }
 
+// Upgraded returns the cluster as it would be after an upgrade that went well. It is for forecasts.
+func (c *Cluster) Upgraded(label string, status clusterstatus.Status) *Cluster {
+	upgraded := *c
+	upgraded.Release, upgraded.on, upgraded.Status, upgraded.Upgrading = label, version.Identify(label), status, false
+	return &upgraded
+}
+
 // hasPassed reports whether the cluster is on a higher version than that release's.
 func (c *Cluster) hasPassed(release version.Identity) bool {
 	return release.Version != "" && version.IsHigher(c.on.Version, release.Version)

@@ -19,6 +19,12 @@ type Rollout struct {
 	RecordError error
 }
 
+// RetryPending reports whether a user has asked for a retry that status does not show yet.
+func (r *Rollout) RetryPending() bool {
+	asked := r.Annotations[v1alpha1.AnnotationRetry]
+	return r.Status.Phase == v1alpha1.RolloutIncomplete && (r.Record.Ended == 0 || asked != "" && asked != r.Record.Retry)
+}
+
 // PutRollout adds or replaces a rollout.
 func (f *Fleet) PutRollout(object *v1alpha1.ReleaseRollout) Touched {
 	rollout, stored := &Rollout{ReleaseRollout: object}, object.Annotations[v1alpha1.AnnotationRecord]

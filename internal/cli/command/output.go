@@ -139,6 +139,15 @@ func printStderr(cmd *cobra.Command, label printer.Span, text string) {
 // row is the cells of one table row.
 type row = printer.Row
 
+// drawFirst prints a section with the first of many clusters, and counts the rest.
+func drawFirst[T any](p *printer.Printer, title string, header []string, clusters []T, rowOf func(T) row) {
+	rows := each(clusters[:min(len(clusters), shownClusters)], rowOf)
+	p.Section(title, header, rows)
+	if more := len(clusters) - len(rows); more > 0 {
+		p.Linef("  and %d more; -o json has them all", more)
+	}
+}
+
 func plain(texts ...string) row { return row{}.Text(texts...) }
 
 // styles maps states and verdicts to their colours.
@@ -151,6 +160,9 @@ var styles = map[string]printer.Style{
 	"TargetNotReady": printer.Yellow, "OperatorInUse": printer.Yellow, "AwaitingSuccessor": printer.Yellow,
 	"Failed": printer.Red, "Fail": printer.Red, "AwaitingApproval": printer.Red, "ReleaseMissing": printer.Red,
 	"collect": printer.Red, "delete": printer.Red, "removed": printer.Red, "downgraded": printer.Red,
+	"Done": printer.Green, "Ended": printer.Green, "Upgrading": printer.Yellow, "Checking": printer.Yellow,
+	"AwaitingChange": printer.Yellow, "Open": printer.Yellow, "Soaking": printer.Yellow, "Paused": printer.Yellow,
+	"Blocked": printer.Red, "Halted": printer.Red, "Incomplete": printer.Red, "Skipped": printer.Faint,
 	"error": printer.Red, "Dormant": printer.Faint, "deprecated": printer.Faint,
 }
 

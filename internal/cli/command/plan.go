@@ -108,11 +108,7 @@ func drawForecast(p *printer.Printer, answer report.Forecast) {
 	p.Section("Warnings", nil, each(answer.Warnings, func(warning report.Warning) row {
 		return plain(warning.Component).Add(coloured(warning.Reason)).Text(warning.Message)
 	}))
-	clusters := each(answer.Clusters[:min(len(answer.Clusters), shownClusters)], clusterRow)
-	p.Section("Clusters touched", nil, clusters)
-	if more := len(answer.Clusters) - len(clusters); more > 0 {
-		p.Linef("  and %d more; -o json has them all", more)
-	}
+	drawFirst(p, "Clusters touched", nil, answer.Clusters, clusterRow)
 	p.Gap()
 	switch {
 	case answer.Doubted():

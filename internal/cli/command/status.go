@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -51,6 +52,11 @@ func drawFleet(p *printer.Printer, fleet report.Fleet) {
 	}
 	orphans := each(fleet.Orphans, clusterRow)
 	p.Section("Clusters whose release does not exist", []string{"KIND", "CLUSTER", "RELEASE"}, orphans)
+	p.Section("Rollouts", rolloutHeader, each(fleet.Rollouts, rolloutRow))
+	drawFirst(p, "Upgrades under way", []string{"CLUSTER", "FROM", "TO", "ROLLOUT", "MESSAGE"}, fleet.Upgrades,
+		func(u report.UpgradeUnderWay) row {
+			return plain(u.Path(), orDash(u.From), u.To, orDash(u.Rollout), u.Message)
+		})
 	drawSingletons(p, fleet.Singletons)
 	drawKept(p, fleet.Kept)
 	isOrphan := func(item report.Attention) bool { return item.Kind == report.KindCluster }
@@ -95,6 +101,9 @@ func stateCell(release report.Summary) printer.Span {
 func clusterCount(release report.Summary) string {
 	if release.Use == plan.Unknown {
 		return "unknown"
+	}
+	if release.OnOtherReleases > 0 {
+		return fmt.Sprintf("%d (%d on another)", release.Clusters, release.OnOtherReleases)
 	}
 	return strconv.Itoa(release.Clusters)
 }

@@ -3,19 +3,14 @@ package command
 import (
 	"context"
 	"fmt"
-	"io"
 	"net"
-	"sync"
 
-	"github.com/giantswarm/microerror"
-	"github.com/giantswarm/micrologger"
 	"github.com/spf13/cobra"
 
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/web"
-	"github.com/release-operator/release-operator/internal/daemon/logging"
 	"github.com/release-operator/release-operator/internal/daemon/server"
-	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/inventory"
 )
 
 func newUI() *cobra.Command {
@@ -49,29 +44,8 @@ func newUI() *cobra.Command {
 }
 
 func servePage(cmd *cobra.Command, target *connect.Target, listener net.Listener) error {
-	// Logs are discarded, because the page itself shows what cannot be read.
-	silent, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	logging.Capture(silent)
-	watcher, err := web.NewWatcher(target.REST, target.Inventory, target.Delivery, silent)
-	if err != nil {
-		return microerror.Mask(err)
-	}
-
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	ctx, cancel := context.WithCancel(cmd.Context())
-	defer cancel()
-	watching.Go(func() { watcher.Run(ctx) })
-	<-watcher.Settled()
-	watcher.Cache.Update(func(fleet *plan.Fleet) plan.Touched {
-		target.CrossCheck(fleet)
-		return plan.Touched{}
+	return follow(cmd, target, func(ctx context.Context, cache *inventory.Cache) error {
+		fmt.Fprintf(cmd.OutOrStdout(), "Serving http://%s until Ctrl-C\n", listener.Addr())
+		return server.Serve(ctx, listener, web.Handler(cache, target.Context, target.Refusals))
 	})
-
-	watcher.Cache.Read(func(view plan.View) { noteAssumptions(cmd, target, view) })
-	fmt.Fprintf(cmd.OutOrStdout(), "Serving http://%s until Ctrl-C\n", listener.Addr())
-	return server.Serve(ctx, listener, web.Handler(watcher.Cache, target.Context, target.Refusals))
 }

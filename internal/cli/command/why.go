@@ -19,7 +19,7 @@ func newWhy() *cobra.Command {
 		Long: `Explain why something runs, is not ready or is still held, or when it will be collected,
 and which of the operator's writes are being refused.
 
-NAME is a release, a cluster (NAME or NAMESPACE/NAME), or a component (NAME@VERSION, or NAME for
+NAME is a release, a rollout, a cluster (NAME or NAMESPACE/NAME), or a component (NAME@VERSION, or NAME for
 every version that runs). For a singleton it shows which version runs, who asks for another, and
 which releases and clusters hold that back. It exits 1 if the subject has failed or is waiting.`,
 		Example: `  release-operator why aws-operator-16.1.1
@@ -29,7 +29,7 @@ which releases and clusters hold that back. It exits 1 if the subject has failed
 	}
 	output, query := addFormat(cmd), addQueryFlags(cmd)
 	query.workloads = true
-	cmd.ValidArgsFunction = query.completeFrom(1, releaseNames, plan.View.Components, clusterNames)
+	cmd.ValidArgsFunction = query.completeFrom(1, releaseNames, plan.View.Components, clusterNames, rolloutNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		view, target, err := query.view(cmd)
 		if err != nil {
@@ -37,7 +37,8 @@ which releases and clusters hold that back. It exits 1 if the subject has failed
 		}
 		explanation := report.Why(view, args[0], target.Refusals(cmd.Context()))
 		if len(explanation.Subjects) == 0 && !explanation.Doubted() {
-			known := slices.Concat(releaseNames(view), view.Components(), report.EntryNames(view), clusterNames(view))
+			known := slices.Concat(releaseNames(view), view.Components(), report.EntryNames(view), clusterNames(view),
+				rolloutNames(view))
 			return errors.New("no release, component or cluster is called " + args[0] + spelling.Suggest(args[0], known))
 		}
 		return respond(cmd, output, explanation, drawExplanation, explanation.Basis, explanation.FailedOrWaiting())

@@ -35,13 +35,18 @@ type schema struct {
 	valid sync.Map
 }
 
-var releaseSchema = sync.OnceValue(func() *schema {
+var (
+	releaseSchema = sync.OnceValue(func() *schema { return schemaOf(crds.Release()) })
+	rolloutSchema = sync.OnceValue(func() *schema { return schemaOf(crds.ReleaseRollout()) })
+)
+
+func schemaOf(definition []byte) *schema {
 	var crd apiextensionsv1.CustomResourceDefinition
-	runtime.Must(yaml.Unmarshal(crds.Release(), &crd))
+	runtime.Must(yaml.Unmarshal(definition, &crd))
 	root := crd.Spec.Versions[0].Schema.OpenAPIV3Schema
 	root.Properties["metadata"], root.Properties["status"] = metadataSchema(), schemaProps{}
 	return compile(*root)
-})
+}
 
 // metadataSchema describes what a CRD leaves to the API server. What the server sets is ignored, as on a create.
 func metadataSchema() schemaProps {

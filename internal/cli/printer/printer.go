@@ -89,6 +89,15 @@ func (p *Printer) Gap() {
 	}
 }
 
+// NewScreen clears a terminal. Elsewhere it prints an empty line.
+func (p *Printer) NewScreen() {
+	if p.colour {
+		p.text.WriteString("\x1b[H\x1b[2J")
+	} else {
+		p.Line()
+	}
+}
+
 // Section prints a titled table, unless it has no rows.
 func (p *Printer) Section(title string, header []string, rows []Row) {
 	if len(rows) > 0 {

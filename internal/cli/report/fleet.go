@@ -17,15 +17,24 @@ type Fleet struct {
 	// Kept are the components that stay for clusters, although no release asks for them.
 	Kept []Unneeded `json:"kept"`
 	// Singletons is empty while components cannot be read.
-	Singletons []Singleton `json:"singletons"`
+	Singletons []Singleton       `json:"singletons"`
+	Rollouts   []RolloutSummary  `json:"rollouts"`
+	Upgrades   []UpgradeUnderWay `json:"upgrades"`
 	Basis
 }
 
 // Overview returns the answer of the `status` command.
 func Overview(v plan.View) Fleet {
+	clusters := plan.Distinct(v.Clusters())
 	fleet := Fleet{
 		Releases: []Summary{}, Orphans: []Cluster{}, Attention: []Attention{},
-		Clusters: len(plan.Distinct(v.Clusters())), Singletons: singletons(v), Basis: fullBasis(v),
+		Clusters: len(clusters), Singletons: singletons(v), Basis: fullBasis(v),
+		Rollouts: Rollouts(v).Rollouts, Upgrades: upgradesUnderWay(v, clusters),
+	}
+	for _, r := range fleet.Rollouts {
+		if r.NeedsAttention() {
+			fleet.Attention = append(fleet.Attention, Attention{KindRollout, r.Name, r.Reason, r.Message})
+		}
 	}
 	for _, release := range v.Releases() {
 		summary, status := summarize(v, release)

@@ -39,10 +39,12 @@ type Summary struct {
 	// ComponentsReady is ready over total, such as 3/4.
 	ComponentsReady string `json:"componentsReady"`
 
-	Standing    plan.Standing `json:"standing"`
-	Use         plan.Use      `json:"use"`
-	Clusters    int           `json:"clusters"`
-	UnusedSince time.Time     `json:"unusedSince,omitzero"`
+	Standing plan.Standing `json:"standing"`
+	Use      plan.Use      `json:"use"`
+	Clusters int           `json:"clusters"`
+	// OnOtherReleases counts those of Clusters whose label names another release, as after a move.
+	OnOtherReleases int       `json:"onOtherReleases"`
+	UnusedSince     time.Time `json:"unusedSince,omitzero"`
 
 	EndOfLife     time.Time `json:"endOfLife,omitzero"`
 	PastEndOfLife bool      `json:"pastEndOfLife"`
@@ -64,6 +66,7 @@ func summarize(v plan.View, release *v1alpha1.Release) (Summary, v1alpha1.Releas
 		PastEndOfLife: meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSupported),
 		Deleting:      release.DeletionTimestamp != nil, Paused: v1alpha1.Paused(release.Annotations),
 	}
+	summary.OnOtherReleases = summary.Clusters - len(plan.Distinct(v.ClustersOn(release.Name)))
 	summary.Readiness, summary.Message = readinessOf(status, summary.Standing)
 	return summary, status
 }
@@ -89,7 +92,7 @@ func readinessOf(status v1alpha1.ReleaseStatus, standing plan.Standing) (Readine
 
 // Attention is something that a person should look at.
 type Attention struct {
-	// Kind is Release, Cluster or Component.
+	// Kind is Release, Cluster, Component or ReleaseRollout.
 	Kind    string `json:"kind"`
 	Name    string `json:"name"`
 	Reason  string `json:"reason"`

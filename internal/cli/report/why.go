@@ -37,7 +37,7 @@ type Node struct {
 	Because []Node `json:"because,omitempty"`
 }
 
-// Explanation has a tree for each release, component and cluster with the requested name.
+// Explanation has a tree for each release, component, cluster and rollout with the requested name.
 type Explanation struct {
 	Subjects []Node `json:"subjects"`
 	Basis
@@ -66,6 +66,7 @@ func Why(v plan.View, name string, refusals Refusals) Explanation {
 		each(v.ReleasesCalled(name), e.release),
 		each(e.componentsCalled(name), e.component),
 		each(v.ClustersCalled(name), e.cluster),
+		e.rollout(name),
 	)
 	if len(subjects) == 0 {
 		subjects = e.withoutObject(name)
@@ -180,5 +181,5 @@ func (e explainer) cluster(cluster *plan.Cluster) Node {
 		node.Because = append(node.Because, hold)
 	}
 	node.Because = append(node.Because, each(keptForCluster(e.kept(), cluster.Ref), explainKept)...)
-	return node
+	return e.withUpgrade(node, cluster)
 }

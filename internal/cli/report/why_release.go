@@ -29,6 +29,7 @@ var (
 		v1alpha1.HolderTargetNotReady:   "it has left the release",
 		v1alpha1.HolderScheduledUpgrade: "an upgrade to the release is scheduled",
 		v1alpha1.HolderDrainingPod:      "the release's kvm-operator must stay to drain it",
+		v1alpha1.HolderRollout:          "it moves clusters to the release, through it or away from it",
 		v1alpha1.HolderUnfinishedBatch:  "it runs a job of the release, and has not finished",
 	}
 )

@@ -1,0 +1,123 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
+	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+const planTimeLayout = "Mon 2006-01-02 15:04"
+
+func newRolloutPlan() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plan -f FILE",
+		Short: "Show how a rollout would go, and when it would end",
+		Long: `Run the operator's scheduler on the fleet with a simulated clock. Show each wave, each cluster's path, what
+would be written, what blocks a cluster, and when the rollout would end. Nothing is changed. If a rollout of
+that name exists, the forecast goes on from where it is.
+
+It exits 1 unless every cluster would be moved.`,
+		Example: `  release-operator rollout plan -f rollout.yaml --hop-time 45m`,
+		Args:    argCount(0, 0),
+	}
+	path := cmd.Flags().StringP("filename", "f", "", "a file with one ReleaseRollout, or - for standard input")
+	hopTime := cmd.Flags().Duration("hop-time", 30*time.Minute, "how long to suppose that a cluster takes for one hop")
+	output, query := addFormat(cmd), addQueryFlags(cmd)
+	cmd.ValidArgsFunction = cobra.NoFileCompletions
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		switch {
+		case *path == "":
+			return errors.New("give the rollout's file with -f")
+		case *hopTime < time.Second || *hopTime > 1000*time.Hour:
+			return errors.New("--hop-time must be from 1s to 1000h")
+		}
+		file, err := manifest.ReadRollout(cmd.InOrStdin(), *path)
+		if err != nil {
+			return err
+		}
+		view, target, err := query.view(cmd)
+		if err != nil {
+			return err
+		}
+		answer, err := report.PlanRollout(view, file, target.Drivers, *hopTime)
+		if err != nil {
+			return err
+		}
+		if answer.CutShort {
+			answer.Doubts = append(answer.Doubts, "the rollout has too many steps to be simulated to its end")
+		}
+		draw := func(p *printer.Printer, answer report.RolloutPlan) { drawRolloutPlan(p, answer, view.Now) }
+		return respond(cmd, output, answer, draw, answer.Basis, answer.Phase != v1alpha1.RolloutSucceeded)
+	}
+	return cmd
+}
+
+func drawRolloutPlan(p *printer.Printer, answer report.RolloutPlan, now time.Time) {
+	p.Section("Waves", []string{"WAVE", "MOVES", "STARTS (UTC)", "ENDS (UTC)"}, each(answer.Waves, func(w report.PlannedWave) row {
+		return plain(w.Name, doneOf(w.ClusterCounts), formatTime(w.Start, planTimeLayout), formatTime(w.End, planTimeLayout))
+	}))
+	var moved, left []report.PlannedCluster
+	for _, cluster := range answer.Clusters {
+		if !cluster.End.IsZero() {
+			moved = append(moved, cluster)
+		} else if cluster.State != v1alpha1.ClusterDone {
+			left = append(left, cluster)
+		}
+	}
+	slices.SortStableFunc(moved, func(a, b report.PlannedCluster) int { return a.Start.Compare(b.Start) })
+	drawFirst(p, "Clusters", []string{"CLUSTER", "WAVE", "STARTS", "ENDS", "PATH"}, moved, func(c report.PlannedCluster) row {
+		return plain(c.Path(), c.Wave, formatTime(c.Start, planTimeLayout), formatTime(c.End, planTimeLayout), pathOf(c))
+	})
+	p.Section("Changes", []string{"TO", "FOR", "SETS", "WRITTEN BY"}, changeRows(moved))
+	drawFirst(p, "Not moved", nil, left, func(c report.PlannedCluster) row {
+		return plain(c.Path()).Add(coloured(c.State)).Text(c.Reason, c.Message)
+	})
+	p.Section("This supposes that", nil, each(answer.Assumptions, func(text string) row { return plain(text) }))
+	p.Gap()
+	when := fmt.Sprintf("%s UTC, in %s", answer.At.Format(planTimeLayout), message.Duration(answer.At.Sub(now)+time.Second))
+	switch {
+	case answer.Phase.Finished():
+		p.Linef("It would end %s on %s: %s.", answer.Phase, when, answer.Message)
+	case answer.CutShort:
+		p.Linef("It would still be running on %s: %s.", when, answer.Message)
+	default:
+		p.Linef("It would not end by itself. It would stay %s (%s): %s.", answer.Phase, answer.Reason, answer.Message)
+	}
+}
+
+func pathOf(cluster report.PlannedCluster) string {
+	if len(cluster.Changes) == 0 {
+		return "under way already"
+	}
+	hops := each(cluster.Changes, func(change report.HopChange) string { return change.To })
+	return cluster.Changes[0].From + " → " + strings.Join(hops, " → ")
+}
+
+// changeRows has one row for all the clusters that get the same change from the same writer.
+func changeRows(clusters []report.PlannedCluster) []row {
+	var order [][3]string
+	counts := map[[3]string]int{}
+	for _, cluster := range clusters {
+		for _, change := range cluster.Changes {
+			key := [3]string{change.To, change.String(), "the operator's " + string(change.Driver) + " driver"}
+			if cluster.Manual != "" {
+				key[2] = "you: " + cluster.Manual
+			}
+			if counts[key] == 0 {
+				order = append(order, key)
+			}
+			counts[key]++
+		}
+	}
+	return each(order, func(key [3]string) row { return plain(key[0], report.Count(counts[key], "cluster"), key[1], key[2]) })
+}

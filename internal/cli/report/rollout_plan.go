@@ -1,0 +1,113 @@
+package report
+
+import (
+	"slices"
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/forecast"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/record"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+// RolloutPlan is the answer of `rollout plan`.
+type RolloutPlan struct {
+	Name    string `json:"name"`
+	Release string `json:"release"`
+	// Phase, Reason and Message are the last that the rollout would have, and At is when it would get them.
+	Phase   v1alpha1.RolloutPhase `json:"phase"`
+	Reason  string                `json:"reason"`
+	Message string                `json:"message"`
+	At      time.Time             `json:"at"`
+	// CutShort is true if the rollout is too long to be simulated to its end.
+	CutShort    bool             `json:"cutShort"`
+	Waves       []PlannedWave    `json:"waves"`
+	Clusters    []PlannedCluster `json:"clusters"`
+	Assumptions []string         `json:"assumptions"`
+	Basis
+}
+
+// PlannedWave is how one wave would go.
+type PlannedWave struct {
+	Name string `json:"name"`
+	v1alpha1.ClusterCounts
+	Start time.Time `json:"start,omitzero"`
+	// End includes its soak.
+	End time.Time `json:"end,omitzero"`
+}
+
+// PlannedCluster is how one cluster would fare.
+type PlannedCluster struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Wave      string `json:"wave"`
+	// State, Reason and Message are the last that it would have.
+	State   v1alpha1.ClusterState `json:"state"`
+	Reason  string                `json:"reason"`
+	Message string                `json:"message"`
+	// Changes has one for each hop that is yet to be written. Manual says why someone else must write them, or is "".
+	Changes []HopChange  `json:"changes"`
+	Manual  string    `json:"manual"`
+	Start   time.Time `json:"start,omitzero"`
+	End     time.Time `json:"end,omitzero"`
+}
+
+// Path returns namespace/name.
+func (c PlannedCluster) Path() string { return path(c.Namespace, c.Name) }
+
+// PlanRollout returns how the rollout would go if it were applied now.
+func PlanRollout(
+	v plan.View, file *v1alpha1.ReleaseRollout, drivers []rollout.Driver, hopTime time.Duration,
+) (RolloutPlan, error) {
+	run, err := forecast.Rollout(v, file, drivers, hopTime)
+	if err != nil {
+		return RolloutPlan{}, err
+	}
+	answer := RolloutPlan{
+		Name: file.Name, Release: file.Spec.Release, Phase: run.Status.Phase, Reason: run.Status.Reason,
+		Message: run.Status.Message, At: inSeconds(run.At), CutShort: run.CutShort, Basis: usageBasis(v),
+	}
+	answer.Waves = each(run.Status.Waves, func(wave v1alpha1.WaveStatus) PlannedWave {
+		span := run.WaveSpans[wave.Name]
+		return PlannedWave{wave.Name, wave.ClusterCounts, inSeconds(span.Start), inSeconds(span.End)}
+	})
+	answer.Clusters = each(run.Clusters, func(c rollout.Cluster) PlannedCluster {
+		span := run.Spans[record.IDOf(c.Namespace, c.Name)]
+		return PlannedCluster{
+			c.Namespace, c.Name, c.Wave, c.State, c.Reason, c.Message, each(c.Changes, hopChangeOf), c.Manual,
+			inSeconds(span.Start), inSeconds(span.End),
+		}
+	})
+	answer.Assumptions = assumptions(v, file.Spec, answer.Clusters, hopTime)
+	return answer, nil
+}
+
+func inSeconds(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
+
+// assumptions returns those that matter to this rollout.
+func assumptions(v plan.View, spec v1alpha1.ReleaseRolloutSpec, clusters []PlannedCluster, hopTime time.Duration) []string {
+	all := []string{"each hop succeeds in " + message.Duration(hopTime) + ", and clusters that are blocked stay so"}
+	add := func(applies bool, text string) {
+		if applies && !slices.Contains(all, text) {
+			all = append(all, text)
+		}
+	}
+	add(spec.Timeout != nil && hopTime > spec.Timeout.Duration, "no hop times out, although the timeout is shorter than that")
+	add(spec.Paused, "the rollout is not paused")
+	add(spec.Checks != v1alpha1.RolloutChecks{}, "checks pass at once")
+	for _, wave := range spec.Waves {
+		add(wave.Approval && !slices.Contains(spec.Approved, wave.Name), "wave "+wave.Name+" is approved at once")
+	}
+	seen := map[string]bool{}
+	for _, cluster := range clusters {
+		for _, change := range cluster.Changes {
+			add(cluster.Manual != "", "the changes that the operator does not write are made at once")
+			add(cluster.Manual == "" && change.Driver == rollout.GiantSwarm, "GitOps manages no cluster's App or user values")
+			add(!seen[change.To] && !v.Ready(change.To), "release "+change.To+" becomes ready in time; it is not ready now")
+			seen[change.To] = true
+		}
+	}
+	return all
+}

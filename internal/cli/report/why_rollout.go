@@ -1,0 +1,75 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+// rollout explains the rollout of that name, if there is one.
+func (e explainer) rollout(name string) []Node {
+	stored := e.Rollout(name)
+	if stored == nil {
+		return nil
+	}
+	status := stored.Status
+	node := Node{
+		Kind: KindRollout, Name: name, Tone: ToneWaiting, Reason: status.Reason,
+		Message: message.WithDetail(fmt.Sprintf("moves clusters to %s, and is %s", stored.Spec.Release, status.Phase), status.Message),
+	}
+	switch status.Phase {
+	case v1alpha1.RolloutSucceeded:
+		node.Tone = ToneGood
+	case v1alpha1.RolloutHalted, v1alpha1.RolloutIncomplete:
+		node.Tone = ToneBad
+	default:
+	}
+	node.Because = firstFew(status.Clusters, func(cluster v1alpha1.RolloutCluster) Node {
+		return explainProgress(KindCluster, path(cluster.Namespace, cluster.Name), cluster)
+	})
+	return []Node{withRefusals(node, e.refused(KindRollout, name, ""))}
+}
+
+// withUpgrade adds to a cluster's explanation its place in each rollout, or else an upgrade that is under way.
+func (e explainer) withUpgrade(node Node, cluster *plan.Cluster) Node {
+	var nodes []Node
+	for _, stored := range e.Rollouts() {
+		for _, progress := range rollout.Recorded(e.View, stored.Name) {
+			if progress.Namespace == cluster.Namespace && progress.Name == cluster.Name && !stored.Record.Complete {
+				nodes = append(nodes, explainProgress(KindRollout, stored.Name, progress))
+			}
+		}
+	}
+	for _, upgrade := range upgradesUnderWay(e.View, []*plan.Cluster{cluster}) {
+		if upgrade.Rollout == "" {
+			nodes = append(nodes, info("", "an upgrade is under way: "+upgrade.Message))
+		}
+	}
+	if slices.ContainsFunc(nodes, func(n Node) bool { return n.Tone == ToneBad }) {
+		node.Tone = ToneBad
+	}
+	node.Because = append(nodes, node.Because...)
+	return node
+}
+
+func explainProgress(kind, name string, cluster v1alpha1.RolloutCluster) Node {
+	text := string(cluster.State)
+	if cluster.To != "" {
+		text += fmt.Sprintf(", from %s to %s", cluster.From, cluster.To)
+	}
+	if cluster.Wave != "" {
+		text += " in wave " + cluster.Wave
+	}
+	tones := map[v1alpha1.ClusterState]Tone{
+		v1alpha1.ClusterDone: ToneGood, v1alpha1.ClusterSkipped: ToneInfo, v1alpha1.ClusterFailed: ToneBad,
+	}
+	return Node{
+		Kind: kind, Name: name, Tone: cmp.Or(tones[cluster.State], ToneWaiting), Reason: cluster.Reason,
+		Message: message.WithDetail(text, cluster.Message),
+	}
+}
