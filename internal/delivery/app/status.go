@@ -8,7 +8,6 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/component"
-	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 const statusDeployed = "deployed"
@@ -30,6 +29,13 @@ var (
 )
 
 func (s status) name() string { return strings.ToLower(s.Release.Status) }
+
+func (s status) describe() string {
+	if s.Release.Reason == "" {
+		return s.Release.Status
+	}
+	return s.Release.Status + ": " + s.Release.Reason
+}
 
 // intact reports whether the status shows a deployed Helm release, of whichever version.
 func (s status) intact() bool {
@@ -88,7 +94,7 @@ func explain(app *appObject, options component.Options) (reason, text string) {
 	case name == statusDeployed:
 		return "", "waiting for app-operator to deploy chart version " + app.Body.Spec.Version
 	case app.Body.cordoned():
-		return v1alpha1.ReasonComponentPaused, message.WithDetail(release.Status, release.Reason)
+		return v1alpha1.ReasonComponentPaused, app.Body.Status.describe()
 	case app.Body.state() == v1alpha1.ComponentProgressing:
 		return "", release.Status
 	case missing != "":
@@ -101,7 +107,7 @@ func explain(app *appObject, options component.Options) (reason, text string) {
 		return "", fmt.Sprintf("%s: the reason may quote valuesFrom, so read it in the status of App %s",
 			release.Status, app.Name)
 	}
-	return "", message.WithDetail(release.Status, release.Reason)
+	return "", app.Body.Status.describe()
 }
 
 func conflictText(object string, options component.Options) string {
