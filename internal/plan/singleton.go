@@ -159,12 +159,29 @@ func (s singleton) objection(ref *componentRef) message.Problem {
 		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf(
 			"wants %s, but release %s is in use and only tolerates %s", wanted, holder.Release, holder.tolerance))
 	}
-	if version.IsHigher(s.floor, wanted) && s.current.GCState.AllowDowngrade != wanted {
+	if s.goesBack(ref) && s.current.GCState.AllowDowngrade != wanted {
 		return message.New(v1alpha1.ReasonVersionConflict, fmt.Sprintf(
 			"wants %s, but %s has been ready; to go back, annotate the %s %s with %s=%s",
 			wanted, s.floor, s.current.Object.Kind, s.current.Object.Name, v1alpha1.AnnotationAllowDowngrade, wanted))
 	}
 	return message.Problem{}
+}
+
+// goesBack reports whether the reference asks for less than the floor. The floor of a Helm release that is adopted or
+// taken over is its chart's version, which says nothing about a component's version if that has a reference.
+func (s singleton) goesBack(ref *componentRef) bool {
+	if s.floor == "" {
+		return false
+	}
+	lower, lowerChart := version.IsHigher(s.floor, ref.Component.Version), version.IsHigher(s.floor, ref.Spec.Version)
+	isFloor := func(chartVersion string) bool { return strings.TrimPrefix(chartVersion, "v") == s.floor }
+	switch {
+	case s.current.Spec.Singleton == "":
+		return lowerChart
+	case s.current.Adopted && (isFloor(ref.Spec.Version) || isFloor(s.current.Spec.Version)):
+		return lower && lowerChart // No listed version may have been ready since the adoption.
+	}
+	return lower
 }
 
 // heldBackBy returns the reference of the oldest used release that does not tolerate the version, or nil.

@@ -155,6 +155,36 @@ func TestWhichVersionOfASingletonRuns(t *testing.T) {
 	}
 }
 
+func TestAnInstalledChartIsComparedWithTheReference(t *testing.T) {
+	unmanaged := singletonAt("3.0.0", func(o *component.Observed) { o.Manager, o.Spec.Singleton = "", "" })
+	adopted := func(o *component.Observed) { o.Adopted = true }
+	pullFailed := func(o *component.Observed) {
+		o.Spec.Version, o.State, o.GCState.ReadyVersion = "3.1.0", v1alpha1.ComponentFailed, "3.0.0"
+	}
+	upgraded := func(o *component.Observed) { o.Spec.Version = "3.1.0" }
+	for why, c := range map[string]struct {
+		installed          change
+		version, reference string
+		want               bool
+	}{
+		"the same chart":                  {unmanaged, "1.0.0", "3.0.0", true},
+		"a higher chart":                  {unmanaged, "1.1.0", "3.1.0", true},
+		"a lower chart":                   {unmanaged, "9.0.0", "2.0.0", false},
+		"adopted as it was installed":     {singletonAt("3.0.0", adopted), "1.1.0", "3.1.0", true},
+		"withdrawing the first upgrade":   {singletonAt("1.1.0", adopted, pullFailed), "1.0.0", "3.0.0", true},
+		"a listed version has been ready": {singletonAt("1.1.0", adopted, upgraded), "1.0.0", "3.0.0", false},
+	} {
+		fleet := fleetOf()
+		c.installed(fleet)
+		asking("v1.0.0", v1alpha1.StateActive, c.version, func(r *v1alpha1.Release) {
+			r.Spec.Components[0].Reference = c.reference
+		})(fleet)
+		if _, got := fleet.At(noon).Desired("ingress"); got != c.want {
+			t.Errorf("%s: it is applied: %t", why, got)
+		}
+	}
+}
+
 func TestASingletonThatIsWantedElsewhereStaysUntilItsRemovalIsApproved(t *testing.T) {
 	fleet := fleetOf(activeRelease("v2.0.0", "api@1.0.0"))
 	asking("v1.0.0", v1alpha1.StateActive, "1.0.0", func(r *v1alpha1.Release) {
