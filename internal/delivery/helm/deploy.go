@@ -128,7 +128,7 @@ func (b *Backend) runDeploy(ctx, pull context.Context, r *release, desired compo
 	var reason string
 	var configMap component.Object
 	var changedByHand, confidential bool
-	begin := func() (*history.Revision, bool) {
+	begin := func() (history.History, bool) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		s, _ := b.find(desired.Name)
@@ -137,7 +137,7 @@ func (b *Backend) runDeploy(ctx, pull context.Context, r *release, desired compo
 		}
 		reason, configMap, changedByHand = s.failureReason(), s.configMap.Object, s.changedByHand()
 		confidential = s.confidential()
-		return s.history.Last(), true
+		return slices.Clone(s.history), true
 	}
 	recheck := func(context.Context) error { return b.recheckDeploy(desired) }
 	err = b.engine.Deploy(ctx, engine.Deployment{Desired: desired, Chart: pulled, Begin: begin, Recheck: recheck})

@@ -84,6 +84,19 @@ func TestAdoptionKeepsValuesAndTakesOverFields(t *testing.T) {
 	r.Expect(r.configMap("settings"), `"red"`, "data", "colour")
 }
 
+func TestAdoptedValuesOutliveAFailedUpgrade(t *testing.T) {
+	refused := `{{ if .Values.broken }}` + configMap("Not_A_Name", "{}") + `{{ end }}`
+	r := start(t, plain("1.0.0", refused), plain("2.0.0", refused))
+	r.helm("install", helmRelease, r.archive("1.0.0"), "--set", "colour=blue")
+	r.awaitManager("")
+	r.Deploy(web)
+
+	r.Want(contract.WithValues(web, `{"broken":true}`))
+	r.awaitFailure(name, "UpgradeFailed", "Not_A_Name")
+	r.Deploy(at(web, "2.0.0"))
+	r.Expect(r.configMap("settings"), `{"version":"2.0.0","colour":"blue"}`, "data")
+}
+
 func TestAnotherChartIsNotAdopted(t *testing.T) {
 	other := plain("1.0.0")
 	other.Metadata.Name = "other"

@@ -43,9 +43,9 @@ type Deployment struct {
 	// Desired has the merged values, if its spec has valuesFrom.
 	Desired component.Desired
 	Chart   catalog.Package
-	// Begin is called once the action has a slot. It returns the last revision that the caller knows, or nil, and
-	// whether to proceed. Proceeding with a busy revision marks it as interrupted.
-	Begin func() (last *history.Revision, proceed bool)
+	// Begin is called once the action has a slot. It returns the revisions that the caller knows, and whether to
+	// proceed. Proceeding with a busy revision marks it as interrupted.
+	Begin func() (known history.History, proceed bool)
 	// Recheck is called before each write or deletion of an object. An error stops the action.
 	Recheck delivery.Recheck
 }
@@ -60,18 +60,28 @@ func parseValues(raw []byte) (map[string]any, error) {
 	return values, nil
 }
 
-// keepsValues reports whether an adopted release keeps its values, as it does until a Release sets some. last is
-// nil after an uninstall that was called off just before it deleted the history.
-func keepsValues(desired component.Desired, last *history.Revision) bool {
+// keptValuesRevision returns the revision whose values an adopted release keeps, as it does until values from a Release
+// have been deployed, or nil. That is the one that runs, since a failed upgrade may have had any values. If none does,
+// as after an uninstall that was called off, it is the newest.
+func keptValuesRevision(desired component.Desired, known history.History, stored []*release.Release) *release.Release {
 	hasNone := func(spec component.Spec) bool { return spec.Values == "" && spec.ValuesFrom == "" }
-	return desired.Adopted && hasNone(desired.Spec) && (last == nil || hasNone(last.Spec))
+	source := cmp.Or(known.Running(), known.Last())
+	if !desired.Adopted || !hasNone(desired.Spec) || source != nil && !hasNone(source.Spec) {
+		return nil
+	}
+	for _, revision := range slices.Backward(stored) {
+		if source == nil || revision.Version == source.Number {
+			return revision
+		}
+	}
+	return nil
 }
 
 // Deploy installs or upgrades the release. It waits for the chart's hooks, but not for a rollout.
 func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 	desired := deployment.Desired
 	return e.withSlot(ctx, desired.Spec.Namespace, desired.HelmRelease(), deployment.Recheck, func(r *run) error {
-		last, proceed := deployment.Begin()
+		known, proceed := deployment.Begin()
 		if !proceed {
 			return ErrOutdated
 		}
@@ -83,12 +93,12 @@ func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 		if err != nil {
 			return unloadableError{err}
 		}
-		before, err := r.loadHistory(last)
+		before, err := r.loadHistory(known.Last())
 		if err != nil {
 			return err
 		}
-		if len(before) > 0 && keepsValues(desired, last) {
-			values = before[len(before)-1].Config
+		if kept := keptValuesRevision(desired, known, before); kept != nil {
+			values = kept.Config
 		}
 		if err := r.prepare(deployment, loaded, values); err != nil {
 			return err

@@ -59,11 +59,11 @@ func TestDeployRefusesWithoutWriting(t *testing.T) {
 		unloadable bool
 	}{
 		"the caller no longer wants it": {err: engine.ErrOutdated.Error(), change: func(d *engine.Deployment) {
-			last, _ := d.Begin()
-			d.Begin = func() (*history.Revision, bool) { return last, false }
+			known, _ := d.Begin()
+			d.Begin = func() (history.History, bool) { return known, false }
 		}},
 		"the caller has not seen the last revision": {err: engine.ErrOutdated.Error(), change: func(d *engine.Deployment) {
-			d.Begin = func() (*history.Revision, bool) { return nil, true }
+			d.Begin = func() (history.History, bool) { return nil, true }
 		}},
 		"values are not a map": {err: "values must be a map", change: func(d *engine.Deployment) {
 			d.Desired.Values = []byte(`[1]`)

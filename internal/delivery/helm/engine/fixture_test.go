@@ -76,11 +76,11 @@ func configMap(name string) string {
 func (f *fixture) deployment(name, version string, templates ...string) engine.Deployment {
 	// The comments stop a document that starts with a brace from being read as JSON.
 	files := charttest.Files{"templates/all.yaml": "# web\n" + strings.Join(templates, "\n---\n# web\n")}
-	last := f.history(name).Last()
+	known := f.history(name)
 	return engine.Deployment{
 		Desired: component.Desired{Name: name, Spec: component.Spec{Catalog: "stable", Chart: "web", Version: version}},
 		Chart:   func() (*chart.Chart, error) { return charttest.Of("web", version, files), nil },
-		Begin:   func() (*history.Revision, bool) { return last, true },
+		Begin:   func() (history.History, bool) { return known, true },
 		Recheck: wanted,
 	}
 }
