@@ -188,7 +188,7 @@ func TestReadTakesComponentsFirstAndHoldersLast(t *testing.T) {
 
 func TestEverySourceIsInDoubtUntilTheWatcherRuns(t *testing.T) {
 	newFakeAPI().newWatcher(t).Cache.Read(func(view plan.View) {
-		want := len(BuiltInSources()) + len([]string{"releases", "batches", "pods"})
+		want := len(BuiltInSources()) + len([]string{"releases", "batches", "rollouts", "pods"})
 		if len(view.UnreadableSources()) != want || view.DeliveryProblem() == "" || !view.WorkloadsUnreadable() {
 			t.Errorf("got %+v, and unreadable workloads: %t", summarize(view), view.WorkloadsUnreadable())
 		}

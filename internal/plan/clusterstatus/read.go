@@ -12,6 +12,8 @@ const (
 	// Giant Swarm's cluster-api-events sets the version when an upgrade begins, and "false" when it ends.
 	annotationLastUpgrade = "giantswarm.io/last-known-cluster-upgrade-version"
 	annotationUpgrading   = "giantswarm.io/cluster-upgrading"
+	// A vintage cluster on Azure gets this one when an upgrade has ended.
+	annotationLastDeployed = "release.giantswarm.io/last-deployed-version"
 )
 
 // Of returns what the object says.
@@ -21,6 +23,7 @@ func Of(object Object) Status {
 		Terminating: object.Terminating,
 		Paused:      paused || object.Spec.Paused || object.Annotations[annotationOperatorPaused] == "true",
 		Owner:       object.Owner,
+		Finished:    object.Annotations[annotationLastDeployed],
 	}
 	if object.Annotations[annotationUpgrading] == "false" {
 		status.Finished = strings.TrimPrefix(object.Annotations[annotationLastUpgrade], "v")

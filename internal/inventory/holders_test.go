@@ -1,0 +1,148 @@
+package inventory
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
+)
+
+const (
+	early, late = "2030-01-01T00:00:00Z", "2030-01-02T00:00:00Z"
+
+	// upgraded is a Cluster of v1beta2 whose upgrade has ended.
+	upgraded = `
+metadata: {generation: 2}
+spec: {topology: {version: v1.33.0}}
+status:
+  observedGeneration: 2
+  conditions:
+  - {type: TopologyReconciled, status: "True", observedGeneration: 2}
+  - {type: RollingOut, status: "False", lastTransitionTime: "` + late + `"}
+  - {type: Available, status: "True", lastTransitionTime: "` + early + `"}
+  - {type: ControlPlaneMachinesUpToDate, status: "True"}
+  - {type: WorkerMachinesUpToDate, status: "True"}
+  controlPlane: {versions: [{version: v1.33.0}]}
+  workers: {desiredReplicas: 3, replicas: 3, upToDateReplicas: 3, availableReplicas: 3}`
+)
+
+var shoots = Source{Group: "example.com", Kind: "Shoot", Label: "release"}
+
+func statusOf(t *testing.T, source Source, manifest string) clusterstatus.Status {
+	t.Helper()
+	raw, err := yaml.YAMLToJSON([]byte(manifest))
+	if err != nil {
+		t.Fatal(err)
+	}
+	read, err := clusterFeed(source).decode(raw)
+	if err != nil {
+		t.Fatalf("%s: %v", raw, err)
+	}
+	return read.facts.Status
+}
+
+func TestEachSignOfARunningUpgradeCounts(t *testing.T) {
+	if got := statusOf(t, ClusterAPI(), upgraded); !got.Reconciled || got.Busy+got.Unhealthy != "" {
+		t.Fatalf("got %+v", got)
+	}
+	for _, c := range []struct{ from, to, busy, unhealthy string }{
+		{"observedGeneration: 2}", "observedGeneration: 1}", "TopologyReconciled is about generation 1", ""},
+		{`Reconciled, status: "True"`, `Reconciled, status: "False", reason: ClusterUpgrading`, "False: ClusterUpgrading", ""},
+		{"type: TopologyReconciled", "type: Other", "no condition TopologyReconciled", ""},
+		{`RollingOut, status: "False"`, `RollingOut, status: "Unknown"`, "RollingOut is Unknown", ""},
+		{`PlaneMachinesUpToDate, status: "True"`, `PlaneMachinesUpToDate, status: "False"`, "PlaneMachinesUpToDate", ""},
+		{`WorkerMachinesUpToDate, status: "True"`, `WorkerMachinesUpToDate, status: "False"`, "WorkerMachinesUpToDate", ""},
+		{"upToDateReplicas: 3", "upToDateReplicas: 0", "0 of its 3 worker machines are up to date", ""},
+		{" replicas: 3", " replicas: 4", "it has 4 worker machines", ""},
+		{"[{version: v1.33.0}]", "[{version: v1.33.0}, {version: v1.32.0}]", "control plane machines on v1.32.0", ""},
+		{"workers: {", "workers: {upgradePlan: [{version: v1.33.0}], ", "have yet to go to v1.33.0", ""},
+		{"availableReplicas: 3", "availableReplicas: 2", "", "2 of its 3 worker machines are available"},
+		{`Available, status: "True"`, `Available, status: "False", message: "etcd\n is down"`, "", "False: etcd is down"},
+	} {
+		current := strings.Replace(upgraded, c.from, c.to, 1)
+		head, status, _ := strings.Cut(current, "\nstatus:")
+		underV1Beta1 := head + "\nstatus:\n conditions: [{type: Ready, status: 'True'}]\n v1beta2:" + status
+		for _, manifest := range []string{current, underV1Beta1} {
+			got := statusOf(t, ClusterAPI(), manifest)
+			if !says(got.Busy, c.busy) || !says(got.Unhealthy, c.unhealthy) {
+				t.Errorf("with %s: got %+v", c.to, got)
+			}
+		}
+	}
+}
+
+func says(got, want string) bool { return strings.Contains(got, want) && (got == "") == (want == "") }
+
+func TestWhatEachKindOfClusterSays(t *testing.T) {
+	type status = clusterstatus.Status
+	const (
+		oldTopology = `{metadata: {generation: 2}, spec: {topology: {version: v1.25.0}}, status: {conditions: [
+			{type: Ready, status: "True", lastTransitionTime: "` + early + `"},
+			{type: TopologyReconciled, status: "True", lastTransitionTime: "` + late + `"}], observedGeneration: `
+		chart = `metadata: {labels: {app.kubernetes.io/managed-by: Helm, giantswarm.io/cluster: prod}, annotations: {
+			giantswarm.io/last-known-cluster-upgrade-version: 34.0.0, giantswarm.io/cluster-upgrading: `
+	)
+	capi, aws, kvm := BuiltInSources()[0], BuiltInSources()[1], BuiltInSources()[2]
+	changed := time.Date(2030, 1, 2, 0, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		source   Source
+		manifest string
+		want     status
+	}{
+		{capi, `{}`, status{}},
+		{capi, upgraded, status{Topology: "v1.33.0", Reconciled: true, Changed: changed}},
+		{capi, oldTopology + "2}}", status{Topology: "v1.25.0", Changed: changed}},
+		{capi, oldTopology + "1}}", status{
+			Topology: "v1.25.0", Busy: "Cluster API has not seen its latest change yet", Changed: changed.AddDate(0, 0, -1),
+		}},
+		{
+			capi, `status: {conditions: [{type: Ready, status: "False", reason: RollingUpdateInProgress}]}`,
+			status{Busy: "its condition Ready is False: RollingUpdateInProgress"},
+		},
+		{capi, `status: {conditions: [{type: Upgrading, status: "True"}]}`, status{Busy: "its condition Upgrading is True"}},
+		{capi, chart + `"false"}}`, status{GiantSwarm: true, Owner: "Helm", Finished: "34.0.0"}},
+		{capi, chart + `"true"}}`, status{GiantSwarm: true, Owner: "Helm"}},
+		{capi, `metadata: {labels: {app.kubernetes.io/managed-by: Helm}}`, status{Owner: "Helm"}},
+		{capi, `metadata: {annotations: {release.giantswarm.io/last-deployed-version: 14.1.0}}`, status{Finished: "14.1.0"}},
+		{capi, `metadata: {ownerReferences: [{kind: Fleet, name: a, controller: true}]}`, status{Owner: "Fleet a"}},
+		{capi, `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`, status{Paused: true}},
+		{capi, `{metadata: {deletionTimestamp: "` + late + `"}, spec: {paused: true}}`, status{Paused: true, Terminating: true}},
+		{aws, `status: {cluster: {conditions: [{condition: Updated, lastTransitionTime: "` + early + `"},
+			{condition: Updating, lastTransitionTime: "` + late + `"}]}}`, status{Busy: "its latest condition is Updating"}},
+		{kvm, `status: {cluster: {conditions: [{type: Updated, status: "True", lastTransitionTime: "` + late + `"},
+			{type: Updating, status: "True", lastTransitionTime: "` + early + `"}]}}`, status{Changed: changed}},
+		{shoots, upgraded, status{}},
+		{
+			shoots, `status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2030-01-02T01:30:00+01:30"}]}`,
+			status{Changed: changed},
+		},
+		{shoots, `status: {conditions: [{type: Ready, status: "False"}]}`, status{Unhealthy: "its condition Ready is False"}},
+	} {
+		if got := statusOf(t, c.source, c.manifest); got != c.want {
+			t.Errorf("%s:\n got %+v\nwant %+v", c.manifest, got, c.want)
+		}
+	}
+}
+
+func TestNoValueMakesAClusterUnreadable(t *testing.T) {
+	for _, place := range []string{
+		"spec: @", "spec: {paused: @, topology: @, infrastructureRef: @}", "spec: {topology: {version: @}}", "status: @",
+		"status: {conditions: @, v1beta2: @, cluster: @, observedGeneration: @}", "status: {conditions: [@]}",
+		"status: {workers: {replicas: @, versions: @}}", "status: {cluster: {conditions: [{lastTransitionTime: @}]}}",
+		"status: {conditions: [{type: Ready, status: @, observedGeneration: @, lastTransitionTime: @}]}",
+	} {
+		for _, value := range []string{"text", "true", "null", "1.5", "99999999999999999999", "[a]", "{a: b}"} {
+			manifest := "metadata: {labels: {app.kubernetes.io/managed-by: Helm}}\n" + strings.ReplaceAll(place, "@", value)
+			if got := statusOf(t, ClusterAPI(), manifest); got.Owner != "Helm" {
+				t.Errorf("%s: got %+v", manifest, got)
+			}
+		}
+	}
+	long := `status: {a: 1, cluster: odd, conditions: [{type: Ready, message: ` + strings.Repeat("é", 5000) + `}]}`
+	if got := statusOf(t, shoots, long).Unhealthy; got == "" || len(got) > 256 {
+		t.Errorf("got %q", got)
+	}
+}
