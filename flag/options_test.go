@@ -51,6 +51,7 @@ func TestDefaults(t *testing.T) {
 	same(t, options.Inventory.Policy, plan.Policy{Grace: 10 * time.Minute, Limit: 5, UpgradeHold: 10 * time.Minute})
 	same(t, []string{options.Delivery.Namespace, options.Delivery.Backend}, []string{"giantswarm", "app"})
 	same(t, options.LeaderElection, true)
+	same(t, options.Drivers, nil)
 	same(t, options.Warnings, nil)
 }
 
@@ -142,6 +143,18 @@ func TestAFileNeverHidesTheSourcesOfAFlag(t *testing.T) {
 		{Group: "b.io", Kind: "B", Label: plan.LabelRelease}})
 }
 
+func TestAFileReplacesTheDriversOfAFlag(t *testing.T) {
+	for text, want := range map[string]string{
+		"[topology, giantswarm, topology]": "[topology giantswarm]", "'topology, label'": "[topology label]",
+		"[]": "[]", "null": "[label]",
+	} {
+		options, err := load(t, map[string]string{"config.yml": "service.rollout.drivers: " + text},
+			"--service.rollout.drivers=label")
+		must(t, err)
+		same(t, fmt.Sprint(options.Drivers), want)
+	}
+}
+
 func TestKeysThatV4IgnoredOnlyWarn(t *testing.T) {
 	options, err := load(t,
 		map[string]string{"config.yml": "{registry: {domain: x}, service: {installation: x, kubernetes: {inClustr: true}}}"})
@@ -164,6 +177,8 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		{"service:\n  collect:\n    grase: 1h",
 			"line 3: service.collect.grase: unknown key; did you mean service.collect.grace?"},
 		{"service: {colect: {grace: 1h}}", "did you mean service.collect?"},
+		{"service: {rollout: {drivers: [capi]}}", `there is no driver "capi"; the drivers are topology, giantswarm, label`},
+		{"service: {rollout: {drivers: {label: true}}}", "want a list of drivers"},
 		{"servce: {namespace: a}", "did you mean service?"},
 		{"usage: {sources: []}", "did you mean service.usage?"},
 		{"service: {collect: {period: 1h}}", "service.collect.period: unknown key"},
