@@ -53,6 +53,7 @@ type facts struct {
 	releasesWithLeavers set[*release]
 
 	clusters           map[Ref]*Cluster
+	clustersByName     []*Cluster // in the order of compareByName
 	clustersByVersion  index[string, *Cluster]
 	clustersByTarget   index[string, *Cluster]
 	clustersByOperator index[operator, *Cluster]

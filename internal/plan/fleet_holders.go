@@ -72,6 +72,11 @@ func sameUse(a, b *Cluster) bool {
 
 func (f *Fleet) linkCluster(cluster *Cluster, linked bool) Touched {
 	var touched Touched
+	if at, _ := slices.BinarySearchFunc(f.clustersByName, cluster, compareByName); linked {
+		f.clustersByName = slices.Insert(f.clustersByName, at, cluster)
+	} else {
+		f.clustersByName = slices.Delete(f.clustersByName, at, at+1)
+	}
 	f.clustersByTenant.link(cluster.tenant, cluster, linked)
 	f.touchReleases(&touched, f.releasesByLeaver[cluster.tenant])
 	f.touchRollouts(&touched)

@@ -47,27 +47,21 @@ func (f *facts) ClustersCalled(word string) []*Cluster {
 // Distinct keeps one object for each cluster, as CountClusters counts them, sorted
 // by namespace and name. It prefers one that names a release, and then a Cluster.
 func Distinct(objects []*Cluster) []*Cluster {
-	sorted := slices.SortedFunc(slices.Values(objects), func(a, b *Cluster) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name),
-			compareBools(b.Release != "", a.Release != ""), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"),
-			cmp.Compare(a.Kind, b.Kind))
-	})
-	return slices.CompactFunc(sorted, func(a, b *Cluster) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
+	return slices.CompactFunc(slices.SortedFunc(slices.Values(objects), compareByName), sameName)
 }
 
-// DistinctClusters returns one object for each cluster, as Distinct chooses them, in no particular order.
+// compareByName orders by namespace and name, with the object that stands for a cluster before its others.
+func compareByName(a, b *Cluster) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name),
+		compareBools(b.Release != "", a.Release != ""), compareBools(b.Kind == "Cluster", a.Kind == "Cluster"),
+		cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Source, b.Source))
+}
+
+func sameName(a, b *Cluster) bool { return a.Name == b.Name && a.Namespace == b.Namespace }
+
+// DistinctClusters returns what Distinct would for all clusters, without having to sort them.
 func (f *facts) DistinctClusters() []*Cluster {
-	clusters := make([]*Cluster, 0, len(f.clustersByTenant))
-	for _, objects := range f.clustersByTenant {
-		first := len(clusters)
-		for cluster := range objects {
-			clusters = append(clusters, cluster)
-		}
-		if len(objects) > 1 {
-			clusters = append(clusters[:first], Distinct(clusters[first:])...)
-		}
-	}
-	return clusters
+	return slices.CompactFunc(slices.Clone(f.clustersByName), sameName)
 }
 
 // StatusOf returns what all objects of a cluster say together.
@@ -89,7 +83,7 @@ func (f *facts) StatusOf(cluster *Cluster) clusterstatus.Status {
 // UpgradeHold returns the release that a cluster left less than the upgrade hold ago, and when it did. The release is
 // "" if there is none. A move that no operator has recorded yet counts as having just happened.
 func (v View) UpgradeHold(cluster *Cluster) (release string, left time.Time) {
-	for _, r := range v.releasesWithTenant(cluster.tenant) {
+	for _, r := range v.releasesLeftBy(cluster) {
 		at := r.tenants[cluster.tenant]
 		hold, holds := v.leaverHold(r, cluster.tenant, at)
 		if at.IsZero() {
@@ -102,8 +96,13 @@ func (v View) UpgradeHold(cluster *Cluster) (release string, left time.Time) {
 	return release, left
 }
 
-func (f *facts) releasesWithTenant(id tenantID) (found []*release) {
+// releasesLeftBy returns the releases that know the cluster as a tenant, other than its present one.
+func (f *facts) releasesLeftBy(cluster *Cluster) (found []*release) {
+	id := cluster.tenant
 	for r := range f.releasesWithTenants {
+		if cluster.Matches(cluster.on, r.id) {
+			continue
+		}
 		if _, recorded := r.tenants[id]; recorded {
 			found = append(found, r)
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // maxMessageBytes bounds what the record keeps of one cluster's message.
@@ -45,9 +44,7 @@ func (s *Step) timedOut(m *member) string {
 	return message.WithDetail("not done after "+message.Duration(s.timeout()), m.note)
 }
 
-func (s *Step) isBelowTarget(m *member) bool {
-	return m.cluster.On().Version != s.target && m.isBelow(s.spec.Release)
-}
+func (s *Step) isBelowTarget(m *member) bool { return s.relate(m, s.spec.Release).below }
 
 // noticeRevert takes a cluster back into its last hop if it is on a lower release than it had reached. A task then
 // finds out who reverted it.
@@ -59,7 +56,7 @@ func (s *Step) noticeRevert(m *member) {
 		s.countDone(m.Wave, -1)
 		m.To = s.spec.Release
 	case m.Stage == record.CheckingAfter && s.isBelowTarget(m):
-	case m.Hopped && (m.Stage == record.Joined || m.Stage == record.AwaitingChange) && m.isBelow(m.From):
+	case m.Hopped && (m.Stage == record.Joined || m.Stage == record.AwaitingChange) && s.relate(m, m.From).below:
 		m.To = m.From
 	default:
 		return
@@ -108,13 +105,12 @@ func (s *Step) applyOutcome(m *member) {
 
 // noticeMove follows a cluster whose label has gone up, whoever wrote that and whether or not it was seen in progress.
 func (s *Step) noticeMove(m *member) {
-	on := m.cluster.On().Version
 	switch {
 	case m.Stage == record.Failed || m.Stage == record.CheckingAfter:
-	case !version.IsHigher(on, version.Identify(m.From).Version):
+	case !s.relate(m, m.From).above:
 		// Status from before the label moved is no evidence.
 		m.StatusBefore = max(m.StatusBefore, record.At(s.StatusOf(m.cluster).Changed))
-	case m.Stage != record.Upgrading || version.IsHigher(on, version.Identify(m.To).Version):
+	case m.Stage != record.Upgrading || s.relate(m, m.To).above:
 		s.enter(m, record.Upgrading)
 		m.To = s.releaseOf(m.cluster)
 	}
@@ -149,15 +145,13 @@ func (s *Step) followUpgrade(m *member) {
 
 func (s *Step) notDone(m *member) string {
 	switch {
-	case !m.onHop():
+	case !s.relate(m, m.To).on:
 		return "its release label does not name " + m.To + " yet"
 	case m.StatusBefore == 0 && upgrade.CannotShow(s.View, m.cluster):
 		return ""
 	}
 	return upgrade.NotDone(s.View, m.cluster, m.StatusBefore.Time())
 }
-
-func (m *member) onHop() bool { return m.cluster.On().Version == version.Identify(m.To).Version }
 
 // recoveredSince reports whether the cluster has become healthy again since then, which shows a loss of health that
 // was too short to be seen, or came while the operator was down. A time in the future is from a wrong clock.

@@ -88,15 +88,19 @@ func TestInterruptions(t *testing.T) {
 		}},
 		"and does not time out before a read has shown that it has not landed": {
 			clusters: "a b", prepare: neverAnswer, then: func(w *world) {
-				w.offline(func() { w.wait(timeout) })
-				w.is(running + " a=Upgrading b=Waiting")
+				w.now = w.now.Add(timeout)
+				if status := w.decide("main").Status(); status.InProgress != 1 || status.Failed != 0 {
+					w.Fatalf("it has given up: %+v", status)
+				}
 				w.do = w.drive
 				w.run()
 				w.is(tooManyFailed + " a=Failed:TimedOut")
 			},
 		},
 		"nor because the operator was down": {clusters: "a", prepare: neverAnswer, then: func(w *world) {
-			w.offline(func() { w.do = w.drive; w.wait(timeout) })
+			w.offline(func() { w.wait(timeout) })
+			w.do = w.drive
+			w.run()
 			w.wrote("a>3")
 		}},
 		"nothing starts or fails while a source is unreadable": {clusters: "a b", then: func(w *world) {

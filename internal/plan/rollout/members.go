@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -35,12 +34,23 @@ type member struct {
 
 func (m *member) waits() bool { return m.Stage == "" || m.Stage == record.Joined }
 
-// isBelow reports whether the cluster's label names a lower version than the release's.
-func (m *member) isBelow(release string) bool {
-	return version.IsHigher(version.Identify(release).Version, m.cluster.On().Version)
+// relation says how a cluster's label compares with a release. All is false if either is no version.
+type relation struct{ below, on, above bool }
+
+// relate compares a cluster's label with a release. It parses each pair only once.
+func (s *Step) relate(m *member, release string) relation {
+	on := m.cluster.On().Version
+	found, known := s.relations[[2]string{on, release}]
+	if !known {
+		other := version.Identify(release).Version
+		found = relation{below: version.IsHigher(other, on), on: on == other, above: version.IsHigher(on, other)}
+		s.relations[[2]string{on, release}] = found
+	}
+	return found
 }
 
-// gather finds the waves and the members: the clusters that the rollout asks for, and those in its record.
+// gather finds the waves and the members: the clusters that the rollout asks for, and those in its record. Those that
+// have had their turn go first, so that none is left between two hops.
 func (s *Step) gather() message.Problem {
 	chosen, err := s.selectionOf(s.Rollout)
 	if err != nil {
@@ -50,28 +60,25 @@ func (s *Step) gather() message.Problem {
 		return problem
 	}
 	s.anySelected = len(s.Record.Waves) > 0
-	for _, cluster := range s.DistinctClusters() {
+	clusters := s.DistinctClusters()
+	found := make([]member, 0, len(clusters))
+	for _, cluster := range clusters {
 		at, id, skipped := chosen.position(cluster), record.IDOf(cluster.Namespace, cluster.Name), chosen.skips(cluster)
 		progress, recorded := s.Record.Clusters[id]
 		s.anySelected = s.anySelected || at != elsewhere
 		if recorded || at == below && !s.Record.Complete || skipped && at != elsewhere {
 			selected := !skipped && (at != elsewhere || chosen.stillMatches(cluster))
-			s.members = append(s.members,
-				&member{Cluster: progress, id: id, cluster: cluster, selected: selected, skipped: skipped})
+			found = append(found, member{Cluster: progress, id: id, cluster: cluster, selected: selected, skipped: skipped})
 		}
 	}
-	// A cluster that has had its turn goes first, so that it is not left between two hops.
-	slices.SortFunc(s.members, func(a, b *member) int {
-		if (a.Stage == "") != (b.Stage == "") {
-			return cmp.Compare(b.Stage, a.Stage)
+	for _, hadTurn := range []bool{true, false} {
+		for i := range found {
+			if hadTurn == (found[i].Stage != "") {
+				s.members = append(s.members, &found[i])
+			}
 		}
-		return compareClusters(a.cluster, b.cluster)
-	})
+	}
 	return message.Problem{}
-}
-
-func compareClusters(a, b *plan.Cluster) int {
-	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
 // dismiss takes out the members that the spec no longer asks for. One whose change may have been written is followed

@@ -17,7 +17,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // The CRD's defaults, for a rollout that was read from a file.
@@ -48,12 +47,11 @@ type Step struct {
 	inputs  Inputs
 	spec    v1alpha1.ReleaseRolloutSpec
 	planner *upgrade.Planner
-	// target is the version of the rollout's release.
-	target string
-	// ready remembers which releases are.
-	ready   map[string]bool
-	members []*member
-	waves   []*wave
+	// ready and relations remember answers that many clusters share.
+	relations map[[2]string]relation
+	ready     map[string]bool
+	members   []*member
+	waves     []*wave
 	// skipped are the clusters in spec.skip that would otherwise be members.
 	skipped []*plan.Cluster
 	// anySelected is true if the selector matches a cluster or once did, even one that needs no upgrade.
@@ -69,7 +67,7 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 		return nil
 	}
 	s := &Step{View: v, Rollout: stored, Record: stored.Record.Clone(), inputs: inputs, spec: stored.Spec}
-	s.planner, s.target, s.ready = upgrade.NewPlanner(v), version.Identify(s.spec.Release).Version, map[string]bool{}
+	s.planner, s.relations, s.ready = upgrade.NewPlanner(v), map[[2]string]relation{}, map[string]bool{}
 	lost := s.recordLost()
 	if !lost.Exists() {
 		s.begin()
@@ -169,7 +167,7 @@ func (s *Step) retry() {
 		}
 		m.Retried = true
 		s.enter(m, record.Joined)
-		if m.isBelow(m.From) {
+		if s.relate(m, m.From).below {
 			m.From = s.releaseOf(m.cluster) // It was reverted by more than one hop, and goes on from there.
 		}
 	}

@@ -18,9 +18,9 @@ type Task struct {
 	// Marker is the value of the moved-by annotation that goes with the change.
 	Marker string
 
-	progress        record.Cluster
-	resourceVersion string
-	mayWrite        bool
+	progress         record.Cluster
+	resourceVersion  string
+	mayWrite, inTime bool
 	// timedOut says why the start has taken too long, or is "".
 	timedOut string
 }
@@ -66,11 +66,13 @@ type Outcome struct {
 	message.Problem
 	// since ties it to one stage of the cluster.
 	since record.Time
+	// inTime is true if the task began before that stage's timeout.
+	inTime bool
 }
 
 // Outcome returns an outcome of the task. The reason only matters for Failed.
 func (t Task) Outcome(result Result, reason, text string) Outcome {
-	return Outcome{result, message.New(reason, text), t.progress.Since}
+	return Outcome{result, message.New(reason, text), t.progress.Since, t.inTime}
 }
 
 // Tasks returns what to do to clusters once the step's record is stored.
@@ -91,7 +93,7 @@ func (s *Step) Tasks() (tasks []Task) {
 // needsRead reports whether only a live read can tell if an upgrade was reverted or has failed. The cache may be
 // behind, and does not have a Giant Swarm cluster's App.
 func (s *Step) needsRead(m *member) bool {
-	return !m.onHop() ||
+	return !s.relate(m, m.To).on ||
 		m.LooksDoneSince == 0 && DriverOf(m.cluster) == GiantSwarm && whoWrites(m.cluster, s.inputs.Drivers) == ""
 }
 
@@ -100,9 +102,10 @@ func (s *Step) taskOf(w *wave, m *member) Task {
 		ID: m.id, Change: s.changeOf(m, m.From, m.To), progress: m.Cluster, resourceVersion: m.cluster.ResourceVersion,
 	}
 	task.Marker = fmt.Sprintf("%s %s %d %s", s.Rollout.Name, s.Record.ID, s.Record.Retries, task.Version)
-	overdue := !s.Now.Before(m.Since.Time().Add(s.timeout()))
-	task.mayWrite = task.Starts() && !overdue && s.mayWrite(w, m)
-	if overdue && m.note != "" { // Without a note, no operator has been trying, and the cluster just starts anew.
+	task.inTime = s.Now.Before(m.Since.Time().Add(s.timeout()))
+	task.mayWrite = task.Starts() && task.inTime && s.mayWrite(w, m)
+	// If this operator has not tried in time, as after an outage, the cluster starts anew instead.
+	if last := s.inputs.Outcomes[m.id]; !task.inTime && last.inTime && last.since == m.Since {
 		task.timedOut = s.timedOut(m)
 	}
 	if whoWrites(m.cluster, s.inputs.Drivers) != "" {
@@ -124,10 +127,10 @@ func (t Task) Judge(target Target) (write bool, _ Outcome) {
 			fmt.Sprintf("%s set %s back to %s", cmp.Or(target.Manager, "something"), target.Object, target.Version))
 	case t.timedOut != "":
 		return false, t.Outcome(Failed, v1alpha1.ReasonTimedOut, t.timedOut)
-	case version.IsHigher(target.Version, from):
-		return false, t.Outcome(TryAgain, "", fmt.Sprintf("something else has set %s to %s", target.Object, target.Version))
 	case !t.mayWrite:
 		return false, t.Outcome(NotWritten, "", "")
+	case version.IsHigher(target.Version, from):
+		return false, t.Outcome(TryAgain, "", fmt.Sprintf("something else has set %s to %s", target.Object, target.Version))
 	case target.Owner != "":
 		return false, t.Outcome(NotOurs, "", fmt.Sprintf("%s manages %s, so the change must be made there", target.Owner, target.Object))
 	case target.ClusterVersion != "" && target.ClusterVersion != t.resourceVersion:
