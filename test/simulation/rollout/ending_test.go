@@ -1,0 +1,86 @@
+package rollout_test
+
+import (
+	"time"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+)
+
+const (
+	// maxRounds is several times what the longest history needs.
+	maxRounds = 500
+	// maxRetries allows for each of two rollouts having to wait for the other.
+	maxRetries = 6
+)
+
+// stopFaults also takes away all that the rollouts could wait for.
+func (h *history) stopFaults() {
+	h.note("faults stop")
+	h.calm = true
+	h.healSource()
+	h.pass(time.Second)
+	for _, c := range sorted(h.clusters) {
+		c.refuses = false
+		h.updateStatus(c)
+	}
+	for _, r := range sorted(h.rollouts) {
+		h.editRollout(r.Name, func(r *v1alpha1.ReleaseRollout) { r.Spec.Paused, r.Spec.Approved = false, stages })
+	}
+}
+
+// checkThatItEnds plays a user who does what status asks for. Nothing but its own timers wakes the operator.
+func (h *history) checkThatItEnds() {
+	retries := 0
+	for round := 0; h.violation == ""; round++ {
+		h.work(2*time.Second, false)
+		open, revision := h.openRollouts(), h.revision
+		if len(open) == 0 {
+			return
+		}
+		h.pass(time.Second)
+		for _, r := range open {
+			switch {
+			case r.Status.Phase == v1alpha1.RolloutHalted || r.Status.Phase == v1alpha1.RolloutIncomplete:
+				retries++
+				h.retry(r.Name)
+				h.reportAgain()
+			case r.Status.Reason == v1alpha1.ReasonNoClusters && r == open[0]: // The first would take the cluster.
+				h.createCluster(r.Status.Wave)
+			}
+		}
+		h.makeProgress()
+		name, due := h.nextDue()
+		if idle := h.revision == revision; idle && name == "" || round == maxRounds || retries > maxRetries {
+			h.violate("%s does not end: %+v", open[0].Name, open[0].Status)
+		} else if idle {
+			h.pass(max(0, due-h.elapsed))
+		}
+	}
+}
+
+// reportAgain gives the clusters a new status if the clock has gone back. One from that time looks older than the
+// upgrade, and is rightly no evidence.
+func (h *history) reportAgain() {
+	for _, c := range sorted(h.clusters) {
+		if h.clockWentBack && c.looksDone() {
+			c.Changed = h.now
+			h.storeCluster(c)
+		}
+	}
+}
+
+// openRollouts returns those that have neither gone nor succeeded, and checks that the others have earned it.
+func (h *history) openRollouts() (open []*v1alpha1.ReleaseRollout) {
+	for _, r := range sorted(h.rollouts) {
+		if r.Status.Phase != v1alpha1.RolloutSucceeded || r.DeletionTimestamp != nil {
+			open = append(open, r)
+			continue
+		}
+		for _, c := range sorted(h.clusters) {
+			if c.original && !c.everSkipped && !c.everReverted && c.label < h.ledgers[r.Name].target {
+				h.violate("%s has succeeded without %s", r.Name, c.name)
+			}
+		}
+	}
+	return open
+}

@@ -1,0 +1,117 @@
+package rollout_test
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+var (
+	errTimeout  = errors.New("the request timed out")
+	errConflict = apierrors.NewConflict(schema.GroupResource{}, "", errors.New("the object has changed"))
+)
+
+// requests are all that the operator can ask of the API server.
+type requests struct{ *history }
+
+// send may lose a request, lose its reply, or have the operator die once it has landed.
+func (h requests) send(land func() error) error {
+	if h.operator.dead || h.fault(4) {
+		return errTimeout
+	}
+	if err := land(); err != nil {
+		return err
+	}
+	h.operator.dead = h.fault(4)
+	if h.operator.dead || h.fault(4) {
+		return errTimeout
+	}
+	return nil
+}
+
+func (h requests) patch(read *v1alpha1.ReleaseRollout, edit func(*v1alpha1.ReleaseRollout)) (reply event, err error) {
+	err = h.send(func() error {
+		switch stored := h.rollouts[read.Name]; {
+		case stored == nil:
+			return apierrors.NewNotFound(schema.GroupResource{}, read.Name)
+		case stored.ResourceVersion != read.ResourceVersion:
+			return errConflict
+		}
+		reply = h.editRollout(read.Name, edit)
+		h.checkHolds(read.Name)
+		return nil
+	})
+	if err == nil {
+		h.operator.observe(reply)
+	}
+	return reply, err
+}
+
+func (h requests) WriteMetadata(
+	_ context.Context, read *v1alpha1.ReleaseRollout, finalizers []string, record string,
+) (*v1alpha1.ReleaseRollout, error) {
+	reply, err := h.patch(read, func(r *v1alpha1.ReleaseRollout) {
+		r.Finalizers, r.Annotations[v1alpha1.AnnotationRecord] = finalizers, record
+		h.noteProgress(h.ledgers[r.Name])
+	})
+	return reply.rollout, err
+}
+
+func (h requests) WriteStatus(_ context.Context, read *v1alpha1.ReleaseRollout, status v1alpha1.ReleaseRolloutStatus) error {
+	_, err := h.patch(read, func(r *v1alpha1.ReleaseRollout) {
+		if r.Status.Reason != status.Reason {
+			h.note("%s is %s: %s", r.Name, status.Phase, status.Message)
+		}
+		r.Status = status
+	})
+	return err
+}
+
+func (h requests) CreateCheck(_ context.Context, batch *v1alpha1.ReleaseBatch) error {
+	return h.send(func() error {
+		if h.batches[batch.Name] == nil {
+			h.storeBatch(batch)
+		}
+		return nil
+	})
+}
+
+func (h requests) Delete(_ context.Context, batch *v1alpha1.ReleaseBatch) error {
+	return h.send(func() error { h.dropBatch(batch.Name); return nil })
+}
+
+// Do is a driver that writes the release label.
+func (h requests) Do(_ context.Context, task rollout.Task) (rollout.Outcome, error) {
+	c, l := h.clusters[task.Cluster.Name], h.ledgers[h.operator.reconciling]
+	if h.operator.dead || c == nil || h.fault(4) {
+		return rollout.Outcome{}, errTimeout
+	}
+	h.noteRead(l, c)
+	write, outcome := task.Judge(rollout.Target{
+		Object: c.name, Version: c.label.String(), Marker: c.marker, Owner: c.Owner, ClusterVersion: strconv.Itoa(c.revision),
+	})
+	switch {
+	case !write:
+		return outcome, nil
+	case c.refuses:
+		h.note("%s refuses %s", c.name, l.name)
+		l.noteFailure(c, refused)
+		return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, "denied"), nil
+	case h.fault(3):
+		c.troubled = true
+		return task.Outcome(rollout.Busy, "", "version cannot be changed"), nil
+	}
+	return task.Outcome(rollout.Written, "", ""), h.send(func() error {
+		h.note("%s moves %s from %s to %s", l.name, c.name, c.label, task.Label)
+		h.checkWrite(l, c, versionOf(task.Label))
+		c.marker = task.Marker
+		h.relabel(c, versionOf(task.Label))
+		return nil
+	})
+}

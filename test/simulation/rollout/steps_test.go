@@ -1,0 +1,228 @@
+package rollout_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/rollout"
+)
+
+const (
+	settle  = 2 * time.Minute
+	timeout = time.Hour
+	// before and after are the jobs of the checks.
+	before, after = "probe", "smoke"
+)
+
+// stages are the values of a label of the clusters. Each has a wave of its name.
+var stages = []string{"dev", "test", "prod"}
+
+// step has one thing happen, and then gives the operator a moment, with watches that may lag.
+func (h *history) step() {
+	actions := []struct {
+		weight int
+		do     func()
+	}{
+		{22, h.makeProgress}, {16, func() { h.work(pick(h, time.Minute, settle, 7*time.Minute), false) }},
+		{2, func() { h.work(timeout, false) }}, {8, h.onCluster(h.updateStatus)}, {4, h.onCluster(h.finishUpgrade)},
+		{2, func() { h.createCluster(pick(h, stages...)) }}, {1, h.onCluster(h.deleteCluster)},
+		{4, h.onCluster(h.loseHealth)}, {2, h.onCluster(h.obstruct)}, {2, h.revert},
+		{8, h.onRollout(h.editSpec)}, {3, h.onRollout(h.retry)}, {1, h.addOrDeleteRollout},
+		{3, h.outage}, {2, h.changeClock}, {1, h.restore}, {2, h.breakSource},
+	}
+	total := 0
+	for _, action := range actions {
+		total += action.weight
+	}
+	h.pass(time.Second)
+	for i, lot := 0, h.random.IntN(total); lot >= 0; i++ {
+		lot -= actions[i].weight
+		if lot < 0 {
+			actions[i].do()
+		}
+	}
+	if h.chance(30) {
+		h.healSource()
+	}
+	for _, source := range sources {
+		h.deliver(source, pick(h, 0, 1, 100, 100))
+	}
+	h.work(pick(h, 0, 200*time.Millisecond, time.Second), true)
+}
+
+func (h *history) onCluster(do func(*cluster)) func() {
+	return func() {
+		if len(h.clusters) > 0 {
+			do(pick(h, sorted(h.clusters)...))
+		}
+	}
+}
+
+func (h *history) onRollout(do func(name string)) func() {
+	return func() {
+		if len(h.rollouts) > 0 {
+			do(pick(h, sorted(h.rollouts)...).Name)
+		}
+	}
+}
+
+// createCluster makes one that only says when it became ready, or one that also names the version that it has reached.
+// Flux owns some of the second sort. The first could not prove that it is done with a change whose time nobody knows.
+func (h *history) createCluster(stage string) *cluster {
+	h.created[stage]++
+	c := &cluster{name: fmt.Sprint(stage, h.created[stage]), stage: stage, label: pick(h, versions[:3]...)}
+	c.running, c.Changed = c.label, start.AddDate(0, -1, 0)
+	if h.chance(40) {
+		c.Finished, c.Owner = c.label.String(), pick(h, "", "Flux")
+	}
+	h.note("create %s on %s; owner %q, names its version: %t", c.name, c.label, c.Owner, c.Finished != "")
+	h.clusters[c.name] = c
+	h.storeCluster(c)
+	return c
+}
+
+func (h *history) deleteCluster(c *cluster) {
+	h.note("delete %s", c.name)
+	delete(h.clusters, c.name)
+	h.dropCluster(c)
+}
+
+// updateStatus has a cluster say how it is. Until then, its status is that from before the upgrade.
+func (h *history) updateStatus(c *cluster) {
+	if c.Unhealthy != "" {
+		c.Unhealthy, c.Changed, c.healthyAt = "", h.now, h.elapsed
+	}
+	c.Busy, c.Paused = "", false
+	if c.running != c.label {
+		c.Busy = "machines roll"
+	}
+	h.note("%s is healthy; busy: %t", c.name, c.Busy != "")
+	h.storeCluster(c)
+}
+
+func (h *history) finishUpgrade(c *cluster) {
+	if c.running == c.label {
+		return
+	}
+	h.note("%s has reached %s", c.name, c.label)
+	c.running, c.finishedAt, c.Busy, c.Changed = c.label, h.elapsed, "", h.now
+	if c.Finished != "" {
+		c.Finished = c.label.String()
+	}
+	h.storeCluster(c)
+}
+
+// makeProgress has most of what the rollouts wait for happen.
+func (h *history) makeProgress() {
+	for _, c := range sorted(h.clusters) {
+		if !h.fault(25) {
+			h.finishUpgrade(c)
+		}
+	}
+	for _, batch := range sorted(h.batches) {
+		if batch.Status.CompletionTime == nil {
+			h.endCheck(batch.DeepCopy())
+		}
+	}
+	for _, r := range sorted(h.rollouts) {
+		h.runPipeline(r)
+	}
+}
+
+func (h *history) endCheck(batch *v1alpha1.ReleaseBatch) {
+	l, name := h.ledgers[batch.Labels[v1alpha1.LabelRollout]], strings.TrimPrefix(batch.Spec.Runs[0].Name, "org/")
+	phase, now := v1alpha1.PhaseSucceeded, new(metav1.NewTime(h.now))
+	if h.fault(8) {
+		phase, l.excused[name] = v1alpha1.PhaseFailed, true
+	} else {
+		l.passedChecks[batch.Spec.Job+"/"+name] = true
+	}
+	h.note("%s of %s has %s", batch.Spec.Job, name, phase)
+	batch.Status.StartTime, batch.Status.CompletionTime, batch.Status.Runs = now, now, []v1alpha1.RunStatus{{Phase: phase}}
+	h.storeBatch(batch)
+}
+
+// runPipeline commits what rollout next would print.
+func (h *history) runPipeline(r *v1alpha1.ReleaseRollout) {
+	if h.unreadable != "" {
+		return
+	}
+	for _, change := range rollout.Decide(h.fleet.At(h.now), r.Name, rollout.Inputs{Drivers: rollout.Drivers()}).Awaited() {
+		c, to := h.clusters[change.Cluster.Name], versionOf(change.Label)
+		h.note("the pipeline of %s moves %s to %s", r.Name, c.name, to)
+		h.seen["hops by a pipeline"]++
+		h.checkStart(h.ledgers[r.Name], r, c, to)
+		h.relabel(c, to)
+		h.deliver(sourceClusters, len(h.operator.undelivered[sourceClusters]))
+	}
+}
+
+func (h *history) createRollout(name string, target version) {
+	r := &v1alpha1.ReleaseRollout{ObjectMeta: metav1.ObjectMeta{
+		Name: name, UID: "u", CreationTimestamp: metav1.NewTime(h.now), Annotations: map[string]string{},
+	}}
+	r.Spec.Release, r.Spec.Settle, r.Spec.Timeout = target.release(), &metav1.Duration{Duration: settle}, &metav1.Duration{Duration: timeout}
+	for _, stage := range stages {
+		wave := v1alpha1.Wave{
+			Name: stage, Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"stage": stage}},
+			Concurrency: new(intstr.Parse(pick(h, "1", "1", "2", "50%"))), MaxFailures: new(intstr.Parse(pick(h, "0", "1"))),
+			Soak: &metav1.Duration{Duration: pick(h, 0, 10*time.Minute)}, Approval: h.chance(25),
+		}
+		h.note("%s has wave %s: %s at once, %s failures, soak %s, approval %t",
+			name, stage, wave.Concurrency, wave.MaxFailures, wave.Soak.Duration, wave.Approval)
+		r.Spec.Waves = append(r.Spec.Waves, wave)
+	}
+	r.Spec.Checks = v1alpha1.RolloutChecks{Before: pick(h, "", "", "", before), After: pick(h, "", "", "", after)}
+	if h.chance(25) {
+		r.Spec.Windows = []v1alpha1.Window{{Start: "01:00", Duration: metav1.Duration{Duration: 2 * time.Hour}, TimeZone: "Europe/Berlin"}}
+	}
+	h.note("create %s to %s, with checks %v and %d windows", name, target, r.Spec.Checks, len(r.Spec.Windows))
+	h.rollouts[name], h.ledgers[name] = r, newLedger(r)
+	h.editRollout(name, func(*v1alpha1.ReleaseRollout) {})
+}
+
+func (h *history) addOrDeleteRollout() {
+	if h.ledgers["second"] == nil && h.chance(60) {
+		h.createRollout("second", pick[version](h, 30, 40))
+		return
+	}
+	h.onRollout(func(name string) {
+		h.note("delete %s", name)
+		h.editRollout(name, func(r *v1alpha1.ReleaseRollout) { r.DeletionTimestamp = new(metav1.NewTime(h.now)) })
+	})()
+}
+
+func (h *history) editSpec(name string) {
+	h.editRollout(name, func(r *v1alpha1.ReleaseRollout) {
+		spec, l := &r.Spec, h.ledgers[name]
+		r.Generation++
+		switch wave, lot := &spec.Waves[h.random.IntN(len(stages))], h.random.IntN(10); {
+		case spec.Paused || lot == 0:
+			spec.Paused = !spec.Paused
+		case lot == 1:
+			spec.Freezes = []v1alpha1.Freeze{{From: metav1.NewTime(h.now), Until: metav1.NewTime(h.now.Add(10 * time.Minute))}}
+		case lot == 2:
+			spec.Skip = nil
+			h.onCluster(func(c *cluster) { spec.Skip, c.everSkipped, l.excused[c.name] = []string{"org/" + c.name}, true, true })()
+		case lot == 3:
+			wave.MaxFailures = new(intstr.FromInt(wave.MaxFailures.IntValue() + 1))
+		case lot == 4:
+			spec.Approved = nil
+		default:
+			spec.Approved = slices.DeleteFunc(slices.Clone(stages), func(string) bool { return h.chance(20) })
+		}
+		l.waves = spec.Waves
+		h.note("edit %s: paused %t, approved %v, skip %v, %d freezes", name, spec.Paused, spec.Approved, spec.Skip, len(spec.Freezes))
+	})
+}
+
+func (h *history) retry(name string) {
+	h.note("retry %s", name)
+	h.editRollout(name, func(r *v1alpha1.ReleaseRollout) { r.Annotations[v1alpha1.AnnotationRetry] += "x" })
+}
