@@ -16,7 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-var errNoRelease = errors.New("there is no release")
+var errNotFound = errors.New("there is no")
 
 // answer serves the result of ask as JSON. An error means a bad request, and is sent as text for the page to show.
 func answer[Answer any](cache *inventory.Cache, ask func(plan.View, url.Values) (Answer, error)) http.HandlerFunc {
@@ -25,7 +25,7 @@ func answer[Answer any](cache *inventory.Cache, ask func(plan.View, url.Values) 
 		var err error
 		cache.Read(func(view plan.View) { body, err = ask(view, r.URL.Query()) })
 		switch {
-		case errors.Is(err, errNoRelease):
+		case errors.Is(err, errNotFound):
 			http.Error(w, err.Error(), http.StatusNotFound)
 		case err != nil:
 			http.Error(w, err.Error(), http.StatusBadRequest)
@@ -66,7 +66,19 @@ func overview(view plan.View, _ url.Values) (fleetOverview, error) {
 func release(view plan.View, query url.Values) (report.Release, error) {
 	described, found := report.Describe(view, query.Get("name"))
 	if !found {
-		return described, fmt.Errorf("%w %s", errNoRelease, query.Get("name"))
+		return described, fmt.Errorf("%w release %s", errNotFound, query.Get("name"))
+	}
+	return described, nil
+}
+
+func rollouts(view plan.View, _ url.Values) (report.RolloutList, error) {
+	return report.Rollouts(view), nil
+}
+
+func rollout(view plan.View, query url.Values) (report.Rollout, error) {
+	described, found := report.DescribeRollout(view, query.Get("name"))
+	if !found {
+		return described, fmt.Errorf("%w rollout %s", errNotFound, query.Get("name"))
 	}
 	return described, nil
 }
@@ -75,7 +87,7 @@ func diff(view plan.View, query url.Values) (report.Difference, error) {
 	from, to := query.Get("from"), query.Get("to")
 	for _, name := range []string{from, to} {
 		if view.Release(name) == nil {
-			return report.Difference{}, fmt.Errorf("%w %s", errNoRelease, name)
+			return report.Difference{}, fmt.Errorf("%w release %s", errNotFound, name)
 		}
 	}
 	return report.Diff(view.Release(from), view.Release(to)), nil

@@ -37,15 +37,23 @@ interface Release extends Summary {
   kept: Unneeded[]; singletons: Singleton[];
 }
 
+interface Counts { total: number; done: number; inProgress: number; waiting: number; failed: number; skipped: number }
+interface RolloutSummary extends Cause, Counts { name: string; release: string; phase: string; wave: string; outdated: boolean }
+interface Wave extends Counts { name: string; state: string; soakUntil?: string }
+interface RolloutCluster extends Partial<Cause> { namespace?: string; name: string; wave?: string; state: string; from?: string; to?: string }
+interface Upgrade { kind: string; namespace: string; name: string; from: string; to: string; rollout: string; message: string }
+
 /** Each question under /api/, and its answer. */
 interface Answers {
   index: { site: string; releases: string[]; entries: string[]; doubts: string[] };
   overview: {
     releases: Summary[]; clusters: number; orphans: object[]; attention: Attention[]; unneeded: Unneeded[]; kept: Unneeded[];
-    singletons: Singleton[]; doubts: string[];
+    singletons: Singleton[]; rollouts: RolloutSummary[]; upgrades: Upgrade[]; doubts: string[];
   };
   matrix: MatrixRow[];
   release: Release;
+  rollouts: { rollouts: RolloutSummary[] };
+  rollout: RolloutSummary & { waves: Wave[]; clusters: RolloutCluster[] };
   diff: { from: string; to: string; changes: Change[] };
   find: { name: string; matches: Match[]; clusters: number; similar: string[]; orphans: number };
   why: { subjects: Statement[] };

@@ -29,6 +29,8 @@ func Handler(cache *inventory.Cache, site string, refusals ReadRefusals) http.Ha
 	routes.Handle("GET /api/index", answer(cache, index(site)))
 	routes.Handle("GET /api/matrix", answer(cache, matrix))
 	routes.Handle("GET /api/release", answer(cache, release))
+	routes.Handle("GET /api/rollouts", answer(cache, rollouts))
+	routes.Handle("GET /api/rollout", answer(cache, rollout))
 	routes.Handle("GET /api/diff", answer(cache, diff))
 	routes.Handle("GET /api/find", answer(cache, find))
 	routes.Handle("GET /api/why", why(cache, refusals.throttled()))

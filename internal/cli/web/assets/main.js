@@ -8,10 +8,15 @@ import { currentRoute } from "./route.js";
 import { fleetView } from "./views/fleet.js";
 import { matrixView } from "./views/matrix.js";
 import { releaseView } from "./views/release.js";
+import { rolloutView } from "./views/rollout.js";
+import { rolloutsView } from "./views/rollouts.js";
 import { searchView } from "./views/search.js";
 import { whyView } from "./views/why.js";
 
-const views = new Map([["matrix", matrixView], ["release", releaseView], ["search", searchView], ["why", whyView]]);
+const views = new Map([
+  ["matrix", matrixView], ["release", releaseView], ["rollouts", rolloutsView], ["rollout", rolloutView],
+  ["search", searchView], ["why", whyView],
+]);
 
 let drawing = false, stale = false, navigated = false;
 

@@ -18,6 +18,8 @@ export const SHAPES = {
 const TONES = {
   Ready: "good", Succeeded: "good", Failed: "bad", Unknown: "unknown",
   Progressing: "waiting", Pending: "waiting", Waiting: "waiting", Running: "waiting",
+  Done: "good", Ended: "good", Halted: "bad", Incomplete: "bad", Blocked: "bad",
+  Upgrading: "waiting", Checking: "waiting", AwaitingChange: "waiting", AwaitingApproval: "waiting", Open: "waiting", Soaking: "waiting",
 };
 
 /** @type {(state: string) => Tone} */
@@ -71,14 +73,21 @@ export const whyLink = (name, text = name) => html("a", { class: "name", href: h
 /** @param {string} name */
 export const searchLink = (name) => html("a", { class: "name", href: href("search", { name }) }, name);
 
+/** @param {string} name */
+export const rolloutLink = (name) => html("a", { class: "name", href: href("rollout", { name }) }, name);
+
 /** @type {(kind: string, name: string) => Content} */
 export function subjectLink(kind, name) {
   if (kind === "Release") return releaseLink(name);
+  if (kind === "ReleaseRollout") return rolloutLink(name);
   return kind === "" || ["Pod", "ReleaseBatch", "Gate", "Job", "Deployment", "StatefulSet", "DaemonSet"].includes(kind) ? code(name) : whyLink(name);
 }
 
-/** @param {Holder} holder */
-export const holderLink = (holder) => subjectLink(holder.kind, [holder.namespace, holder.name].filter(Boolean).join("/"));
+/** @param {{namespace?: string, name: string}} object */
+export const pathOf = ({ namespace, name }) => [namespace, name].filter(Boolean).join("/");
+
+/** @param {Holder | Upgrade} holder */
+export const holderLink = (holder) => subjectLink(holder.kind, pathOf(holder));
 
 /** @type {(number: number, thing: string) => string} */
 export const count = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;

@@ -5,6 +5,7 @@ import { html } from "../dom.js";
 import { badge, card, choice, count, day, empty, field, firstOf, icon, lifecycle, muted, releaseLink, stateBadge, subjectLink, table, tile, whyLink } from "../parts.js";
 import { chart, legend } from "./chart.js";
 import { kept } from "./kept.js";
+import { rolloutList, upgradesUnderWay } from "./rollouts.js";
 import { singletons } from "./singletons.js";
 
 /** @type {View} */
@@ -17,6 +18,8 @@ export async function fleetView(params) {
       html("h1", { class: "unseen" }, "Fleet"),
       tiles(fleet),
       html("div", {}, fleet.attention.length > 0 && attention(fleet.attention, params)),
+      html("div", {}, rolloutList(fleet.rollouts.filter((rollout) => rollout.phase !== "Succeeded"))),
+      html("div", {}, upgradesUnderWay(fleet.upgrades, params)),
       html("div", {}, singletons(fleet.singletons, params)),
       html("div", {}, kept(fleet.kept, params)),
       card("Clusters by release", legend(fleet.releases), chart(fleet.releases)),
@@ -47,7 +50,7 @@ function attention(items, params) {
     return html("details", { id, open: items.length <= 5 },
       html("summary", {},
         badge(/Pending|Progressing|NotReady/.test(members[0].reason) ? "waiting" : "bad", members[0].reason),
-        html("strong", {}, count(members.length, members[0].kind.toLowerCase())),
+        html("strong", {}, count(members.length, members[0].kind.replace("ReleaseRollout", "rollout").toLowerCase())),
         muted(members.slice(0, 12).map((item) => item.name).join(", "))),
       html("ul", { class: "causes" }, shown.map((item) => html("li", {}, subjectLink(item.kind, item.name), html("span", {}, item.message)))),
       more);

@@ -1,0 +1,43 @@
+// The list of rollouts, and the clusters that are between two releases.
+
+import { ask } from "../api.js";
+import { html } from "../dom.js";
+import { card, code, count, empty, firstOf, holderLink, muted, releaseLink, rolloutLink, stateBadge, table } from "../parts.js";
+
+/** @type {View} */
+export async function rolloutsView() {
+  const { rollouts } = await ask("rollouts");
+  const none = empty("There are no rollouts. ", code("release-operator rollout plan -f FILE"), " shows how one would go.");
+  return { title: "Rollouts", content: [html("h1", { class: "unseen" }, "Rollouts"), rolloutList(rollouts) || card("Rollouts", false, none)] };
+}
+
+/** @type {(rollouts: RolloutSummary[]) => Content} */
+export const rolloutList = (rollouts) => rollouts.length > 0 && card("Rollouts", false,
+  table(["Rollout", "To", "Phase", "Progress", "Now"], rollouts.toReversed().map((rollout) => [
+    rolloutLink(rollout.name), releaseLink(rollout.release), phaseBadge(rollout), progress(rollout), rollout.message,
+  ])));
+
+/**
+ * A rollout has no phase until an operator has seen it.
+ * @param {RolloutSummary} rollout
+ */
+export const phaseBadge = (rollout) => stateBadge(rollout.phase || "Unknown");
+
+/** @param {Counts} counts */
+export function progress({ total, done, failed, inProgress, waiting, skipped }) {
+  /** @type {[number, string][]} */
+  const parts = [[done, "good"], [failed, "bad"], [inProgress, "waiting"], [waiting, "rest"]];
+  return html("div", { class: "progress" },
+    html("span", { class: "track", "aria-hidden": "true" }, parts.map(([share, tone]) => html("i", { class: tone, style: `flex-grow: ${share}` }))),
+    muted(`${done} of ${total - skipped} done`, failed > 0 && `, ${failed} failed`));
+}
+
+/** @type {(upgrades: Upgrade[], params: URLSearchParams) => Content} */
+export function upgradesUnderWay(upgrades, params) {
+  const [shown, more] = firstOf(params, "upgrades", upgrades, 5);
+  return upgrades.length > 0 && card("Upgrades under way", muted(count(upgrades.length, "cluster")),
+    table(["Cluster", "From", "To", "Rollout", "Now"], shown.map((upgrade) => [
+      holderLink(upgrade), upgrade.from ? code(upgrade.from) : muted("–"), code(upgrade.to),
+      upgrade.rollout ? rolloutLink(upgrade.rollout) : muted("–"), upgrade.message,
+    ])), more);
+}
