@@ -3,7 +3,7 @@ package examples
 
 import "embed"
 
-// Files holds charts/, releases/, a batch and a release to plan with.
+// Files holds charts/, releases/, a batch, a rollout and a release to plan with.
 //
 //go:embed all:charts releases *.yaml
 var Files embed.FS

@@ -6,6 +6,7 @@ metadata:
 spec:
   state: active
   date: "2026-09-01T00:00:00Z"
+  upgradeFrom: ">=2.0.0" # A cluster on v1.0.0 goes through v2.0.0, which has the migration.
   apps:
   - {name: cilium, version: 1.4.2}
   - {name: coredns, version: 1.28.0}

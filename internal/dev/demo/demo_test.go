@@ -63,6 +63,8 @@ func TestOnceRunsEveryStep(t *testing.T) {
 		"Pods: api-1-0-0-", "api-2-0-0-", "store-0",
 		"store is ready at 1.1.0", "VersionConflict", "Held back", "org-demo/production", "org-demo/staging",
 		"org-demo/production: Succeeded",
+		"moves from v1.0.0 to v2.0.0", "moves from v2.0.0 to v2.1.0", "wave rest needs an approval",
+		"is Succeeded: 12 of 12 clusters are done",
 		"v1.0.0 is no longer in use", "Pods: api-2-0-0-", "Stopped")
 }
 

@@ -32,6 +32,7 @@ const (
 	configTemplate = `service:
   collect: {grace: %[1]s}
   usage: {upgradeHold: %[1]s}
+  rollout: {drivers: [topology]}
   delivery: %[2]s
 `
 )
@@ -68,7 +69,8 @@ func (d *demo) startCluster(ctx context.Context) (err error) {
 	}
 	d.admin = d.cluster.Client
 	d.background.Go(func() {
-		d.abort(standin.Run(ctx, d.cluster.Config(), standin.Kubelet, standin.AppOperator, standin.ConfigController))
+		d.abort(standin.Run(ctx, d.cluster.Config(),
+			standin.Kubelet, standin.AppOperator, standin.ConfigController, standin.ClusterAPI(upgradeTime)))
 	})
 	return errors.Join(
 		d.admin.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: operatorNamespace}}),

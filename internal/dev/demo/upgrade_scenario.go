@@ -22,7 +22,8 @@ func (d *demo) upgradeScenario() scenario {
 			{"A new release passes its gates, and runs beside the old one", d.secondRelease},
 			{"A singleton is upgraded in place, as far as the releases in use tolerate", d.upgradeSingleton},
 			{"A job checks each cluster that is still on the old release", d.checkClusters},
-			{"The cluster upgrades", d.upgrade},
+			{"A rollout moves the fleet: first a canary", d.startRollout},
+			{"After an approval, the rest follow", d.finishRollout},
 			{"What no release needs is collected", d.collect},
 		},
 		suggestions: []string{
@@ -39,7 +40,7 @@ func (d *demo) upgradeScenario() scenario {
 
 func (d *demo) firstRelease(ctx context.Context) error {
 	d.printf("The cluster \"production\" is on v1.0.0, which lists two Helm charts: api depends on store.")
-	if err := d.admin.Create(ctx, standin.Cluster(tenantNamespace, "production", "1.0.0")); err != nil {
+	if err := d.admin.Create(ctx, oldCluster("production")); err != nil {
 		return microerror.Mask(err)
 	}
 	return d.deployRelease(ctx, "v1.0.0")
@@ -61,7 +62,8 @@ func (d *demo) upgradeSingleton(ctx context.Context) error {
 	if err := d.deployRelease(ctx, "v2.1.0"); err != nil {
 		return microerror.Mask(err)
 	}
-	if err := d.admin.Create(ctx, standin.Cluster(tenantNamespace, "staging", "2.1.0")); err != nil {
+	staging := standin.TopologyCluster(tenantNamespace, "staging", "2.1.0", "v1.34.3")
+	if err := d.admin.Create(ctx, staging); err != nil {
 		return microerror.Mask(err)
 	}
 	d.printf("\"staging\" starts on v2.1.0. A release that asks for store 2.0.0 would now have to wait:")
@@ -84,23 +86,15 @@ func (d *demo) checkClusters(ctx context.Context) error {
 	return d.showCommand(ctx, "why", "api-1.0.0")
 }
 
-func (d *demo) upgrade(ctx context.Context) error {
-	if err := d.admin.Patch(ctx, standin.Cluster(tenantNamespace, "production", "2.0.0"), client.Merge); err != nil {
-		return microerror.Mask(err)
-	}
-	d.printf("\"production\" moves to v2.0.0. It holds v1.0.0 a little longer: %s here, 10m by default.", shortWait)
+func (d *demo) collect(ctx context.Context) error {
+	d.printf("Clusters hold the release that they have left a little longer: %s here, 10m by default.", shortWait)
 	var release v1alpha1.Release
 	unused := func() bool { return !release.Status.InUse }
 	if err := d.awaitObject(ctx, "v1.0.0", &release, "unused", unused); err != nil {
 		return microerror.Mask(err)
 	}
 	d.printf("v1.0.0 is no longer in use")
-	return nil
-}
-
-func (d *demo) collect(ctx context.Context) error {
-	d.printf("api-1.0.0 is uninstalled after its grace: %s here, 10m by default. The store stays, for v2.0.0.",
-		shortWait)
+	d.printf("api-1.0.0 is uninstalled after its grace: %s here, 10m by default. The store stays.", shortWait)
 	if err := d.showPods(ctx, "api-2-0-0", "store"); err != nil {
 		return microerror.Mask(err)
 	}
