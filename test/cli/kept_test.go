@@ -125,7 +125,8 @@ func TestWhyAnswersWithoutEvents(t *testing.T) {
 	w.createForTest(&rbacv1.ClusterRole{ObjectMeta: named, Rules: []rbacv1.PolicyRule{
 		{APIGroups: []string{""}, Resources: []string{"pods", "configmaps"}, Verbs: read},
 		{APIGroups: []string{"*"}, Verbs: read, Resources: []string{
-			"releases", "releasebatches", "clusters", "awsclusters", "azureclusters", "kvmconfigs", "apps", "configs",
+			"releases", "releasebatches", "releaserollouts", "apps", "configs",
+			"clusters", "awsclusters", "azureclusters", "kvmconfigs",
 		}},
 	}})
 	w.createForTest(&rbacv1.ClusterRoleBinding{

@@ -68,7 +68,7 @@ var guards = []guard{
 	{"old version waits for the new", planDir + "keep.go", "len(successors) > 0 {", "false {"},
 	{"even if the edit was not seen", planDir + "keep.go", "if anyEdited {", "if false {"},
 	{"singleton waits for used releases", planDir + "singleton.go", "holder != nil {", "false {"},
-	{"singleton does not go back", planDir + "singleton.go", "if version.IsHigher(s.floor, wanted) &&", "if false &&"},
+	{"singleton does not go back", planDir + "singleton.go", "if s.goesBack(ref) &&", "if false &&"},
 	{
 		"singleton's upgrade is read live", "service/controller/resource/component/deploy.go",
 		"if decided.ChangesVersion {", "if false {",

@@ -47,6 +47,7 @@ func Needed(settings inventory.Settings, config backends.Config, drivers []rollo
 
 	rules.add(config.Namespace,
 		events,
+		rule("", "events", "list"), // Only its events say why a Job has no pod.
 		rule("batch", "jobs", "get", "list", "watch", "create", "patch", "delete"),
 		rule("", "services", "get", "list", "watch", "create", "patch", "delete"),
 	)

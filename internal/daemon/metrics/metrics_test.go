@@ -200,6 +200,9 @@ func TestTheManualAlertsAndDashboardAgreeWithTheGauges(t *testing.T) {
 	fleet := troubledFleet()
 	fleet.SetWorkloadProblem("forbidden")
 	fleet.keepOldVersion()
+	fleet.PutRollout(&v1alpha1.ReleaseRollout{Status: v1alpha1.ReleaseRolloutStatus{
+		Phase: v1alpha1.RolloutWaiting, Waves: []v1alpha1.WaveStatus{{Name: "all"}},
+	}})
 	fleet.PutObserved(component.Observed{Name: "old-3.0.0", Manager: v1alpha1.Manager}) // Most must stay unneeded.
 	served, gauge := scrape(t, fleet, nil), regexp.MustCompile(`release_operator_\w+`)
 	var manual string
