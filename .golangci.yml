@@ -42,6 +42,7 @@ linters:
             - k8s.io/apimachinery/pkg/labels
             - k8s.io/apimachinery/pkg/runtime
             - k8s.io/apimachinery/pkg/types
+            - k8s.io/apimachinery/pkg/util/intstr
             - k8s.io/apimachinery/pkg/util/sets
             - k8s.io/apimachinery/pkg/util/validation
         plan-does-no-io:
@@ -65,7 +66,9 @@ linters:
         back-ends-see-only-components:
           files: ["**/internal/delivery/**", "!$test"]
           list-mode: lax
-          allow: [github.com/release-operator/release-operator/internal/plan/component]
+          allow:
+            - github.com/release-operator/release-operator/internal/plan/component
+            - github.com/release-operator/release-operator/internal/plan/hash
           deny:
             - {pkg: github.com/release-operator/release-operator/internal/plan, desc: a back end decides nothing}
             - {pkg: github.com/release-operator/release-operator/internal/inventory, desc: a back end reports through delivery.Observer}

@@ -45,7 +45,7 @@ const (
 // RolloutFinalizer keeps a deleted ReleaseRollout until the clusters that it has started are no longer under way.
 const RolloutFinalizer = "release-operator.giantswarm.io/rollout"
 
-// AnnotationRetry, set to a new value on a ReleaseRollout, tries its failed and unreached clusters again.
+// AnnotationRetry has a ReleaseRollout try its failed and unreached clusters again, once for each new value.
 const AnnotationRetry = "release-operator.giantswarm.io/retry"
 
 // AnnotationMovedBy is set together with the change that moves a cluster, on the same object. It shows after a crash
@@ -55,5 +55,5 @@ const AnnotationMovedBy = "release-operator.giantswarm.io/moved-by"
 // LabelRollout names the ReleaseRollout whose check a ReleaseBatch runs.
 const LabelRollout = "release-operator.giantswarm.io/rollout"
 
-// AnnotationClusterRelease, on the ReleaseBatch of a check, is the version that the cluster is on.
+// AnnotationClusterRelease tells the ReleaseBatch of a check which version the cluster is on.
 const AnnotationClusterRelease = "release-operator.giantswarm.io/cluster-release"

@@ -162,7 +162,7 @@ func (h *history) forgetRelease(release string) {
 		s.acknowledged = s.acknowledged && s.release != release
 	}
 	maps.DeleteFunc(h.lost, func(use lostUse, _ bool) bool { return use.release == release })
-	maps.DeleteFunc(h.needs, func(n need, p provider) bool {
+	maps.DeleteFunc(h.needs, func(_ need, p provider) bool {
 		return p.release == release && !slices.Contains(h.apps[p.app].GCState.UsedBy, release)
 	})
 }

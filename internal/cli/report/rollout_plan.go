@@ -48,10 +48,10 @@ type PlannedCluster struct {
 	Reason  string                `json:"reason"`
 	Message string                `json:"message"`
 	// Changes has one for each hop that is yet to be written. Manual says why someone else must write them, or is "".
-	Changes []HopChange  `json:"changes"`
-	Manual  string    `json:"manual"`
-	Start   time.Time `json:"start,omitzero"`
-	End     time.Time `json:"end,omitzero"`
+	Changes []HopChange `json:"changes"`
+	Manual  string      `json:"manual"`
+	Start   time.Time   `json:"start,omitzero"`
+	End     time.Time   `json:"end,omitzero"`
 }
 
 // Path returns namespace/name.

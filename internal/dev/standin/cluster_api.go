@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// AnnotationUpgrade, on a Cluster, chooses how ClusterAPI treats its upgrades. Without it they go on and end well.
+// AnnotationUpgrade chooses how ClusterAPI treats a Cluster's upgrades. Without it they go on and end well.
 const AnnotationUpgrade = "stand-in.example.com/upgrade"
 
 // The values of AnnotationUpgrade.
