@@ -12,16 +12,8 @@ import (
 func (v View) singletonState(
 	ref *componentRef, standing Standing,
 ) (_ v1alpha1.ComponentState, _ message.Problem, decided bool) {
-	observed := v.observed[ref.Object]
 	if v.serves(ref) && !ref.Flaw.Exists() {
-		if readyVersion(observed) == ref.Component.Version {
-			return v1alpha1.ComponentReady, message.Problem{}, true
-		}
-		note := "runs " + readyVersion(observed) + ", which the release tolerates"
-		if observed.State == v1alpha1.ComponentFailed {
-			note += "; " + versionOf(observed) + " has failed: " + observed.Message
-		}
-		return v1alpha1.ComponentReady, message.Problem{Message: note}, true
+		return v1alpha1.ComponentReady, v.readyNote(ref), true
 	}
 	if standing != Live || v.fault(ref).Exists() || v.awaitsTolerated(ref) {
 		return "", message.Problem{}, false
@@ -33,6 +25,29 @@ func (v View) singletonState(
 	waiting := cmp.Or(v.obstacle(ref), s.objection(ref), message.New(v1alpha1.ReasonComponentPending,
 		"its version only counts while clusters use the release"))
 	return v1alpha1.ComponentPending, waiting, true
+}
+
+// readyNote says how a singleton that serves a release differs from what that lists. A change that keeps the version,
+// such as one of the values, may fail without any release ceasing to be ready, so this is where its failure shows.
+func (v View) readyNote(ref *componentRef) message.Problem {
+	observed, failure := v.observed[ref.Object], v.failures[ref.Object]
+	if observed.State == v1alpha1.ComponentFailed {
+		failure = cmp.Or(failure, observedProblem(observed))
+	}
+	running := readyVersion(observed)
+	note := "runs " + running
+	if running != ref.Component.Version {
+		note += ", which the release tolerates"
+	}
+	switch {
+	case failure.Exists() && versionOf(observed) == running:
+		return message.New(failure.Reason, note+"; a change to it has failed: "+failure.Message)
+	case failure.Exists():
+		return message.New(failure.Reason, note+"; "+versionOf(observed)+" has failed: "+failure.Message)
+	case running == ref.Component.Version:
+		return message.Problem{}
+	}
+	return message.Problem{Message: note}
 }
 
 // awaitsTolerated reports whether a singleton that is not ready is set to a version that the release tolerates.

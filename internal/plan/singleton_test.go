@@ -8,6 +8,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // asking is a release of the singleton ingress, written as its version and, after a space, what it tolerates.
@@ -151,6 +152,32 @@ func TestWhichVersionOfASingletonRuns(t *testing.T) {
 		desired, _ := fleet.At(noon).Desired("ingress")
 		if got := strings.Join(reasons, " "); desired.Spec.Singleton != c.desired || got != c.reasons {
 			t.Errorf("%s: got %q and %s, want %q and %s", c.why, desired.Spec.Singleton, got, c.desired, c.reasons)
+		}
+	}
+}
+
+func TestAFailureShowsWhileTheRunningVersionStaysReady(t *testing.T) {
+	noValues := func(o *component.Observed) {
+		o.State, o.Reason, o.Message = v1alpha1.ComponentFailed, v1alpha1.ReasonValuesNotFound, "no Secret"
+		o.PreviousReady, o.GCState.ReadyVersion = true, "1.0.0"
+	}
+	refused := func(fleet *plan.Fleet) {
+		singletonAt("1.0.0")(fleet)
+		fleet.SetFailure("ingress", message.New(v1alpha1.ReasonDeliveryFailed, "forbidden"))
+	}
+	for want, running := range map[string]change{
+		": ": singletonAt("1.0.0"),
+		": runs 1.2.0, which the release tolerates":                        singletonAt("1.2.0"),
+		"ValuesNotFound: runs 1.0.0; a change to it has failed: no Secret": singletonAt("1.0.0", noValues),
+		"ValuesNotFound: runs 1.0.0; 1.2.0 has failed: no Secret":          singletonAt("1.2.0", noValues),
+		"DeliveryFailed: runs 1.0.0; a change to it has failed: forbidden": refused,
+	} {
+		fleet := fleetOf()
+		asking("v1.0.0", v1alpha1.StateActive, "1.0.0")(fleet)
+		running(fleet)
+		status, _ := fleet.At(noon).Status("v1.0.0")
+		if got := status.Components[0].Reason + ": " + status.Components[0].Message; got != want || !status.Ready {
+			t.Errorf("got %q, want %q; the release is ready: %t", got, want, status.Ready)
 		}
 	}
 }
