@@ -123,7 +123,7 @@ func (i installed) unreadable() error {
 // out for a HelmRelease that names a chart version which does not exist.
 func (i installed) runs(spec component.Spec) bool {
 	chart := chartOf(i.release)
-	return len(i.own) == 1 && i.own[0].deployed && i.own[0].version == spec.Version && i.own[0].values == spec.Values &&
+	return len(i.own) == 1 && i.own[0].deployed && i.own.hasVersion(spec.Version) && i.own[0].values == spec.Values &&
 		chart.Chart == spec.Chart && chart.SourceRef.Name == spec.Catalog && chart.Version != spec.Version &&
 		spec.ValuesFrom == ""
 }

@@ -188,6 +188,10 @@ func (h history) renders(object objectID) bool {
 	})
 }
 
+// hasVersion reports whether a revision has that version of the chart. Flux finds v1.0.0 when it is asked for 1.0.0,
+// and Helm stores what the chart says.
 func (h history) hasVersion(version string) bool {
-	return slices.ContainsFunc(h, func(r *revision) bool { return r.version == version })
+	return slices.ContainsFunc(h, func(r *revision) bool {
+		return strings.TrimPrefix(r.version, "v") == strings.TrimPrefix(version, "v")
+	})
 }

@@ -1,0 +1,31 @@
+package flux
+
+import (
+	"testing"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/release-operator/release-operator/internal/plan/component"
+)
+
+// A component's version never has a v, while the versions of charts such as cert-manager do.
+func TestAStoredVersionMatchesWithOrWithoutItsV(t *testing.T) {
+	askingFor := func(version string) *releaseObject {
+		release := &releaseObject{}
+		release.Name, release.Generation = "web", 1
+		release.Body.Spec.Chart.Spec = chartSpec{Chart: "web", Version: version, SourceRef: sourceRef{Name: "stable"}}
+		return release
+	}
+	for version, want := range map[string]bool{"1.0.0": true, "v1.0.0": true, "v1.0.1": false} {
+		stored, sibling := history{{version: version, deployed: true}}, askingFor("1.0.0")
+		found := installed{
+			release: askingFor("9.9.9"), own: stored, others: map[types.NamespacedName]history{storageOf(sibling): stored},
+		}
+		if got := found.runs(component.Spec{Catalog: "stable", Chart: "web", Version: "1.0.0"}); got != want {
+			t.Errorf("with %s stored, 1.0.0 counts as the version that runs: %t", version, got)
+		}
+		if got := !found.aboutToRender(sibling); got != want {
+			t.Errorf("with %s stored, a sibling at 1.0.0 counts as rendered: %t", version, got)
+		}
+	}
+}
