@@ -113,17 +113,28 @@ func (b *Backend) withdraw(name string) bool {
 	return known
 }
 
+func (b *Backend) copyCandidates() map[string]candidate {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return maps.Clone(b.candidates)
+}
+
+// reread describes a candidate as it is now. It returns false if that has gone or cannot be read.
+func (b *Backend) reread(ctx context.Context, known candidate) (component.Observed, bool) {
+	revisions, err := b.readHistory(ctx, types.NamespacedName{Namespace: known.HelmNamespace, Name: known.HelmRelease})
+	if err != nil || len(revisions) == 0 {
+		return component.Observed{}, false
+	}
+	return describeCandidate(known.Name, revisions), true
+}
+
 func (b *Backend) pollCandidates(ctx context.Context) {
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		b.mu.Lock()
-		candidates := maps.Clone(b.candidates)
-		b.mu.Unlock()
-		for name, each := range candidates {
-			revisions, err := b.readHistory(ctx, types.NamespacedName{Namespace: each.HelmNamespace, Name: each.HelmRelease})
-			if err != nil || len(revisions) == 0 || time.Since(each.found) > candidateLifetime {
-				b.withdraw(name)
+		for name, each := range b.copyCandidates() {
+			if observed, exists := b.reread(ctx, each); exists && time.Since(each.found) <= candidateLifetime {
+				b.offer(observed)
 			} else {
-				b.offer(describeCandidate(name, revisions))
+				b.withdraw(name)
 			}
 		}
 	}, candidatePoll)

@@ -44,14 +44,27 @@ func New(config tracked.Config) *Backend {
 	return b
 }
 
-// List implements delivery.Reader.
+// List implements delivery.Reader. It includes the candidates, or a live read would never confirm the upgrade of a
+// Helm release that awaits adoption.
 func (b *Backend) List(ctx context.Context) ([]component.Observed, error) {
 	releases, err := b.releases.List(ctx)
-	var components []component.Observed
-	for _, name := range sets.List(sets.KeySet(releases)) {
-		components = append(components, describe(releases[name]))
+	if err != nil {
+		return nil, err
 	}
-	return components, err
+	found := map[string]component.Observed{}
+	for name, each := range b.copyCandidates() {
+		if observed, exists := b.reread(ctx, each); exists {
+			found[name] = observed
+		}
+	}
+	for name, release := range releases {
+		found[name] = describe(release)
+	}
+	var components []component.Observed
+	for _, name := range sets.List(sets.KeySet(found)) {
+		components = append(components, found[name])
+	}
+	return components, nil
 }
 
 // Watch implements delivery.Backend.

@@ -3,6 +3,7 @@ package flux_test
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -120,9 +121,14 @@ func adoptsHelmRelease(t *testing.T, f *flux) {
 	withSecret.Spec.ValuesFrom = `[{"kind":"Secret","name":"values","key":"values.yaml"}]`
 	s.Want(withSecret)
 	s.awaitFailure("web", "list the component without valuesFrom first")
-	s.Await("web", "reported as it is installed", func(o component.Observed) bool {
+	reported := s.Await("web", "reported as it is installed", func(o component.Observed) bool {
 		return !o.Ours() && o.Spec.Chart == s.id && o.Spec.Version == "1.0.0" && o.HelmNamespace == s.id+"-app"
 	})
+	// The controller changes a singleton's version only if a live read agrees.
+	listed, err := s.Backend.List(t.Context())
+	if err != nil || !reflect.DeepEqual(listed, []component.Observed{reported}) {
+		t.Errorf("a live read finds %+v and %v, want %+v", listed, err, reported)
+	}
 
 	if observed := s.Deploy(s.singleton("2.0.0")); !observed.Adopted {
 		t.Error("it does not count as adopted")
