@@ -96,6 +96,15 @@ func (r *release) knownTenants(yield func(tenantID, time.Time) bool) {
 	}
 }
 
+// CountTenants estimates, without visiting them, how many clusters are on a release or have lately left it.
+func (f *facts) CountTenants(name string) int {
+	r := f.releases[name]
+	if r == nil {
+		return 0
+	}
+	return max(len(r.tenants), len(f.clustersByVersion[r.id.Version]))
+}
+
 // TenantsAnnotation returns the value that a release's tenants annotation should have, or "" for none.
 func (v View) TenantsAnnotation(name string) string {
 	r := v.releases[name]
@@ -129,7 +138,7 @@ func (v View) nextTenants(
 		}
 	}
 	for cluster := range present {
-		next[tenantOf(cluster.Ref)] = time.Time{}
+		next[cluster.tenant] = time.Time{}
 	}
 	return next
 }

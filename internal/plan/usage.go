@@ -101,15 +101,21 @@ func (v View) Holders(name string) []Hold {
 	if r == nil {
 		return nil
 	}
-	holds := slices.Collect(v.holds(r))
-	slices.SortStableFunc(holds, func(a, b Hold) int { return compareRefs(a.Ref, b.Ref) })
-	return slices.CompactFunc(holds, func(a, b Hold) bool { return compareRefs(a.Ref, b.Ref) == 0 })
+	expected := v.CountTenants(name)
+	holds, seen := slices.Grow([]Hold(nil), expected), make(set[Ref], expected)
+	for hold := range v.holds(r) {
+		if object := (Ref{Kind: hold.Kind, Namespace: hold.Namespace, Name: hold.Name}); !seen.has(object) {
+			seen[object], holds = struct{}{}, append(holds, hold)
+		}
+	}
+	slices.SortFunc(holds, func(a, b Hold) int { return compareRefs(a.Ref, b.Ref) })
+	return holds
 }
 
 // CountClusters counts the clusters among the holds. Objects with the same namespace and name count once, because a
 // Cluster and its AWSCluster are one cluster.
 func CountClusters(holds []Hold) int {
-	distinct := set[Ref]{}
+	distinct := make(set[Ref], len(holds))
 	for _, hold := range holds {
 		if hold.IsCluster() {
 			distinct[Ref{Namespace: hold.Namespace, Name: hold.Name}] = struct{}{}

@@ -1,6 +1,8 @@
 package controller
 
 import (
+	"time"
+
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -44,5 +46,16 @@ func (c ReleaseConfig) Build() (Controller, error) {
 		OnRefusal:       recordRefusals(c.Events, release.Reference),
 		Status:          status,
 		ClearFinalizer:  finalizer.Clear,
+		Interval:        c.interval,
+		Now:             c.Cache.Now,
 	})
+}
+
+// interval spaces out the reconciles of a release in proportion to its clusters. Each visits them all, and each write
+// carries the list of them, so this keeps the cost of one cluster's move from growing with the fleet.
+func (c ReleaseConfig) interval(stored *v1alpha1.Release) time.Duration {
+	const perCluster, step, longest = 150 * time.Microsecond, 100 * time.Millisecond, 2 * time.Second
+	var clusters int
+	c.Cache.Read(func(view plan.View) { clusters = view.CountTenants(stored.Name) })
+	return min(time.Duration(clusters)*perCluster, longest).Truncate(step)
 }

@@ -59,5 +59,7 @@ func (c RolloutConfig) Build() (Controller, error) {
 		ContinueOnError: true,
 		OnRefusal:       recordRefusals(c.Events, rollout.Reference),
 		Status:          rollout.Status{Writer: c.Writer, Events: c.Events},
+		Interval:        (*rollout.Scope).Interval,
+		Now:             c.Cache.Now,
 	})
 }

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/sets"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -88,10 +89,14 @@ func (env *environment) loadTopologies(ctx context.Context, clusters int) (*upgr
 	if err := errors.Join(err, env.load(ctx, fleet{releases: releases})); err != nil {
 		return nil, microerror.Mask(err)
 	}
-	upgrades := &upgradeTimes{}
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{UpdateFunc: func(before, after any) {
-		upgrades.note(before.(*unstructured.Unstructured), after.(*unstructured.Unstructured))
-	}})
+	upgrades := &upgradeTimes{provisioned: sets.New[string]()}
+	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		// A watch that has fallen behind lists again, and may then see a cluster first with its status.
+		AddFunc: func(added any) { upgrades.note(added.(*unstructured.Unstructured), added.(*unstructured.Unstructured)) },
+		UpdateFunc: func(before, after any) {
+			upgrades.note(before.(*unstructured.Unstructured), after.(*unstructured.Unstructured))
+		},
+	})
 	env.runStandIns(ctx, standin.ClusterAPI(0))
 	return upgrades, errors.Join(err, inParallel(clusters, func(i int) error {
 		name := fmt.Sprintf("cluster-%d", i)
@@ -127,7 +132,7 @@ func (env *environment) rolloutUnfinished(ctx context.Context, clusters int) (st
 // upgradeTimes has the times at which a watch saw upgrades start and end.
 type upgradeTimes struct {
 	mu           sync.Mutex
-	provisioned  int
+	provisioned  sets.Set[string]
 	starts, ends []time.Time
 }
 
@@ -140,16 +145,16 @@ func (u *upgradeTimes) note(before, after *unstructured.Unstructured) {
 		u.starts = append(u.starts, time.Now())
 	case after.GetGeneration() > 1:
 		u.ends = append(u.ends, time.Now())
-	default:
-		u.provisioned++
+	case after.Object["status"] != nil:
+		u.provisioned.Insert(after.GetName())
 	}
 }
 
 func (u *upgradeTimes) pending(clusters int) string {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.provisioned < clusters {
-		return fmt.Sprintf("%d clusters have no status", clusters-u.provisioned)
+	if len(u.provisioned) < clusters {
+		return fmt.Sprintf("%d clusters have no status", clusters-len(u.provisioned))
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/giantswarm/microerror"
 	"github.com/giantswarm/micrologger/loggermeta"
@@ -54,12 +55,17 @@ type Config[T any] struct {
 	OnRefusal func(object T, refusal error)
 	// ClearFinalizer is nil for objects that have none.
 	ClearFinalizer func(ctx context.Context, object T) error
+	// Interval is optional. It is the least time from one reconcile of the object to the next, on the clock Now. Where
+	// a reconcile visits thousands of clusters, it lets one take in many changes.
+	Interval func(object T) time.Duration
+	Now      func() time.Time
 }
 
 // Chain reconciles objects by name.
 type Chain[T any] struct {
 	config    Config[T]
 	resources []resource.Interface
+	starts    starts
 }
 
 // New builds a chain, and wraps each handler in operatorkit's metrics.
@@ -81,7 +87,13 @@ func New[T any](config Config[T]) (*Chain[T], error) {
 func (c *Chain[T]) Reconcile(ctx context.Context, name string) (reconcile.Result, error) {
 	object, mode := c.config.Load(name)
 	if mode == Skip {
+		c.starts.forget(name)
 		return reconcile.Result{}, nil
+	}
+	if c.config.Interval != nil {
+		if wait := c.starts.begin(name, c.config.Now(), c.config.Interval(object)); wait > 0 {
+			return reconcile.Result{RequeueAfter: wait}, nil
+		}
 	}
 	ctx, state := c.newContext(ctx, name)
 	err := c.run(ctx, state, object, mode)

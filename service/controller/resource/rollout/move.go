@@ -69,7 +69,7 @@ func (h Move) EnsureCreated(ctx context.Context, scope *Scope) error {
 		}
 	}
 	if len(tasks) > 0 {
-		chain.RequeueAt(ctx, scope.nextDecision, scope.now)
+		chain.RequeueAfter(ctx, 0)
 	}
 	return chain.FirstError(failures...)
 }

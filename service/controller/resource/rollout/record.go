@@ -19,14 +19,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
-// A decision visits every cluster, so decisions are spaced out, and more so in a large fleet. Each takes in all that
-// has happened since the last.
-const (
-	shortestPace   = 100 * time.Millisecond
-	longestPace    = 500 * time.Millisecond
-	pacePerCluster = 50 * time.Microsecond
-)
-
 var errNotConfirmed = errors.New("not ending the wave: the API server has a change that the cache has not seen yet")
 
 // Record decides on a rollout, and stores the new record and the finalizer. The later handlers act on what it stored.
@@ -44,7 +36,7 @@ func (Record) Name() string { return "schedule" }
 // EnsureCreated brings the record up to date.
 func (h Record) EnsureCreated(ctx context.Context, scope *Scope) error {
 	scope.stored = false
-	if !h.decide(ctx, scope) {
+	if !h.decide(scope) {
 		reconciliationcanceledcontext.SetCanceled(ctx)
 		return nil
 	}
@@ -73,20 +65,13 @@ func (h Record) EnsureDeleted(ctx context.Context, scope *Scope) error {
 	return h.EnsureCreated(ctx, scope)
 }
 
-// decide reports whether it has made a decision. It has not if the rollout is gone, or if the last was too recent.
-func (h Record) decide(ctx context.Context, scope *Scope) (decided bool) {
-	now := h.Cache.Now()
-	if wait := scope.nextDecision.Sub(now); wait > 0 && wait <= longestPace {
-		chain.RequeueAfter(ctx, wait)
-		return false
-	}
+// decide reports whether it has made a decision. It has not if the rollout is gone.
+func (h Record) decide(scope *Scope) (decided bool) {
 	h.Cache.Read(func(view plan.View) {
 		scope.decision, decided = decide(view, scope.name, rollout.Inputs{Drivers: h.Drivers, Outcomes: scope.outcomes})
 	})
 	if decided {
 		scope.Object = scope.before.ReleaseRollout
-		pace := time.Duration(scope.status.Total) * pacePerCluster
-		scope.nextDecision = now.Add(min(max(pace, shortestPace), longestPace))
 	}
 	return decided
 }
