@@ -22,6 +22,9 @@ import (
 // Flux takes over whatever objects exist. A further version of a chart is therefore installed with that turned off, so
 // that Helm refuses before it changes anything. Helm makes no exception for what versions may share, so that is left
 // out of the install, and added by an upgrade once the check has passed.
+//
+// So is any singleton, and any component with a namespace. With a wrong namespace or releaseName, it would take the
+// objects of the Helm release that it was meant to adopt, and its removal would delete them.
 
 // omitPatch drops an object from the manifest. Like keepPatch, its text must not change.
 const omitPatch = `$patch: delete
@@ -76,7 +79,7 @@ func (b *Backend) advanceCheck(ctx context.Context, release *releaseObject) (che
 	if err := checkNoUninstall(chartOf(release).Chart, all); err != nil {
 		return current, err
 	}
-	if len(siblingsOf(release, all)) == 0 {
+	if len(siblingsOf(release, all)) == 0 && !mayMeetStrangers(describe(release).Spec.Options) {
 		return check{}, nil
 	}
 	if !isRefused && len(release.Body.Status.History) == 0 {
@@ -110,8 +113,8 @@ func refusedObject(release *releaseObject) (objectID, bool) {
 	return object, true
 }
 
-// answerRefusal returns the conflict if another version renders the object. Any other object is left out, so that Helm
-// goes on to the next.
+// answerRefusal returns the conflict if another version renders the object, or a stranger owns it. Any other object is
+// left out, so that Helm goes on to the next.
 func (b *Backend) answerRefusal(ctx context.Context, found installed, refused objectID) (check, error) {
 	release, next := found.release, checkOf(found.release)
 	var names []string
@@ -123,7 +126,7 @@ func (b *Backend) answerRefusal(ctx context.Context, found installed, refused ob
 				next = next.omit(object)
 			case object.Kind == refused.Kind && object.name == refused.name &&
 				(object.namespace == "" || object.namespace == refused.namespace):
-				return checkOf(release), objectConflict(object, sibling)
+				return checkOf(release), objectConflict(release, object, sibling)
 			}
 		}
 	}
@@ -134,6 +137,9 @@ func (b *Backend) answerRefusal(ctx context.Context, found installed, refused ob
 	token := hash.Digest(sets.List(sets.New(names...))...)
 	switch token {
 	case release.Body.Status.LastHandledReconcileAt:
+		if err := b.checkOwner(ctx, release, refused); err != nil {
+			return checkOf(release), err
+		}
 		return next.omit(refused), nil
 	case release.Annotations[annotationRequestedAt]:
 		return checkOf(release), nil
@@ -152,7 +158,7 @@ func (i installed) concludeCheck() (check, error) {
 		theirs := i.others[storageOf(sibling)]
 		for _, object := range (history{i.own.last()}).objects() {
 			if !manifest.Shared(object.GroupKind) && theirs.renders(object) {
-				return checkOf(i.release), objectConflict(object, sibling)
+				return checkOf(i.release), objectConflict(i.release, object, sibling)
 			}
 		}
 	}
@@ -166,8 +172,8 @@ func createdBefore(a, b *releaseObject) bool {
 	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name)) < 0
 }
 
-func objectConflict(object objectID, other *releaseObject) error {
+func objectConflict(release *releaseObject, object objectID, other *releaseObject) error {
 	return component.Error{Reason: v1alpha1.ReasonObjectConflict, Message: fmt.Sprintf(
-		"%s %s also belongs to %s, so the two cannot run side by side; set `singleton: true` to upgrade the chart in place",
-		object.Kind, object.name, other.Name)}
+		"%s %s also belongs to %s, so the two cannot run side by side; %s",
+		object.Kind, object.name, other.Name, manifest.ConflictAdvice(describe(release).Spec.Options))}
 }

@@ -48,7 +48,7 @@ func (b *Backend) create(ctx context.Context, desired component.Desired) error {
 
 	b.creating.Lock()
 	defer b.creating.Unlock()
-	spec.setCheck(check{open: len(siblingsOf(planned, b.releases.All())) > 0})
+	spec.setCheck(check{open: mayMeetStrangers(desired.Spec.Options) || len(siblingsOf(planned, b.releases.All())) > 0})
 	_, err = b.apply(ctx, desired, spec, nil)
 	return err
 }
@@ -56,7 +56,7 @@ func (b *Backend) create(ctx context.Context, desired component.Desired) error {
 // survey reads what is installed where a HelmRelease is planned. It returns an error if a HelmRelease of another
 // namespace has that Helm release.
 func (b *Backend) survey(ctx context.Context, planned *releaseObject, options component.Options) (installed, error) {
-	if options.Singleton == "" && options.Namespace == "" {
+	if !mayMeetStrangers(options) {
 		// Hardly anybody else uses the name of its Helm release, so it is installed even if we may not look.
 		own, err := b.readHistory(ctx, storageOf(planned))
 		if len(own) == 0 && (err == nil || apierrors.IsForbidden(err)) {
@@ -64,14 +64,27 @@ func (b *Backend) survey(ctx context.Context, planned *releaseObject, options co
 		}
 		return b.readInstalled(ctx, planned, b.releases.All())
 	}
-	everywhere, err := watch.List(ctx, b.config.Client, releaseQuery, apply.Decode[releaseBody])
+	everywhere, err := b.listEverywhere(ctx)
 	if err != nil {
-		return installed{}, fmt.Errorf("cannot list the HelmReleases of all namespaces: %w", err)
+		return installed{}, err
 	}
 	if holder := holderOf(planned, everywhere); holder != nil {
 		return installed{}, heldBy(holder)
 	}
 	return b.readInstalled(ctx, planned, b.releases.All())
+}
+
+// mayMeetStrangers reports whether a component with those options is of the sort that others may have installed too.
+func mayMeetStrangers(options component.Options) bool {
+	return options.Singleton != "" || options.Namespace != ""
+}
+
+func (b *Backend) listEverywhere(ctx context.Context) ([]*releaseObject, error) {
+	everywhere, err := watch.List(ctx, b.config.Client, releaseQuery, apply.Decode[releaseBody])
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the HelmReleases of all namespaces: %w", err)
+	}
+	return everywhere, nil
 }
 
 // checkNoUninstall returns an error while Flux uninstalls a version of the chart. That uninstall would delete the

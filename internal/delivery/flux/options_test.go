@@ -105,7 +105,8 @@ func upgradesSingleton(t *testing.T, f *flux) {
 		return o.State == v1alpha1.ComponentFailed && o.PreviousReady
 	})
 	s.Deploy(at("2.0.0"))
-	s.Expect(s.helmRelease("web"), `3`, "metadata", "generation") // No guard has asked for an upgrade of its own.
+	// Three specs, and the end of the install's check. No guard has asked for an upgrade of its own.
+	s.Expect(s.helmRelease("web"), `4`, "metadata", "generation")
 	checkData()
 	checkFixed()
 }

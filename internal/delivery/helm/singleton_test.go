@@ -242,6 +242,16 @@ func TestAHandOverIsRefused(t *testing.T) {
 	r.expectHistory("deployed")
 }
 
+func TestASingletonThatMissesTheHelmReleaseIsToldHowToNameIt(t *testing.T) {
+	a := startAddon(t)
+	a.Deploy(web)
+	expectSame := a.remember(a.Config.Namespace)
+	astray := singleton("2.0.0", a.target, "")
+	a.Want(astray)
+	a.awaitFailure(astray.Name, v1alpha1.ReasonObjectConflict, "`namespace` and `releaseName`")
+	expectSame()
+}
+
 func TestAnObjectConflictEndsAsSoonAsTheObjectGoes(t *testing.T) {
 	a := startAddon(t)
 	a.Deploy(web)

@@ -15,17 +15,20 @@ const helmOwnershipError = "exists and cannot be imported into the current relea
 
 // conflictError says that another Helm release owns an object of the chart.
 type conflictError struct {
-	object           manifest.Object
-	described, owner string
+	object                   manifest.Object
+	described, owner, advice string
 }
 
 func (c conflictError) Error() string {
-	return fmt.Sprintf("%s belongs to Helm release %s; if the chart can run only once in a cluster, make it a singleton",
-		c.described, c.owner)
+	text := fmt.Sprintf("%s belongs to Helm release %s", c.described, c.owner)
+	if c.advice != "" {
+		text += "; " + c.advice
+	}
+	return text
 }
 
 func (r *run) conflict(info *resource.Info, owner string) conflictError {
-	return conflictError{r.objectOf(info, true), describe(info), owner}
+	return conflictError{r.objectOf(info, true), describe(info), owner, r.conflictAdvice}
 }
 
 // Obstacle returns the object that made Deploy fail because another Helm release owns it, or nil. It is marked as

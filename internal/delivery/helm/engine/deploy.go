@@ -22,6 +22,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery"
 	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
 	"github.com/release-operator/release-operator/internal/delivery/helm/history"
+	"github.com/release-operator/release-operator/internal/delivery/helm/manifest"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
@@ -85,6 +86,7 @@ func (e *Engine) Deploy(ctx context.Context, deployment Deployment) error {
 		if !proceed {
 			return ErrOutdated
 		}
+		r.conflictAdvice = manifest.ConflictAdvice(desired.Spec.Options)
 		values, err := parseValues(desired.Values)
 		if err != nil {
 			return err

@@ -32,6 +32,8 @@ type run struct {
 	// inherited is true if something else last wrote the objects, so that we must take over its fields.
 	inherited bool
 	recheck   delivery.Recheck
+	// conflictAdvice ends the message about an object that another Helm release owns. It may be "".
+	conflictAdvice string
 	// stopped is the first error from recheck.
 	stopped error
 }

@@ -69,6 +69,14 @@ func (o Owner) ForeignOwner(object metav1.Object) string {
 	return annotations[annotationReleaseNamespace] + "/" + annotations[annotationReleaseName]
 }
 
+// ConflictAdvice says what to do when another Helm release owns an object of a component with those options.
+func ConflictAdvice(options component.Options) string {
+	if options.Singleton == "" {
+		return "if the chart can run only once in a cluster, set `singleton: true`"
+	}
+	return "a singleton adopts only the Helm release that its `namespace` and `releaseName` name"
+}
+
 // MayWriteShared reports whether the Helm release may update a shared object. Only the highest version of the chart
 // that created it may, so that it is never downgraded.
 func (o Owner) MayWriteShared(object metav1.Object) bool {
