@@ -48,6 +48,8 @@ type Wave struct {
 	Done        int  `json:"done,omitempty"`
 	SoakSince   Time `json:"soakSince,omitempty"`
 	Ended       bool `json:"ended,omitempty"`
+	// Reopened is true if it had ended, and had to go on before a later wave began.
+	Reopened bool `json:"reopened,omitempty"`
 }
 
 // Stage is how far a cluster has come.

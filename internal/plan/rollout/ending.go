@@ -35,9 +35,28 @@ func (s *Step) end(w *wave) bool {
 	return progress.Ended
 }
 
+// reopen takes back a wave's end if that no longer holds, and no later wave has begun. The next may wait days for an
+// approval or a window, and must not begin on the health that this one had before.
+func (s *Step) reopen(w *wave) {
+	progress := s.Record.Waves[w.Name]
+	unsettled := func(m *member) bool {
+		return isUnderWay(m) || canStart(m) || durationOr(w.Soak, 0) > 0 && s.lostHealth(m) != ""
+	}
+	begun := func(later *wave) bool {
+		return later.done > 0 || slices.ContainsFunc(later.members, func(m *member) bool { return m.Stage != "" })
+	}
+	if progress.Ended && !slices.ContainsFunc(s.wavesAfter(w), begun) && s.clustersFollow(w) &&
+		slices.ContainsFunc(w.members, unsettled) {
+		progress.Ended, progress.Reopened, w.state = false, true, v1alpha1.WaveOpen
+		s.Record.Waves[w.Name] = progress
+	}
+}
+
+func (s *Step) wavesAfter(w *wave) []*wave { return s.waves[slices.Index(s.waves, w)+1:] }
+
 // clustersFollow reports whether a later wave has a cluster that waits.
 func (s *Step) clustersFollow(w *wave) bool {
-	return slices.ContainsFunc(s.waves[slices.Index(s.waves, w)+1:], func(later *wave) bool {
+	return slices.ContainsFunc(s.wavesAfter(w), func(later *wave) bool {
 		return slices.ContainsFunc(later.members, (*member).waits)
 	})
 }
@@ -50,16 +69,13 @@ func (s *Step) soak(w *wave, progress *record.Wave) bool {
 	}
 	w.state = v1alpha1.WaveSoaking
 	for _, m := range w.members {
-		if moved := m.Stage == record.Done || m.Stage == record.Joined && m.Hopped; !moved || m.skipped {
-			continue
-		}
-		if status := s.StatusOf(m.cluster); status.Unhealthy != "" && !status.Terminating {
+		if why := s.lostHealth(m); why != "" {
 			progress.SoakSince = 0
 			w.waitsFor = message.New(v1alpha1.ReasonSoaking, fmt.Sprintf(
-				"the soak of wave %s starts again once %s is healthy: %s", w.Name, nameOf(m.cluster), status.Unhealthy))
+				"the soak of wave %s starts again once %s is healthy: %s", w.Name, nameOf(m.cluster), why))
 			return false
 		}
-		if s.recoveredSince(m, progress.SoakSince) {
+		if m.watched() && s.recoveredSince(m, progress.SoakSince) {
 			progress.SoakSince = 0
 		}
 	}
@@ -72,6 +88,19 @@ func (s *Step) soak(w *wave, progress *record.Wave) bool {
 	w.waitsFor = message.New(v1alpha1.ReasonSoaking,
 		fmt.Sprintf("wave %s soaks until %s", w.Name, timeText(progress.SoakSince.Time().Add(duration))))
 	return false
+}
+
+// watched reports whether the cluster's health counts for its wave's soak.
+func (m *member) watched() bool {
+	return !m.skipped && (m.Stage == record.Done || m.Stage == record.Joined && m.Hopped)
+}
+
+// lostHealth returns why a cluster that a soak watches is unhealthy, or "".
+func (s *Step) lostHealth(m *member) string {
+	if status := s.StatusOf(m.cluster); m.watched() && !status.Terminating {
+		return status.Unhealthy
+	}
+	return ""
 }
 
 // soaks reports whether the named wave still has to watch the clusters that it has moved.

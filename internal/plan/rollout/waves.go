@@ -64,7 +64,7 @@ func (s *Step) assign() {
 		if progress.Ended {
 			w.state = v1alpha1.WaveEnded
 		}
-		if progress.Ended && w.Limit != nil {
+		if (progress.Ended || progress.Reopened) && w.Limit != nil {
 			w.room = 0 // Room that is left would let a cluster get around the approval of a later wave.
 		}
 	}
@@ -162,6 +162,7 @@ func (s *Step) runWaves() {
 		if !open {
 			continue
 		}
+		s.reopen(w)
 		s.start(w)
 		if !s.Record.Waves[w.Name].Ended {
 			open = s.end(w)

@@ -179,6 +179,7 @@ func TestApprovalsAndLateArrivals(t *testing.T) {
 
 func TestSoaks(t *testing.T) {
 	const soaking = "Waiting Soaking"
+	const soakThenApproval = "waves: [{name: canary, soak: 1h, " + dev + "}, {name: rest, approval: true}]"
 	play(t, map[string]scenario{
 		"it runs in full although the condition is a month old, and the clock alone ends it": {
 			spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
@@ -220,6 +221,47 @@ func TestSoaks(t *testing.T) {
 				w.is(running + " c=Upgrading")
 			},
 		},
+		"a canary that falls ill after it, before the next wave has begun, soaks again": {
+			spec: soakThenApproval, clusters: "a:dev b", then: func(w *world) {
+				w.finish("a")
+				w.wait(2 * time.Hour)
+				w.change("a", unhealthy)
+				w.patch("approved: [rest]")
+				w.is(soaking + " b=Waiting")
+				w.heal("a")
+				w.wait(time.Hour - time.Second)
+				w.wrote("a>3")
+				w.wait(time.Second)
+				w.wrote("a>3 b>3")
+			},
+		},
+		"so does one that is reverted then, and retried": {spec: soakThenApproval, clusters: "a:dev b", then: func(w *world) {
+			w.finish("a")
+			w.wait(2 * time.Hour)
+			w.change("a", setTo("2.0.0"))
+			w.patch("approved: [rest]")
+			w.heal("a")
+			w.retry()
+			w.finish("a")
+			w.is(soaking + " b=Waiting")
+		}},
+		"room in a wave that soaks again is no way around an approval": {
+			spec:     "waves: [{name: canary, limit: 2, soak: 1h, " + dev + "}, {name: rest, approval: true}]",
+			clusters: "a:dev b", then: func(w *world) {
+				w.finish("a")
+				w.wait(time.Hour)
+				w.add("c:dev")
+				w.change("a", unhealthy)
+				w.is(soaking + " c=Waiting")
+			},
+		},
+		"once the next wave has begun, it is over": {spec: soakThenRest, clusters: "a:dev b c", then: func(w *world) {
+			w.finish("a")
+			w.wait(time.Hour)
+			w.change("a", unhealthy)
+			w.finish("b")
+			w.wrote("a>3 b>3 c>3")
+		}},
 		"an arrival has a full soak too": {spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
 			w.finish("a")
 			w.wait(50 * time.Minute)
