@@ -46,7 +46,13 @@ func TestChangesThatOthersMake(t *testing.T) {
 					_, outcome := task.Judge(rollout.Target{Version: "2.0.0", Owner: "Argo CD"})
 					return outcome
 				}
-			}, then: func(w *world) { w.is(awaiting + ":OwnershipConflict"); w.awaits("a>3.0.0") },
+			}, then: func(w *world) {
+				w.is(awaiting + ":OwnershipConflict")
+				w.awaits("a>3.0.0")
+				if said := rollout.Recorded(w.fleet.At(w.now), "main")[0].Message; !strings.Contains(said, "Argo CD") {
+					w.Errorf("reports do not name the owner: %s", said)
+				}
+			},
 		},
 		"the label keeps the form that it has": {
 			clusters: "a@v2.0.0", prepare: noDriver, then: func(w *world) { w.awaits("a>v3.0.0") },

@@ -190,7 +190,7 @@ func (s *Step) goOn(w *wave) {
 			s.enter(m, record.Joined)
 		case m.Stage == record.AwaitingChange:
 			// One that is blocked keeps its slot, because the change may already be on its way.
-			m.note = cmp.Or(m.blocker.Message, whoWrites(m.cluster, s.inputs.Drivers))
+			m.note = cmp.Or(m.blocker.Message, m.Message, whoWrites(m.cluster, s.inputs.Drivers))
 		}
 	}
 }
