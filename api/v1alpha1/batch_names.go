@@ -17,6 +17,7 @@ const (
 	ReasonInvalidSelector = "InvalidSelector"
 	ReasonTooLarge        = "TooLarge"
 	ReasonJobsUnreadable  = "JobsUnreadable"
+	ReasonReadingClusters = "ReadingClusters"
 	ReasonRequestFailed   = "RequestFailed"
 	ReasonSuspended       = "Suspended"
 	ReasonRunsInProgress  = "RunsInProgress"

@@ -203,6 +203,40 @@ func TestForEachClusterFixesItsSetOnceEverySourceCanBeRead(t *testing.T) {
 	}
 }
 
+func TestForEachClusterBatchesShareLiveReads(t *testing.T) {
+	w := newWorld(t)
+	reads, hold := &atomic.Int32{}, make(chan struct{})
+	w.startOperator(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if !strings.HasSuffix(r.URL.Path, "/clusters") || r.URL.Query().Has("watch") || reads.Add(1) != 2 {
+			return next.RoundTrip(r)
+		}
+		select { // The first list was the cache's.
+		case <-hold:
+		case <-r.Context().Done():
+		}
+		return next.RoundTrip(r)
+	})
+	w.create(newRelease(probe()))
+	names := strings.Fields("a b c d e f")
+	for i, name := range names {
+		batch := newBatch(name, 1)
+		batch.Spec.ForEachCluster = &metav1.LabelSelector{MatchLabels: map[string]string{"stage": "none"}}
+		w.create(batch)
+		if i == 0 {
+			w.eventually(func() error { return errorUnless(reads.Load() == 2, "no live read has begun") })
+		} else {
+			w.eventually(w.is(name, "Waiting/ReadingClusters:"))
+		}
+	}
+	close(hold)
+	for _, name := range names {
+		w.eventually(w.is(name, "Succeeded/NoClusters:"))
+	}
+	if live := reads.Load() - 1; live > 3 {
+		t.Errorf("got %d live reads, want the batches that waited to share one", live)
+	}
+}
+
 func TestNothingStartsWhileJobsCannotBeRead(t *testing.T) {
 	w := newWorld(t)
 	var down atomic.Bool

@@ -79,6 +79,8 @@ func (s *Schedule) explain(status v1alpha1.ReleaseBatchStatus, failure string) m
 		return s.blocker
 	case failure != "":
 		return message.New(v1alpha1.ReasonRequestFailed, failure)
+	case s.NeedsClusters():
+		return message.New(v1alpha1.ReasonReadingClusters, "its clusters are being read from the API server")
 	case len(troubled) > 0:
 		return message.Problem{Reason: troubled[0].Reason, Message: named}
 	case s.parallelism() == 0 && status.Waiting > 0:
@@ -115,7 +117,10 @@ func (s *Schedule) conditions(status v1alpha1.ReleaseBatchStatus) []metav1.Condi
 
 // Transition returns the event for a change of a batch's status, and whether there is one.
 func Transition(before, after v1alpha1.ReleaseBatchStatus) (message.Event, bool) {
-	routine := []string{v1alpha1.ReasonRunsInProgress, v1alpha1.ReasonGatePending, v1alpha1.ReasonSuspended}
+	routine := []string{
+		v1alpha1.ReasonRunsInProgress, v1alpha1.ReasonGatePending, v1alpha1.ReasonSuspended,
+		v1alpha1.ReasonReadingClusters,
+	}
 	return message.Event{Warning: after.Phase != v1alpha1.PhaseSucceeded, Reason: after.Reason, Message: after.Message},
 		after.Reason != before.Reason && !slices.Contains(routine, after.Reason)
 }
