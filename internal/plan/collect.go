@@ -49,6 +49,8 @@ type Collection struct {
 	GCState component.GCState
 	// DueAt is when the wait ends, or ended. It is zero while the component is protected.
 	DueAt time.Time
+	// Dependents are the components that must go first, if nothing else is left to wait for.
+	Dependents []string
 	// WaitsForBudget is true for an approved component while others have yet to be annotated as awaiting approval.
 	WaitsForBudget bool
 }
@@ -147,7 +149,7 @@ func (v View) countDown(observed *component.Observed, counts GCCounts) Collectio
 		verdict.State, verdict.DueAt, verdict.WaitsForBudget = InGrace, v.Now.Add(time.Second), true
 		verdict.Message = "approved; the other unneeded components are being marked first"
 	case len(dependents) > 0:
-		verdict.State = WaitingForDependents
+		verdict.State, verdict.Dependents = WaitingForDependents, dependents
 		verdict.Message = "it goes after " + strings.Join(dependents, ", ")
 	}
 	return verdict

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/giantswarm/micrologger"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/internal/daemon/chain"
@@ -47,7 +48,7 @@ func (c ComponentConfig) Build() (Controller, error) {
 			component.Deploy{Cache: c.Cache, LiveReader: c.LiveReader, Backend: c.Backend},
 			component.Collect{
 				Cache: c.Cache, Decide: decide, LiveReader: c.LiveReader,
-				Backend: c.Backend, Events: c.Events, Logger: c.Logger,
+				Backend: c.Backend, Events: c.Events, Logger: c.Logger, Removed: cache.NewExpiring(),
 			},
 		},
 		// An object that refuses our annotations is still deployed and collected.

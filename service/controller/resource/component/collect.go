@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/giantswarm/microerror"
 	"github.com/giantswarm/micrologger"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/record"
 
@@ -29,7 +32,12 @@ type Collect struct {
 	Backend    delivery.Backend
 	Events     record.EventRecorder
 	Logger     micrologger.Logger
+	// Removed has the UIDs of the objects whose removal this handler has lately begun.
+	Removed *cache.Expiring
 }
+
+// removalMemory is how long a removal is remembered. Forgetting one only costs a live read.
+const removalMemory = 10 * time.Minute
 
 // Name labels the handler's metrics.
 func (Collect) Name() string { return "collect" }
@@ -48,7 +56,7 @@ func (h Collect) EnsureDeleted(ctx context.Context, decided plan.Component) erro
 	if decided.Collection.State != plan.Due {
 		return nil
 	}
-	err := h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error { return due(live, decided.Observed) })
+	err := h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error { return h.due(live, decided.Observed) })
 	switch {
 	case errors.Is(err, inventory.ErrBusy):
 		chain.RequeueAfter(ctx, inventory.ConfirmRetry)
@@ -64,20 +72,31 @@ func (h Collect) EnsureDeleted(ctx context.Context, decided plan.Component) erro
 }
 
 // due returns nil if the live read agrees that the component is due, and has the version of its object that we saw.
-func due(live inventory.Snapshot, observed component.Observed) error {
+func (h Collect) due(live inventory.Snapshot, observed component.Observed) error {
 	stored, _ := live.Observed(observed.Name)
 	unchanged := stored.Object.UID == observed.Object.UID &&
 		stored.Object.ResourceVersion == observed.Object.ResourceVersion
 	if unchanged {
 		stored.GCState = observed.GCState // It may be in memory only.
 	}
-	if verdict := live.CollectionOf(stored, live.GCCounts); verdict.State != plan.Due {
+	verdict := live.CollectionOf(stored, live.GCCounts)
+	if verdict.State != plan.Due && !h.removedSince(live, verdict.Dependents) {
 		return fmt.Errorf("not removed, after reading past the cache: %s", verdict.Message)
 	}
 	if !unchanged {
 		return fmt.Errorf("not removed: the %s has just changed", observed.Object.Kind)
 	}
 	return nil
+}
+
+// removedSince reports whether this handler has removed all the dependents that a live read still shows. The cache has
+// seen them go, or it would not find the component due. So a chain of dependencies needs no read for each link.
+func (h Collect) removedSince(live inventory.Snapshot, dependents []string) bool {
+	return len(dependents) > 0 && !slices.ContainsFunc(dependents, func(name string) bool {
+		dependent, _ := live.Observed(name)
+		_, removed := h.Removed.Get(dependent.Object.UID)
+		return !removed
+	})
 }
 
 // remove makes one attempt, and calls it off if the cache shows a need while the request is on its way.
@@ -87,6 +106,7 @@ func (h Collect) remove(ctx context.Context, observed component.Observed) error 
 	err := h.Backend.Remove(ctx, observed, func(ctx context.Context) error { return h.recheck(ctx, observed) })
 	switch object := delivery.Reference(observed.Object); {
 	case err == nil:
+		h.Removed.Set(observed.Object.UID, nil, removalMemory)
 		h.Events.Event(object, corev1.EventTypeNormal, v1alpha1.EventCollected, "its removal has begun: no release needs it")
 		h.Logger.LogCtx(ctx, "level", "info", "message", "collected "+observed.Name)
 	case ctx.Err() != nil:

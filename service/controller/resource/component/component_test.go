@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -153,6 +154,53 @@ func TestTheHandlers(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+// link is a component whose grace has ended.
+func link(name string, dependsOn ...string) change {
+	return func(fleet *plan.Fleet) plan.Touched {
+		return fleet.PutObserved(component.Observed{
+			Name: name, Manager: v1alpha1.Manager, DependsOn: dependsOn, Spec: component.Spec{Chart: name},
+			Object:  component.Object{Kind: "App", Name: name, UID: types.UID(name)},
+			GCState: component.GCState{UnneededSince: noon.Add(-time.Hour)},
+		})
+	}
+}
+
+func TestAChainOfDependenciesSharesALiveRead(t *testing.T) {
+	for why, c := range map[string]struct {
+		unseen          []change
+		removals, reads int
+	}{
+		"each link goes once the one before it has":    {removals: 3, reads: 1},
+		"a dependent that the cache lacks still holds": {[]change{link("new", "c")}, 2, 2},
+	} {
+		cache := inventory.NewCache(plan.DefaultPolicy(), func() time.Time { return noon })
+		update(cache, []change{link("a", "b"), link("b", "c"), link("c")})
+		reads, back := 0, &backend{}
+		live := inventory.NewLiveReader(func(context.Context) (fleet *plan.Fleet) {
+			reads++
+			cache.Read(func(view plan.View) { fleet = view.Clone() })
+			for _, apply := range c.unseen {
+				apply(fleet)
+			}
+			return fleet
+		}, cache.Now)
+		logger, _ := micrologger.New(micrologger.Config{IOWriter: io.Discard})
+		built, err := controller.ComponentConfig{
+			Cache: cache, LiveReader: live, Backend: back, Events: &record.FakeRecorder{}, Logger: logger,
+		}.Build()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{"a", "b", "c"} {
+			_, _ = built.Reconciler.Reconcile(t.Context(), name) // The calls show whether it was refused.
+			cache.DropObserved(name)
+		}
+		if len(back.calls) != c.removals || reads != c.reads {
+			t.Errorf("%s: got the calls %v after %d reads", why, back.calls, reads)
+		}
 	}
 }
 
