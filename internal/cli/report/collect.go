@@ -58,7 +58,7 @@ func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
 		ours := "release-operator collect --approve " + name
 		waiting.Message = strings.Replace(verdict.Message, plan.ApprovalCommand(observed.Object), ours, 1)
 	case verdict.Unneeded() && started:
-		waiting.UnneededSince, waiting.DueAt = verdict.GCState.UnneededSince.UTC(), verdict.DueAt.UTC()
+		waiting.UnneededSince, waiting.DueAt = inJSONRange(verdict.GCState.UnneededSince), inJSONRange(verdict.DueAt)
 	case verdict.State == plan.InGrace:
 		waiting.Message = "no release needs it; its grace is " + message.Duration(v.Policy().Grace) +
 			", and no start is stored (if that write is refused, the operator counts in memory)"

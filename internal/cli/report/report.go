@@ -104,7 +104,19 @@ func timeOf(stamp *metav1.Time) time.Time {
 	if stamp == nil {
 		return time.Time{}
 	}
-	return stamp.UTC()
+	return inJSONRange(stamp.Time)
+}
+
+// inJSONRange returns the time in UTC, within the years that JSON can show. A date at either end with a zone offset
+// lies beyond them in UTC, and would fail the whole answer.
+func inJSONRange(at time.Time) time.Time {
+	switch at = at.UTC(); {
+	case at.Year() > 9999:
+		return time.Date(9999, time.December, 31, 23, 59, 59, 0, time.UTC)
+	case at.Year() < 0:
+		return time.Date(0, time.January, 1, 0, 0, 0, 0, time.UTC)
+	}
+	return at
 }
 
 // Count formats a number with its noun: 1 cluster, 2 clusters.

@@ -235,3 +235,25 @@ func TestJSONHasNoNullsOrZeroTimes(t *testing.T) {
 		}
 	}
 }
+
+func TestADateAtTheEndOfTheCalendarFailsNoAnswer(t *testing.T) {
+	for text, want := range map[string]string{
+		"9999-12-31T23:59:59-05:00": "9999-12-31T23:59:59Z", "0000-01-01T00:00:00+05:00": "0000-01-01T00:00:00Z",
+	} {
+		odd, err := time.Parse(time.RFC3339, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		object, stamp := releaseOf("v1.0.0", v1alpha1.StateDeprecated, "2.0.0"), &metav1.Time{Time: odd}
+		object.Spec.Date, object.Spec.EndOfLifeDate = stamp, stamp
+		object.Status.Usage = &v1alpha1.Usage{UnusedSince: stamp}
+		view := viewOf(func(f *plan.Fleet) { f.PutRelease(object) },
+			api(v1alpha1.ComponentReady, component.GCState{UnneededSince: odd}))
+
+		status, statusErr := json.Marshal(report.Overview(view))
+		_, collectErr := json.Marshal(report.Collect(view))
+		if statusErr != nil || collectErr != nil || strings.Count(string(status), want) != 3 {
+			t.Errorf("%s: got %s, with the errors %v and %v", text, status, statusErr, collectErr)
+		}
+	}
+}

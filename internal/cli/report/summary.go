@@ -61,7 +61,7 @@ func summarize(v plan.View, release *v1alpha1.Release) (Summary, v1alpha1.Releas
 		Kubernetes: plan.KubernetesVersion(release), Date: timeOf(release.Spec.Date),
 		Reason: status.Reason, ComponentsReady: status.ComponentsReady,
 		Standing: v.Standing(release.Name), Use: v.Use(release.Name),
-		Clusters: int(status.Usage.Clusters), UnusedSince: v.RecordedUnusedSince(release.Name).UTC(),
+		Clusters: int(status.Usage.Clusters), UnusedSince: inJSONRange(v.RecordedUnusedSince(release.Name)),
 		EndOfLife:     timeOf(release.Spec.EndOfLifeDate),
 		PastEndOfLife: meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSupported),
 		Deleting:      release.DeletionTimestamp != nil, Paused: v1alpha1.Paused(release.Annotations),
