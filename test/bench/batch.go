@@ -47,7 +47,6 @@ func (b *bench) batch(ctx context.Context) error {
 	return nil
 }
 
-// runBatch measures one batch. The operator's start is left out: that fixed cost would hide superlinear growth.
 func (b *bench) runBatch(ctx context.Context, env *environment, runs int) (cost, error) {
 	env.runStandIns(ctx, standin.Kubelet)
 	release := newRelease("v1.0.0", v1alpha1.ReleaseSpecComponent{Name: "kubernetes", Version: "1.34.0"})
@@ -55,29 +54,18 @@ func (b *bench) runBatch(ctx context.Context, env *environment, runs int) (cost,
 	if err := env.load(ctx, fleet{releases: []v1alpha1.Release{release}, clusters: 1}); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
-	o, err := env.startOperator(b.command)
-	if err != nil {
-		return cost{}, microerror.Mask(err)
-	}
-	defer o.stop()
-	if _, err := o.costUntil(ctx, env.unconverged); err != nil {
-		return cost{}, microerror.Mask(err)
-	}
-
 	batch := newBatch(release, runs)
-	before, err := o.spent()
-	if err := errors.Join(err, env.Client.Create(ctx, batch)); err != nil {
-		return cost{}, microerror.Mask(err)
-	}
-	after, err := o.costUntil(ctx, env.batchUnfinished)
+	spent, err := b.costOf(ctx, env, work{
+		name: fmt.Sprintf("A batch of %d runs", runs), settled: env.unconverged, pending: env.batchUnfinished,
+		do: func() error { return env.Client.Create(ctx, batch) },
+	})
 	if err := errors.Join(err, env.Client.Get(ctx, client.ObjectKeyFromObject(batch), batch)); err != nil {
 		return cost{}, microerror.Mask(err)
 	}
 	stored, err := json.Marshal(batch)
-	b.addMeasurement(fmt.Sprintf("A batch of %d runs", runs), after.since(before))
 	b.checkTarget(fmt.Sprintf("Batch of %d: under half of etcd's size limit", runs), len(stored) < etcdLimit/2,
 		"%d KiB", len(stored)>>10)
-	return after.since(before), microerror.Mask(err)
+	return spent, microerror.Mask(err)
 }
 
 func newBatch(release v1alpha1.Release, runs int) *v1alpha1.ReleaseBatch {

@@ -8,6 +8,7 @@ import (
 
 	application "github.com/giantswarm/apiextensions-application/api/v1alpha1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
@@ -59,4 +60,18 @@ func describeProgress(releases []v1alpha1.Release, apps []application.App) strin
 	}
 	return fmt.Sprintf("%d of %d releases and %d of %d Apps are right (%d Apps exist)",
 		right, len(releases), len(rightApps), len(wanted), len(apps))
+}
+
+// counted returns a check that the release's status counts that many clusters.
+func (env *environment) counted(name string, clusters int) check {
+	return func(ctx context.Context) (string, error) {
+		var release v1alpha1.Release
+		if err := env.cache.Get(ctx, client.ObjectKey{Name: name}, &release); client.IgnoreNotFound(err) != nil {
+			return "", err
+		}
+		if usage := release.Status.Usage; usage == nil || int(usage.Clusters) != clusters {
+			return fmt.Sprintf("the status of %s does not count %d clusters", name, clusters), nil
+		}
+		return "", nil
+	}
 }

@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/manifest"
-	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 const (
@@ -25,6 +22,8 @@ const (
 type fleet struct {
 	releases []v1alpha1.Release
 	clusters int
+	// allOnFirst puts every cluster on the first release instead.
+	allOnFirst bool
 }
 
 func (f fleet) String() string {
@@ -107,22 +106,18 @@ func (f fleet) components() []v1alpha1.ReleaseSpecComponent {
 }
 
 // release returns the release that the cluster with that number starts on.
-func (f fleet) release(cluster int) *v1alpha1.Release { return &f.releases[cluster%len(f.releases)] }
-
-func organization(i int) string { return fmt.Sprintf("org-%d", i%organizations) }
-
-// tenant returns the cluster with that number on that release.
-func (env *environment) tenant(i int, release *v1alpha1.Release) client.Object {
-	cluster := standin.Cluster(organization(i), fmt.Sprintf("cluster-%d", i), strings.TrimPrefix(release.Name, "v"))
-	cluster.SetGroupVersionKind(env.clusterKind.GroupVersionKind)
-	return cluster
+func (f fleet) release(cluster int) *v1alpha1.Release {
+	if f.allOnFirst {
+		return &f.releases[0]
+	}
+	return &f.releases[cluster%len(f.releases)]
 }
 
 func (env *environment) load(ctx context.Context, f fleet) error {
 	return errors.Join(
 		inParallel(organizations, func(i int) error { return env.Client.Create(ctx, namespace(organization(i))) }),
 		inParallel(len(f.releases), func(i int) error { return env.Client.Create(ctx, f.releases[i].DeepCopy()) }),
-		inParallel(f.clusters, func(i int) error { return env.Client.Create(ctx, env.tenant(i, f.release(i))) }))
+		inParallel(f.clusters, func(i int) error { return env.createCluster(ctx, i, f.release(i).Name) }))
 }
 
 // loadAndWatch also fills the benchmark's cache. That keeps its first lists out of the measurement, and its watches

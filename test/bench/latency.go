@@ -92,7 +92,7 @@ func (o *operator) upgradeCluster(ctx context.Context, i int, target *v1alpha1.R
 		return 0, errors.New("this operator does not count clusters in status.usage")
 	}
 	started := time.Now()
-	if err := o.env.Client.Patch(ctx, o.env.tenant(i, target), client.Merge); err != nil {
+	if err := o.env.moveCluster(ctx, i, target.Name); err != nil {
 		return 0, microerror.Mask(err)
 	}
 	err := o.awaitStatus(ctx, []string{target.Name}, func(status v1alpha1.ReleaseStatus) bool {

@@ -30,7 +30,10 @@ content, and {listen} a free http:// address on loopback. The default command is
 `
 
 var (
-	allScenarios   = []string{"real", "large", "rest", "restart", "commands", "latency", "helm", "batch", "rollout"}
+	allScenarios = []string{
+		"real", "large", "rest", "restart", "commands", "latency", "moves", "chain", "helm", "batch", "foreach",
+		"rollout",
+	}
 	defaultCommand = []string{
 		"bin/release-operator", "daemon", "--kubeconfig={kubeconfig}", "--server.listen.address={listen}",
 	}
@@ -88,7 +91,7 @@ func parseOptions(args []string, output io.Writer) (options, error) {
 	flags.StringVar(&o.clusterCRD, "cluster-crd", "cluster-capi-v1.14",
 		"Cluster CRD in that folder; v4 needs cluster-capi-v1.0")
 	flags.IntVar(&o.releases, "releases", 1000, "releases in the large fleet")
-	flags.IntVar(&o.clusters, "clusters", 10000, "clusters in the large fleet, and in the large rollout")
+	flags.IntVar(&o.clusters, "clusters", 10000, "clusters in the large fleet; the other scenarios scale with it")
 	flags.IntVar(&o.samples, "samples", 200, "changes of each kind to time")
 	flags.IntVar(&o.charts, "charts", 100, "charts to install")
 	flags.DurationVar(&o.window, "window", time.Minute, "how long to observe the operator at rest and after a restart")
@@ -139,8 +142,11 @@ func (b *bench) run(ctx context.Context) error {
 	}{
 		{[]string{"real"}, b.realFleet},
 		{[]string{"large", "rest", "restart", "commands", "latency"}, b.largeFleet},
+		{[]string{"moves"}, b.moves},
+		{[]string{"chain"}, b.chain},
 		{[]string{"helm"}, b.helm},
 		{[]string{"batch"}, b.batch},
+		{[]string{"foreach"}, b.forEach},
 		{[]string{"rollout"}, b.rollout},
 	} {
 		if !b.wants(step.scenarios...) || ctx.Err() != nil {

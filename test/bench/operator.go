@@ -85,10 +85,11 @@ func (o *operator) spent() (cost, error) {
 	}
 	stat, statErr := proc.Stat()
 	status, statusErr := proc.NewStatus()
+	traffic, trafficErr := proc.IO()
 	requests, requestsErr := o.recorder.Requests()
 	cpu := time.Duration(stat.CPUTime() * float64(time.Second))
-	spent := cost{time: elapsed, requests: requests, cpu: cpu, peak: status.VmHWM}
-	return spent, errors.Join(statErr, statusErr, requestsErr)
+	spent := cost{time: elapsed, requests: requests, cpu: cpu, peak: status.VmHWM, bytes: traffic.RChar + traffic.WChar}
+	return spent, errors.Join(statErr, statusErr, trafficErr, requestsErr)
 }
 
 // spentOnceQuiet returns the cost once requests have stopped, so that late ones such as events count.
@@ -123,6 +124,7 @@ func (o *operator) costUntil(ctx context.Context, pending check) (cost, error) {
 
 // since returns the part of c that came after the earlier reading.
 func (c cost) since(earlier cost) cost {
-	requests := c.requests[len(earlier.requests):]
-	return cost{time: c.time - earlier.time, requests: requests, cpu: c.cpu - earlier.cpu, peak: c.peak}
+	c.time, c.cpu, c.bytes = c.time-earlier.time, c.cpu-earlier.cpu, c.bytes-earlier.bytes
+	c.requests = c.requests[len(earlier.requests):]
+	return c
 }

@@ -17,6 +17,8 @@ type cost struct {
 	requests localcluster.Requests
 	cpu      time.Duration
 	peak     uint64
+	// bytes is all that the process has read and written.
+	bytes uint64
 }
 
 type measurement struct {
@@ -69,4 +71,4 @@ func (r *report) print(out io.Writer) {
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
 
-func ratio[N ~int | ~int64](a, b N) float64 { return float64(a) / float64(b) }
+func ratio[N ~int | ~int64 | ~uint64](a, b N) float64 { return float64(a) / float64(b) }
