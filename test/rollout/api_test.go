@@ -52,7 +52,8 @@ func (w *world) prints(want string) check {
 	connection, err := kube.NewClient(w.Config())
 	w.must(err)
 	return func() error {
-		body, err := kube.Do(w.t.Context(), connection.Get().AbsPath(kube.Path(v1alpha1.GroupVersion), "releaserollouts", w.name).
+		body, err := kube.Do(w.t.Context(), connection.Get().
+			AbsPath(kube.Path(v1alpha1.GroupVersion), "releaserollouts", w.name).
 			SetHeader("Accept", "application/json;as=Table;g=meta.k8s.io;v=v1"))
 		w.must(err)
 		var table metav1.Table

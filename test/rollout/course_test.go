@@ -63,7 +63,8 @@ func (w *world) checkPod(number int) (found *corev1.Pod) {
 		var pods corev1.PodList
 		w.must(w.Client.List(w.t.Context(), &pods, client.InNamespace(w.home)))
 		for _, pod := range pods.Items {
-			if !slices.ContainsFunc(want, func(v corev1.EnvVar) bool { return !slices.Contains(pod.Spec.Containers[0].Env, v) }) {
+			lacks := func(v corev1.EnvVar) bool { return !slices.Contains(pod.Spec.Containers[0].Env, v) }
+			if !slices.ContainsFunc(want, lacks) {
 				found = &pod
 			}
 		}

@@ -58,7 +58,8 @@ func managedTargetsAreNeverWritten(w *world) {
 	w.must(w.Client.Delete(w.t.Context(), w.addChartCluster("no-app", "cluster-aws", w.values(0)).app))
 	w.roll(1, allAtOnce)
 	for name, tool := range map[string]string{
-		"flux": "Flux", "argo": "Argo CD", "helm": "Helm", "app": "Flux", "values": "Flux", "no-value": "Flux", "no-app": "Helm",
+		"flux": "Flux", "argo": "Argo CD", "helm": "Helm",
+		"app": "Flux", "values": "Flux", "no-value": "Flux", "no-app": "Helm",
 	} {
 		w.eventually(w.lists(name, v1alpha1.ClusterAwaitingChange, tool+" manages"))
 	}

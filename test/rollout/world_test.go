@@ -100,7 +100,8 @@ func (w *world) setUpgrade(cluster client.Object, upgrade string) {
 // newRollout returns a rollout of the world's clusters to the release with that number. spec has more of its fields.
 func (w *world) newRollout(number int, spec string) *unstructured.Unstructured {
 	rollout := w.object(`{apiVersion: release.giantswarm.io/v1alpha1, kind: ReleaseRollout, metadata: {name: %[1]s},
-		spec: {release: v%[2]s, clusters: {matchLabels: {world: %[1]s}}, settle: 100ms, %[3]s}}`, w.name, w.version(number), spec)
+		spec: {release: v%[2]s, clusters: {matchLabels: {world: %[1]s}}, settle: 100ms, %[3]s}}`,
+		w.name, w.version(number), spec)
 	rollout.SetNamespace("")
 	return rollout
 }

@@ -63,7 +63,8 @@ It exits 1 unless every cluster would be moved.`,
 }
 
 func drawRolloutPlan(p *printer.Printer, answer report.RolloutPlan, now time.Time) {
-	p.Section("Waves", []string{"WAVE", "MOVES", "STARTS (UTC)", "ENDS (UTC)"}, each(answer.Waves, func(w report.PlannedWave) row {
+	header := []string{"WAVE", "MOVES", "STARTS (UTC)", "ENDS (UTC)"}
+	p.Section("Waves", header, each(answer.Waves, func(w report.PlannedWave) row {
 		return plain(w.Name, doneOf(w.ClusterCounts), formatTime(w.Start, planTimeLayout), formatTime(w.End, planTimeLayout))
 	}))
 	var moved, left []report.PlannedCluster

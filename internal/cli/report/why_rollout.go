@@ -20,7 +20,8 @@ func (e explainer) rollout(name string) []Node {
 	status := stored.Status
 	node := Node{
 		Kind: KindRollout, Name: name, Tone: ToneWaiting, Reason: status.Reason,
-		Message: message.WithDetail(fmt.Sprintf("moves clusters to %s, and is %s", stored.Spec.Release, status.Phase), status.Message),
+		Message: message.WithDetail(
+			fmt.Sprintf("moves clusters to %s, and is %s", stored.Spec.Release, status.Phase), status.Message),
 	}
 	switch status.Phase {
 	case v1alpha1.RolloutSucceeded:

@@ -65,7 +65,8 @@ func TestWhenARolloutWouldEnd(t *testing.T) {
 		}
 		file.Spec.Release = "v3.0.0"
 		got, err := Rollout(fleet.At(monday), file, nil, 30*time.Minute)
-		if after := got.At.Sub(monday); err != nil || got.Status.Phase != c.phase || got.Status.Done != c.done || after != c.after {
+		after := got.At.Sub(monday)
+		if err != nil || got.Status.Phase != c.phase || got.Status.Done != c.done || after != c.after {
 			t.Errorf("%s: got %s with %d done after %s (%s), and error %v; want %s with %d after %s",
 				c.why, got.Status.Phase, got.Status.Done, after, got.Status.Message, err, c.phase, c.done, c.after)
 		}

@@ -51,7 +51,8 @@ func TestDecode(t *testing.T) {
 
 func TestStagesKeepTheirStoredNames(t *testing.T) {
 	got := []Stage{Joined, CheckingBefore, Starting, AwaitingChange, Upgrading, CheckingAfter, Done, Failed}
-	if diff := cmp.Diff([]Stage{"joined", "before", "starting", "awaiting", "upgrading", "after", "done", "failed"}, got); diff != "" {
+	want := []Stage{"joined", "before", "starting", "awaiting", "upgrading", "after", "done", "failed"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -76,12 +77,14 @@ func TestEndsMore(t *testing.T) {
 		record, other Record
 		want          bool
 	}{
-		"another wave does not make up for this one": {Record{Waves: canary}, Record{Waves: map[string]Wave{"rest": {Ended: true}}}, true},
-		"a live read ends it a moment later":         {Record{Waves: canary, Ended: 1}, Record{Waves: canary, Ended: 2}, false},
-		"the rollout ends":                           {Record{Ended: 1}, Record{}, true},
-		"it ends again at once after a retry":        {Record{Ended: 2, Retries: 1}, Record{Ended: 1}, true},
-		"a live read finds a cluster left":           {Record{Ended: 1, Complete: true}, Record{Ended: 1}, true},
-		"a retry ends nothing":                       {Record{Retries: 1}, Record{Ended: 1}, false},
+		"another wave does not make up for this one": {
+			Record{Waves: canary}, Record{Waves: map[string]Wave{"rest": {Ended: true}}}, true,
+		},
+		"a live read ends it a moment later":  {Record{Waves: canary, Ended: 1}, Record{Waves: canary, Ended: 2}, false},
+		"the rollout ends":                    {Record{Ended: 1}, Record{}, true},
+		"it ends again at once after a retry": {Record{Ended: 2, Retries: 1}, Record{Ended: 1}, true},
+		"a live read finds a cluster left":    {Record{Ended: 1, Complete: true}, Record{Ended: 1}, true},
+		"a retry ends nothing":                {Record{Retries: 1}, Record{Ended: 1}, false},
 	} {
 		if got := c.record.EndsMore(c.other); got != c.want {
 			t.Errorf("%s: got %t", why, got)

@@ -27,7 +27,8 @@ func (w *world) endCheck(want string, phase v1alpha1.Phase) {
 		w.Fatalf("%d checks run", len(batches))
 	}
 	batch, now := batches[0].DeepCopy(), new(metav1.NewTime(w.now))
-	if got := batch.Spec.Job + " " + batch.Spec.Runs[0].Name + " " + batch.Annotations[v1alpha1.AnnotationClusterRelease]; got != want {
+	got := batch.Spec.Job + " " + batch.Spec.Runs[0].Name + " " + batch.Annotations[v1alpha1.AnnotationClusterRelease]
+	if got != want {
 		w.Fatalf("the check is %q, want %q", got, want)
 	}
 	batch.Status.StartTime, batch.Status.CompletionTime, batch.Status.Runs = now, now, []v1alpha1.RunStatus{{Phase: phase}}

@@ -47,7 +47,8 @@ func (m *member) describe() v1alpha1.RolloutCluster {
 
 // listed returns the clusters for status: those that have failed, then those under way, then those that are blocked.
 func (s *Step) listed() (clusters []v1alpha1.RolloutCluster) {
-	for _, match := range []func(*member) bool{func(m *member) bool { return m.Stage == record.Failed }, isUnderWay, isBlocked} {
+	hasFailed := func(m *member) bool { return m.Stage == record.Failed }
+	for _, match := range []func(*member) bool{hasFailed, isUnderWay, isBlocked} {
 		for _, m := range s.members {
 			if len(clusters) < v1alpha1.MaxListedClusters && match(m) {
 				clusters = append(clusters, m.describe())

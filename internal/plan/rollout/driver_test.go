@@ -57,10 +57,12 @@ func TestChangesThatOthersMake(t *testing.T) {
 		"the label keeps the form that it has": {
 			clusters: "a@v2.0.0", prepare: noDriver, then: func(w *world) { w.awaits("a>v3.0.0") },
 		},
-		"a turn that is not recorded is not handed out": {spec: "paused: true", clusters: "a", prepare: noDriver, then: func(w *world) {
-			w.offline(func() { w.patch("paused: false"); w.awaits("") })
-			w.awaits("a>3.0.0")
-		}},
+		"a turn that is not recorded is not handed out": {
+			spec: "paused: true", clusters: "a", prepare: noDriver, then: func(w *world) {
+				w.offline(func() { w.patch("paused: false"); w.awaits("") })
+				w.awaits("a>3.0.0")
+			},
+		},
 		"nor is one during a pause or for a blocked cluster, but the slot stays taken": {
 			clusters: "a b", prepare: noDriver, then: func(w *world) {
 				w.patch("paused: true")
@@ -99,14 +101,20 @@ func TestJudgingAStart(t *testing.T) {
 		write  bool
 		result rollout.Result
 	}{
-		"the target is as it was checked":       {target: rollout.Target{Version: "2.0.0", ClusterVersion: "1"}, write: true},
-		"another rollout's marker says nothing": {target: rollout.Target{Version: "2.0.0", Marker: "main other 0 3.0.0"}, write: true},
-		"the cache has missed a change":         {target: rollout.Target{Version: "2.0.0", ClusterVersion: "2"}, result: rollout.TryAgain},
-		"the write has landed":                  {target: rollout.Target{Version: "3.0.0"}, result: rollout.Written},
-		"it must not be downgraded":             {target: rollout.Target{Version: "4.0.0"}, result: rollout.Written},
-		"somebody else's hop is not ours":       {target: rollout.Target{Version: "2.5.0"}, result: rollout.TryAgain},
-		"the write was reverted":                {target: rollout.Target{Version: "2.0.0", Marker: task.Marker}, result: rollout.Failed},
-		"the hop would begin somewhere else":    {target: rollout.Target{Version: "1.0.0"}, result: rollout.Failed},
+		"the target is as it was checked": {target: rollout.Target{Version: "2.0.0", ClusterVersion: "1"}, write: true},
+		"another rollout's marker says nothing": {
+			target: rollout.Target{Version: "2.0.0", Marker: "main other 0 3.0.0"}, write: true,
+		},
+		"the cache has missed a change": {
+			target: rollout.Target{Version: "2.0.0", ClusterVersion: "2"}, result: rollout.TryAgain,
+		},
+		"the write has landed":            {target: rollout.Target{Version: "3.0.0"}, result: rollout.Written},
+		"it must not be downgraded":       {target: rollout.Target{Version: "4.0.0"}, result: rollout.Written},
+		"somebody else's hop is not ours": {target: rollout.Target{Version: "2.5.0"}, result: rollout.TryAgain},
+		"the write was reverted": {
+			target: rollout.Target{Version: "2.0.0", Marker: task.Marker}, result: rollout.Failed,
+		},
+		"the hop would begin somewhere else": {target: rollout.Target{Version: "1.0.0"}, result: rollout.Failed},
 	} {
 		if write, outcome := task.Judge(c.target); write != c.write || outcome.Result != c.result {
 			t.Errorf("%s: got %t and %+v", why, write, outcome)

@@ -24,6 +24,9 @@ func TestDoneNeedsEvidence(t *testing.T) {
 	nothing, fresh := func(*cluster) {}, func(c *cluster) { c.Changed = noon.Add(time.Second) }
 	topology := func(c *cluster) { c.Topology = "v1.30.0" }
 	chart := func(c *cluster) { c.GiantSwarm, c.Finished = true, "2.0.0" }
+	busy, ill := func(c *cluster) { fresh(c); c.Busy = "rolling" }, func(c *cluster) { fresh(c); unhealthy(c) }
+	reconciled, named := func(c *cluster) { c.Reconciled = true }, func(c *cluster) { c.Finished = "3.0.0" }
+	noStatus := func(c *cluster) { c.Changed = time.Time{} }
 	play(t, map[string]scenario{
 		"a frozen canary never opens the next wave": {spec: devThenRest, clusters: "a:dev b", then: func(w *world) {
 			w.wait(100 * time.Hour)
@@ -31,14 +34,14 @@ func TestDoneNeedsEvidence(t *testing.T) {
 		}},
 		"an update that only moves observedGeneration is none": after(running, nothing, nothing),
 		"a cluster that finishes unseen counts":                after(succeeded, nothing, fresh),
-		"new status is none while the cluster is still busy":   after(running, nothing, func(c *cluster) { fresh(c); c.Busy = "rolling" }),
-		"nor while it is unhealthy":                            after(running, nothing, func(c *cluster) { fresh(c); unhealthy(c) }),
-		"a topology is done once it is reconciled":             after(succeeded, topology, func(c *cluster) { c.Reconciled = true }),
+		"new status is none while the cluster is still busy":   after(running, nothing, busy),
+		"nor while it is unhealthy":                            after(running, nothing, ill),
+		"a topology is done once it is reconciled":             after(succeeded, topology, reconciled),
 		"and not before":                                        after(running, topology, nothing),
 		"a chart's cluster must name the target":                after(running, chart, fresh),
-		"which is enough":                                       after(succeeded, chart, func(c *cluster) { c.Finished = "3.0.0" }),
-		"a status that was wiped is not a kind without one":     after(running, nothing, func(c *cluster) { c.Changed = time.Time{} }),
-		"a kind without a status has only its label and settle": after(succeeded, func(c *cluster) { c.Changed = time.Time{} }, nothing),
+		"which is enough":                                       after(succeeded, chart, named),
+		"a status that was wiped is not a kind without one":     after(running, nothing, noStatus),
+		"a kind without a status has only its label and settle": after(succeeded, noStatus, nothing),
 		"the first hop's evidence is none for the second": {clusters: "a@1.0.0", then: func(w *world) {
 			w.finish("a")
 			w.wait(time.Hour)

@@ -167,7 +167,8 @@ func TestTwoRollouts(t *testing.T) {
 	const waitsForOther = "Waiting ClustersBlocked a=Blocked:OtherRollout"
 	play(t, map[string]scenario{
 		"the older goes first, whichever the operator sees first": {
-			clusters: "a b", prepare: func(w *world) { w.now = w.now.Add(time.Minute); w.create("later", "release: aws-4.0.0") },
+			clusters: "a b",
+			prepare:  func(w *world) { w.now = w.now.Add(time.Minute); w.create("later", "release: aws-4.0.0") },
 			then: func(w *world) {
 				w.rolloutIs("later", waitsForOther+" b=Blocked:OtherRollout")
 				w.finish("a")
@@ -187,13 +188,15 @@ func TestTwoRollouts(t *testing.T) {
 			w.wait(time.Hour)
 			w.wrote("a>3 a>4")
 		}},
-		"the older waits for a hop that the other has begun": {spec: "skip: [org/a]", clusters: "a@1.0.0 b", then: func(w *world) {
-			w.create("later", "")
-			w.patch("skip: []")
-			w.is(running + " a=Blocked:OtherRollout")
-			w.finish("a")
-			w.rolloutIs("later", waitsForOther)
-		}},
+		"the older waits for a hop that the other has begun": {
+			spec: "skip: [org/a]", clusters: "a@1.0.0 b", then: func(w *world) {
+				w.create("later", "")
+				w.patch("skip: []")
+				w.is(running + " a=Blocked:OtherRollout")
+				w.finish("a")
+				w.rolloutIs("later", waitsForOther)
+			},
+		},
 		"two that both await a change do not wait for each other": {
 			clusters: "a", prepare: func(w *world) { w.drivers = nil }, then: func(w *world) {
 				w.offline(func() {

@@ -100,8 +100,8 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 func (s *Step) recordLost() message.Problem {
 	const advice = "; check the clusters that were under way, and then create the rollout anew"
 	// The finalizer is written with the first record, and unlike status it survives a restore.
-	hadRecord := s.Rollout.Status.StartTime != nil ||
-		s.Rollout.Annotations[v1alpha1.AnnotationRecord] == "" && slices.Contains(s.Rollout.Finalizers, v1alpha1.RolloutFinalizer)
+	hadRecord := s.Rollout.Status.StartTime != nil || s.Rollout.Annotations[v1alpha1.AnnotationRecord] == "" &&
+		slices.Contains(s.Rollout.Finalizers, v1alpha1.RolloutFinalizer)
 	switch {
 	case s.Rollout.RecordError != nil:
 		return message.New(v1alpha1.ReasonRecordLost, s.Rollout.RecordError.Error()+advice)

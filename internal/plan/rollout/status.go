@@ -24,7 +24,8 @@ var halting = []string{
 func (s *Step) Status() v1alpha1.ReleaseRolloutStatus {
 	status := v1alpha1.ReleaseRolloutStatus{
 		ObservedGeneration: s.Rollout.Generation, Clusters: s.listed(),
-		StartTime: cmp.Or(apiTime(s.Record.Began.Time()), s.Rollout.Status.StartTime), CompletionTime: apiTime(s.Record.Ended.Time()),
+		StartTime:      cmp.Or(apiTime(s.Record.Began.Time()), s.Rollout.Status.StartTime),
+		CompletionTime: apiTime(s.Record.Ended.Time()),
 	}
 	done := 0
 	for _, progress := range s.Record.Waves {
@@ -118,7 +119,8 @@ func (s *Step) conditions(status v1alpha1.ReleaseRolloutStatus) []metav1.Conditi
 		if holds {
 			next.Status = metav1.ConditionTrue
 		}
-		if stored := meta.FindStatusCondition(s.Rollout.Status.Conditions, kind); stored != nil && stored.Status == next.Status {
+		stored := meta.FindStatusCondition(s.Rollout.Status.Conditions, kind)
+		if stored != nil && stored.Status == next.Status {
 			next.LastTransitionTime = stored.LastTransitionTime
 		}
 		conditions = append(conditions, next)

@@ -132,7 +132,8 @@ func (t Task) Judge(target Target) (write bool, _ Outcome) {
 	case version.IsHigher(target.Version, from):
 		return false, t.Outcome(TryAgain, "", fmt.Sprintf("something else has set %s to %s", target.Object, target.Version))
 	case target.Owner != "":
-		return false, t.Outcome(NotOurs, "", fmt.Sprintf("%s manages %s, so the change must be made there", target.Owner, target.Object))
+		return false, t.Outcome(NotOurs, "",
+			fmt.Sprintf("%s manages %s, so the change must be made there", target.Owner, target.Object))
 	case target.ClusterVersion != "" && target.ClusterVersion != t.resourceVersion:
 		return false, t.Outcome(TryAgain, "", "the cluster has changed since it was checked")
 	case target.Version != from:

@@ -131,11 +131,13 @@ func TestApprovalsAndLateArrivals(t *testing.T) {
 		"an early approval does not skip a wave": {
 			spec: limited + ", approved: [rest]", clusters: "a b:dev", then: func(w *world) { w.wrote("b>3") },
 		},
-		"room in a wave that has ended is no way around an approval": {spec: limited, clusters: "a:dev b", then: func(w *world) {
-			w.finish("a")
-			w.add("c:dev")
-			w.is("Waiting AwaitingApproval c=Waiting")
-		}},
+		"room in a wave that has ended is no way around an approval": {
+			spec: limited, clusters: "a:dev b", then: func(w *world) {
+				w.finish("a")
+				w.add("c:dev")
+				w.is("Waiting AwaitingApproval c=Waiting")
+			},
+		},
 		"an arrival needs the approval of a wave that was passed over as empty": {
 			spec: "waves: [{name: canary, approval: true, " + dev + "}, {name: rest}]", clusters: "a", then: func(w *world) {
 				w.add("b:dev")
@@ -190,26 +192,28 @@ func TestSoaks(t *testing.T) {
 				w.wrote("a>3 b>3")
 			},
 		},
-		"it starts again when a moved cluster has lost its health": {spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
-			w.finish("a")
-			w.wait(50 * time.Minute)
-			w.change("a", unhealthy)
-			w.wait(2 * time.Hour)
-			w.says("org/a is healthy")
-			w.heal("a")
-			w.wait(59 * time.Minute)
-			w.is(soaking)
-			w.wait(time.Minute)
-			w.wrote("a>3 b>3")
-		}},
+		"it starts again when a moved cluster has lost its health": {
+			spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
+				w.finish("a")
+				w.wait(50 * time.Minute)
+				w.change("a", unhealthy)
+				w.wait(2 * time.Hour)
+				w.says("org/a is healthy")
+				w.heal("a")
+				w.wait(59 * time.Minute)
+				w.is(soaking)
+				w.wait(time.Minute)
+				w.wrote("a>3 b>3")
+			},
+		},
 		"so it does after a loss that no operator saw": {spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
 			w.finish("a")
 			w.offline(func() { w.heal("a"); w.wait(2 * time.Hour) })
 			w.is(soaking)
 		}},
 		"a cluster that fell ill between two hops holds it up, until it is skipped": {
-			spec: "waves: [{name: canary, soak: 1h, concurrency: 2, " + dev + "}, {name: rest}]", clusters: "a:dev b:dev@1.0.0 c",
-			then: func(w *world) {
+			spec:     "waves: [{name: canary, soak: 1h, concurrency: 2, " + dev + "}, {name: rest}]",
+			clusters: "a:dev b:dev@1.0.0 c", then: func(w *world) {
 				w.patch("paused: true")
 				w.finish("a b")
 				w.change("b", unhealthy)
@@ -296,7 +300,9 @@ func TestWaitingIsNotFailing(t *testing.T) {
 		"nor does an unhealthy one":            blocks("ClusterUnhealthy", unhealthy),
 		"nor a busy one":                       blocks("ClusterBusy", func(c *cluster) { c.Busy = "machines roll" }),
 		"nor one that is being deleted":        blocks("ClusterTerminating", func(c *cluster) { c.Terminating = true }),
-		"nor one without a path":               {clusters: "a@0.1.0 b", then: func(w *world) { w.is(running + " a=Blocked:NoPath b=Upgrading") }},
+		"nor one without a path": {
+			clusters: "a@0.1.0 b", then: func(w *world) { w.is(running + " a=Blocked:NoPath b=Upgrading") },
+		},
 		"a blocked cluster does not take the place of a canary": {
 			spec: "waves: [{name: canary, limit: 1}, {name: rest}]", clusters: "a b", prepare: pauseA,
 			then: func(w *world) { w.wrote("b>3") },
@@ -310,13 +316,15 @@ func TestWaitingIsNotFailing(t *testing.T) {
 				w.wrote("a>3")
 			},
 		},
-		"nor does one whose only cluster failed and was deleted": {spec: devThenRest, clusters: "a:dev b", then: func(w *world) {
-			w.wait(timeout)
-			w.remove("a")
-			w.is("Waiting NoClusters b=Waiting")
-			w.patch("waves: [{name: rest}]")
-			w.wrote("a>3 b>3")
-		}},
+		"nor does one whose only cluster failed and was deleted": {
+			spec: devThenRest, clusters: "a:dev b", then: func(w *world) {
+				w.wait(timeout)
+				w.remove("a")
+				w.is("Waiting NoClusters b=Waiting")
+				w.patch("waves: [{name: rest}]")
+				w.wrote("a>3 b>3")
+			},
+		},
 		"nor one whose clusters all failed within its budget": {
 			spec: "waves: [{name: canary, maxFailures: 1, " + dev + "}, {name: rest}]", clusters: "a:dev b",
 			then: func(w *world) { w.wait(timeout); w.is(incomplete + " b=Waiting") },

@@ -37,7 +37,8 @@ func TestWhenWindowsAreOpen(t *testing.T) {
 			[]string{"Tue 16:00", "Tue 17:00"},
 		},
 		"freezes that overlap cut a hole into a window": {
-			`{windows: [{start: "20:00", duration: 3h}], freezes: [{from: "2030-01-01T21:30:00Z", until: "2030-01-01T22:00:00Z"},
+			`{windows: [{start: "20:00", duration: 3h}], freezes: [
+			{from: "2030-01-01T21:30:00Z", until: "2030-01-01T22:00:00Z"},
 			{from: "2030-01-01T21:00:00Z", until: "2030-01-01T21:40:00Z"}]}`, "2030-01-01 12:00",
 			[]string{"Tue 20:00", "Tue 21:00", "Tue 22:00", "Tue 23:00"},
 		},

@@ -338,7 +338,8 @@ func (w *world) rolloutIs(name, want string) {
 		got += " " + cluster + "=" + states[cluster]
 	}
 	if got != want {
-		w.Fatalf("after %s, %s is\n     %s\nwant %s\n%s\n%+v", w.now.Sub(noon), name, got, want, status.Message, status.Clusters)
+		w.Fatalf("after %s, %s is\n     %s\nwant %s\n%s\n%+v",
+			w.now.Sub(noon), name, got, want, status.Message, status.Clusters)
 	}
 }
 

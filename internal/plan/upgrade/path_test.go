@@ -58,14 +58,18 @@ func TestFind(t *testing.T) {
 			releases: []string{"v1.0.0 active", "v2.0.0 active", "v2.1.0 deprecated", "v3.0.0 active"}, want: "v2.0.0 v3.0.0",
 		},
 		"fewest before active": {
-			releases: []string{"v1.0.0 active", "v2.0.0 active", "v2.1.0 deprecated", "v2.2.0 active  >=2", "v3.0.0 active  >=2.1"},
-			want:     "v2.1.0 v3.0.0",
+			releases: []string{
+				"v1.0.0 active", "v2.0.0 active", "v2.1.0 deprecated", "v2.2.0 active  >=2", "v3.0.0 active  >=2.1",
+			},
+			want: "v2.1.0 v3.0.0",
 		},
 		"a preview may be the end":     {releases: []string{"v1.0.0 active", "v2.0.0 preview"}, want: "v2.0.0"},
 		"to a release with a provider": {releases: []string{"v1.0.0 active", "aws-2.0.0 active"}, want: "aws-2.0.0"},
 		"what cannot be a hop": {
-			releases: []string{"a-1.0.0 active", "a-2.0.0 wip", "a-2.1.0 preview", "a-2.2.0 deleted", "b-2.3.0 active", "a-3.0.0 active"},
-			wantErr:  "no releases lead from a-1.0.0 to a-3.0.0, and going straight there skips a major",
+			releases: []string{
+				"a-1.0.0 active", "a-2.0.0 wip", "a-2.1.0 preview", "a-2.2.0 deleted", "b-2.3.0 active", "a-3.0.0 active",
+			},
+			wantErr: "no releases lead from a-1.0.0 to a-3.0.0, and going straight there skips a major",
 		},
 		"a hop without Kubernetes hides no skipped minor": {
 			releases: []string{"v1.0.0 active 1.30.0", "v1.1.0 active", "v1.2.0 active 1.32.0"},

@@ -123,8 +123,10 @@ func TestPreflightJustAfterAHop(t *testing.T) {
 		fleet.PutRelease(left)
 		stored := record.Record{Name: "up", Clusters: map[record.ID]progress{record.IDOf("org", "prod"): test.progress}}
 		fleet.PutRollout(&v1alpha1.ReleaseRollout{
-			ObjectMeta: metav1.ObjectMeta{Name: "up", Annotations: map[string]string{v1alpha1.AnnotationRecord: stored.Encode()}},
-			Spec:       v1alpha1.ReleaseRolloutSpec{Release: test.rolloutTo},
+			ObjectMeta: metav1.ObjectMeta{
+				Name: "up", Annotations: map[string]string{v1alpha1.AnnotationRecord: stored.Encode()},
+			},
+			Spec: v1alpha1.ReleaseRolloutSpec{Release: test.rolloutTo},
 		})
 		verdict := upgrade.NewPlanner(fleet.At(today.Add(test.later))).Preflight(cluster, "3.0.0")
 		if findings(verdict) != test.want {
@@ -158,12 +160,16 @@ func TestClustersThatAreAlikeShareOnlyTheChecksOfReleases(t *testing.T) {
 }
 
 func TestArchiveKeepsHops(t *testing.T) {
-	series := []string{"a-1.0.0 deprecated", "a-2.0.0 deprecated", "a-2.1.0 deprecated", "a-3.0.0 deprecated", "b-3.1.0 deprecated"}
+	series := []string{
+		"a-1.0.0 deprecated", "a-2.0.0 deprecated", "a-2.1.0 deprecated", "a-3.0.0 deprecated", "b-3.1.0 deprecated",
+	}
 	for name, test := range map[string]struct{ newest, on, scheduled, want string }{
-		"every hop, and nothing else":    {newest: "a-4.0.0 active", on: "1.0.0", want: "a-2.1.0 a-3.0.0"},
-		"nothing behind the cluster":     {newest: "a-4.0.0 active", on: "3.0.0"},
-		"a hop that upgradeFrom asks":    {newest: "a-3.5.0 active  >=2.1.0", on: "2.0.0", want: "a-3.0.0"},
-		"after a scheduled upgrade":      {newest: "a-3.5.0 active  2.0.0 || 3.0.0", on: "2.0.0", scheduled: "2.1.0", want: "a-3.0.0"},
+		"every hop, and nothing else": {newest: "a-4.0.0 active", on: "1.0.0", want: "a-2.1.0 a-3.0.0"},
+		"nothing behind the cluster":  {newest: "a-4.0.0 active", on: "3.0.0"},
+		"a hop that upgradeFrom asks": {newest: "a-3.5.0 active  >=2.1.0", on: "2.0.0", want: "a-3.0.0"},
+		"after a scheduled upgrade": {
+			newest: "a-3.5.0 active  2.0.0 || 3.0.0", on: "2.0.0", scheduled: "2.1.0", want: "a-3.0.0",
+		},
 		"all above one that has no path": {newest: "a-9.0.0 active", on: "2.0.0", want: "a-2.1.0 a-3.0.0"},
 		"all above a missing release":    {newest: "a-4.0.0 active", on: "a-2.0.5", want: "a-2.1.0 a-3.0.0"},
 	} {

@@ -163,7 +163,8 @@ func (h *history) checkBudget(l *ledger, starting *cluster) {
 		}
 		budget := wave.MaxFailures.IntValue()
 		if failed > budget || wave.Name == starting.stage && failed+open >= budget+h.concurrency(wave) {
-			h.violate("%s starts although %d have failed in wave %s, and %d are not done", starting.name, failed, wave.Name, open)
+			h.violate("%s starts although %d have failed in wave %s, and %d are not done",
+				starting.name, failed, wave.Name, open)
 		}
 	}
 }
@@ -238,8 +239,8 @@ func isOpen(spec v1alpha1.ReleaseRolloutSpec, now time.Time) bool {
 	if now.Before(start.Add(12 * time.Hour)) {
 		hours = []int{0, 1} // It is still winter.
 	}
-	return (len(spec.Windows) == 0 || slices.Contains(hours, now.Hour())) &&
-		!slices.ContainsFunc(spec.Freezes, func(f v1alpha1.Freeze) bool { return !now.Before(f.From.Time) && now.Before(f.Until.Time) })
+	frozen := func(f v1alpha1.Freeze) bool { return !now.Before(f.From.Time) && now.Before(f.Until.Time) }
+	return (len(spec.Windows) == 0 || slices.Contains(hours, now.Hour())) && !slices.ContainsFunc(spec.Freezes, frozen)
 }
 
 // checkHolds requires that the rollout keeps what each cluster needs from its first hop until it is done.
@@ -251,7 +252,8 @@ func (h *history) checkHolds(name string) {
 			continue
 		}
 		for _, needed := range []version{m.source, m.to, l.target} {
-			if !slices.ContainsFunc(h.fleet.At(h.now).Holders(needed.release()), func(hold plan.Hold) bool { return hold.Name == name }) {
+			holders := h.fleet.At(h.now).Holders(needed.release())
+			if !slices.ContainsFunc(holders, func(hold plan.Hold) bool { return hold.Name == name }) {
 				h.violate("%s does not keep %s in use for %s", name, needed, m.name)
 			}
 		}

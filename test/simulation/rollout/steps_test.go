@@ -167,7 +167,8 @@ func (h *history) createRollout(name string, target version) {
 	r := &v1alpha1.ReleaseRollout{ObjectMeta: metav1.ObjectMeta{
 		Name: name, UID: "u", CreationTimestamp: metav1.NewTime(h.now), Annotations: map[string]string{},
 	}}
-	r.Spec.Release, r.Spec.Settle, r.Spec.Timeout = target.release(), &metav1.Duration{Duration: settle}, &metav1.Duration{Duration: timeout}
+	r.Spec.Release = target.release()
+	r.Spec.Settle, r.Spec.Timeout = &metav1.Duration{Duration: settle}, &metav1.Duration{Duration: timeout}
 	for _, stage := range stages {
 		wave := v1alpha1.Wave{
 			Name: stage, Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"stage": stage}},
@@ -180,7 +181,9 @@ func (h *history) createRollout(name string, target version) {
 	}
 	r.Spec.Checks = v1alpha1.RolloutChecks{Before: pick(h, "", "", "", before), After: pick(h, "", "", "", after)}
 	if h.chance(25) {
-		r.Spec.Windows = []v1alpha1.Window{{Start: "01:00", Duration: metav1.Duration{Duration: 2 * time.Hour}, TimeZone: "Europe/Berlin"}}
+		r.Spec.Windows = []v1alpha1.Window{
+			{Start: "01:00", Duration: metav1.Duration{Duration: 2 * time.Hour}, TimeZone: "Europe/Berlin"},
+		}
 	}
 	h.note("create %s to %s, with checks %v and %d windows", name, target, r.Spec.Checks, len(r.Spec.Windows))
 	h.rollouts[name], h.ledgers[name] = r, newLedger(r)
@@ -209,7 +212,9 @@ func (h *history) editSpec(name string) {
 			spec.Freezes = []v1alpha1.Freeze{{From: metav1.NewTime(h.now), Until: metav1.NewTime(h.now.Add(10 * time.Minute))}}
 		case lot == 2:
 			spec.Skip = nil
-			h.onCluster(func(c *cluster) { spec.Skip, c.everSkipped, l.excused[c.name] = []string{"org/" + c.name}, true, true })()
+			h.onCluster(func(c *cluster) {
+				spec.Skip, c.everSkipped, l.excused[c.name] = []string{"org/" + c.name}, true, true
+			})()
 		case lot == 3:
 			wave.MaxFailures = new(intstr.FromInt(wave.MaxFailures.IntValue() + 1))
 		case lot == 4:
@@ -218,7 +223,8 @@ func (h *history) editSpec(name string) {
 			spec.Approved = slices.DeleteFunc(slices.Clone(stages), func(string) bool { return h.chance(20) })
 		}
 		l.waves = spec.Waves
-		h.note("edit %s: paused %t, approved %v, skip %v, %d freezes", name, spec.Paused, spec.Approved, spec.Skip, len(spec.Freezes))
+		h.note("edit %s: paused %t, approved %v, skip %v, %d freezes",
+			name, spec.Paused, spec.Approved, spec.Skip, len(spec.Freezes))
 	})
 }
 

@@ -2,7 +2,9 @@
 
 import { ask } from "../api.js";
 import { html } from "../dom.js";
-import { badge, count, empty, firstOf, muted, notice, pathOf, releaseLink, stateBadge, tile, toneOf, whyLink } from "../parts.js";
+import {
+  badge, count, empty, firstOf, muted, notice, pathOf, releaseLink, stateBadge, tile, toneOf, whyLink,
+} from "../parts.js";
 import { phaseBadge, progress } from "./rollouts.js";
 
 /** Past this many clusters in a wave, those in the same state share a tile. */
@@ -20,7 +22,8 @@ export async function rolloutView(params) {
   return {
     title: name,
     content: [
-      html("div", { class: "heading" }, html("h1", {}, name), phaseBadge(rollout), html("span", {}, muted("to "), releaseLink(rollout.release)), whyLink(name, "Explain")),
+      html("div", { class: "heading" }, html("h1", {}, name), phaseBadge(rollout),
+        html("span", {}, muted("to "), releaseLink(rollout.release)), whyLink(name, "Explain")),
       html("div", { id: "now" },
         rollout.outdated && notice("unknown", "The operator has not yet seen the present spec of this rollout."),
         rollout.reason && notice(toneOf(rollout.phase), html("strong", {}, rollout.reason), " ", rollout.message)),
@@ -37,14 +40,15 @@ export async function rolloutView(params) {
 
 /** @type {(id: string, title: string, aside: Content, content: Content) => Element} */
 const section = (id, title, aside, content) =>
-  html("section", { class: "card", id }, html("header", {}, html("h2", {}, title), html("div", { class: "controls" }, aside)), content);
+  html("section", { class: "card", id },
+    html("header", {}, html("h2", {}, title), html("div", { class: "controls" }, aside)), content);
 
 /** @type {(wave: Wave, clusters: RolloutCluster[], params: URLSearchParams) => Element} */
 function waveCard(wave, clusters, params) {
   // The operator only counts the clusters past the first thousand that are done.
   const unnamed = Math.max(0, wave.done - clusters.filter((cluster) => cluster.state === "Done").length);
-  return section(`wave-${wave.name}`, `Wave ${wave.name}`,
-    [wave.soakUntil && muted(`soaks until ${new Date(wave.soakUntil).toLocaleString()}`), progress(wave), turnBadge(wave.state)],
+  const soak = wave.soakUntil && muted(`soaks until ${new Date(wave.soakUntil).toLocaleString()}`);
+  return section(`wave-${wave.name}`, `Wave ${wave.name}`, [soak, progress(wave), turnBadge(wave.state)],
     clusters.length + unnamed === 0 ? empty("It has no clusters.") : clusterTiles(wave.name, clusters, unnamed, params));
 }
 
@@ -62,8 +66,11 @@ function clusterTiles(wave, clusters, unnamed, params) {
   const inOrder = clusters.toSorted((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
   const groups = Map.groupBy(inOrder, ({ state, reason, from, to }) => [wave, state, reason, from, to].join("-"));
   return html("ul", { class: "clusters" },
-    clusters.length <= MOST_TILES ? clusters.map(clusterTile) : [...groups].map(([id, members]) => groupTile(id, members, params)),
-    unnamed > 0 && html("li", { class: "good" }, html("div", {}, html("strong", {}, count(unnamed, "more cluster")), stateBadge("Done"))));
+    clusters.length <= MOST_TILES
+      ? clusters.map(clusterTile)
+      : [...groups].map(([id, members]) => groupTile(id, members, params)),
+    unnamed > 0 && html("li", { class: "good" },
+      html("div", {}, html("strong", {}, count(unnamed, "more cluster")), stateBadge("Done"))));
 }
 
 /** @param {RolloutCluster} cluster */
@@ -75,7 +82,8 @@ function groupTile(id, members, params) {
   const [first] = members, [shown, more] = firstOf(params, id, members, NAMES_IN_A_GROUP);
   const sharedMessage = members.every((member) => member.message === first.message) ? first.message : "";
   return html("li", { id, class: `group ${toneOfTurn(first.state)}` },
-    html("div", {}, html("strong", {}, count(members.length, "cluster")), turnBadge(first.state)), hop(first), cause(first.reason, sharedMessage),
+    html("div", {}, html("strong", {}, count(members.length, "cluster")), turnBadge(first.state)),
+    hop(first), cause(first.reason, sharedMessage),
     html("p", { class: "inline" }, shown.map((member) => whyLink(pathOf(member))), more));
 }
 
@@ -83,4 +91,5 @@ function groupTile(id, members, params) {
 const hop = ({ from, to }) => from && to && html("p", { class: "message" }, `${from} → ${to}`);
 
 /** @type {(reason?: string, message?: string) => Content} */
-const cause = (reason, message) => (reason || message) && html("p", { class: "message" }, [reason, message].filter(Boolean).join(": "));
+const cause = (reason, message) => (reason || message) &&
+  html("p", { class: "message" }, [reason, message].filter(Boolean).join(": "));

@@ -8,7 +8,8 @@ import { card, code, count, empty, firstOf, holderLink, muted, releaseLink, roll
 export async function rolloutsView() {
   const { rollouts } = await ask("rollouts");
   const none = empty("There are no rollouts. ", code("release-operator rollout plan -f FILE"), " shows how one would go.");
-  return { title: "Rollouts", content: [html("h1", { class: "unseen" }, "Rollouts"), rolloutList(rollouts) || card("Rollouts", false, none)] };
+  const list = rolloutList(rollouts) || card("Rollouts", false, none);
+  return { title: "Rollouts", content: [html("h1", { class: "unseen" }, "Rollouts"), list] };
 }
 
 /** @type {(rollouts: RolloutSummary[]) => Content} */
@@ -28,7 +29,8 @@ export function progress({ total, done, failed, inProgress, waiting, skipped }) 
   /** @type {[number, string][]} */
   const parts = [[done, "good"], [failed, "bad"], [inProgress, "waiting"], [waiting, "rest"]];
   return html("div", { class: "progress" },
-    html("span", { class: "track", "aria-hidden": "true" }, parts.map(([share, tone]) => html("i", { class: tone, style: `flex-grow: ${share}` }))),
+    html("span", { class: "track", "aria-hidden": "true" },
+      parts.map(([share, tone]) => html("i", { class: tone, style: `flex-grow: ${share}` }))),
     muted(`${done} of ${total - skipped} done`, failed > 0 && `, ${failed} failed`));
 }
 
