@@ -15,7 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// maxVisits bounds a rollout's forecast to some seconds. Each decision visits every cluster, and counts as at least
+// maxVisits bounds a rollout's forecast to about 20 seconds. Each decision visits every cluster, and counts as at least
 // minVisits.
 const maxVisits, minVisits = 10_000_000, 200
 
