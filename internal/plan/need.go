@@ -58,7 +58,7 @@ func approves(state component.GCState, reasons []keepReason) bool {
 func (v View) wanted(object string) bool {
 	for _, refs := range v.refs[object] {
 		for ref := range refs {
-			if ref.release.paused() || v.runsComponents(ref.release) && !v.moveConflict(ref).Exists() {
+			if ref.release.paused() || v.runsComponents(ref.release) && !v.wantsElsewhere(ref) {
 				return true
 			}
 		}

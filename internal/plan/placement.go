@@ -14,9 +14,17 @@ import (
 // moves reports whether the spec asks for another namespace or Helm release name than the component runs with. Every
 // back end would uninstall it first, so that is never done in place.
 func moves(observed *component.Observed, wanted component.Spec) bool {
-	if observed == nil || observed.Terminating {
-		return false
-	}
+	return observed != nil && !observed.Terminating && isElsewhere(observed, wanted)
+}
+
+// wantsElsewhere reports whether the reference asks for another place than the component has, even while that is being
+// removed. Otherwise the reference would call off the removal that makes way for it.
+func (f *facts) wantsElsewhere(ref *componentRef) bool {
+	observed := f.observed[ref.Object]
+	return !f.oldSchema && observed != nil && isElsewhere(observed, ref.Spec)
+}
+
+func isElsewhere(observed *component.Observed, wanted component.Spec) bool {
 	own := observed.Object.Namespace
 	movesNamespace := (wanted.Namespace != "" || observed.Spec.Namespace != "") &&
 		cmp.Or(wanted.Namespace, own) != cmp.Or(observed.HelmNamespace, own)

@@ -230,6 +230,13 @@ func TestASingletonThatIsWantedElsewhereStaysUntilItsRemovalIsApproved(t *testin
 	if got := collectionOf(fleet, "ingress"); got.State != plan.Due {
 		t.Errorf("after the approval and the grace, got %s: %s", got.State, got.Message)
 	}
+	decided, _ := fleet.At(noon).Observed("ingress")
+	going := decided
+	going.Terminating = true
+	fleet.PutObserved(going)
+	if why := fleet.At(noon).MustStay(decided); why != "" {
+		t.Errorf("its removal is called off: %s", why)
+	}
 }
 
 func TestASingletonOnlyTakesOverFromReleasesThatListIt(t *testing.T) {
