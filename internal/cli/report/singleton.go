@@ -96,12 +96,12 @@ func requestOf(v plan.View, object string, choice plan.Singleton, alike []plan.S
 	observed, _ := v.Observed(object)
 	applied, current := observed.Ours() && asked.Version == choice.Applied, cmp.Or(chosen.Version, choice.LastReady)
 	switch {
+	case applied && observed.State == v1alpha1.ComponentFailed:
+		return is(RequestFailed, cmp.Or(observed.Reason, v1alpha1.ReasonComponentFailed), "it has failed: "+observed.Message)
 	case asked.Version == choice.Ready && chosen.Version == choice.Ready:
 		return is(RequestRunning, "", "it runs with the values of release "+chosen.Release)
 	case asked.Version == choice.Ready:
 		return is(RequestRunning, "", "it runs")
-	case applied && observed.State == v1alpha1.ComponentFailed:
-		return is(RequestFailed, cmp.Or(observed.Reason, v1alpha1.ReasonComponentFailed), "it has failed: "+observed.Message)
 	case applied:
 		return is(RequestProgressing, observed.Reason, "it is being rolled out")
 	case asked.Version == chosen.Version && observed.Paused:

@@ -103,6 +103,9 @@ func TestWhyExplainsASingleton(t *testing.T) {
 			onEdge(runs(edge("1.1.0"), failedAfter("1.0.0", true))), "edge@1.0.0",
 			[]string{"bad edge: is a singleton that still runs 1.0.0", "it has failed: no chart", "v1.0.0 it is Ready"},
 		},
+		"so is a failed change at the same version": {
+			onEdge(runs(edge("1.1.0"), failedAfter("1.1.0", true))), "edge", []string{"bad edge", "it has failed: no chart"},
+		},
 		"the name also means the versions that run side by side": {
 			viewOf(runs(edge("2.0.0")), runs(listed{Name: "edge", Chart: "nginx", Version: "1.0.0"})), "edge",
 			[]string{" edge-1.0.0: runs nginx"},
