@@ -49,6 +49,11 @@ func (v View) reasonsToKeep(observed *component.Observed) (reasons []keepReason)
 	if text := v.missingReleaseReason(observed); text != "" {
 		add(ReleaseMissing, text)
 	}
+	// A Release that is applied anew, as from Git, has lost its record of the clusters that have left it.
+	if slices.Contains(KeptReasons(observed.GCState), ReleaseMissing) && v.anyClusterLacksAReadyRelease() {
+		add(ReleaseMissing, "clusters that have no ready release may have left a release that listed it "+
+			"and was missing; give them one")
+	}
 	return reasons
 }
 

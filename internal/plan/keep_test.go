@@ -127,6 +127,14 @@ func TestMakeBeforeBreak(t *testing.T) {
 			"a restore that lacks the release that was left", []change{two, labelled("2.0.0"), lost},
 			nil, plan.ReleaseMissing,
 		},
+		{
+			"or brings it back without its annotations", []change{two, labelled("2.0.0"), lost},
+			[]change{listing("v1.0.0", 1, "api@1.0.0")}, plan.ReleaseMissing,
+		},
+		{
+			"until the cluster has a ready release", []change{two, labelled("2.0.0"), lost},
+			[]change{listing("v1.0.0", 1, "api@1.0.0"), ready("api@2.0.0")}, plan.InGrace,
+		},
 	} {
 		fleet := onVersionOne()
 		for _, apply := range c.first {

@@ -162,7 +162,8 @@ func (h *history) forgetRelease(release string) {
 		s.acknowledged = s.acknowledged && s.release != release
 	}
 	maps.DeleteFunc(h.lost, func(use lostUse, _ bool) bool { return use.release == release })
-	maps.DeleteFunc(h.needs, func(_ need, p provider) bool {
-		return p.release == release && !slices.Contains(h.apps[p.app].GCState.UsedBy, release)
+	maps.DeleteFunc(h.needs, func(n need, p provider) bool {
+		hasLeft := h.releases[release] != nil && h.clusters[n.cluster].release != release
+		return p.release == release && (hasLeft || !slices.Contains(h.apps[p.app].GCState.UsedBy, release))
 	})
 }

@@ -23,6 +23,8 @@ type oracle struct {
 	neededAt map[string]time.Time
 	// held are the Apps that were part of too large a removal.
 	held map[string]bool
+	// overAtRead are those that were at the last live read, which serves the removals of the next two seconds.
+	overAtRead []string
 }
 
 // stay is one cluster's time on one release.
@@ -162,11 +164,14 @@ func (h *history) noteCalm() {
 			h.neededAt[name] = h.now
 		}
 	}
-	h.holdIfOverBudget()
+	for _, name := range h.overBudget() {
+		h.held[name] = true
+	}
 	h.wasReady = cmp.Or(servingVersion(h.apps[singletonName]), h.wasReady)
 }
 
-func (h *history) holdIfOverBudget() {
+// overBudget returns the Apps that need an approval now.
+func (h *history) overBudget() (names []string) {
 	var abandoned []component.Observed
 	running := 0
 	for _, app := range h.apps {
@@ -179,14 +184,15 @@ func (h *history) holdIfOverBudget() {
 	}
 	for _, app := range abandoned {
 		if len(abandoned) > policy.Limit && 2*len(abandoned) > running && !app.GCState.Approved {
-			h.held[app.Name] = true
+			names = append(names, app.Name)
 		}
 	}
+	return names
 }
 
 func (h *history) checkRemoval(app component.Observed) {
 	h.removals++
-	h.holdIfOverBudget()
+	overBudget := slices.Contains(h.overBudget(), app.Name) && slices.Contains(h.overAtRead, app.Name)
 	switch release := h.neededBy(app.Name); {
 	case release != "":
 		h.violate("%s was removed, but %s needs it (holder: %q)", app.Name, release, h.holder(release))
@@ -197,7 +203,7 @@ func (h *history) checkRemoval(app component.Observed) {
 	case h.refused[app.Name]:
 	case h.now.Before(h.neededAt[app.Name].Add(policy.Grace)):
 		h.violate("%s was removed before its grace had passed", app.Name)
-	case h.held[app.Name]:
+	case h.held[app.Name], overBudget:
 		h.violate("%s was removed without the approval that it awaited", app.Name)
 	}
 	for _, other := range h.apps {

@@ -131,6 +131,7 @@ func setProblem(fleet *plan.Fleet, kind, cause string) plan.Touched {
 // liveRead may have a user act as the read ends. Only the cache can know of that.
 func (h *history) liveRead(context.Context) *plan.Fleet {
 	fleet := plan.NewFleet(policy)
+	h.overAtRead = h.overBudget()
 	for _, kind := range kinds {
 		if h.unreadable[kind] || h.operator.faulty && h.chance(10) {
 			setProblem(fleet, kind, "the list failed")
