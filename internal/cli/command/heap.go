@@ -25,3 +25,14 @@ func paceGarbageCollection() {
 	// The next collection frees this object, which runs this function again.
 	runtime.AddCleanup(new([64]byte), func(struct{}) { paceGarbageCollection() }, struct{}{})
 }
+
+// softMemoryLimit leaves room for the program's own pages within the 512Mi that the chart gives a pod.
+const softMemoryLimit = 400 << 20
+
+// limitHeap makes garbage collection work harder near the limit, unless GOMEMLIMIT sets another. Without it, a command
+// that reads a large file could take twice the memory that it needs.
+func limitHeap() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
+}

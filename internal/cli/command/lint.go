@@ -64,6 +64,7 @@ func lintPaths(cmd *cobra.Command, paths, requestFiles []string, renderer *rende
 		}
 		requests[i] = file
 	}
+	limitHeap()
 	files, err := manifest.Read(manifest.Options{Stdin: cmd.InOrStdin()}, paths...)
 	if err != nil {
 		return lint.Result{}, err

@@ -74,6 +74,7 @@ func readEdit(cmd *cobra.Command, paths []string, prune bool) (forecast.Edit, er
 // readValid reads files that could be applied: it fails on any problem, and on a name or component used twice.
 func readValid(cmd *cobra.Command, options manifest.Options, paths ...string) (manifest.Files, error) {
 	options.Stdin = cmd.InOrStdin()
+	limitHeap()
 	files, err := manifest.Read(options, paths...)
 	if err != nil {
 		return manifest.Files{}, err

@@ -14,10 +14,14 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 
 	"github.com/release-operator/release-operator/internal/cli/spelling"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 // maxProblems is how many problems are reported for one Release.
 const maxProblems = 100
+
+// maxPathBytes shortens the path of a field in messages. It is copied for each value below that field.
+const maxPathBytes = 300
 
 // checker converts YAML nodes to the JSON values that the API server's validators take, and validates each.
 // An invalid value becomes null, so it is not also reported as missing, and list indexes still match lines.
@@ -29,8 +33,8 @@ type checker struct {
 
 func (c *checker) addProblem(node *yaml.Node, path, format string, args ...any) {
 	if len(c.problems) < maxProblems {
-		message := cmp.Or(path, "the document") + " " + fmt.Sprintf(format, args...)
-		c.problems = append(c.problems, Problem{Position: Position{c.file, node.Line}, Message: message, schema: true})
+		text := cmp.Or(path, "the document") + " " + fmt.Sprintf(format, args...)
+		c.problems = append(c.problems, Problem{Position: Position{c.file, node.Line}, Message: text, schema: true})
 	}
 }
 
@@ -91,7 +95,7 @@ func (c *checker) object(node *yaml.Node, s *schema, path string) map[string]any
 	object, firstLine := map[string]any{}, map[string]int{}
 	for _, f := range fields(node) {
 		key := fmt.Sprint(scalarOf(f.key))
-		property, keyPath := s.property(key), strings.TrimPrefix(path+"."+key, ".")
+		property, keyPath := s.property(key), message.Truncate(strings.TrimPrefix(path+"."+key, "."), maxPathBytes)
 		switch {
 		case firstLine[key] != 0:
 			c.addProblem(f.key, keyPath, "is given twice; the first is on line %d", firstLine[key])

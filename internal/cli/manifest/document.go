@@ -8,18 +8,12 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 )
 
-const (
-	releaseKind = "Release"
-	// maxReleaseBytes is etcd's default limit for a request.
-	maxReleaseBytes = 1536 << 10
-)
+const releaseKind = "Release"
 
 var releaseHeader = regexp.MustCompile(`release\.giantswarm\.io\\?/v1|kind"?: *["']?Release\b`)
 
@@ -98,23 +92,10 @@ func meantAsRelease(node *yaml.Node, apiVersion, kind string) bool {
 }
 
 func (f *Files) readRelease(at Position, node *yaml.Node) {
-	checker := checker{file: at.File}
 	release := Release{Release: &v1alpha1.Release{}, Position: at, node: node}
-	switch size, err := checker.decode(node, releaseSchema(), release.Release); {
-	case err != nil:
-		checker.addProblem(node, "", "is not a Release: %v", err)
-	case size > maxReleaseBytes:
-		checker.addProblem(node, "", "is larger than the %d KiB that a cluster can store", maxReleaseBytes>>10)
-	}
+	f.Problems = append(f.Problems, decodeObject(at.File, node, releaseKind, releaseSchema(), release.Release)...)
 	release.TypeMeta = metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: releaseKind}
-	f.Problems = append(f.Problems, checker.problems...)
-	if release.Name == "" {
-		return // The schema check has reported that.
+	if release.Name != "" {
+		f.Releases = append(f.Releases, release)
 	}
-	root := field.NewPath("metadata")
-	for _, err := range validation.ValidateObjectMeta(&release.ObjectMeta, false, validation.NameIsDNSSubdomain, root) {
-		at := release.At(strings.Split(err.Field, ".")...)
-		f.Problems = append(f.Problems, Problem{Position: at, Message: err.Error(), schema: true})
-	}
-	f.Releases = append(f.Releases, release)
 }

@@ -144,6 +144,8 @@ func describePattern(path, pattern string) string {
 	switch {
 	case strings.HasSuffix(path, ".version"):
 		return "be a semantic version like 1.2.3, with no leading v"
+	case strings.HasPrefix(path, "spec.freezes"):
+		return "be a time like 2030-12-20T00:00:00Z"
 	case !strings.ContainsAny(choices, `^$()[]\+*?.`):
 		return "be one of " + strings.ReplaceAll(choices, "|", ", ")
 	}

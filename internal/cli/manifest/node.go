@@ -125,3 +125,16 @@ func appendContents(buffer []byte, node *yaml.Node) []byte {
 	}
 	return append(buffer, 0)
 }
+
+// leastSize returns about how many bytes a node takes as JSON, erring low.
+func leastSize(node *yaml.Node) int {
+	node = resolve(node)
+	size := len(node.Value) + len(",")
+	if node.Tag == "!!str" || node.Kind != yaml.ScalarNode {
+		size += len(`""`)
+	}
+	for _, inner := range node.Content {
+		size += leastSize(inner)
+	}
+	return size
+}

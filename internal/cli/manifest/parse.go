@@ -10,14 +10,16 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/release-operator/release-operator/internal/yamlsize"
 )
 
 var yamlErrorLine = regexp.MustCompile(`^line (\d+): `)
 
 // parse returns the documents of a YAML or JSON stream, after checking the limits.
 func parse(name string, text []byte) ([]*yaml.Node, *Problem) {
-	if bytes.Count(text, []byte("\n"))+bytes.Count(text, []byte(",")) > maxSeparators {
-		return nil, new(problemAt(Position{File: name}, "has more than the limit of %d lines and commas", maxSeparators))
+	if yamlsize.Entries(text) > maxEntries {
+		return nil, new(problemAt(Position{File: name}, "has more than the limit of %d keys and list items", maxEntries))
 	}
 	start, parser := bytes.TrimSpace(text), parseYAML
 	looksLikeJSON := bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("["))
@@ -111,8 +113,8 @@ func readOneDocument(path string) (*yaml.Node, *Problem) {
 
 const (
 	maxDepth = 100
-	// maxSeparators limits the values in a file before parsing, since a node takes 100 times the memory of its text.
-	maxSeparators = 1_500_000
+	// maxEntries bounds the memory that parsing takes.
+	maxEntries = 1_000_000
 	// maxAliasBytes is how much the aliases of one file may add to it.
 	maxAliasBytes = 8 << 20
 	// nodeBytes is the overhead that is counted for each value.

@@ -27,12 +27,8 @@ func ReadRollout(stdin io.Reader, path string) (*v1alpha1.ReleaseRollout, error)
 		return nil, fmt.Errorf("%s must hold one %s (apiVersion %s), and holds %d",
 			name, rolloutKind, v1alpha1.GroupVersion, len(documents))
 	}
-	checker, rollout := checker{file: name}, &v1alpha1.ReleaseRollout{}
-	_, err = checker.decode(documents[0], rolloutSchema(), rollout)
-	if err != nil && len(checker.problems) == 0 {
-		checker.addProblem(documents[0], "", "is not a %s: %v", rolloutKind, err)
-	}
-	return rollout, Files{Problems: checker.problems}.Err()
+	rollout := &v1alpha1.ReleaseRollout{}
+	return rollout, Files{Problems: decodeObject(name, documents[0], rolloutKind, rolloutSchema(), rollout)}.Err()
 }
 
 func readDocuments(from io.Reader, path string) (documents []*yaml.Node, name string, _ error) {
