@@ -259,6 +259,17 @@ func TestSizeLimit(t *testing.T) {
 	mustRefuse(t, newSet(t, charttest.Serve(t, endless), nil, limited), "web", "1.0.0", "index.yaml is larger than 320Ki")
 }
 
+func TestValuesThatWouldFillTheMemoryAreRefused(t *testing.T) {
+	many := "a: [" + strings.Repeat("1,", 200_000) + "]"
+	served := charttest.Serve(t, charttest.NewCatalog(t,
+		charttest.Of("files", "1.0.0", charttest.Files{"files/values.yaml": many, "crds/a.yaml": many}),
+		charttest.Of("values", "1.0.0", charttest.Files{"values.yaml": many, "charts/a/values.yaml": many}),
+	))
+	set := newSet(t, served, nil)
+	mustPull(t, set, "files", "1.0.0")
+	mustRefuse(t, set, "values", "1.0.0", "has more than 300000 keys and list items")
+}
+
 func TestAHangingServerTimesOut(t *testing.T) {
 	eachServer(t, func(t *testing.T, urlOf func(string) string) {
 		set := newSet(t, urlOf(charttest.Serve(t, charttest.Hanging())), nil, func(config *catalog.Config) {

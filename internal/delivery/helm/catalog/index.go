@@ -10,7 +10,9 @@ import (
 	"io"
 
 	"github.com/giantswarm/microerror"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v2" // v3 compares every two keys of a mapping, which takes minutes for 100,000 charts.
+
+	"github.com/release-operator/release-operator/internal/yamlsize"
 )
 
 const (
@@ -24,6 +26,7 @@ const (
 type index struct {
 	apiVersion string
 	entries    map[chartVersion]indexEntry
+	limit      entryLimit
 }
 
 type chartVersion struct{ chart, version string }
@@ -37,7 +40,9 @@ type listedVersion struct {
 	URLs    []string `json:"urls"    yaml:"urls"`
 }
 
-func newIndex() *index { return &index{entries: map[chartVersion]indexEntry{}} }
+func newIndex(limit entryLimit) *index {
+	return &index{entries: map[chartVersion]indexEntry{}, limit: limit}
+}
 
 func (i *index) find(ref Reference) (indexEntry, bool) {
 	for _, version := range spellings(ref.Version) {
@@ -49,11 +54,12 @@ func (i *index) find(ref Reference) (indexEntry, bool) {
 }
 
 // add keeps the first entry of a version and its first URL, which are what Helm uses.
-func (i *index) add(chart string, listed listedVersion) {
+func (i *index) add(chart string, listed listedVersion) error {
 	key := chartVersion{chart, listed.Version}
 	if _, known := i.entries[key]; !known && len(listed.URLs) > 0 {
 		i.entries[key] = indexEntry{listed.URLs[0], listed.Digest}
 	}
+	return i.limit.check(len(i.entries), "it", "versions")
 }
 
 // addStream reads JSON or block YAML without holding all of it. It fails for YAML that only addWhole can read, such as
@@ -62,7 +68,7 @@ func (i *index) addStream(text io.Reader) error {
 	buffered := bufio.NewReader(text)
 	start, _ := buffered.Peek(512) // The next read reports an error again.
 	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
-		return i.addJSON(json.NewDecoder(buffered))
+		return i.addJSON(buffered)
 	}
 	return i.addPieces(buffered)
 }
@@ -72,14 +78,19 @@ func (i *index) addWhole(text io.Reader) error {
 		APIVersion string                     `yaml:"apiVersion"`
 		Entries    map[string][]listedVersion `yaml:"entries"`
 	}
-	err := yaml.NewDecoder(text).Decode(&document)
-	if err != nil && !errors.Is(err, io.EOF) {
+	whole, err := io.ReadAll(text)
+	if err := cmp.Or(err, i.limit.check(yamlsize.Entries(whole), "it", "keys and list items in one piece")); err != nil {
+		return err
+	}
+	if err := yaml.Unmarshal(whole, &document); err != nil {
 		return microerror.Mask(err)
 	}
 	i.apiVersion = cmp.Or(i.apiVersion, document.APIVersion)
 	for chart, versions := range document.Entries {
 		for _, listed := range versions {
-			i.add(chart, listed)
+			if err := i.add(chart, listed); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -112,13 +123,17 @@ func (i *index) addPieces(text io.Reader) error {
 	return cmp.Or(microerror.Mask(lines.Err()), i.addWhole(&piece))
 }
 
-func (i *index) addJSON(decoder *json.Decoder) error {
+func (i *index) addJSON(text io.Reader) error {
+	// The decoder holds a whole value, so each gets only so much of the text.
+	piece := &io.LimitedReader{R: text, N: maxPieceSize}
+	decoder := json.NewDecoder(piece)
 	addChart := func(chart string) error {
+		piece.N = maxPieceSize
 		return eachMember(decoder, '[', func(string) error {
+			piece.N = maxPieceSize
 			var listed listedVersion
 			err := decoder.Decode(&listed)
-			i.add(chart, listed)
-			return err
+			return cmp.Or(err, i.add(chart, listed))
 		})
 	}
 	return eachMember(decoder, '{', func(key string) error {

@@ -50,11 +50,45 @@ func TestAStreamGivesEveryEntry(t *testing.T) {
 		"JSON on one line":       text(json.Marshal(document)),
 		"JSON that is no YAML":   "\n" + strings.ReplaceAll(indented, "note", `\ud83d\ude00`),
 	} {
-		read := newIndex()
+		read := newIndex(entryLimitOf(0))
 		if err := read.addStream(strings.NewReader(written)); err != nil {
 			t.Errorf("%s: %v", layout, err)
 		} else if read.apiVersion != "v1" || !maps.Equal(read.entries, want) {
 			t.Errorf("%s: got apiVersion %q and %d entries, want %d", layout, read.apiVersion, len(read.entries), len(want))
 		}
 	}
+}
+
+func TestAnIndexWithTooMuchToParseIsRefused(t *testing.T) {
+	var versions strings.Builder
+	for n := range 101 {
+		fmt.Fprintf(&versions, `{"version": "1.0.%d", "urls": ["a.tgz"]},`, n)
+	}
+	for text, want := range map[string]string{
+		"entries: {a: [" + strings.Repeat("{},", 100) + "]}":                       "more than 100 keys and list items",
+		`{"entries": {"a": [` + versions.String() + "{}]}}":                        "more than 100 versions",
+		`{"entries": {"a": [{"urls": [` + strings.Repeat(`"",`, 1<<20) + `""]}]}}`: "unexpected EOF",
+	} {
+		if err := newIndex(100).addStream(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// A fault in cutting an index into pieces would install another chart than Helm does.
+func FuzzAStreamAgreesWithTheWhole(f *testing.F) {
+	f.Add("apiVersion: v1\nentries:\n  a:\n  - description: |\n      text\n    urls:\n    - a.tgz\n    version: 1.0.0\n")
+	f.Add(`{"apiVersion": "v1", "entries": {"a": [{"version": "1.0.0", "digest": "b", "urls": ["a.tgz"]}]}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		streamed, whole := newIndex(entryLimitOf(0)), newIndex(entryLimitOf(0))
+		if streamed.addStream(strings.NewReader(text)) != nil || whole.addWhole(strings.NewReader(text)) != nil {
+			return
+		}
+		for key, want := range whole.entries {
+			isJSON := strings.HasPrefix(strings.TrimSpace(text), "{") // Its keys match in any case, as for Helm.
+			if got := streamed.entries[key]; got != want && !isJSON {
+				t.Errorf("%v is %v in the stream, and %v in the whole", key, got, want)
+			}
+		}
+	})
 }

@@ -129,7 +129,7 @@ func (r *repository) readIndex(
 		return nil, err
 	}
 	defer body.close()
-	read := newIndex()
+	read := newIndex(entryLimitOf(r.limit))
 	if err := parse(read, body); err != nil {
 		return nil, cmp.Or(body.err, fmt.Errorf("%w: %w", errUnparsed, err))
 	}

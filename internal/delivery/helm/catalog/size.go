@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/release-operator/release-operator/internal/yamlsize"
 )
 
 const (
@@ -23,6 +25,25 @@ const (
 
 // subchart matches the nested archives that Helm also unpacks.
 var subchart = regexp.MustCompile(`(^|/)charts/[^/_.][^/]*\.tgz$`)
+
+// parsedFile matches the files that Helm parses as soon as it has a chart.
+var parsedFile = regexp.MustCompile(
+	`^([^/]+/)?(charts/[^/]+/)*(values\.yaml|values\.schema\.json|(Chart|requirements)\.(yaml|lock))$`)
+
+// entryLimit is how many keys and list items are parsed at once. Each takes some hundred bytes of memory.
+type entryLimit int
+
+func entryLimitOf(setting int64) entryLimit {
+	const least, bytesPerEntry = 300_000, 70
+	return entryLimit(max(least, min(setting/bytesPerEntry, math.MaxInt32)))
+}
+
+func (l entryLimit) check(count int, what, entries string) error {
+	if count > int(l) {
+		return fmt.Errorf("%s has more than %d %s (raise %s for more)", what, l, entries, sizeFlag)
+	}
+	return nil
+}
 
 // sizeLimit is a number of bytes, and how the user sets it.
 type sizeLimit struct {
@@ -50,6 +71,7 @@ func (l sizeLimit) exceededBy(what string) error {
 type budget struct {
 	chart        string
 	limit, spent int64
+	entries      int
 }
 
 func newBudget(ref Reference, limit int64) *budget {
@@ -61,10 +83,22 @@ func (b *budget) chargeFile(name string, content io.Reader, size int64, depth in
 	if b.spent > b.limit {
 		return chartLimit(b.limit).exceededBy("the unpacked chart " + b.chart)
 	}
-	if subchart.MatchString(path.Clean(strings.ReplaceAll(name, `\`, "/"))) {
+	switch name = path.Clean(strings.ReplaceAll(name, `\`, "/")); {
+	case subchart.MatchString(name):
 		return b.chargeArchive(content, depth+1)
+	case parsedFile.MatchString(name):
+		return b.chargeEntries(content)
 	}
 	return nil
+}
+
+func (b *budget) chargeEntries(content io.Reader) error {
+	text, err := io.ReadAll(content)
+	if err != nil {
+		return fmt.Errorf("unpacking chart %s: %w", b.chart, err)
+	}
+	b.entries += yamlsize.Entries(text)
+	return entryLimitOf(b.limit).check(b.entries, "chart "+b.chart, "keys and list items in its values and their schemas")
 }
 
 func (b *budget) chargeArchive(packed io.Reader, depth int) error {
