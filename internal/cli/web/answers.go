@@ -30,10 +30,20 @@ func answer[Answer any](cache *inventory.Cache, ask func(plan.View, url.Values) 
 		case err != nil:
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		default:
-			w.Header().Set("Content-Type", "application/json")
-			_ = json.NewEncoder(w).Encode(body) // This fails only if the browser has disconnected.
+			send(w, body)
 		}
 	}
+}
+
+// send encodes the whole answer first, so that a failure is not sent as a success.
+func send[Answer any](w http.ResponseWriter, body Answer) {
+	encoded, err := json.Marshal(body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(append(encoded, '\n')) // This fails only if the browser has disconnected.
 }
 
 // siteIndex is the data that all views share: the header, and the names to choose from.

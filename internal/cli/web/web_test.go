@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/giantswarm/micrologger/microloggertest"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -90,5 +91,13 @@ func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
 	})
 	if writes := requests().Writes(); len(writes) > 0 {
 		t.Errorf("the page wrote: %s", writes)
+	}
+}
+
+func TestAnAnswerThatCannotBeEncodedIsAnError(t *testing.T) {
+	reply := httptest.NewRecorder()
+	send(reply, time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC))
+	if reply.Code != http.StatusInternalServerError || !strings.Contains(reply.Body.String(), "year") {
+		t.Errorf("got %d: %s", reply.Code, reply.Body)
 	}
 }
