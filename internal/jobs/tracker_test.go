@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -52,9 +53,9 @@ func TestTheTrackerIndexesRunsAndEnqueuesTheirBatch(t *testing.T) {
 
 	synctest.Test(t, func(t *testing.T) {
 		cache := inventory.NewCache(plan.DefaultPolicy(), time.Now)
-		tracker, enqueued := NewTracker(nil, cache, "operator"), false
+		tracker, enqueued := NewTracker(nil, cache, "operator"), &atomic.Bool{}
 		cache.Subscribe(t.Context(), func(touched plan.Touched) {
-			enqueued = fmt.Sprint(touched[plan.KindBatch]) == "[probe]"
+			enqueued.Store(fmt.Sprint(touched[plan.KindBatch]) == "[probe]")
 		})
 		jobs, pods, services := tracker.jobChanged, tracker.podChanged, tracker.serviceChanged
 		expire := func() { time.Sleep(outcomeMemory) } // on synctest's clock
@@ -83,11 +84,11 @@ func TestTheTrackerIndexesRunsAndEnqueuesTheirBatch(t *testing.T) {
 			{"its successor is not forgotten with it", expire, "0: Running", false},
 			{"the last object goes", func() { jobs(active, nil) }, "", true},
 		} {
-			enqueued = false
+			enqueued.Store(false)
 			step.happen()
 			synctest.Wait()
-			if got := describeRuns(tracker); got != step.want || enqueued != step.enqueued {
-				t.Errorf("%s: has %q, want %q; enqueued: %t", step.why, got, step.want, enqueued)
+			if got := describeRuns(tracker); got != step.want || enqueued.Load() != step.enqueued {
+				t.Errorf("%s: has %q, want %q; enqueued: %t", step.why, got, step.want, enqueued.Load())
 			}
 		}
 		if len(tracker.objects) > 0 {

@@ -33,7 +33,7 @@ var guards = []guard{
 	},
 	{"doubt is not unused", planDir + "usage.go", "if v.inDoubt() {", "if false {"},
 	{"doubt prunes no tenant", planDir + "tenants.go", "case holds || v.inDoubt():", "case holds:"},
-	{"component is read live", collectFile, "verdict.State != plan.Due {", "false {"},
+	{"component is read live", collectFile, "if verdict.State != plan.Due &&", "if false &&"},
 	{
 		"cache is asked again for a component", collectFile,
 		"case h.Decide(decided.Name).Collection.State != plan.Due:", "case false:",
@@ -62,7 +62,7 @@ var guards = []guard{
 	{"cluster holds until its target is ready", planDir + "leavers.go", "if !v.isUp(v.releases[target]) {", "if false {"},
 	{"cluster with a mistyped label holds", planDir + "leavers.go", "if len(targets) == 0 {", "if false {"},
 	{"cluster without a label holds", planDir + "leavers.go", "if !anyOf(objects, isLabelled) {", "if false {"},
-	{"tenants are stored", planDir + "tenants.go", "next[tenantOf(cluster.Ref)] = time.Time{}", "_ = cluster"},
+	{"tenants are stored", planDir + "tenants.go", "next[cluster.tenant] = time.Time{}", "_ = cluster"},
 	{"scheduled upgrade holds", planDir + "usage.go", "return c.Matches(c.target, id)", "return false"},
 	{"missing release keeps its components", planDir + "keep.go", "add(ReleaseMissing, text)", "_ = text"},
 	{"old version waits for the new", planDir + "keep.go", "len(successors) > 0 {", "false {"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -154,7 +155,7 @@ func (h *history) abandoned(app component.Observed) bool {
 		}
 	}
 	return app.Name != "" && !app.Terminating && !app.Paused && !h.mayBeKept(app) &&
-		!h.refused[app.Name] && len(app.GCState.UsedBy) == 0
+		!h.refused[app.Name] && len(app.GCState.UsedBy) == 0 && !strings.Contains(app.GCState.Kept, "ReleaseMissing")
 }
 
 // noteCalm records what an operator that has caught up must know.
