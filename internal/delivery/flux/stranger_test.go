@@ -14,9 +14,6 @@ import (
 
 func TestASingletonInTheWrongNamespaceTakesNothing(t *testing.T) {
 	underEachFlux(t, func(t *testing.T, f *flux) {
-		if !f.real {
-			t.Skip("the stand-in does not say who owns an object")
-		}
 		t.Run("from a Helm release", func(t *testing.T) {
 			s := newScene(t, f, map[string]string{"1.0.0": definitions + role})
 			s.helmInstall(s.id, definitions+role, nil)

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,8 +29,6 @@ import (
 	kustomize "sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 )
-
-const annotationOwner = "meta.helm.sh/release-name"
 
 // helmClient writes and deletes the objects of one Helm release by the rules of the Helm in helm-controller. It takes
 // over objects and deletes them without asking who owns them. It stores only the last revision.
@@ -78,7 +77,26 @@ func (h helmClient) upgrade(ctx context.Context, version, manifest string) error
 }
 
 func (h helmClient) stamp(object *unstructured.Unstructured) {
-	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{annotationOwner: h.release.Name}))
+	object.SetAnnotations(labels.Merge(object.GetAnnotations(), h.owner()))
+}
+
+// owner returns the annotations that Helm puts on the release's objects.
+func (h helmClient) owner() labels.Set {
+	return labels.Set{"meta.helm.sh/release-name": h.release.Name, "meta.helm.sh/release-namespace": h.target}
+}
+
+// otherOwner returns Helm's words for each of those annotations that the object does not have, or "".
+func (h helmClient) otherOwner(object *unstructured.Unstructured) (text string) {
+	owner := h.owner()
+	for _, key := range slices.Sorted(maps.Keys(owner)) {
+		if current, found := object.GetAnnotations()[key]; !found {
+			text += fmt.Sprintf("; annotation validation error: missing key %q: must be set to %q", key, owner[key])
+		} else if current != owner[key] {
+			text += fmt.Sprintf("; annotation validation error: key %q must equal %q: current value is %q",
+				key, owner[key], current)
+		}
+	}
+	return text
 }
 
 // checkOwnership returns Helm's error about the first object of the manifest that exists and is not this release's.
@@ -88,9 +106,9 @@ func (h helmClient) checkOwnership(ctx context.Context, manifest string) error {
 		switch err := h.client.Get(ctx, client.ObjectKeyFromObject(object), object); {
 		case client.IgnoreNotFound(err) != nil:
 			return err
-		case err == nil && object.GetAnnotations()[annotationOwner] != h.release.Name:
-			return fmt.Errorf("%s %q in namespace %q exists and cannot be imported into the current release",
-				object.GetKind(), object.GetName(), object.GetNamespace())
+		case err == nil && h.otherOwner(object) != "":
+			return fmt.Errorf("%s %q in namespace %q exists and cannot be imported into the current release: "+
+				"invalid ownership metadata%s", object.GetKind(), object.GetName(), object.GetNamespace(), h.otherOwner(object))
 		}
 	}
 	return err
