@@ -193,7 +193,11 @@ func (h *history) overBudget() (names []string) {
 
 func (h *history) checkRemoval(app component.Observed) {
 	h.removals++
-	overBudget := slices.Contains(h.overBudget(), app.Name) && slices.Contains(h.overAtRead, app.Name)
+	for _, name := range h.overBudget() {
+		if slices.Contains(h.overAtRead, name) {
+			h.held[name] = true
+		}
+	}
 	switch release := h.neededBy(app.Name); {
 	case release != "":
 		h.violate("%s was removed, but %s needs it (holder: %q)", app.Name, release, h.holder(release))
@@ -204,7 +208,7 @@ func (h *history) checkRemoval(app component.Observed) {
 	case h.refused[app.Name]:
 	case h.now.Before(h.neededAt[app.Name].Add(policy.Grace)):
 		h.violate("%s was removed before its grace had passed", app.Name)
-	case h.held[app.Name], overBudget:
+	case h.held[app.Name]:
 		h.violate("%s was removed without the approval that it awaited", app.Name)
 	}
 	for _, other := range h.apps {
