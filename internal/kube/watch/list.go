@@ -1,11 +1,13 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 )
@@ -53,24 +55,29 @@ func list[T Object](ctx context.Context, client *Client, query Query, decode Dec
 		return listResult[T]{}, err
 	}
 	listed := listResult[T]{endpoint: at}
-	for next := ""; ; {
-		reply, err := client.readPage(ctx, at, query, next)
-		if err != nil {
-			return listResult[T]{}, err
-		}
-		for _, raw := range reply.Items {
-			object, err := decode(raw)
-			if err != nil {
-				return listResult[T]{}, fmt.Errorf("decoding a %s: %w", query.Kind, err)
-			}
-			listed.objects = append(listed.objects, object)
-		}
-		next = reply.Metadata.Continue
-		if next == "" {
-			listed.resourceVersion = reply.Metadata.ResourceVersion
-			return listed, nil
-		}
+	var decoding errgroup.Group
+	decoding.SetLimit(1) // One page is decoded while the API server prepares the next.
+	for next, more := "", true; more && err == nil; more = next != "" {
+		var reply page
+		reply, err = client.readPage(ctx, at, query, next)
+		next, listed.resourceVersion = reply.Metadata.Continue, reply.Metadata.ResourceVersion
+		decoding.Go(func() error { return listed.add(reply.Items, decode, query.Kind) })
 	}
+	if err := cmp.Or(err, decoding.Wait()); err != nil {
+		return listResult[T]{}, err
+	}
+	return listed, nil
+}
+
+func (l *listResult[T]) add(items []json.RawMessage, decode Decoder[T], kind string) error {
+	for _, raw := range items {
+		object, err := decode(raw)
+		if err != nil {
+			return fmt.Errorf("decoding a %s: %w", kind, err)
+		}
+		l.objects = append(l.objects, object)
+	}
+	return nil
 }
 
 // readPage reads one page of a list. It sends no resource version, which asks for the most recent state.
