@@ -12,23 +12,33 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 )
 
-// floor measures the writes that no operator can avoid, made by a client that has nothing to read or decide.
+// floor measures the requests that no operator can avoid, made by a client that has nothing to decide.
 func (b *bench) floor(ctx context.Context, f fleet) (cost, error) {
 	b.logf("Measuring the floor for %s", f)
 	floor, err := b.measure(ctx, nil, func(ctx context.Context, env *environment) (cost, error) {
 		writer, err := env.user.Client()
-		if err := errors.Join(err, env.loadAndWatch(ctx, fleet{releases: f.releases})); err != nil {
+		if err := errors.Join(err, env.loadAndWatch(ctx, f)); err != nil {
 			return cost{}, microerror.Mask(err)
 		}
-		return env.timeRequests(func() error { return writeUnavoidable(ctx, writer, f) })
+		return env.timeRequests(func() error {
+			return errors.Join(env.listClusters(ctx, writer), writeUnavoidable(ctx, writer, f))
+		})
 	})
 	if err == nil {
-		floor.requests = floor.requests.Writes()
+		floor.requests = floor.requests.Where(func(r localcluster.Request) bool { return r.Resource != "" })
 		b.addMeasurement("Floor for "+f.String(), floor)
 	}
 	return floor, err
+}
+
+// listClusters reads the least that shows which releases are used: the clusters' metadata, in one request.
+func (env *environment) listClusters(ctx context.Context, reader client.Client) error {
+	var clusters metav1.PartialObjectMetadataList
+	clusters.SetGroupVersionKind(env.clusterKind.GroupVersionKind)
+	return microerror.Mask(reader.List(ctx, &clusters))
 }
 
 func writeUnavoidable(ctx context.Context, writer client.Client, f fleet) error {

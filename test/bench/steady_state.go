@@ -109,7 +109,10 @@ func (b *bench) commands(ctx context.Context, env *environment, f fleet) error {
 			slowest, longest = command, took
 		}
 	}
+	started := time.Now()
+	err := env.listClusters(ctx, env.Client)
 	b.checkTarget("Live commands: under 3 s", longest < commandTarget,
-		"%s for the slowest, `%s`", seconds(longest), slowest)
-	return nil
+		"%s for the slowest, `%s`; %s to list the clusters' metadata alone",
+		seconds(longest), slowest, seconds(time.Since(started)))
+	return microerror.Mask(err)
 }
