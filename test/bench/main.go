@@ -95,7 +95,7 @@ func parseOptions(args []string, output io.Writer) (options, error) {
 	flags.IntVar(&o.samples, "samples", 200, "changes of each kind to time")
 	flags.IntVar(&o.charts, "charts", 200, "charts to install")
 	flags.DurationVar(&o.window, "window", time.Minute, "how long to observe the operator at rest and after a restart")
-	flags.DurationVar(&o.timeout, "timeout", 10*time.Minute, "how long to wait for any one result")
+	flags.DurationVar(&o.timeout, "timeout", 20*time.Minute, "how long to wait for any one result")
 	if err := flags.Parse(args); err != nil {
 		return o, err
 	}

@@ -39,7 +39,8 @@ func (c *Cluster) run(name, path string, args ...string) (*process.Process, erro
 	cmd.Dir = c.dir
 	// An empty environment keeps ETCD_*, KUBECONFIG and proxies out. Collecting
 	// garbage less often trades memory for a faster start.
-	cmd.Env = []string{"GOGC=300"}
+	// The limit matters in the benchmark, where the API server keeps the history of 10,000 clusters.
+	cmd.Env = []string{"GOGC=300", "GOMEMLIMIT=9GiB"}
 	return process.Start(cmd, c.path(name+".log"))
 }
 
