@@ -12,9 +12,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
-// syncTimeout is how long startup waits for a source that neither answers nor fails.
-const syncTimeout = 10 * time.Second
-
 // WatcherConfig says what a Watcher watches.
 type WatcherConfig struct {
 	// Client is run by the watcher.
@@ -67,18 +64,12 @@ func NewWatcher(config WatcherConfig) *Watcher {
 func (w *Watcher) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { w.client.Run(ctx) })
+	var settled []<-chan struct{}
 	for _, r := range w.runners {
 		running.Go(func() { r.Run(ctx) })
+		settled = append(settled, r.Settled())
 	}
-
-	waiting, cancel := context.WithTimeout(ctx, syncTimeout)
-	defer cancel()
-	for _, r := range w.runners {
-		select {
-		case <-r.Settled():
-		case <-waiting.Done():
-		}
-	}
+	awaitSync(ctx, settled, w.client.PagesRead)
 	close(w.settled)
 	running.Wait()
 }

@@ -11,6 +11,7 @@ package watch
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/giantswarm/microerror"
@@ -30,6 +31,8 @@ type Client struct {
 
 	// maxDelay is how long a watch may stand still while a live read shows that it has events to deliver.
 	maxDelay time.Duration
+
+	pages atomic.Int64
 
 	mu       sync.Mutex
 	attempts map[*Query]context.CancelFunc // ends a cache's current list and watch when its CRD changes
@@ -52,6 +55,11 @@ func NewClient(config *rest.Config) (*Client, error) {
 		OnChange: client.definitionChanged,
 	})
 	return client, nil
+}
+
+// PagesRead counts the pages after which a list went on. It grows while a long list is making progress.
+func (c *Client) PagesRead() int64 {
+	return c.pages.Load()
 }
 
 // Run watches the CRDs until ctx ends. A Cache needs it to be running; List does not.

@@ -86,6 +86,7 @@ func (c *Client) readPage(ctx context.Context, at endpoint, query Query, next st
 	request.SetHeader("Accept", query.accept("PartialObjectMetadataList"))
 	if next != "" {
 		request.Param("continue", next)
+		c.pages.Add(1)
 	}
 	return getJSON[page](ctx, request)
 }
