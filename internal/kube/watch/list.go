@@ -55,15 +55,21 @@ func list[T Object](ctx context.Context, client *Client, query Query, decode Dec
 		return listResult[T]{}, err
 	}
 	listed := listResult[T]{endpoint: at}
-	var decoding errgroup.Group
+	decoding, ctx := errgroup.WithContext(ctx)
 	decoding.SetLimit(1) // One page is decoded while the API server prepares the next.
-	for next, more := "", true; more && err == nil; more = next != "" {
-		var reply page
-		reply, err = client.readPage(ctx, at, query, next)
-		next, listed.resourceVersion = reply.Metadata.Continue, reply.Metadata.ResourceVersion
+	for next := ""; ; {
+		reply, err := client.readPage(ctx, at, query, next)
+		if err != nil {
+			// A page that cannot be decoded cancels the read, so its error comes first.
+			return listResult[T]{}, cmp.Or(decoding.Wait(), err)
+		}
 		decoding.Go(func() error { return listed.add(reply.Items, decode, query.Kind) })
+		next, listed.resourceVersion = reply.Metadata.Continue, reply.Metadata.ResourceVersion
+		if next == "" {
+			break
+		}
 	}
-	if err := cmp.Or(err, decoding.Wait()); err != nil {
+	if err := decoding.Wait(); err != nil {
 		return listResult[T]{}, err
 	}
 	return listed, nil
