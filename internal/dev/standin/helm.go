@@ -103,12 +103,13 @@ func (h helmClient) otherOwner(object *unstructured.Unstructured) (text string) 
 func (h helmClient) checkOwnership(ctx context.Context, manifest string) error {
 	objects, err := h.parse(manifest)
 	for _, object := range objects {
-		switch err := h.client.Get(ctx, client.ObjectKeyFromObject(object), object); {
-		case client.IgnoreNotFound(err) != nil:
+		err := h.client.Get(ctx, client.ObjectKeyFromObject(object), object)
+		if client.IgnoreNotFound(err) != nil {
 			return err
-		case err == nil && h.otherOwner(object) != "":
+		}
+		if mismatch := h.otherOwner(object); err == nil && mismatch != "" {
 			return fmt.Errorf("%s %q in namespace %q exists and cannot be imported into the current release: "+
-				"invalid ownership metadata%s", object.GetKind(), object.GetName(), object.GetNamespace(), h.otherOwner(object))
+				"invalid ownership metadata%s", object.GetKind(), object.GetName(), object.GetNamespace(), mismatch)
 		}
 	}
 	return err
