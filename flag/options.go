@@ -1,5 +1,5 @@
 // Package flag reads the daemon's options from its command line, its config
-// files and the environment. docs/configuration.md describes them.
+// files and the environment. docs/reference/configuration.md describes them.
 package flag
 
 import (

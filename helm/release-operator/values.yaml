@@ -1,4 +1,4 @@
-# docs/install.md says how to build the image. Without a domain it must be on the nodes already.
+# docs/guides/install.md says how to build the image. Without a domain it must be on the nodes already.
 registry:
   domain: ""
 image:
@@ -7,7 +7,7 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# This section becomes the operator's config file. docs/configuration.md has every key.
+# This section becomes the operator's config file. docs/reference/configuration.md has every key.
 service:
   # Where components and Jobs run, whichever namespace the chart is installed in.
   namespace: giantswarm
@@ -64,7 +64,7 @@ networkPolicy:
     - ipBlock: {cidr: 172.16.0.0/12}
     - ipBlock: {cidr: 192.168.0.0/16}
 
-# docs/monitoring.md describes these. The first two need the Prometheus operator's CRDs.
+# docs/reference/monitoring.md describes these. The first two need the Prometheus operator's CRDs.
 serviceMonitor:
   enabled: false
   interval: 60s

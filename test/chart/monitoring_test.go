@@ -48,7 +48,7 @@ func TestTheAlertsPassTheirRuleTests(t *testing.T) {
 }
 
 func TestEachAlertHasARuleTestAndAdvice(t *testing.T) {
-	tests, manual := read(t, "testdata/alerts_test.yaml"), read(t, "../../docs/monitoring.md")
+	tests, manual := read(t, "testdata/alerts_test.yaml"), read(t, "../../docs/reference/monitoring.md")
 	shipped := only[struct {
 		Spec ruleFile `json:"spec"`
 	}](t, render(t, "alerts: {enabled: true}"), "PrometheusRule")
@@ -57,7 +57,7 @@ func TestEachAlertHasARuleTestAndAdvice(t *testing.T) {
 			t.Errorf("no test makes %s fire", alert.Alert)
 		}
 		if !strings.Contains(manual, "**"+alert.Alert+"**") {
-			t.Errorf("docs/monitoring.md has no paragraph on %s", alert.Alert)
+			t.Errorf("docs/reference/monitoring.md has no paragraph on %s", alert.Alert)
 		}
 	}
 }

@@ -89,9 +89,9 @@ func TestTheManualsHelmExample(t *testing.T) {
 	}
 }
 
-// helmExample returns the values and the Release in docs/install.md, with a folder in place of each catalog's URL.
+// helmExample returns the values and the Release in docs/guides/install.md, with a folder in place of each catalog's URL.
 func helmExample(t *testing.T, folder string) (common.Values, *v1alpha1.Release) {
-	manual, err := os.ReadFile("../../docs/install.md")
+	manual, err := os.ReadFile("../../docs/guides/install.md")
 	clustertest.Must(t, err)
 	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(manual), 2)
 	values := regexp.MustCompile(`\w+://\S+`).ReplaceAllLiteralString(examples[0][1], folder)

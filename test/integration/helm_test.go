@@ -31,7 +31,7 @@ kind: Job
 metadata: {name: migrate, annotations: {helm.sh/hook: pre-install}}
 spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}`
 
-// allowHelm limits the operator to the back end's own rules, and those that docs/helm.md asks for the charts' kinds.
+// allowHelm limits the operator to the back end's own rules, and those that docs/reference/helm.md asks for the charts' kinds.
 func (w *world) allowHelm() {
 	role, rules := w.useRole(), backends.RulesFor(backends.Config{Backend: backends.Helm})
 	role.set(slices.Concat(rules.Namespaced, rules.ClusterWide, []rbacv1.PolicyRule{

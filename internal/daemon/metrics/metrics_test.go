@@ -207,7 +207,7 @@ func TestTheManualAlertsAndDashboardAgreeWithTheGauges(t *testing.T) {
 	served, gauge := scrape(t, fleet, nil), regexp.MustCompile(`release_operator_\w+`)
 	var manual string
 	const files = "helm/release-operator/files/"
-	for _, path := range []string{files + "alerts.yaml", files + "dashboard.json", "docs/monitoring.md"} {
+	for _, path := range []string{files + "alerts.yaml", files + "dashboard.json", "docs/reference/monitoring.md"} {
 		text, err := os.ReadFile("../../../" + path)
 		if err != nil {
 			t.Fatal(err)
@@ -221,7 +221,7 @@ func TestTheManualAlertsAndDashboardAgreeWithTheGauges(t *testing.T) {
 	}
 	for _, name := range gauge.FindAllString(served, -1) {
 		if !strings.Contains(manual, "`"+name+"`") {
-			t.Errorf("docs/monitoring.md lacks %s", name)
+			t.Errorf("docs/reference/monitoring.md lacks %s", name)
 		}
 	}
 }

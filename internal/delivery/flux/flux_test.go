@@ -77,7 +77,7 @@ func TestTheHelmRelease(t *testing.T) {
 func TestTheManualsRepositoriesAreValid(t *testing.T) {
 	env := shared.Get(t)
 	clustertest.Must(t, env.InstallCRDs(t.Context(), clustertest.RealCRDs(t, "helmrepository")...))
-	manual, err := os.ReadFile("../../../docs/flux.md")
+	manual, err := os.ReadFile("../../../docs/reference/flux.md")
 	clustertest.Must(t, err)
 	examples := regexp.MustCompile(`apiVersion: source\.toolkit.*\n(?:\w+:.*\n)+`).FindAll(manual, -1)
 	if len(examples) != 2 {
