@@ -12,7 +12,8 @@ type Fleet struct {
 	// Clusters counts every tenant cluster once.
 	Clusters int `json:"clusters"`
 	// Orphans are the clusters that name a release that does not exist.
-	Orphans   []Cluster   `json:"orphans"`
+	Orphans []Cluster `json:"orphans"`
+	// Attention has the most severe first.
 	Attention []Attention `json:"attention"`
 	// Kept are the components that stay for clusters, although no release asks for them.
 	Kept []Unneeded `json:"kept"`
@@ -33,7 +34,7 @@ func Overview(v plan.View) Fleet {
 	}
 	for _, r := range fleet.Rollouts {
 		if r.NeedsAttention() {
-			fleet.Attention = append(fleet.Attention, Attention{KindRollout, r.Name, r.Reason, r.Message})
+			fleet.Attention = append(fleet.Attention, Attention{KindRollout, r.Name, r.Reason, r.Message, r.severity()})
 		}
 	}
 	for _, release := range v.Releases() {
@@ -45,19 +46,24 @@ func Overview(v plan.View) Fleet {
 	fleet.Kept = keptComponents(waiting)
 	for _, c := range waiting {
 		if c.NeedsApproval {
-			fleet.Attention = append(fleet.Attention, Attention{KindComponent, c.Name, string(c.State), c.Message})
+			item := Attention{KindComponent, c.Name, string(c.State), c.Message, SeverityWarning}
+			fleet.Attention = append(fleet.Attention, item)
 		}
 	}
-	if v.Unreadable(plan.SourceReleases) != "" {
-		return fleet // Every cluster would look like an orphan.
+	if v.Unreadable(plan.SourceReleases) == "" { // Otherwise every cluster would look like an orphan.
+		fleet.addOrphans(v)
 	}
+	sortBySeverity(fleet.Attention)
+	return fleet
+}
+
+func (f *Fleet) addOrphans(v plan.View) {
 	for _, cluster := range plan.Distinct(v.Orphans()) {
 		orphan := clusterOf(cluster.Ref, cluster.Release)
-		fleet.Orphans = append(fleet.Orphans, orphan)
-		item := Attention{KindCluster, orphan.Path(), v1alpha1.ReasonReleaseNotFound, releaseNotFound(cluster)}
-		fleet.Attention = append(fleet.Attention, item)
+		f.Orphans = append(f.Orphans, orphan)
+		f.Attention = append(f.Attention,
+			Attention{KindCluster, orphan.Path(), v1alpha1.ReasonReleaseNotFound, releaseNotFound(cluster), SeverityCritical})
 	}
-	return fleet
 }
 
 func releaseNotFound(cluster *plan.Cluster) string {

@@ -97,6 +97,8 @@ type Attention struct {
 	Name    string `json:"name"`
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
+
+	Severity Severity `json:"severity"`
 }
 
 // The kinds of things that an answer is about.
@@ -109,7 +111,7 @@ const (
 func attentionItems(summary Summary, status v1alpha1.ReleaseStatus) []Attention {
 	items := []Attention{}
 	note := func(reason, message string) {
-		items = append(items, Attention{KindRelease, summary.Name, reason, message})
+		items = append(items, Attention{KindRelease, summary.Name, reason, message, summary.severity(reason)})
 	}
 	if summary.Readiness == Failed || summary.Readiness == Progressing {
 		note(summary.Reason, summary.Message)

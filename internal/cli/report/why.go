@@ -35,6 +35,8 @@ type Node struct {
 	Reason  string `json:"reason,omitempty"`
 	Message string `json:"message"`
 	Because []Node `json:"because,omitempty"`
+	// Rest are the statements that a line such as "and 3 others" stands for.
+	Rest []Node `json:"rest,omitempty"`
 }
 
 // Explanation has a tree for each release, component, cluster and rollout with the requested name.
@@ -135,11 +137,17 @@ func (e explainer) withoutObject(name string) []Node {
 }
 
 func firstFew[T any](items []T, explain func(T) Node) []Node {
-	nodes := each(items[:min(len(items), maxListed)], explain)
-	if more := len(items) - len(nodes); more > 0 {
-		nodes = append(nodes, Node{Tone: ToneInfo, Message: "and " + Count(more, "other")})
+	return abridge(each(items, explain), maxListed, "", "other")
+}
+
+// abridge folds the statements past a limit into one line, which counts them as that thing.
+func abridge(nodes []Node, limit int, reason, thing string) []Node {
+	if len(nodes) <= limit {
+		return nodes
 	}
-	return nodes
+	more := info(reason, "and "+Count(len(nodes)-limit, thing))
+	more.Rest = nodes[limit:]
+	return append(slices.Clone(nodes[:limit]), more)
 }
 
 func infoAbout(ref plan.Ref, message string) Node {

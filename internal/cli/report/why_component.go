@@ -142,9 +142,5 @@ func explainUser(user Holder) Node {
 
 func firstHolders(holds []plan.Hold) []Node {
 	const shown = 3
-	nodes := each(holds[:min(len(holds), shown)], explainHold)
-	if more := len(holds) - shown; more > 0 {
-		nodes = append(nodes, info(v1alpha1.ReasonHeld, "and "+Count(more, "other holder")))
-	}
-	return nodes
+	return abridge(each(holds, explainHold), shown, v1alpha1.ReasonHeld, "other holder")
 }
