@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +41,7 @@ Names are looked up in the cluster, or with -f among files. It exits 1 if someth
 		if args[0] == manifest.Stdin && args[1] == manifest.Stdin {
 			return fmt.Errorf("only one of the two can be %s", manifest.Stdin)
 		}
-		named := sync.OnceValues(func() (plan.View, error) { return namedReleases(cmd, query, *paths) })
+		named := sync.OnceValues(func() (plan.View, error) { return query.readOrFiles(cmd, *paths) })
 		from, err := releaseToDiff(cmd, args[0], named)
 		if err != nil {
 			return err
@@ -58,19 +57,6 @@ Names are looked up in the cluster, or with -f among files. It exits 1 if someth
 		return respond(cmd, output, difference, draw, report.Basis{}, difference.Downgrades())
 	}
 	return cmd
-}
-
-func namedReleases(cmd *cobra.Command, query *clusterQuery, paths []string) (plan.View, error) {
-	if len(paths) == 0 {
-		view, _, err := query.read(cmd)
-		return view, err
-	}
-	files, err := readValid(cmd, manifest.Options{}, paths...)
-	fleet := plan.NewFleet(plan.DefaultPolicy())
-	for _, release := range files.Objects() {
-		fleet.PutRelease(release)
-	}
-	return fleet.At(time.Now()), err
 }
 
 func releaseToDiff(cmd *cobra.Command, argument string, named func() (plan.View, error)) (*v1alpha1.Release, error) {

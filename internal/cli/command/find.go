@@ -1,100 +1,107 @@
 package command
 
 import (
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
-	"github.com/release-operator/release-operator/internal/cli/spelling"
-	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 func newFind() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "find NAME",
+		Use:   "find NAME [RANGE]",
 		Short: "Find the releases that carry an app or component, and the clusters that run them",
 		Long: `Find the releases that carry an app or component, and the clusters that run them.
 
-A component also matches by its chart. For a singleton, clusters count by the version that runs.
-It includes versions that are kept for clusters, although their release no longer lists them.
-In a range, a rebuild such as 1.4.0-gs2 counts as 1.4.0. Like grep, it exits 1 if nothing matches.`,
+A range applies to the listed version, to the reference and to the chart that is installed. With
+--upstream it applies to componentVersion, which is the version that advisories name. A rebuild
+such as 1.4.0-gs2 counts as 1.4.0. Components that still run although no release lists them match too.
+
+A version that cannot be compared with the range is listed as uncertain. Like grep, it exits 1 if
+nothing matches. It exits 2 if every match is uncertain.`,
 		Example: `  release-operator find cilium
-  release-operator find cilium --version '< 1.4'
+  release-operator find 'cilium < 1.14' --upstream
+  release-operator find aws-operator@14.1.0-patch -f releases
   release-operator find kubernetes --version 1.31.x -o json`,
-		Args: argCount(1, 1),
+		Args: argCount(1, -1),
 	}
-	versions := cmd.Flags().String("version", "", "only versions in this range, such as '>= 1.2 < 1.4'")
+	var asked report.Query
+	cmd.Flags().StringVar(&asked.Versions, "version", "", "only versions in this range, such as '>= 1.2 < 1.4'")
+	cmd.Flags().BoolVar(&asked.Upstream, "upstream", false, "apply the range to componentVersion, as advisories do")
+	paths := cmd.Flags().StringArrayP("filename", "f", nil, "search this file or folder, and not the cluster")
 	output, query := addFormat(cmd), addQueryFlags(cmd)
 	cmd.ValidArgsFunction = query.completeFrom(1, report.EntryNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		wanted, err := version.ParseRange(*versions)
-		if err != nil {
-			return fmt.Errorf("--version: %w", err)
-		}
-		view, _, err := query.read(cmd)
+		view, err := query.readOrFiles(cmd, *paths)
 		if err != nil {
 			return err
 		}
-		search := report.Find(view, args[0], wanted)
-		draw := func(p *printer.Printer, search report.Search) { drawSearch(p, search, *versions) }
-		if err := show(cmd, output, search, draw); err != nil {
+		find := report.Find
+		if len(*paths) > 0 {
+			find = report.FindInFiles
+		}
+		asked.Text = strings.Join(args, " ")
+		search, err := find(view, asked)
+		if err != nil {
 			return err
 		}
-		noteSimilarNames(cmd, view, search)
-		return exitStatus(cmd, search.Basis, len(search.Matches) == 0)
+		err = respond(cmd, output, search, drawSearch, search.Basis, len(search.Matches) == 0)
+		if err == nil && search.Outcome == report.CouldNotTell {
+			return exitStatus(cmd, report.Basis{Doubts: []string{"no match is certain"}}, false)
+		}
+		return err
 	}
 	return cmd
 }
 
-func noteSimilarNames(cmd *cobra.Command, view plan.View, search report.Search) {
-	names, similar := report.EntryNames(view), strings.Join(search.Similar, ", ")
-	known := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, search.Name) })
-	switch {
-	case !known && len(search.Similar) > 0:
-		note(cmd, "nothing is called %s; these have it in their name: %s", search.Name, similar)
-	case !known:
-		note(cmd, "nothing is called %s%s", search.Name, spelling.Suggest(search.Name, names))
-	case search.Orphans > 0:
-		note(cmd, "left out: %s whose release does not exist; `status` lists them", report.Count(search.Orphans, "cluster"))
-	}
-}
-
-func drawSearch(p *printer.Printer, search report.Search, versions string) {
-	if len(search.Matches) == 0 {
-		p.Linef("No release carries %s.", strings.TrimSpace(search.Name+" "+versions))
-		return
-	}
-	var clusters []row
-	header := []string{"RELEASE", "STATE", "SECTION", "VERSION", "CLUSTERS"}
-	p.Table(header, each(search.Matches, func(match report.Match) row {
-		if runs := strings.Join(match.Runs(), " or "); runs != match.Version {
-			match.Version = runs + " (lists " + match.Version + ")"
-		}
-		if match.Kept != "" {
-			match.Version += " (kept: " + string(match.Kept) + ")"
-		}
+func drawSearch(p *printer.Printer, search report.Search) {
+	var matches, clusters []row
+	for _, match := range search.Matches {
+		count := countOrUnknown(len(match.Clusters), search.ClustersUnknown)
+		matches = append(matches,
+			plain(orDash(match.Release)).Add(coloured(match.State)).Text(match.Section, matchedVersion(match), count))
 		for _, cluster := range match.Clusters {
-			clusters = append(clusters, plain(cluster.Path(), orDash(match.Release), match.Version, cluster.Reason))
+			clusters = append(clusters, plain(cluster.Path(), orDash(match.Release), matchedVersion(match), cluster.Reason))
 		}
-		if match.Upstream != "" {
-			match.Version += " (upstream " + match.Upstream + ")"
-		}
-		count := strconv.Itoa(len(match.Clusters))
-		return plain(orDash(match.Release)).Add(coloured(match.State)).Text(match.Section, match.Version, count)
-	}))
+	}
+	if len(matches) > 0 {
+		p.Table([]string{"RELEASE", "STATE", "SECTION", "VERSION", "CLUSTERS"}, matches)
+	}
 	p.Section("Clusters", []string{"CLUSTER", "RELEASE", "VERSION", "REASON"}, clusters)
 	p.Gap()
-	total := report.Count(search.Clusters, "cluster")
-	if search.Doubted() {
-		total = "at least " + total
+	p.Linef("%s", search.Message)
+}
+
+// matchedVersion returns the version that runs, and in brackets whatever else is known of it.
+func matchedVersion(match report.Match) string {
+	text := strings.Join(match.Runs(), " or ")
+	if text != match.Version {
+		text += " (lists " + match.Version + ")"
 	}
-	releases := sets.New(each(search.Matches, func(match report.Match) string { return match.Release })...).Delete("")
-	p.Linef("%s, %s.", report.Count(releases.Len(), "release"), total)
+	for _, remark := range [][2]string{
+		{"reference ", match.Reference}, {"runs chart ", match.RunningChart}, {"upstream ", match.Upstream},
+		{"kept: ", string(match.Kept)}, {"uncertain: ", match.Uncertain},
+	} {
+		if remark[1] != "" {
+			text += " (" + remark[0] + remark[1] + ")"
+		}
+	}
+	if match.Unlisted {
+		text += " (still runs)"
+	}
+	return text
+}
+
+// countOrUnknown formats a count that may be too low, so that it never reads as none or as all.
+func countOrUnknown(count int, mayBeMore bool) string {
+	switch {
+	case !mayBeMore:
+		return strconv.Itoa(count)
+	case count == 0:
+		return "unknown"
+	}
+	return "at least " + strconv.Itoa(count)
 }

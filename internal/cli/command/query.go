@@ -10,6 +10,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/cli/manifest"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/spelling"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -41,6 +42,20 @@ func (q *clusterQuery) read(cmd *cobra.Command) (plan.View, *connect.Target, err
 		return plan.View{}, nil, err
 	}
 	return fleet.At(time.Now()), target, nil
+}
+
+// readOrFiles reads the releases in the paths, or the cluster if there are no paths.
+func (q *clusterQuery) readOrFiles(cmd *cobra.Command, paths []string) (plan.View, error) {
+	if len(paths) == 0 {
+		view, _, err := q.read(cmd)
+		return view, err
+	}
+	files, err := readValid(cmd, manifest.Options{}, paths...)
+	fleet := plan.NewFleet(plan.DefaultPolicy())
+	for _, release := range files.Objects() {
+		fleet.PutRelease(release)
+	}
+	return fleet.At(time.Now()), err
 }
 
 // view reads the cluster, and notes any operator settings that had to be assumed.

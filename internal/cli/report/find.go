@@ -1,138 +1,168 @@
 package report
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/spelling"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/version"
+	"github.com/release-operator/release-operator/internal/plan/message"
+)
+
+// Outcome sums up a search in one word.
+type Outcome string
+
+// The outcomes. Only NoVersionMatches says that the releases are clear.
+const (
+	Matched          Outcome = "Matched"
+	NoVersionMatches Outcome = "NoVersionMatches"
+	NoSuchName       Outcome = "NoSuchName"
+	CouldNotTell     Outcome = "CouldNotTell"
 )
 
 // Search says which releases carry an app or component, and which clusters run them.
 type Search struct {
-	Name    string  `json:"name"`
+	// Name, Versions and Upstream are the query as it was understood.
+	Name     string `json:"name"`
+	Versions string `json:"versions"`
+	Upstream bool   `json:"upstream"`
+
+	Outcome Outcome `json:"outcome"`
+	// Message is the outcome in words, with what it leaves out. It should always be shown.
+	Message string  `json:"message"`
 	Matches []Match `json:"matches"`
 	// Clusters counts the clusters of all matches, each once.
 	Clusters int `json:"clusters"`
+	// ClustersUnknown is true if there may be more clusters than the matches name.
+	ClustersUnknown bool `json:"clustersUnknown"`
+	// Suggestion is the known name that is closest to an unknown one, if any is close.
+	Suggestion string `json:"suggestion"`
 	// Similar are the other names that contain the one asked for.
 	Similar []string `json:"similar"`
 	// Orphans counts the clusters whose release does not exist, so what they run is unknown.
 	Orphans int `json:"orphans"`
+	// OnlyUpstream counts the releases that do not match, but would if the query had Upstream.
+	OnlyUpstream int `json:"onlyUpstream"`
 	Basis
 }
 
-// Match is one release that carries what was asked for.
-type Match struct {
-	Release string                `json:"release"`
-	State   v1alpha1.ReleaseState `json:"state"`
-	Section string                `json:"section"`
-	Name    string                `json:"name"`
-	Version string                `json:"version"`
-	// RunningVersions is set for a singleton that is installed, and is what the release's clusters have in place of
-	// Version. There are two while an upgrade is under way or has failed half way.
-	RunningVersions []string `json:"runningVersions,omitempty"`
-	// Upstream is an app's componentVersion.
-	Upstream string `json:"upstream"`
-	// Clusters are on the release, or still upgrading from it. There are none if a singleton runs outside the range.
-	Clusters []Holder `json:"clusters"`
-	// Kept is set if the release does not list this version, and says why its clusters may still run on it. The release
-	// need not exist then, and is "" for clusters that name a provider operator and no release.
-	Kept plan.CollectionState `json:"kept,omitempty"`
+// Find returns the answer of the `find` command and of the page's search. It fails if the query cannot be understood.
+func Find(v plan.View, query Query) (Search, error) { return find(v, query, true) }
+
+// FindInFiles is Find for releases that come from files, where nothing is known of clusters.
+func FindInFiles(v plan.View, query Query) (Search, error) { return find(v, query, false) }
+
+func find(v plan.View, query Query, withClusters bool) (Search, error) {
+	names := EntryNames(v)
+	name, versions, err := query.split(names)
+	if err != nil {
+		return Search{}, err
+	}
+	wanted, err := parseWanted(versions)
+	if err != nil {
+		return Search{}, err
+	}
+	f := finder{View: v, name: name, wanted: wanted, upstream: query.Upstream}
+	matches, holds := f.matches()
+	s := Search{
+		Name: name, Versions: versions, Upstream: query.Upstream, Matches: matches, Clusters: plan.CountClusters(holds),
+		Similar: similarNames(name, names), Orphans: len(plan.Distinct(v.Orphans())), OnlyUpstream: f.onlyUpstream(matches),
+	}
+	known := len(matches) > 0 || slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+	if !known {
+		s.Suggestion = spelling.Nearest(name, names)
+	}
+	s.Basis = searchBasis(v, s, known)
+	s.ClustersUnknown = !withClusters || s.Doubted()
+	s.Outcome = s.outcome(known)
+	s.Message = strings.Join(append([]string{s.headline(withClusters)}, s.caveats()...), " ")
+	return s, nil
 }
 
-// Find returns the answer of the `find` command.
-func Find(v plan.View, name string, versions version.Range) Search {
-	search := Search{Name: name, Orphans: len(plan.Distinct(v.Orphans())), Basis: usageBasis(v)}
-	matches, holds := listedMatches(v, name, versions)
-	kept, onKept := keptMatches(v, name, versions)
-	matches, holds = append(matches, kept...), append(holds, onKept...)
-	search.Matches, search.Clusters = matches, plan.CountClusters(holds)
+// searchBasis returns the doubts of a search. Only the back end shows what runs beside or in place of what is listed.
+func searchBasis(v plan.View, s Search, known bool) Basis {
+	mayMissSome := s.Versions != "" || s.Clusters == 0 && len(v.Clusters()) > 0
+	basis := usageBasis(v)
+	switch {
+	case !known:
+		basis = fullBasis(v)
+	case isListed(v, s.Name, isSingleton), mayMissSome && isListed(v, s.Name, isDeployed):
+		basis = removalBasis(v)
+	}
+	if v.OldSchema() && runsAsSingleton(v, s.Name) {
+		basis.Doubts = append(basis.Doubts, "an older Release CRD is installed, which hides who lists the singleton")
+	}
+	return basis
+}
 
-	// Only the back end can show which version of a singleton runs, and that no version is kept.
-	if isListed(v, name, isSingleton) || search.Clusters == 0 && len(v.Clusters()) > 0 && isListed(v, name, isDeployed) {
-		search.Basis = removalBasis(v)
+func (s Search) outcome(known bool) Outcome {
+	switch {
+	case len(s.Matches) > s.uncertain():
+		return Matched
+	case len(s.Matches) > 0 || s.Doubted():
+		return CouldNotTell
+	case known:
+		return NoVersionMatches
 	}
-	if v.OldSchema() && runsAsSingleton(v, name) {
-		search.Doubts = append(search.Doubts, "an older Release CRD is installed, which hides who lists the singleton")
+	return NoSuchName
+}
+
+func (s Search) uncertain() int {
+	return len(slices.DeleteFunc(slices.Clone(s.Matches), func(m Match) bool { return m.Uncertain == "" }))
+}
+
+func (s Search) headline(withClusters bool) string {
+	asked, releases := strings.TrimSpace(s.Name+" "+s.Versions), Count(releasesOf(s.Matches).Len(), "release")
+	if s.Upstream {
+		asked += " upstream"
 	}
-	search.Similar = slices.DeleteFunc(EntryNames(v), func(other string) bool {
+	switch {
+	case s.Outcome == NoSuchName:
+		return "Nothing is called " + s.Name + "."
+	case s.Outcome == NoVersionMatches:
+		return "No release carries " + asked + "."
+	case len(s.Matches) == 0:
+		return "It is unknown whether anything runs " + asked + ", because some data cannot be read."
+	case !withClusters:
+		return releases + "."
+	case s.Doubted() && s.Clusters == 0:
+		return releases + ", and an unknown number of clusters."
+	case s.Doubted():
+		return releases + ", at least " + Count(s.Clusters, "cluster") + "."
+	}
+	return releases + ", " + Count(s.Clusters, "cluster") + "."
+}
+
+// caveats returns a sentence for each thing that a reader must know before taking the answer as complete.
+func (s Search) caveats() (sentences []string) {
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			sentences = append(sentences, fmt.Sprintf(format, args...))
+		}
+	}
+	add(s.Suggestion != "", "Did you mean %s?", s.Suggestion)
+	add(len(s.Matches) == 0 && len(s.Similar) > 0, "These have it in their name: %s.",
+		message.FirstFew(s.Similar, ", ", strings.Clone))
+	add(s.uncertain() > 0, "That includes %s that may or may not be in the range.", Count(s.uncertain(), "version"))
+	add(s.OnlyUpstream > 0, "A search by upstream version finds %s.", Count(s.OnlyUpstream, "other release"))
+	add(s.Orphans > 0 && s.Outcome != NoSuchName, "This leaves out %s whose release does not exist.",
+		Count(s.Orphans, "cluster"))
+	return sentences
+}
+
+func releasesOf(matches []Match) sets.Set[string] {
+	return sets.New(each(matches, func(match Match) string { return match.Release })...).Delete("")
+}
+
+func similarNames(name string, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(other string) bool {
 		return strings.EqualFold(other, name) || !strings.Contains(strings.ToLower(other), strings.ToLower(name))
 	})
-	return search
-}
-
-// listedMatches returns the entries of releases that match, and the clusters that run them.
-func listedMatches(v plan.View, name string, versions version.Range) (matches []Match, all []plan.Hold) {
-	matches = []Match{}
-	for _, release := range v.Releases() {
-		for _, entry := range plan.Contents(release) {
-			observed, found := v.Observed(entry.Object) // It may still run another chart than the entry names.
-			if called := entry.Called(name) || found && entryOf(observed).Called(name); !called {
-				continue
-			}
-			match := Match{
-				Release: release.Name, State: release.Spec.State, Section: entry.Section,
-				Name: entry.Name, Version: entry.Version, Upstream: entry.Upstream, Clusters: []Holder{},
-			}
-			if isSingleton(entry) && v.DeliveryProblem() == "" && v.Standing(release.Name) != plan.Dormant {
-				match.RunningVersions = v.RunningVersions(entry.Object)
-			}
-			runs := slices.ContainsFunc(match.Runs(), versions.Holds)
-			if runs {
-				running := v.Running(release.Name, entry)
-				match.Clusters, all = each(running, holderOf), append(all, running...)
-			}
-			if runs || versions.Holds(entry.Version) {
-				matches = append(matches, match)
-			}
-		}
-	}
-	return matches, all
-}
-
-// Runs returns the versions that the clusters of the match may be running.
-func (m Match) Runs() []string {
-	if len(m.RunningVersions) > 0 {
-		return m.RunningVersions
-	}
-	return []string{m.Version}
-}
-
-// keptMatches returns the versions that clusters may run on although their release does not list them, and those
-// clusters. That includes a version whose removal is approved, or that another release needs.
-func keptMatches(v plan.View, name string, versions version.Range) (matches []Match, all []plan.Hold) {
-	counts := sync.OnceValue(v.GCCounts)
-	for _, object := range v.Components() {
-		observed, _ := v.Observed(object)
-		entries := runningEntries(v, object)
-		at := slices.IndexFunc(entries, func(e plan.Entry) bool { return e.Called(name) && versions.Holds(e.Version) })
-		if at < 0 {
-			continue
-		}
-		entry, state := entries[at], v.Collection(object, counts).GCState
-		if state.Kept == "" {
-			continue
-		}
-		users := usersOf(v, observed, state)
-		for _, ref := range v.ListedBy(object) {
-			delete(users, ref.Release)
-		}
-		for _, release := range slices.Sorted(maps.Keys(users)) {
-			running := plan.DistinctHolds(users[release])
-			match := Match{
-				Release: release, Section: entry.Section, Name: entry.Name, Version: entry.Version,
-				Clusters: each(running, holderOf), Kept: plan.KeptReasons(state)[0],
-			}
-			if stored := v.Release(release); stored != nil {
-				match.State = stored.Spec.State
-			}
-			matches, all = append(matches, match), append(all, running...)
-		}
-	}
-	return matches, all
 }
 
 // isListed reports whether any release has an entry of that name and sort.

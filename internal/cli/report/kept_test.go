@@ -13,7 +13,6 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/component"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // namedOperator is an aws-operator that no release lists, and a cluster without a release that names it.
@@ -46,11 +45,7 @@ func TestFindCountsTheClustersOfAKeptVersion(t *testing.T) {
 		"no cluster ever used it":                {[]fact{edited, prod, ready}, "api", 0, false},
 		"an unreadable back end is no all-clear": {[]fact{edited, prod, backendDown}, "api", 0, true},
 	} {
-		old, err := version.ParseRange("< 2")
-		if err != nil {
-			t.Fatal(err)
-		}
-		found := report.Find(viewOf(test.facts...), test.name, old)
+		found := find(t, viewOf(test.facts...), test.name, "< 2")
 		same(t, why, found.Clusters, test.clusters)
 		same(t, why, found.Doubted(), test.doubted)
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/forecast"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -123,7 +122,7 @@ func TestAnAnswerDoubtsOnlyWhatItDependsOn(t *testing.T) {
 		"only collect needs an unused back end": {[]fact{backendDown}, false, false, true},
 	} {
 		view := viewOf(test.facts...)
-		same(t, why+": find", report.Find(view, "api", version.Range{}).Doubted(), test.find)
+		same(t, why+": find", find(t, view, "api", "").Doubted(), test.find)
 		same(t, why+": status", report.Overview(view).Doubted(), test.status)
 		same(t, why+": collect", report.Collect(view).Doubted(), test.collect)
 	}
@@ -162,11 +161,7 @@ func TestFind(t *testing.T) {
 		"a range narrows the clusters too": {"api", "< 2", "1 release, 1 cluster, 1 orphan, similar []"},
 		"part of a name is only suggested": {"ap", "", "0 releases, 0 clusters, 1 orphan, similar [api]"},
 	} {
-		versions, err := version.ParseRange(test.versions)
-		if err != nil {
-			t.Fatal(err)
-		}
-		found := report.Find(view, test.name, versions)
+		found := find(t, view, test.name, test.versions)
 		same(t, why, fmt.Sprintf("%s, %s, %s, similar %v", report.Count(len(found.Matches), "release"),
 			report.Count(found.Clusters, "cluster"), report.Count(found.Orphans, "orphan"), found.Similar), test.want)
 	}
@@ -219,7 +214,7 @@ func TestJSONHasNoNullsOrZeroTimes(t *testing.T) {
 	for _, view := range []plan.View{viewOf(), viewOf(deprecated, ready), viewOf(active, cluster("a", "1.0.0"))} {
 		unchanged := releaseOf("v1.0.0", v1alpha1.StateActive, "1.0.0")
 		answers := []any{
-			report.Overview(view), report.Collect(view), report.Find(view, "api", version.Range{}),
+			report.Overview(view), report.Collect(view), find(t, view, "api", ""),
 			report.Why(view, "api", report.Refusals{}), report.Plan(view, forecast.Edit{}, forecast.Catalogs{}),
 			report.Diff(unchanged, unchanged),
 			report.Archivable([]upgrade.Site{{Name: "eu", View: view}}, 0),

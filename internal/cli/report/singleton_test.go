@@ -11,7 +11,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/forecast"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 type listed = v1alpha1.ReleaseSpecComponent
@@ -144,11 +143,7 @@ func TestFindGoesByTheVersionOfASingletonThatRuns(t *testing.T) {
 		"an unreadable back end is a doubt":     {onEdge(backendDown), "edge", "1.0.x", 1, true},
 		"so is a CRD that hides singletons":     {viewOf(runs(edge("1.1.0")), oldCRD), "edge", "1.1.x", 0, true},
 	} {
-		versions, err := version.ParseRange(test.versions)
-		if err != nil {
-			t.Fatal(err)
-		}
-		found := report.Find(test.view, test.name, versions)
+		found := find(t, test.view, test.name, test.versions)
 		same(t, why, found.Clusters, test.clusters)
 		same(t, why, found.Doubted(), test.doubted)
 	}

@@ -128,7 +128,7 @@ func (e explainer) withoutObject(name string) []Node {
 			}), each(keptForRelease(e.kept(), name), explainKept)),
 		}}
 	}
-	if matches := Find(e.View, name, version.Range{}).Matches; len(matches) > 0 {
+	if matches, _ := (finder{View: e.View, name: name}).matches(); len(matches) > 0 {
 		message := "listed by " + Count(len(matches), "release") +
 			", but not for this operator to deploy; `find " + name + "` says who runs it"
 		return []Node{{Kind: KindComponent, Name: name, Tone: ToneInfo, Message: message}}

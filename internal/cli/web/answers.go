@@ -7,13 +7,10 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/giantswarm/microerror"
-
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 var errNotFound = errors.New("there is no")
@@ -104,11 +101,9 @@ func diff(view plan.View, query url.Values) (report.Difference, error) {
 }
 
 func find(view plan.View, query url.Values) (report.Search, error) {
-	versions, err := version.ParseRange(query.Get("version"))
-	if err != nil {
-		return report.Search{}, microerror.Mask(err)
-	}
-	return report.Find(view, query.Get("name"), versions), nil
+	return report.Find(view, report.Query{
+		Text: query.Get("name"), Versions: query.Get("version"), Upstream: query.Get("upstream") == "true",
+	})
 }
 
 // why reads the events before it locks the cache, so that a slow API server holds up no other answer.

@@ -1,0 +1,186 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/version"
+)
+
+// Match is one release that carries what was asked for, or a component that runs although no release lists it.
+type Match struct {
+	Release string                `json:"release"`
+	State   v1alpha1.ReleaseState `json:"state"`
+	Section string                `json:"section"`
+	Name    string                `json:"name"`
+	Version string                `json:"version"`
+	// Reference is the version of the chart that the release lists, if that differs from Version.
+	Reference string `json:"reference,omitempty"`
+	// RunningChart is the version of the chart that is installed, if no other field shows it.
+	RunningChart string `json:"runningChart,omitempty"`
+	// RunningVersions is set for a singleton that is installed, and is what the release's clusters have in place of
+	// Version. There are two while an upgrade is under way or has failed half way.
+	RunningVersions []string `json:"runningVersions,omitempty"`
+	// Upstream is an app's componentVersion.
+	Upstream string `json:"upstream"`
+	// Clusters are on the release, or still upgrading from it. There are none if a singleton runs outside the range.
+	Clusters []Holder `json:"clusters"`
+	// Kept is set if the release does not list this version, and says why its clusters may still run on it. The release
+	// need not exist then, and is "" for clusters that name a provider operator and no release.
+	Kept plan.CollectionState `json:"kept,omitempty"`
+	// Unlisted is true for a component that still runs, although no release lists it and it is kept for no cluster.
+	Unlisted bool `json:"unlisted,omitempty"`
+	// Uncertain says why the version cannot be compared with the range. Such a version counts as a match.
+	Uncertain string `json:"uncertain,omitempty"`
+}
+
+// Runs returns the versions that the clusters of the match may be running.
+func (m Match) Runs() []string {
+	if len(m.RunningVersions) > 0 {
+		return m.RunningVersions
+	}
+	return []string{m.Version}
+}
+
+type finder struct {
+	plan.View
+	name     string
+	wanted   version.Range
+	upstream bool
+}
+
+// matches returns all matches, and the clusters that run them.
+func (f finder) matches() (matches []Match, holds []plan.Hold) {
+	matches = []Match{}
+	add := func(match Match, running []plan.Hold) {
+		match.Clusters = each(running, holderOf)
+		matches, holds = append(matches, match), append(holds, running...)
+	}
+	for _, release := range f.Releases() {
+		for _, entry := range plan.Contents(release) {
+			f.addListed(release, entry, add)
+		}
+	}
+	counts := sync.OnceValue(f.GCCounts)
+	for _, object := range f.Components() {
+		f.addUnlisted(object, counts, add)
+	}
+	return matches, holds
+}
+
+func (f finder) addListed(release *v1alpha1.Release, entry plan.Entry, add func(Match, []plan.Hold)) {
+	observed, found := f.Observed(entry.Object) // It may still run another chart than the entry names.
+	if called := entry.Called(f.name) || found && entryOf(observed).Called(f.name); !called {
+		return
+	}
+	match := Match{
+		Release: release.Name, State: release.Spec.State, Section: entry.Section,
+		Name: entry.Name, Version: entry.Version, Upstream: entry.Upstream,
+	}
+	if entry.Chart != entry.Version {
+		match.Reference = entry.Chart
+	}
+	listed := []string{entry.Version, entry.Chart}
+	running := listed
+	if entry.Deployed && f.DeliveryProblem() == "" && (!isSingleton(entry) || f.Standing(release.Name) != plan.Dormant) {
+		if isSingleton(entry) {
+			match.RunningVersions = f.RunningVersions(entry.Object)
+		}
+		if len(match.RunningVersions) > 0 {
+			running = match.RunningVersions
+		}
+		if chart := f.runningChart(entry.Object, match.Runs()); chart != "" {
+			running = append(slices.Clone(running), chart)
+			if chart != entry.Chart && !slices.Contains(match.RunningVersions, chart) {
+				match.RunningChart = chart
+			}
+		}
+	}
+	var possible bool
+	if possible, match.Uncertain = f.judge(entry, running...); possible {
+		add(match, f.Running(release.Name, entry))
+	} else if possible, match.Uncertain = f.judge(entry, listed...); possible {
+		add(match, nil)
+	}
+}
+
+// runningChart returns the version of the chart that is installed under an object name, or "". A singleton's object may
+// ask for a version that has not started, which is not among those that run.
+func (f finder) runningChart(object string, runs []string) string {
+	installed, _ := f.Installed(object)
+	if installed.Spec.Singleton != "" && !slices.Contains(runs, installed.Spec.Singleton) {
+		return ""
+	}
+	return installed.Spec.Version
+}
+
+// addUnlisted adds a component for each release whose clusters may run on it although the release does not list it.
+// That includes one whose removal is approved, or that another release needs. If no release shows it, it is added once.
+func (f finder) addUnlisted(object string, counts func() plan.GCCounts, add func(Match, []plan.Hold)) {
+	match, found := f.runningMatch(object)
+	if !found {
+		return
+	}
+	observed, _ := f.Observed(object)
+	state, users := f.Collection(object, counts).GCState, map[string][]plan.Hold{}
+	if state.Kept != "" {
+		match.Kept, users = plan.KeptReasons(state)[0], usersOf(f.View, observed, state)
+	}
+	shown := false
+	for _, ref := range f.ListedBy(object) {
+		delete(users, ref.Release)
+		shown = shown || observed.Spec.Singleton == "" || f.Standing(ref.Release) != plan.Dormant
+	}
+	if len(users) == 0 && !shown {
+		match.Unlisted = match.Kept == ""
+		add(match, nil)
+	}
+	for _, release := range slices.Sorted(maps.Keys(users)) {
+		match.Release, match.State = release, ""
+		if stored := f.Release(release); stored != nil {
+			match.State = stored.Spec.State
+		}
+		add(match, plan.DistinctHolds(users[release]))
+	}
+}
+
+// runningMatch describes what runs under an object name, if that is what was asked for.
+func (f finder) runningMatch(object string) (Match, bool) {
+	for _, entry := range runningEntries(f.View, object) {
+		match, versions := Match{Section: entry.Section, Name: entry.Name, Version: entry.Version}, []string{entry.Version}
+		if chart := f.runningChart(object, versions); chart != "" && chart != entry.Version {
+			match.RunningChart, versions = chart, append(versions, chart)
+		}
+		entry.Deployed = true
+		if possible, uncertain := f.judge(entry, versions...); possible && entry.Called(f.name) {
+			match.Uncertain = uncertain
+			return match, true
+		}
+	}
+	return Match{}, false
+}
+
+// judge is inRange for an entry that has these versions, or for its upstream version if the query asks for that. A
+// component that comes from no chart, such as kubernetes, is listed by its upstream version.
+func (f finder) judge(entry plan.Entry, versions ...string) (possible bool, uncertain string) {
+	isChart := entry.Section == plan.SectionApps || entry.Deployed || entry.Catalog != component.DefaultCatalog
+	switch {
+	case !f.upstream || !isChart || f.wanted == version.Range{}:
+		return inRange(f.wanted, versions...)
+	case entry.Upstream == "":
+		return true, "it has no componentVersion"
+	}
+	return inRange(f.wanted, entry.Upstream)
+}
+
+// onlyUpstream counts the releases that are not among the matches, although their upstream version is in the range.
+func (f finder) onlyUpstream(matches []Match) int {
+	f.upstream = true
+	upstream, _ := f.matches()
+	certain := slices.DeleteFunc(upstream, func(match Match) bool { return match.Uncertain != "" })
+	return releasesOf(certain).Difference(releasesOf(matches)).Len()
+}
