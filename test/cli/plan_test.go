@@ -84,7 +84,7 @@ func TestTheOperatorDoesWhatPlanSaid(t *testing.T) {
 	}
 	w.runs("api-4.0.0=4.0.0-patch1", "api-5.0.0=5.0.0", "cache-1.0.0=1.0.0", "db-1.0.0=1.0.0")
 	clustertest.Eventually(t, func() error { return w.ask("plan").says("Nothing would change") })
-	w.ask("status").is(1, "v2.0.0 DeletionBlocked", "v5.0.0 ReferenceConflict")
+	w.ask("status").is(1, "v5.0.0 ReferenceConflict", "v2.0.0 DeletionBlocked")
 	w.ask("why", "db-1.0.0").is(1, "for release v5.0.0 it is Failed",
 		"release v2.0.0 holds it", "live although being deleted", "/prod")
 }

@@ -33,7 +33,7 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 
 	w.ask("status").is(1, "aws-8.0.0 deprecated", "aws-9.0.0 deprecated 1.30.2-gs1 Ready 1/1 25 - 2021-01-01 (past)",
 		"aws-10.0.0 active 1.31.0 Failed 0/2 0", "eks-9.0.0 active 1.30.0 Ready 0/0 0",
-		"/lost 7.0.0", "EndOfLife", "ComponentFailed")
+		"/lost 7.0.0", "ComponentFailed", "EndOfLife")
 	w.ask("status", "10.0.0").is(1, `db 2.0.0 Failed ComponentFailed: failed: disk \x1b[2Jfull\nforged`,
 		"postgres Progressing")
 	w.ask("status", "eks-9.0.0").is(0)
@@ -71,7 +71,7 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 	w.ask("find", "kubernetes", "--version", ">= 1.30.2 < 1.31").is(0,
 		"aws-9.0.0 deprecated components 1.30.2-gs1 25", "/c24", "1 release, 25 clusters")
 	w.ask("find", "kubernetes", "--version", "< 1.30").is(1, "No release carries")
-	w.ask("find", "Kubernetes<1.31").is(0, "1.30.2", "1 release")
+	w.ask("find", "Kubernetes<1.31").is(0, "1.30.2", "2 releases, 25 clusters")
 	w.ask("find", "db", "<", "9", "--upstream").is(2, "uncertain: it has no componentVersion", "Could not tell")
 	w.pipe(release("v7.0.0", "active", "db@7.0.0 reference: 6.0.0-1"), "find", "db@6", "-f", "-").
 		is(0, "v7.0.0 active components 7.0.0 (reference 6.0.0-1) unknown 1 release.")
