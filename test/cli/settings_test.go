@@ -3,6 +3,7 @@ package cli
 import (
 	"net"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"k8s.io/client-go/tools/clientcmd"
@@ -57,7 +58,7 @@ func TestAWrongGuessIsNoConfidentAnswer(t *testing.T) {
 
 func TestForbiddenSourcesAreDoubts(t *testing.T) {
 	w := newWorld(t).configure("")
-	w.apply(release("v1.0.0", "deprecated", "kubernetes@1.30.0"),
+	w.apply(release("v1.0.0", "deprecated", "kubernetes@1.30.0", "api@1.0.0"),
 		`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: releases},
   rules: [{apiGroups: [release.giantswarm.io], resources: ["*"], verbs: [list]}]}`,
 		`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: releases},
@@ -71,8 +72,12 @@ func TestForbiddenSourcesAreDoubts(t *testing.T) {
 	w.user, err = w.User("viewer")
 	w.must(err)
 	clustertest.Eventually(t, func() error { return w.ask("status").says("v1.0.0") }) // RBAC takes a moment.
-	w.ask("status").is(2, "v1.0.0 deprecated", "unknown", "Could not tell: cannot read Cluster")
-	w.ask("find", "kubernetes").is(2, "Could not tell")
+	w.ask("status").is(2, "v1.0.0 deprecated 1.30.0 Unknown ?/1 unknown", "Could not tell: cannot read Cluster")
+	w.ask("status", "v1.0.0").is(2, "Readiness: Unknown Clusters: unknown").lacks("Dormant")
+	w.ask("find", "kubernetes").is(2, "1.30.0 unknown", "an unknown number of clusters", "Could not tell")
+	for _, line := range []string{"find kubernetes<1", "collect", "path --all", "preflight --all", "rollout status", "rollout next"} {
+		w.ask(strings.Fields(line)...).is(2, "unknown", "Could not tell").lacks("0 clusters", "No ", "Nothing")
+	}
 	w.ask("why", "v1.0.0").is(2, "its use is unknown")
 	w.ask("archivable", "--unused-for=0").is(2, "v1.0.0 Unknown")
 	w.ask("preflight", "prod", "--to", "v1.0.0").is(2, "found no cluster prod, but cannot read")

@@ -94,7 +94,7 @@ func countVerdicts(archive report.Archive) map[upgrade.ArchiveVerdict]int {
 
 func drawArchive(p *printer.Printer, archive report.Archive) {
 	if len(archive.Releases) == 0 {
-		p.Linef("Found no releases.")
+		drawNone(p, archive.Basis, "Found no releases.")
 		return
 	}
 	p.Table([]string{"RELEASE", "VERDICT", "REASON"}, each(archive.Releases, func(release report.Archival) row {

@@ -108,9 +108,7 @@ func approve(cmd *cobra.Command, fleet *plan.Fleet, target *connect.Target, from
 
 func drawCollection(p *printer.Printer, collection report.Collection) {
 	if len(collection.Components) == 0 {
-		if !collection.Doubted() {
-			p.Linef("Nothing is waiting to be collected.")
-		}
+		drawNone(p, collection.Basis, "Nothing is waiting to be collected.")
 		return
 	}
 	header := []string{"COMPONENT", "STATE", "UNNEEDED SINCE", "MESSAGE"}

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -93,15 +92,4 @@ func matchedVersion(match report.Match) string {
 		text += " (still runs)"
 	}
 	return text
-}
-
-// countOrUnknown formats a count that may be too low, so that it never reads as none or as all.
-func countOrUnknown(count int, mayBeMore bool) string {
-	switch {
-	case !mayBeMore:
-		return strconv.Itoa(count)
-	case count == 0:
-		return "unknown"
-	}
-	return "at least " + strconv.Itoa(count)
 }

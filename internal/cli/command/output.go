@@ -8,6 +8,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -171,6 +172,33 @@ func coloured[Word ~string](w Word) printer.Span {
 }
 
 func orDash(text string) string { return cmp.Or(text, "-") }
+
+// countOrUnknown formats a count that may be too low, so that it never reads as none or as all.
+func countOrUnknown(count int, mayBeMore bool) string {
+	switch {
+	case !mayBeMore:
+		return strconv.Itoa(count)
+	case count == 0:
+		return "unknown"
+	}
+	return "at least " + strconv.Itoa(count)
+}
+
+// drawNone says that a list is empty, unless that may only be because something cannot be read.
+func drawNone(p *printer.Printer, basis report.Basis, sentence string) {
+	if basis.Doubted() {
+		sentence = "The answer is unknown, because some data cannot be read."
+	}
+	p.Linef("%s", sentence)
+}
+
+// clusterTotal formats the number of clusters that an answer covers.
+func clusterTotal(count int, basis report.Basis) string {
+	if basis.Doubted() {
+		return "An unknown number of clusters, of which " + strconv.Itoa(count) + " could be read"
+	}
+	return report.Count(count, "cluster")
+}
 
 func formatTime(at time.Time, layout string) string {
 	if at.IsZero() {

@@ -79,7 +79,7 @@ func drawWays(p *printer.Printer, survey report.Survey[report.Way]) {
 	p.Section("Paths", []string{"PATH", "COUNT", "CLUSTERS"}, found)
 	p.Section("No path", []string{"RELEASE", "COUNT", "CLUSTERS", "REASON"}, missing)
 	p.Gap()
-	p.Linef("%s: %d with a path, %d with none, %d unknown.", report.Count(len(survey.Clusters), "cluster"),
+	p.Linef("%s: %d with a path, %d with none, %d unknown.", clusterTotal(len(survey.Clusters), survey.Basis),
 		counts[upgrade.Pass]+counts[upgrade.Warning], counts[upgrade.Fail], counts[upgrade.Undecided])
 	drawLeftOut(p, survey.LeftOut)
 }

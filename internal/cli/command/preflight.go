@@ -82,7 +82,7 @@ func drawPreflights(p *printer.Printer, survey report.Survey[report.Upgrade]) {
 		}
 	}
 	p.Gap()
-	p.Linef("%s: %d passed, %d with warnings, %d failed, %d unknown.", report.Count(len(survey.Clusters), "cluster"),
+	p.Linef("%s: %d passed, %d with warnings, %d failed, %d unknown.", clusterTotal(len(survey.Clusters), survey.Basis),
 		counts[upgrade.Pass], counts[upgrade.Warning], counts[upgrade.Fail], counts[upgrade.Undecided])
 	drawLeftOut(p, survey.LeftOut)
 	p.Linef(notChecked)

@@ -81,6 +81,9 @@ func noteAssumptions(cmd *cobra.Command, target *connect.Target, view plan.View)
 func findRelease(view plan.View, name string) (*v1alpha1.Release, error) {
 	switch names := view.ReleasesCalled(name); len(names) {
 	case 0:
+		if cause := view.Unreadable(plan.SourceReleases); cause != "" {
+			return nil, errors.New("cannot read the releases: " + cause)
+		}
 		problem := "there is no release " + name
 		if clusters := plan.Distinct(view.ClustersOn(name)); len(clusters) > 0 {
 			return nil, fmt.Errorf("%s, although it is named by %s", problem, report.Count(len(clusters), "cluster"))

@@ -66,7 +66,7 @@ It lists none that may not start now, as outside a window. A cluster stays liste
 
 func drawNext(p *printer.Printer, next report.NextChanges) {
 	if len(next.Changes) == 0 {
-		p.Linef("No change is awaited now.")
+		drawNone(p, next.Basis, "No change is awaited now.")
 		return
 	}
 	p.Table([]string{"ROLLOUT", "CLUSTER", "FROM", "TO", "SET"}, each(next.Changes, func(c report.NextChange) row {

@@ -63,6 +63,10 @@ It exits 1 unless every cluster would be moved.`,
 }
 
 func drawRolloutPlan(p *printer.Printer, answer report.RolloutPlan, now time.Time) {
+	if answer.Doubted() && !answer.CutShort {
+		p.Linef("How it would go is unknown, because some data cannot be read.")
+		return
+	}
 	header := []string{"WAVE", "MOVES", "STARTS (UTC)", "ENDS (UTC)"}
 	p.Section("Waves", header, each(answer.Waves, func(w report.PlannedWave) row {
 		return plain(w.Name, doneOf(w.ClusterCounts), formatTime(w.Start, planTimeLayout), formatTime(w.End, planTimeLayout))

@@ -92,8 +92,8 @@ func doneOf(counts v1alpha1.ClusterCounts) string {
 func drawRollouts(p *printer.Printer, list report.RolloutList) {
 	if len(list.Rollouts) > 0 {
 		p.Table(rolloutHeader, each(list.Rollouts, rolloutRow))
-	} else if !list.Doubted() {
-		p.Linef("There are no rollouts.")
+	} else {
+		drawNone(p, list.Basis, "There are no rollouts.")
 	}
 }
 

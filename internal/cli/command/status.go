@@ -3,7 +3,6 @@ package command
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -46,7 +45,7 @@ It exits 1 if something needs attention.`,
 
 func drawFleet(p *printer.Printer, fleet report.Fleet) {
 	if len(fleet.Releases) == 0 {
-		p.Linef("There are no releases.")
+		drawNone(p, fleet.Basis, "There are no releases.")
 	} else {
 		p.Table(releaseHeader, each(fleet.Releases, releaseRow))
 	}
@@ -102,10 +101,11 @@ func clusterCount(release report.Summary) string {
 	if release.Use == plan.Unknown {
 		return "unknown"
 	}
+	count := countOrUnknown(release.Clusters, release.ClustersUnknown)
 	if release.OnOtherReleases > 0 {
-		return fmt.Sprintf("%d (%d on another)", release.Clusters, release.OnOtherReleases)
+		return fmt.Sprintf("%s (%d on another)", count, release.OnOtherReleases)
 	}
-	return strconv.Itoa(release.Clusters)
+	return count
 }
 
 func endOfLifeCell(release report.Summary) printer.Span {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -9,7 +10,8 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-// Collection lists the components that run although no release asks for them.
+// Collection lists the components that run although no release asks for them. While something cannot be read, it
+// only has those that were unneeded before.
 type Collection struct {
 	Components []Unneeded `json:"components"`
 	Basis
@@ -37,11 +39,21 @@ func Collect(v plan.View) Collection {
 	collection := Collection{Components: []Unneeded{}, Basis: removalBasis(v)}
 	counts := sync.OnceValue(v.GCCounts)
 	for _, name := range v.Components() {
-		if verdict := v.Collection(name, counts); verdict.State != plan.NotRunning && verdict.State != plan.Needed {
+		verdict := v.Collection(name, counts)
+		mayBeNeeded := verdict.State == plan.InDoubt && collection.Doubted() && !wasUnneeded(v, name)
+		if verdict.State != plan.NotRunning && verdict.State != plan.Needed && !mayBeNeeded {
 			collection.Components = append(collection.Components, unneeded(v, name, verdict))
 		}
 	}
 	return collection
+}
+
+// wasUnneeded reports whether the operator has recorded a component as unneeded, and no release is seen to ask for it
+// again.
+func wasUnneeded(v plan.View, name string) bool {
+	observed, _ := v.Observed(name)
+	return !observed.GCState.UnneededSince.IsZero() && !slices.ContainsFunc(v.ListedBy(name),
+		func(ref plan.ComponentRef) bool { return v.Standing(ref.Release) == plan.Live })
 }
 
 func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {

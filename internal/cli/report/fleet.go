@@ -11,6 +11,8 @@ type Fleet struct {
 	Releases []Summary `json:"releases"`
 	// Clusters counts every tenant cluster once.
 	Clusters int `json:"clusters"`
+	// ClustersUnknown is true while a source cannot be read, so that there may be more clusters than are counted.
+	ClustersUnknown bool `json:"clustersUnknown"`
 	// Orphans are the clusters that name a release that does not exist.
 	Orphans []Cluster `json:"orphans"`
 	// Attention has the most severe first.
@@ -29,7 +31,7 @@ func Overview(v plan.View) Fleet {
 	clusters := plan.Distinct(v.Clusters())
 	fleet := Fleet{
 		Releases: []Summary{}, Orphans: []Cluster{}, Attention: []Attention{},
-		Clusters: len(clusters), Singletons: singletons(v), Basis: fullBasis(v),
+		Clusters: len(clusters), ClustersUnknown: v.Doubt() != "", Singletons: singletons(v), Basis: fullBasis(v),
 		Rollouts: Rollouts(v).Rollouts, Upgrades: upgradesUnderWay(v, clusters),
 	}
 	for _, r := range fleet.Rollouts {

@@ -109,6 +109,9 @@ func Outline(v plan.View, name string) (Release, bool) {
 		if listed.Deployed {
 			own, deployed = deployed[0], deployed[1:] // Both are in the order of the spec.
 		}
+		if own.Reason == v1alpha1.ReasonDormant && summary.Reason == v1alpha1.ReasonSourceUnreadable {
+			own.Reason = summary.Reason
+		}
 		described := Component{
 			Entry: entry, Deployed: listed.Deployed, Object: own.Object, State: own.State,
 			Reason: own.Reason, Message: own.Message, Adopted: own.Adopted,

@@ -94,6 +94,8 @@ func TestOverview(t *testing.T) {
 		"an unused deprecated release is quiet": {[]fact{deprecated}, "Dormant", ""},
 		"a cluster keeps a deprecated one live": {[]fact{deprecated, ready, cluster("a", "1.0.0")}, "Ready", ""},
 		"an unreadable back end is no failure":  {[]fact{active, backendDown}, "Unknown", ""},
+		"unknown use is not dormant":            {[]fact{deprecated, unreadable("clusters")}, "Unknown", ""},
+		"nor is it with nothing readable":       {[]fact{deprecated, ready, unreadable("clusters"), backendDown}, "Unknown", ""},
 		"a cluster whose release is missing":    {[]fact{cluster("a", "9.0.0")}, "", "Cluster org/a"},
 		"no cluster is an orphan while the releases are unreadable": {
 			[]fact{cluster("a", "9.0.0"), unreadable(plan.SourceReleases)}, "", "",
@@ -135,6 +137,12 @@ func TestCollect(t *testing.T) {
 		want  []report.Unneeded
 	}{
 		"a needed component is not listed": {[]fact{active, ready}, []report.Unneeded{}},
+		"nor is one that may be needed":    {[]fact{deprecated, ready, unreadable("clusters")}, []report.Unneeded{}},
+		"nor one that cannot be read":      {[]fact{active, ready, backendDown}, []report.Unneeded{}},
+		"one that was unneeded before the doubt stays listed": {
+			[]fact{deprecated, api(v1alpha1.ComponentReady, component.GCState{UnneededSince: since}), unreadable("clusters")},
+			[]report.Unneeded{{Name: "api-1.0.0", State: plan.InDoubt}},
+		},
 		"no times are given before the operator starts the grace period": {
 			[]fact{deprecated, ready}, []report.Unneeded{{Name: "api-1.0.0", State: plan.InGrace}},
 		},

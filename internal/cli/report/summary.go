@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -36,12 +37,14 @@ type Summary struct {
 	// Reason and Message are those of the Ready condition.
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
-	// ComponentsReady is ready over total, such as 3/4.
+	// ComponentsReady is ready over total, such as 3/4, or ?/4 while the components cannot be read.
 	ComponentsReady string `json:"componentsReady"`
 
 	Standing plan.Standing `json:"standing"`
 	Use      plan.Use      `json:"use"`
 	Clusters int           `json:"clusters"`
+	// ClustersUnknown is true while a source cannot be read, so that there may be more clusters than are counted.
+	ClustersUnknown bool `json:"clustersUnknown"`
 	// OnOtherReleases counts those of Clusters whose label names another release, as after a move.
 	OnOtherReleases int       `json:"onOtherReleases"`
 	UnusedSince     time.Time `json:"unusedSince,omitzero"`
@@ -68,6 +71,14 @@ func summarize(v plan.View, release *v1alpha1.Release) (Summary, v1alpha1.Releas
 	}
 	summary.OnOtherReleases = summary.Clusters - len(plan.Distinct(v.ClustersOn(release.Name)))
 	summary.Readiness, summary.Message = readinessOf(status, summary.Standing)
+	summary.ClustersUnknown = v.Doubt() != ""
+	if summary.ClustersUnknown && summary.Readiness == Dormant && summary.Standing != plan.Dormant {
+		summary.Readiness, summary.Reason = Unknown, v1alpha1.ReasonSourceUnreadable
+		summary.Message = "it is unknown which clusters need it: " + v.Doubt()
+	}
+	if _, total, _ := strings.Cut(status.ComponentsReady, "/"); v.DeliveryProblem() != "" && total != "0" {
+		summary.ComponentsReady = "?/" + total
+	}
 	return summary, status
 }
 
@@ -78,7 +89,7 @@ func readinessOf(status v1alpha1.ReleaseStatus, standing plan.Standing) (Readine
 	case ready == nil && standing == plan.Live:
 		return Dormant, "it is only kept for clusters that have left it: what runs stays, and nothing starts"
 	case ready == nil:
-		return Dormant, "it is not started while it is paused, or its use is unknown"
+		return Dormant, "it is not started while it is paused"
 	case ready.Status == metav1.ConditionTrue:
 		return Ready, ready.Message
 	case ready.Status == metav1.ConditionUnknown:

@@ -79,6 +79,9 @@ func survey[Answer Upgrade | Way](
 ) Survey[Answer] {
 	planner := upgrade.NewPlanner(v)
 	all := Survey[Answer]{Outcome: upgrade.Pass, Clusters: []Answer{}, LeftOut: []Cluster{}, Basis: usageBasis(v)}
+	if all.Doubted() {
+		all.Outcome = upgrade.Undecided // Some clusters may be missing.
+	}
 	for _, cluster := range clusters {
 		if !planner.Concerns(cluster, target) {
 			all.LeftOut = append(all.LeftOut, clusterOf(cluster.Ref, planner.Way(cluster, target).From))

@@ -119,7 +119,7 @@ func (e explainer) entriesOf(object string) []plan.Entry {
 // withoutObject explains a missing release that clusters name, an entry that the operator does not deploy, or a batch
 // whose writes are refused.
 func (e explainer) withoutObject(name string) []Node {
-	if clusters := plan.Distinct(e.ClustersOn(name)); len(clusters) > 0 {
+	if clusters := plan.Distinct(e.ClustersOn(name)); len(clusters) > 0 && e.Unreadable(plan.SourceReleases) == "" {
 		return []Node{{
 			Kind: KindRelease, Name: name, Tone: ToneBad,
 			Message: "does not exist, and is named by " + Count(len(clusters), "cluster"),
@@ -166,6 +166,8 @@ func (e explainer) cluster(cluster *plan.Cluster) Node {
 	switch {
 	case cluster.Release == "":
 		node.Because = append(node.Because, Node{Tone: ToneInfo, Message: "it has no release label"})
+	case len(e.ReleasesOf(cluster)) == 0 && e.Unreadable(plan.SourceReleases) != "":
+		node.Tone, node.Message = ToneUnknown, "names release "+cluster.Release+", and the releases cannot be read"
 	case len(e.ReleasesOf(cluster)) == 0:
 		node.Tone = ToneBad
 		node.Because = append(node.Because, failure(v1alpha1.ReasonReleaseNotFound, releaseNotFound(cluster)))

@@ -85,6 +85,9 @@ func (e explainer) use(name string) Node {
 	switch since := e.RecordedUnusedSince(name); {
 	case len(holds) > 0:
 		node := info(v1alpha1.ReasonHeld, "it is held by "+countHolders(holds))
+		if e.Doubt() != "" {
+			node.Message += ", and there may be more"
+		}
 		node.Because = firstFew(holds, explainHold)
 		return node
 	case e.Use(name) == plan.Unknown:
