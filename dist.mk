@@ -3,8 +3,11 @@ VERSION := $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 IMAGE := release-operator:$(VERSION)
 OUT := bin/release-operator
+ARCHITECTURES := amd64 arm64
+IMAGE_ARCHIVE := dist/image.tar
+HOST_ARCH = $(or $(GOARCH),$(shell go env GOARCH))
 
-.PHONY: static dist image e2e-kind
+.PHONY: static dist image-archive image e2e-image e2e-kind
 
 # Builds the binary that is shipped, for both the archives and the image.
 static:
@@ -12,7 +15,7 @@ static:
 	  -ldflags '-s -w -X github.com/release-operator/release-operator/internal/buildinfo.version=$(VERSION)' .
 
 dist: ## Write archives, the packaged chart and their checksums to dist/. Takes VERSION and PLATFORMS.
-	rm -rf dist
+	rm -rf dist/release-operator-* dist/SHA256SUMS
 	set -e; for platform in $(PLATFORMS); do \
 	  os=$${platform%/*}; arch=$${platform#*/}; name=release-operator-$(VERSION)-$$os-$$arch; \
 	  GOOS=$$os GOARCH=$$arch $(MAKE) static OUT=dist/$$name/release-operator; \
@@ -24,8 +27,21 @@ dist: ## Write archives, the packaged chart and their checksums to dist/. Takes 
 	helm package $(CHART) --version $(VERSION) --app-version $(VERSION) --destination dist
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *gz > SHA256SUMS
 
-image: ## Build the image. IMAGE names it.
-	docker build --build-arg VERSION=$(VERSION) --tag $(IMAGE) .
+# internal/dev/image is the image's one recipe. It runs with the flags of static, to reuse what that has compiled.
+image-archive: ## Write the image to dist/image.tar, without a container engine. Takes VERSION and ARCHITECTURES.
+	set -e; for arch in $(ARCHITECTURES); do \
+	  GOOS=linux GOARCH=$$arch $(MAKE) static OUT=bin/linux-$$arch/release-operator; \
+	done
+	GOOS= GOARCH= CGO_ENABLED=0 go run -trimpath ./internal/dev/image $(IMAGE_FLAGS) -name $(IMAGE) \
+	  -version $(VERSION) -output $(IMAGE_ARCHIVE) $(ARCHITECTURES:%=bin/linux-%/release-operator)
+
+image: ## Load the image into Docker, for this machine's architecture or GOARCH. IMAGE names it.
+	$(MAKE) image-archive ARCHITECTURES=$(HOST_ARCH) IMAGE_ARCHIVE=bin/docker-image.tar IMAGE_FLAGS=-docker
+	docker load --input bin/docker-image.tar
+
+e2e-image: ## Run the end-to-end suite on the image's own files. Needs Linux and bubblewrap.
+	$(MAKE) image-archive ARCHITECTURES=$(HOST_ARCH) IMAGE_ARCHIVE=bin/image.tar
+	RELEASE_OPERATOR_E2E_IMAGE="$$PWD/bin/image.tar" $(MAKE) test PACKAGES=./test/e2e
 
 e2e-kind: ## Run the end-to-end suite on a new kind cluster. Needs Docker, kind, helm and kubectl.
 	test/e2e/kind.sh

@@ -16,7 +16,10 @@ jobs:
   checks:
     runs-on: ubuntu-24.04
     # .ci/run takes Chromium and promtool from Debian.
-    container: golang:1.26
+    container:
+      image: golang:1.26
+      # bubblewrap creates namespaces and mounts /proc, which Docker's defaults forbid.
+      options: --privileged
     timeout-minutes: 60
     defaults:
       run:

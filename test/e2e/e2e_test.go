@@ -29,12 +29,15 @@ func TestTheLifeOfARelease(t *testing.T) {
 	}{
 		{"the operator is ready", isReady},
 		{"its pod is restricted", isRestricted},
+		{"the image runs confined", isConfined},
 		{"releases deploy and share components", deploys},
 		{"a used release cannot be deleted", refusesDeletion},
 		{"a batch runs", runsABatch},
+		{"a rollout knows time zones", knowsTimeZones},
 		{"an upgrade collects only the old version", upgrades},
 		{"unused releases go with their components", cleansUp},
 		{"nothing was forbidden", lackedNoPermission},
+		{"the image stops when asked", stopsWhenAsked},
 	} {
 		if !t.Run(step.name, func(t *testing.T) { step.run(suite{s.target, s.client, t}) }) {
 			return
@@ -106,6 +109,17 @@ func runsABatch(s suite) {
 	s.remove(&batch)
 }
 
+// The rollout has no cluster to move, but would halt at a time zone that it cannot load.
+func knowsTimeZones(s suite) {
+	s.create(s.readFile("testdata/rollout.yaml")...)
+	var rollout v1alpha1.ReleaseRollout
+	s.waitFor("nightly", &rollout, func() bool { return rollout.Status.Reason != "" })
+	if rollout.Status.Phase != v1alpha1.RolloutWaiting {
+		s.t.Errorf("the rollout is %s: %s", rollout.Status.Phase, rollout.Status.Message)
+	}
+	s.remove(&rollout)
+}
+
 func upgrades(s suite) {
 	var before, after application.App
 	s.must(s.client.Get(s.t.Context(), key("store-1.0.0"), &before))
@@ -134,7 +148,7 @@ func lackedNoPermission(s suite) {
 	if !strings.Contains(string(log), `"message":"starting"`) {
 		s.t.Fatalf("this is not the operator's log: %.500s", log)
 	}
-	for _, line := range regexp.MustCompile(`(?m)^.*(missing permission|is forbidden).*$`).FindAll(log, -1) {
+	for _, line := range regexp.MustCompile(`(?m)^.*(missing permission|is forbidden|read-only file system|permission denied).*$`).FindAll(log, -1) {
 		s.t.Errorf("%s", line)
 	}
 }

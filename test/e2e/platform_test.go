@@ -63,11 +63,10 @@ func TestTheManualsHelmExample(t *testing.T) {
 		t.Skip("it installs the chart with values of its own")
 	}
 	t.Parallel()
-	charts := t.TempDir()
-	wide, platform := helmExample(t, charts)
-	charttest.Save(t, charts, charttest.Created(t, "web", "1.0.0"))
+	catalog := charttest.NewCatalog(t, charttest.Created(t, "web", "1.0.0"))
+	wide, platform := helmExample(t, charttest.Serve(t, catalog))
 	for _, listed := range platform.Spec.Components {
-		charttest.Save(t, charts, charttest.Of(listed.Name, listed.Version, addOn))
+		catalog.Publish(t, charttest.Of(listed.Name, listed.Version, addOn))
 	}
 	narrow := parseValues(t, narrowRBAC)
 	narrow["service"] = wide["service"]
@@ -89,12 +88,12 @@ func TestTheManualsHelmExample(t *testing.T) {
 	}
 }
 
-// helmExample returns the values and the Release in docs/guides/install.md, with a folder in place of each catalog's URL.
-func helmExample(t *testing.T, folder string) (common.Values, *v1alpha1.Release) {
+// helmExample returns the values and the Release in docs/guides/install.md, with url in place of each catalog's.
+func helmExample(t *testing.T, url string) (common.Values, *v1alpha1.Release) {
 	manual, err := os.ReadFile("../../docs/guides/install.md")
 	clustertest.Must(t, err)
 	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(manual), 2)
-	values := regexp.MustCompile(`\w+://\S+`).ReplaceAllLiteralString(examples[0][1], folder)
+	values := regexp.MustCompile(`\w+://\S+`).ReplaceAllLiteralString(examples[0][1], url)
 	return parseValues(t, values), parseRelease(t, examples[1][1])
 }
 

@@ -92,13 +92,14 @@ func (s suite) must(err error) {
 	clustertest.Must(s.t, err)
 }
 
-// eventually is clustertest.Eventually with the longer timeout that a real cluster needs.
+// eventually is clustertest.Eventually with the longer timeout that a real cluster needs. It gives up at once if the
+// operator has ended.
 func (s suite) eventually(check func() error) {
 	s.t.Helper()
 	var last error
 	err := wait.PollUntilContextTimeout(s.t.Context(), pollInterval, timeout, true, func(context.Context) (bool, error) {
 		last = check()
-		return last == nil, nil
+		return last == nil, s.exited()
 	})
 	s.must(errors.Join(err, last))
 }

@@ -2,17 +2,19 @@
 //
 // With RELEASE_OPERATOR_E2E_KUBECONFIG it runs against that cluster, where the
 // chart must be installed in namespace giantswarm with values.yaml from this
-// folder. Otherwise it installs the chart on a local control plane.
+// folder. Otherwise it installs the chart on a local control plane, and starts
+// the pod's container itself: from the OCI archive that
+// RELEASE_OPERATOR_E2E_IMAGE names, or else as a plain process.
 package e2e
 
 import (
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -21,7 +23,6 @@ import (
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/kube"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -37,6 +38,7 @@ import (
 
 const (
 	kubeconfigVariable = "RELEASE_OPERATOR_E2E_KUBECONFIG"
+	imageVariable      = "RELEASE_OPERATOR_E2E_IMAGE"
 	namespace          = "giantswarm"
 	operatorName       = "release-operator"
 )
@@ -47,6 +49,10 @@ type target struct {
 	// get requests a path from the operator's HTTP server, and log returns the operator's log.
 	get func(ctx context.Context, path string) ([]byte, error)
 	log func(ctx context.Context) ([]byte, error)
+	// exited returns an error once the operator has ended for good.
+	exited func() error
+	// sandbox is the bubblewrap process in which the image runs, if there is one.
+	sandbox *process.Process
 }
 
 func findTarget(t *testing.T) target {
@@ -67,6 +73,7 @@ func givenTarget(t *testing.T, kubeconfig string) target {
 	clustertest.Must(t, err)
 	return target{
 		config: config,
+		exited: func() error { return nil }, // The kubelet restarts it.
 		get: func(ctx context.Context, path string) ([]byte, error) {
 			return core.Services(namespace).ProxyGet("http", operatorName, "http", path, nil).DoRaw(ctx)
 		},
@@ -89,21 +96,29 @@ func givenTarget(t *testing.T, kubeconfig string) target {
 }
 
 func startLocal(t *testing.T) *clustertest.Env {
-	// Without aggregation, the admin role has no rules.
-	controllers := append(localcluster.WorkloadControllers(), "clusterrole-aggregation-controller")
+	controllers := append(localcluster.WorkloadControllers(),
+		"clusterrole-aggregation-controller",       // Without it, the admin role has no rules.
+		"root-ca-certificate-publisher-controller") // Pods mount the API server's authority from its ConfigMap.
 	env := clustertest.Start(t, clustertest.Options{CRDs: standInCRDs, Controllers: controllers})
 	env.RunStandIns(t, standin.Kubelet)
 	return env
 }
 
 func localTarget(t *testing.T, env *clustertest.Env, values common.Values) target {
-	installChart(t, env, values)
 	address, err := localcluster.FreeAddress()
 	clustertest.Must(t, err)
 	url, logPath := "http://"+address.String(), filepath.Join(t.TempDir(), "operator.log")
-	cmd := containerCommand(t, env)
-	// The environment wins over the config file, which would listen on every interface.
-	cmd.Env = append(cmd.Env, "SERVER_LISTEN_ADDRESS="+url)
+	// The container shares this machine's network, where it must not listen on every interface.
+	maps.Copy(values, parseValues(t, "extraEnv: [{name: SERVER_LISTEN_ADDRESS, value: '"+url+"'}]"))
+	installChart(t, env, values)
+
+	pod, archive := awaitPod(t, env), os.Getenv(imageVariable)
+	var cmd *exec.Cmd
+	if archive != "" {
+		cmd = pod.sandboxed(unpack(t, archive))
+	} else {
+		cmd = pod.plain()
+	}
 	operator, err := process.Start(cmd, logPath)
 	clustertest.Must(t, err)
 	t.Cleanup(func() {
@@ -112,11 +127,16 @@ func localTarget(t *testing.T, env *clustertest.Env, values common.Values) targe
 			t.Log(operator.LogTail())
 		}
 	})
-	return target{
+	local := target{
 		config: env.Config(),
 		get:    func(ctx context.Context, path string) ([]byte, error) { return fetch(ctx, url+path) },
 		log:    func(context.Context) ([]byte, error) { return os.ReadFile(logPath) },
+		exited: operator.Exited,
 	}
+	if archive != "" {
+		local.sandbox = operator
+	}
+	return local
 }
 
 // installChart does what `helm install --create-namespace` does.
@@ -146,30 +166,6 @@ func helmFor(t *testing.T, env *clustertest.Env) (*action.Configuration, *chartv
 	config := action.NewConfiguration()
 	clustertest.Must(t, config.Init(flags, namespace, "secret"))
 	return config, chart
-}
-
-// containerCommand returns a command that runs the operator as the kubelet would: with the Deployment's arguments,
-// its ConfigMap as files, and its ServiceAccount.
-func containerCommand(t *testing.T, env *clustertest.Env) *exec.Cmd {
-	var deployment appsv1.Deployment
-	clustertest.Must(t, env.Client.Get(t.Context(), key(operatorName), &deployment))
-	pod := deployment.Spec.Template.Spec
-	container, mount := pod.Containers[0], t.TempDir()
-
-	var config corev1.ConfigMap
-	clustertest.Must(t, env.Client.Get(t.Context(), key(pod.Volumes[0].ConfigMap.Name), &config))
-	for name, text := range config.Data {
-		clustertest.Must(t, os.WriteFile(filepath.Join(mount, name), []byte(text), 0o600))
-	}
-	account, err := env.ServiceAccount(t.Context(), namespace, pod.ServiceAccountName)
-	clustertest.Must(t, err)
-
-	cmd := exec.Command(clustertest.Binary(t))
-	cmd.Env = account.Environ()
-	for _, arg := range container.Args {
-		cmd.Args = append(cmd.Args, strings.ReplaceAll(arg, container.VolumeMounts[0].MountPath, mount))
-	}
-	return cmd
 }
 
 func fetch(ctx context.Context, url string) ([]byte, error) {
