@@ -109,4 +109,10 @@ func TestWhatIsStoredStaysBounded(t *testing.T) {
 		len(status.Usage.Holders) != 20 || status.Usage.Clusters < 29990 {
 		t.Errorf("a record of %d bytes, and %d holders named of %d", size, len(status.Usage.Holders), status.Usage.Clusters)
 	}
+	// Any other choice would differ from one reconcile to the next, and each would write the status.
+	for i, want := range fleet.At(noon).Holders("v1.0.0")[:len(status.Usage.Holders)] {
+		if got := status.Usage.Holders[i].Name; got != want.Name {
+			t.Errorf("holder %d is %s, want %s", i, got, want.Name)
+		}
+	}
 }

@@ -31,8 +31,14 @@ func (v View) inUseCondition(r *release, use Use, holds []Hold) metav1.Condition
 		text += fmt.Sprintf("; it is deleted once nothing holds it, or when annotated %s=true",
 			v1alpha1.AnnotationForceDelete)
 	}
-	if i := slices.IndexFunc(holds, func(hold Hold) bool { return hold.Cause != "" }); i >= 0 {
-		text += fmt.Sprintf("; %s has left, but %s", holds[i], holds[i].Cause)
+	var stuck *Hold
+	for i := range holds {
+		if holds[i].Cause != "" && (stuck == nil || compareHolds(holds[i], *stuck) < 0) {
+			stuck = &holds[i]
+		}
+	}
+	if stuck != nil {
+		text += fmt.Sprintf("; %s has left, but %s", stuck, stuck.Cause)
 	}
 	if v.inDoubt() {
 		text += "; there may be more holders: " + v.Doubt()

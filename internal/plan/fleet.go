@@ -44,7 +44,7 @@ type facts struct {
 	releases            map[string]*release
 	releasesByVersion   index[string, *release]
 	releasesByOperator  index[operator, *release]
-	releasesByLeaver    index[tenantID, *release]
+	releasesByLeaver    shortIndex[tenantID, *release]
 	refs                map[string]index[component.Spec, *componentRef] // by object name
 	refsByChart         index[chartVersion, *componentRef]
 	refsByName          index[string, *componentRef] // by component name
@@ -57,7 +57,7 @@ type facts struct {
 	clustersByVersion  index[string, *Cluster]
 	clustersByTarget   index[string, *Cluster]
 	clustersByOperator index[operator, *Cluster]
-	clustersByTenant   index[tenantID, *Cluster]
+	clustersByTenant   shortIndex[tenantID, *Cluster]
 	pods               map[Ref]*Pod
 	podsByOperator     index[operator, *Pod]
 	batches            map[string]*storedBatch
@@ -96,6 +96,7 @@ func NewFleet(policy Policy) *Fleet {
 		unmarked: set[string]{}, failures: map[string]message.Problem{}, gateFailures: map[string]string{},
 		doubts: map[string]string{}, kept: set[string]{}, releasesWithLeavers: set[*release]{},
 		rollouts: map[string]*Rollout{}, releasesWithTenants: set[*release]{},
+		releasesByLeaver: shortIndex[tenantID, *release]{}, clustersByTenant: shortIndex[tenantID, *Cluster]{},
 		unsavedTenants: map[string]unsaved[string]{}, unsavedGCStates: map[string]unsaved[component.GCState]{},
 	}}
 }

@@ -55,7 +55,7 @@ func (f *Fleet) noteLeaver(r *release, id tenantID) {
 
 // forgetLeaver undoes noteLeaver for a deleted cluster, so that a new cluster with its name holds nothing.
 func (f *Fleet) forgetLeaver(id tenantID) {
-	for r := range f.releasesByLeaver[id] {
+	for _, r := range f.releasesByLeaver[id] {
 		if r.unrecorded.has(id) && len(f.clustersByTenant[id]) == 0 {
 			delete(r.unrecorded, id)
 			f.releasesByLeaver.link(id, r, false)
@@ -78,7 +78,10 @@ func (f *Fleet) linkCluster(cluster *Cluster, linked bool) Touched {
 		f.clustersByName = slices.Delete(f.clustersByName, at, at+1)
 	}
 	f.clustersByTenant.link(cluster.tenant, cluster, linked)
-	f.touchReleases(&touched, f.releasesByLeaver[cluster.tenant])
+	f.revision++
+	for _, r := range f.releasesByLeaver[cluster.tenant] {
+		f.touchRelease(&touched, r)
+	}
 	f.touchRollouts(&touched)
 	if version := cluster.on.Version; version != "" {
 		f.clustersByVersion.link(version, cluster, linked)

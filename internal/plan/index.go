@@ -1,6 +1,9 @@
 package plan
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 type set[T comparable] map[T]struct{}
 
@@ -35,6 +38,23 @@ func (x *index[K, V]) link(key K, value V, linked bool) {
 		(*x)[key] = set[V]{value: {}}
 	default:
 		*x = index[K, V]{key: {value: {}}}
+	}
+}
+
+// shortIndex is an index for thousands of keys with one or two values each. A slice is much cheaper to build and to
+// visit than a set.
+type shortIndex[K, V comparable] map[K][]V
+
+// link is like index.link. It leaves the old slice as it is, so a caller may unlink while it ranges over that.
+func (x shortIndex[K, V]) link(key K, value V, linked bool) {
+	values := slices.DeleteFunc(slices.Clone(x[key]), func(held V) bool { return held == value })
+	if linked {
+		values = append(values, value)
+	}
+	if len(values) == 0 {
+		delete(x, key)
+	} else {
+		x[key] = values
 	}
 }
 

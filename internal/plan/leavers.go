@@ -11,7 +11,8 @@ import (
 // upgrade hold, then for as long as it says that it is upgrading, and then until its new release is ready.
 func (v View) leaverHold(r *release, id tenantID, left time.Time) (Hold, bool) {
 	objects := v.clustersByTenant[id]
-	if len(objects) == 0 || anyOf(objects, func(c *Cluster) bool { return c.Matches(c.on, r.id) }) || isDetached(objects) {
+	isOn := func(c *Cluster) bool { return c.Matches(c.on, r.id) }
+	if len(objects) == 0 || slices.ContainsFunc(objects, isOn) || isDetached(objects) {
 		return Hold{}, false
 	}
 	hold := Hold{Ref: firstOf(objects).Ref, Reason: v1alpha1.HolderUpgradeHold}
@@ -19,7 +20,7 @@ func (v View) leaverHold(r *release, id tenantID, left time.Time) (Hold, bool) {
 	case left.IsZero():
 	case v.Now.Before(until):
 		hold.Until = until
-	case anyOf(objects, func(c *Cluster) bool { return c.Upgrading }):
+	case slices.ContainsFunc(objects, func(c *Cluster) bool { return c.Upgrading }):
 		hold.Reason = v1alpha1.HolderUpgrading
 	default:
 		hold.Reason, hold.Cause = v1alpha1.HolderTargetNotReady, v.targetProblem(objects)
@@ -32,7 +33,7 @@ func (v View) leaverHold(r *release, id tenantID, left time.Time) (Hold, bool) {
 // whether it still has one. The scheduler removes its annotation some time before the cluster's label moves.
 func (v View) unscheduledHold(r *release, id tenantID, left time.Time) (Hold, bool) {
 	objects := v.clustersByTenant[id]
-	if len(objects) == 0 || anyOf(objects, func(c *Cluster) bool {
+	if len(objects) == 0 || slices.ContainsFunc(objects, func(c *Cluster) bool {
 		return c.Matches(c.target, r.id) || c.Matches(c.on, r.id) || c.hasPassed(r.id)
 	}) {
 		return Hold{}, false
@@ -55,11 +56,14 @@ func (v View) nextHoldEnd(r *release) time.Time {
 }
 
 // targetProblem returns why a cluster, given by its objects, has no ready release to run on, or "".
-func (v View) targetProblem(objects set[*Cluster]) string {
-	if !anyOf(objects, isLabelled) {
+func (v View) targetProblem(objects []*Cluster) string {
+	if !slices.ContainsFunc(objects, isLabelled) {
 		return "it has no release label; give it one, or annotate it " + v1alpha1.AnnotationDetached + "=true"
 	}
-	for _, cluster := range sortClusters(slices.Collect(filter(objects, isLabelled))) {
+	for _, cluster := range sortClusters(slices.Clone(objects)) {
+		if !isLabelled(cluster) {
+			continue
+		}
 		targets := v.ReleasesOf(cluster)
 		if len(targets) == 0 {
 			return "it names release " + cluster.Release + ", which does not exist"
@@ -106,16 +110,12 @@ func (v View) runsComponents(r *release) bool {
 
 func isLabelled(c *Cluster) bool { return c.Release != "" }
 
-func isDetached(objects set[*Cluster]) bool {
-	return anyOf(objects, func(c *Cluster) bool { return c.Detached }) && !anyOf(objects, isLabelled)
+func isDetached(objects []*Cluster) bool {
+	return slices.ContainsFunc(objects, func(c *Cluster) bool { return c.Detached }) &&
+		!slices.ContainsFunc(objects, isLabelled)
 }
 
 // firstOf returns the object that stands for a cluster.
-func firstOf(objects set[*Cluster]) (first *Cluster) {
-	for cluster := range objects {
-		if first == nil || compareRefs(cluster.Ref, first.Ref) < 0 {
-			first = cluster
-		}
-	}
-	return first
+func firstOf(objects []*Cluster) *Cluster {
+	return slices.MinFunc(objects, func(a, b *Cluster) int { return compareRefs(a.Ref, b.Ref) })
 }

@@ -68,7 +68,7 @@ func (f *facts) DistinctClusters() []*Cluster {
 func (f *facts) StatusOf(cluster *Cluster) clusterstatus.Status {
 	status, upgrading := cluster.Status, cluster.Upgrading
 	if objects := f.clustersByTenant[cluster.tenant]; len(objects) > 1 {
-		for _, other := range sortClusters(slices.Collect(maps.Keys(objects))) {
+		for _, other := range sortClusters(slices.Clone(objects)) {
 			if other.Namespace == cluster.Namespace && other.Name == cluster.Name {
 				status, upgrading = status.Merge(other.Status), upgrading || other.Upgrading
 			}
@@ -107,7 +107,7 @@ func (f *facts) releasesLeftBy(cluster *Cluster) (found []*release) {
 			found = append(found, r)
 		}
 	}
-	for r := range f.releasesByLeaver[id] {
+	for _, r := range f.releasesByLeaver[id] {
 		if r.unrecorded.has(id) {
 			found = append(found, r)
 		}

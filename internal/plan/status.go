@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -18,7 +19,8 @@ func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
 	if r == nil {
 		return v1alpha1.ReleaseStatus{}, time.Time{}
 	}
-	components, holds, use := v.ComponentStatuses(name), v.Holders(name), v.use(r)
+	components, holds, use := v.ComponentStatuses(name), v.unsortedHolders(r), v.use(r)
+	sortFirst(holds, maxHolders)
 	readiness := v.readiness(r, components)
 
 	conditions := append(readiness.conditions(), v.inUseCondition(r, use, holds),
@@ -37,6 +39,18 @@ func (v View) Status(name string) (v1alpha1.ReleaseStatus, time.Time) {
 		Kept:               v.keptFor(r),
 		Components:         bounded(components),
 	}, v.nextChange(r)
+}
+
+// sortFirst moves the lowest holds to the front, in order. Status names only a few of what may be thousands.
+func sortFirst(holds []Hold, count int) {
+	first := holds[:min(count, len(holds))]
+	slices.SortFunc(first, compareHolds)
+	for i := len(first); i < len(holds); i++ {
+		if compareHolds(holds[i], first[count-1]) < 0 {
+			holds[i], first[count-1] = first[count-1], holds[i]
+			slices.SortFunc(first, compareHolds)
+		}
+	}
 }
 
 func stamp(condition *metav1.Condition, r *v1alpha1.Release, now time.Time) {

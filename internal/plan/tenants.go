@@ -59,7 +59,7 @@ func (r *release) readTenants(annotation string) {
 }
 
 func decodeTenants(present, left []byte) tenants {
-	read := tenants{}
+	read := make(tenants, len(present)/4+len(left)/8)
 	for ; len(present) >= 4; present = present[4:] {
 		read[tenantID(binary.BigEndian.Uint32(present))] = time.Time{}
 	}
@@ -128,7 +128,7 @@ func (v View) nextTenants(
 	r *release, known iter.Seq2[tenantID, time.Time], present iter.Seq[*Cluster],
 	holdOf func(*release, tenantID, time.Time) (Hold, bool),
 ) tenants {
-	next := tenants{}
+	next := make(tenants, len(r.tenants))
 	for id, left := range known {
 		switch _, holds := holdOf(r, id, left); {
 		case holds && left.IsZero():

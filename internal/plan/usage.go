@@ -101,16 +101,23 @@ func (v View) Holders(name string) []Hold {
 	if r == nil {
 		return nil
 	}
-	expected := v.CountTenants(name)
+	holds := v.unsortedHolders(r)
+	slices.SortFunc(holds, compareHolds)
+	return holds
+}
+
+func (v View) unsortedHolders(r *release) []Hold {
+	expected := v.CountTenants(r.Name)
 	holds, seen := slices.Grow([]Hold(nil), expected), make(set[Ref], expected)
 	for hold := range v.holds(r) {
 		if object := (Ref{Kind: hold.Kind, Namespace: hold.Namespace, Name: hold.Name}); !seen.has(object) {
 			seen[object], holds = struct{}{}, append(holds, hold)
 		}
 	}
-	slices.SortFunc(holds, func(a, b Hold) int { return compareRefs(a.Ref, b.Ref) })
 	return holds
 }
+
+func compareHolds(a, b Hold) int { return compareRefs(a.Ref, b.Ref) }
 
 // CountClusters counts the clusters among the holds. Objects with the same namespace and name count once, because a
 // Cluster and its AWSCluster are one cluster.

@@ -61,7 +61,9 @@ var guards = []guard{
 	{"upgrading cluster holds", planDir + "leavers.go", "return c.Upgrading", "return false"},
 	{"cluster holds until its target is ready", planDir + "leavers.go", "if !v.isUp(v.releases[target]) {", "if false {"},
 	{"cluster with a mistyped label holds", planDir + "leavers.go", "if len(targets) == 0 {", "if false {"},
-	{"cluster without a label holds", planDir + "leavers.go", "if !anyOf(objects, isLabelled) {", "if false {"},
+	{
+		"cluster without a label holds", planDir + "leavers.go", "if !slices.ContainsFunc(objects, isLabelled) {", "if false {",
+	},
 	{"tenants are stored", planDir + "tenants.go", "next[cluster.tenant] = time.Time{}", "_ = cluster"},
 	{"scheduled upgrade holds", planDir + "usage.go", "return c.Matches(c.target, id)", "return false"},
 	{"missing release keeps its components", planDir + "keep.go", "add(ReleaseMissing, text)", "_ = text"},
