@@ -16,6 +16,9 @@ type oracle struct {
 	needs map[need]provider
 	stays []*stay
 	lost  map[lostUse]bool
+	// everListed has the Apps that each release has listed at some time, and outlived those of a release that then went.
+	everListed map[lostUse]bool
+	outlived   map[string]bool
 	// consent has the Apps whose removal a user approved after being told why they were kept.
 	consent map[string]bool
 	// refused has the Apps that have refused annotations. A restart loses what the operator could not store on them.
@@ -44,6 +47,7 @@ func newOracle() oracle {
 	return oracle{
 		needs: map[need]provider{}, lost: map[lostUse]bool{}, consent: map[string]bool{}, refused: map[string]bool{},
 		neededAt: map[string]time.Time{}, held: map[string]bool{},
+		everListed: map[lostUse]bool{}, outlived: map[string]bool{},
 	}
 }
 
@@ -122,7 +126,7 @@ func (h *history) live(r *v1alpha1.Release) bool {
 	return !forceDeleted(r) && (h.holder(r.Name) != "" || wanted && r.DeletionTimestamp == nil)
 }
 
-// wishes maps a release's App names to chart versions.
+// chartVersions maps a release's App names to chart versions.
 func chartVersions(r *v1alpha1.Release) map[string]string {
 	wanted := map[string]string{}
 	for _, c := range r.Spec.Components {
@@ -154,8 +158,20 @@ func (h *history) abandoned(app component.Observed) bool {
 			return false
 		}
 	}
+	// The operator's mark counts only if a release that listed the App has really gone.
+	mayBeMissed := h.outlived[app.Name] && strings.Contains(app.GCState.Kept, "ReleaseMissing")
 	return app.Name != "" && !app.Terminating && !app.Paused && !h.mayBeKept(app) &&
-		!h.refused[app.Name] && len(app.GCState.UsedBy) == 0 && !strings.Contains(app.GCState.Kept, "ReleaseMissing")
+		!h.refused[app.Name] && len(app.GCState.UsedBy) == 0 && !mayBeMissed
+}
+
+// noteListed keeps track of which Apps have outlived a release that listed them.
+func (h *history) noteListed(r *v1alpha1.Release) {
+	for app := range chartVersions(r) {
+		h.everListed[lostUse{r.Name, app}] = true
+	}
+	for use := range h.everListed {
+		h.outlived[use.app] = h.outlived[use.app] || h.releases[use.release] == nil
+	}
 }
 
 // noteCalm records what an operator that has caught up must know.

@@ -160,6 +160,7 @@ func (h *history) editRelease(name string, edit func(*v1alpha1.Release)) change 
 		delete(h.releases, name)
 		h.forgetRelease(name)
 	}
+	h.noteListed(&release)
 	return h.publish(kindRelease, name)
 }
 
