@@ -1,12 +1,12 @@
 package inventory
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 	"unique"
 
 	"github.com/giantswarm/microerror"
+	json "github.com/go-json-experiment/json/v1" // The same API as encoding/json, at twice the speed.
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/internal/kube/apply"
