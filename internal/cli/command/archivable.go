@@ -75,7 +75,9 @@ func readContexts(cmd *cobra.Command, flags *connect.Flags, contexts []string) [
 			pruned[i] = err == nil && target.PrunesUpgradeFrom(ctx, sites[i].View)
 		})
 	}
+	stopProgress := flags.ShowProgress(cmd.ErrOrStderr())
 	reading.Wait()
+	stopProgress()
 	for i, site := range sites {
 		if pruned[i] {
 			note(cmd, "%s: %s", site.Name, upgradeFromPruned)

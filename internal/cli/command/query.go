@@ -37,6 +37,7 @@ func (q *clusterQuery) read(cmd *cobra.Command) (plan.View, *connect.Target, err
 	if err != nil {
 		return plan.View{}, nil, err
 	}
+	defer q.ShowProgress(cmd.ErrOrStderr())()
 	fleet, err := target.Read(cmd.Context(), q.workloads)
 	if err != nil {
 		return plan.View{}, nil, err

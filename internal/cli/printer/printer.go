@@ -57,9 +57,13 @@ type Printer struct {
 
 // New returns a Printer that uses colour only on a terminal, and honours NO_COLOR.
 func New(out io.Writer) *Printer {
+	return &Printer{out: out, colour: IsTerminal(out) && os.Getenv("NO_COLOR") == ""}
+}
+
+// IsTerminal reports whether out is a terminal that understands escape sequences.
+func IsTerminal(out io.Writer) bool {
 	file, isFile := out.(*os.File)
-	colour := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &Printer{out: out, colour: colour}
+	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
 // Flush writes the buffered output.
