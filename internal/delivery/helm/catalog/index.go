@@ -27,6 +27,8 @@ type index struct {
 	apiVersion string
 	entries    map[chartVersion]indexEntry
 	limit      entryLimit
+	// pieceSize is a field so that tests can cut a short text.
+	pieceSize int
 }
 
 type chartVersion struct{ chart, version string }
@@ -41,7 +43,7 @@ type listedVersion struct {
 }
 
 func newIndex(limit entryLimit) *index {
-	return &index{entries: map[chartVersion]indexEntry{}, limit: limit}
+	return &index{entries: map[chartVersion]indexEntry{}, limit: limit, pieceSize: pieceSize}
 }
 
 func (i *index) find(ref Reference) (indexEntry, bool) {
@@ -105,7 +107,7 @@ func (i *index) addPieces(text io.Reader) error {
 	var position outline
 	for lines.Scan() {
 		parents, mayCut := position.advance(lines.Bytes())
-		if mayCut && piece.Len() >= pieceSize {
+		if mayCut && piece.Len() >= i.pieceSize {
 			if err := i.addWhole(&piece); err != nil {
 				return err
 			}

@@ -78,9 +78,12 @@ func TestAnIndexWithTooMuchToParseIsRefused(t *testing.T) {
 // A fault in cutting an index into pieces would install another chart than Helm does.
 func FuzzAStreamAgreesWithTheWhole(f *testing.F) {
 	f.Add("apiVersion: v1\nentries:\n  a:\n  - description: |\n      text\n    urls:\n    - a.tgz\n    version: 1.0.0\n")
+	f.Add("entries:\n  a:\n  - urls: [a.tgz]\n    version: \"1\"\n  - &b\n    digest: 'c'\n    urls:\n    - b\n    version: 2\n" +
+		"  b:\n    - *b\n# note\ngenerated: now\n")
 	f.Add(`{"apiVersion": "v1", "entries": {"a": [{"version": "1.0.0", "digest": "b", "urls": ["a.tgz"]}]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		streamed, whole := newIndex(entryLimitOf(0)), newIndex(entryLimitOf(0))
+		streamed.pieceSize = 1
 		if streamed.addStream(strings.NewReader(text)) != nil || whole.addWhole(strings.NewReader(text)) != nil {
 			return
 		}
