@@ -78,13 +78,15 @@ func (b *bench) largeFleet(ctx context.Context) error {
 	requests, unavoidable := len(spent.requests), len(floor.requests)
 	b.checkTarget("Large fleet: at most 2x the floor's requests", requests <= 2*unavoidable,
 		"%.2fx", ratio(requests, unavoidable))
+	b.checkTarget("Large fleet: within 2x the floor's time", spent.time <= 2*floor.time,
+		"%.1fx", ratio(spent.time, floor.time))
 	b.checkTarget("Large fleet: under 150 MiB", spent.peak < 150*mebibyte, "%d MiB", spent.peak/mebibyte)
 
 	tenth, err := b.coldStart(ctx, generateFleet(b.releases/10, b.clusters/10), nil)
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	b.checkTarget("Large fleet: CPU at most 12x that of a tenth the size", spent.cpu <= 12*tenth.cpu,
+	b.checkTarget("Large fleet: CPU at most 11x that of a tenth the size", spent.cpu <= 11*tenth.cpu,
 		"%.1fx", ratio(spent.cpu, tenth.cpu))
 	return nil
 }

@@ -19,6 +19,8 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/release-operator/release-operator/internal/dev/localcluster"
 )
 
 const usage = `Usage: go run ./test/bench [options] [-- operator command]
@@ -31,8 +33,8 @@ content, and {listen} a free http:// address on loopback. The default command is
 
 var (
 	allScenarios = []string{
-		"real", "large", "rest", "restart", "commands", "latency", "moves", "chain", "helm", "batch", "foreach",
-		"rollout",
+		"real", "large", "rest", "restart", "commands", "latency", "moves", "chain", "helm", "indexes", "batch",
+		"foreach", "rollout",
 	}
 	defaultCommand = []string{
 		"bin/release-operator", "daemon", "--kubeconfig={kubeconfig}", "--server.listen.address={listen}",
@@ -41,7 +43,7 @@ var (
 
 type options struct {
 	scenarios, command                  []string
-	data, clusterCRD                    string
+	data, clusterCRD, flux              string
 	releases, clusters, samples, charts int
 	batches                             []int
 	window, timeout                     time.Duration
@@ -90,6 +92,8 @@ func parseOptions(args []string, output io.Writer) (options, error) {
 		"folder of real releases and CRDs; without it, stand-in CRDs are used")
 	flags.StringVar(&o.clusterCRD, "cluster-crd", "cluster-capi-v1.14",
 		"Cluster CRD in that folder; v4 needs cluster-capi-v1.0")
+	flags.StringVar(&o.flux, "flux", os.Getenv(localcluster.FluxVariable),
+		"folder of Flux's helm-controller, source-controller and CRDs; without it, Flux is not measured")
 	flags.IntVar(&o.releases, "releases", 1000, "releases in the large fleet")
 	flags.IntVar(&o.clusters, "clusters", 10000, "clusters in the large fleet; the other scenarios scale with it")
 	flags.IntVar(&o.samples, "samples", 200, "changes of each kind to time")
@@ -145,6 +149,7 @@ func (b *bench) run(ctx context.Context) error {
 		{[]string{"moves"}, b.moves},
 		{[]string{"chain"}, b.chain},
 		{[]string{"helm"}, b.helm},
+		{[]string{"indexes"}, b.largeIndexes},
 		{[]string{"batch"}, b.batch},
 		{[]string{"foreach"}, b.forEach},
 		{[]string{"rollout"}, b.rollout},

@@ -23,12 +23,12 @@ const (
 	quietPeriod = 2 * time.Second
 )
 
-// operator is the measured program.
+// operator is the measured program. It may be several processes, whose costs add up.
 type operator struct {
-	*process.Process
-	env      *environment
-	started  time.Time
-	recorder *localcluster.Recorder
+	processes []*process.Process
+	env       *environment
+	started   time.Time
+	recorder  *localcluster.Recorder
 }
 
 func (env *environment) startOperator(command []string, moreArgs ...string) (*operator, error) {
@@ -47,18 +47,43 @@ func (env *environment) startOperator(command []string, moreArgs ...string) (*op
 		args[i] = placeholders.Replace(args[i])
 	}
 
-	o := &operator{env: env}
+	return env.startMeasured(func() ([]*process.Process, error) {
+		cmd := exec.Command(args[0], args[1:]...)
+		cmd.Env = env.user.Environ()
+		started, err := process.Start(cmd, filepath.Join(env.Dir(), "operator.log"))
+		if err != nil {
+			return nil, microerror.Mask(err)
+		}
+		return []*process.Process{started}, nil
+	})
+}
+
+// startMeasured starts the clock and the recording of requests, and then the processes.
+func (env *environment) startMeasured(start func() ([]*process.Process, error)) (o *operator, err error) {
+	o = &operator{env: env}
 	if o.recorder, err = env.Record(env.user); err != nil {
 		return nil, microerror.Mask(err)
 	}
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env = env.user.Environ()
 	o.started = time.Now()
-	o.Process, err = process.Start(cmd, filepath.Join(env.Dir(), "operator.log"))
-	return o, microerror.Mask(err)
+	if o.processes, err = start(); err != nil {
+		o.stop()
+		return nil, microerror.Mask(err)
+	}
+	return o, nil
 }
 
-func (o *operator) stop() { o.Stop(stopGrace) }
+func (o *operator) stop() {
+	for _, p := range o.processes {
+		p.Stop(stopGrace)
+	}
+}
+
+func (o *operator) exited() (err error) {
+	for _, p := range o.processes {
+		err = errors.Join(err, p.Exited())
+	}
+	return err
+}
 
 // check describes what has not happened yet, or returns "" once everything has.
 type check = func(context.Context) (string, error)
@@ -66,7 +91,7 @@ type check = func(context.Context) (string, error)
 // await polls until nothing is pending, and gives up when the operator exits.
 func (o *operator) await(ctx context.Context, interval time.Duration, pending check) error {
 	return localcluster.Await(ctx, interval, o.env.timeout, func(ctx context.Context) (string, error) {
-		if err := o.Exited(); err != nil {
+		if err := o.exited(); err != nil {
 			return "", err
 		}
 		return pending(ctx)
@@ -75,21 +100,32 @@ func (o *operator) await(ctx context.Context, interval time.Duration, pending ch
 
 // spent returns what the operator has cost since it started.
 func (o *operator) spent() (cost, error) {
-	elapsed := time.Since(o.started)
-	if err := o.Exited(); err != nil {
+	spent := cost{time: time.Since(o.started)}
+	err := o.exited()
+	if err != nil {
 		return cost{}, err
 	}
-	proc, err := procfs.NewProc(o.PID())
+	for _, p := range o.processes {
+		if err := spent.addProcess(p.PID()); err != nil {
+			return cost{}, err
+		}
+	}
+	spent.requests, err = o.recorder.Requests()
+	return spent, microerror.Mask(err)
+}
+
+func (c *cost) addProcess(pid int) error {
+	proc, err := procfs.NewProc(pid)
 	if err != nil {
-		return cost{}, fmt.Errorf("the benchmark needs Linux's /proc: %w", err)
+		return fmt.Errorf("the benchmark needs Linux's /proc: %w", err)
 	}
 	stat, statErr := proc.Stat()
 	status, statusErr := proc.NewStatus()
 	traffic, trafficErr := proc.IO()
-	requests, requestsErr := o.recorder.Requests()
-	cpu := time.Duration(stat.CPUTime() * float64(time.Second))
-	spent := cost{time: elapsed, requests: requests, cpu: cpu, peak: status.VmHWM, bytes: traffic.RChar + traffic.WChar}
-	return spent, errors.Join(statErr, statusErr, trafficErr, requestsErr)
+	c.cpu += time.Duration(stat.CPUTime() * float64(time.Second))
+	c.peak += status.VmHWM
+	c.bytes += traffic.RChar + traffic.WChar
+	return errors.Join(statErr, statusErr, trafficErr)
 }
 
 // spentOnceQuiet returns the cost once requests have stopped, so that late ones such as events count.

@@ -3,8 +3,6 @@ package flux_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"sync"
 	"testing"
 
@@ -12,12 +10,8 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
-	"github.com/release-operator/release-operator/internal/dev/process"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
-
-// fluxVariable names the folder of the real controllers and their CRDs.
-const fluxVariable = "RELEASE_OPERATOR_FLUX"
 
 // flux is a cluster with the real controllers or their stand-in, and the catalog that they install from.
 type flux struct {
@@ -40,10 +34,10 @@ func underEachFlux(t *testing.T, test func(t *testing.T, f *flux)) {
 		test(t, f)
 	})
 	t.Run("real", func(t *testing.T) {
-		dir := os.Getenv(fluxVariable)
+		dir := os.Getenv(localcluster.FluxVariable)
 		if dir == "" {
 			t.Skipf("set %s to a folder with helm-controller, source-controller and their CRDs to run this test",
-				fluxVariable)
+				localcluster.FluxVariable)
 		}
 		// The cluster is new, because HelmReleases that other tests left would keep the controllers busy.
 		f := &flux{env: clustertest.Start(t, clustertest.Options{}), real: true, catalog: charttest.NewCatalog(t)}
@@ -54,39 +48,17 @@ func underEachFlux(t *testing.T, test func(t *testing.T, f *flux)) {
 }
 
 func (f *flux) startControllers(t *testing.T, dir string) {
-	paths, _ := filepath.Glob(filepath.Join(dir, "*.yaml"))
-	if len(paths) == 0 {
-		t.Fatalf("%s names %s, which has no CRDs in *.yaml", fluxVariable, dir)
-	}
-	for _, path := range paths {
-		definition, err := os.ReadFile(path)
-		clustertest.Must(t, err)
-		clustertest.Must(t, f.env.InstallCRDs(t.Context(), definition))
-	}
-	storage := freeAddress(t)
-	f.start(t, filepath.Join(dir, "source-controller"),
-		"--storage-path="+t.TempDir(), "--storage-addr="+storage, "--storage-adv-addr="+storage)
-	f.start(t, filepath.Join(dir, "helm-controller"), "--requeue-dependency=1s", "--concurrent=20")
-}
-
-// start runs a controller until the test ends. Its addresses would default to all interfaces.
-func (f *flux) start(t *testing.T, program string, args ...string) {
-	cmd := exec.Command(program, append(args, "--metrics-addr="+freeAddress(t), "--health-addr="+freeAddress(t))...)
-	cmd.Env = f.env.Admin().Environ()
-	controller, err := process.Start(cmd, filepath.Join(t.TempDir(), "log"))
-	clustertest.Must(t, err)
+	clustertest.Must(t, f.env.InstallFluxCRDs(t.Context(), dir))
+	controllers, err := f.env.StartFlux(dir, f.env.Admin())
 	t.Cleanup(func() {
-		if t.Failed() {
-			t.Logf("the log of %s ends with:\n%s", program, controller.LogTail())
+		for _, controller := range controllers {
+			if t.Failed() {
+				t.Logf("a controller's log ends with:\n%s", controller.LogTail())
+			}
+			controller.Kill()
 		}
-		controller.Kill()
 	})
-}
-
-func freeAddress(t *testing.T) string {
-	address, err := localcluster.FreeAddress()
 	clustertest.Must(t, err)
-	return address.String()
 }
 
 // publish adds a chart with that manifest. Call it before addRepository.
