@@ -147,7 +147,13 @@ func (v View) conflict(ref *componentRef) message.Problem {
 			holder = v.better(holder, other)
 		}
 	}
-	text := fmt.Sprintf("wants %s, but release %s holds it at %s", ref.Spec, holder.Release, winner)
+	text := fmt.Sprintf("wants %s, but release %s holds it", ref.Spec, holder.Release)
+	if winner.String() != ref.Spec.String() || winner.Values == ref.Spec.Values {
+		text += " at " + winner.String()
+	}
+	if keys := component.DifferingKeys(component.ValuesOf(ref.Component), component.ValuesOf(holder.Component)); keys != nil {
+		text += " with other values for " + component.NameKeys(keys)
+	}
 	return message.New(v1alpha1.ReasonReferenceConflict, text)
 }
 

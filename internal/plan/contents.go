@@ -33,8 +33,9 @@ type Entry struct {
 	Chart string
 	// Upstream is an app's componentVersion.
 	Upstream string
-	// Values is the ValuesDigest of a component's values.
+	// Values is the ValuesDigest of a component's values, and RawValues is their JSON.
 	Values    string
+	RawValues []byte
 	DependsOn []string
 	Deployed  bool
 
@@ -57,7 +58,7 @@ func Contents(release *v1alpha1.Release) []Entry {
 		entries = append(entries, Entry{
 			Section: SectionComponents, Index: i, Name: listed.Name, Version: listed.Version, Catalog: spec.Catalog,
 			Chart: spec.Version, Values: spec.Values, DependsOn: listed.DependsOn, Deployed: listed.ReleaseOperatorDeploy,
-			Object: component.ObjectNameOf(listed), Spec: spec, Tolerates: listed.Tolerates,
+			Object: component.ObjectNameOf(listed), Spec: spec, Tolerates: listed.Tolerates, RawValues: component.ValuesOf(listed),
 		})
 	}
 	for i, app := range release.Spec.Apps {

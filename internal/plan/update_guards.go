@@ -26,9 +26,13 @@ func (v View) missingReleaseConflict(observed *component.Observed, wanted compon
 	}
 	for _, user := range observed.GCState.UsedBy {
 		if v.releases[user] == nil && v.staysInUsedBy(user, true) && v.replaces(observed, wanted) {
+			running := observed.Spec.String()
+			if v.visible(observed.Spec).Values != wanted.Values {
+				running += " with other values" // Only their digest is known.
+			}
 			text := fmt.Sprintf("wants %s, but release %s, which does not exist and may still have clusters, holds it at %s; "+
 				"restore that release, or take its name out of the %s's annotation %s",
-				wanted, user, observed.Spec, observed.Object.Kind, v1alpha1.AnnotationUsedBy)
+				wanted, user, running, observed.Object.Kind, v1alpha1.AnnotationUsedBy)
 			return message.New(v1alpha1.ReasonReferenceConflict, text)
 		}
 	}

@@ -92,8 +92,21 @@ func drawDifference(p *printer.Printer, difference report.Difference) {
 	}
 	header := []string{"SECTION", "NAME", "CHANGE", difference.From, difference.To}
 	p.Table(header, each(difference.Changes, func(c report.Change) row {
+		if c.Kind == diff.ValuesChanged {
+			c.From, c.To = "", "differs in "+nameKeys(c.Keys)
+		}
 		return plain(c.Section, c.Name).Add(coloured(c.Kind)).Text(orDash(c.From), orDash(c.To))
 	}))
+}
+
+// shownKeys is how many keys of a component's values are printed. JSON and YAML have them all.
+const shownKeys = 10
+
+func nameKeys(keys []string) string {
+	if more := len(keys) - shownKeys; more > 0 {
+		return fmt.Sprintf("%s, and %d more", strings.Join(keys[:shownKeys], ", "), more)
+	}
+	return strings.Join(keys, ", ")
 }
 
 // drawReleaseNotes prints Markdown. Text from the releases goes in code spans, so that it is never read as markup.
@@ -125,7 +138,7 @@ func releaseNote(change report.Change) string {
 	case diff.Downgraded:
 		return fmt.Sprintf("**downgraded** from %s to %s", from, to)
 	case diff.ValuesChanged:
-		return "values changed"
+		return "values changed: " + nameKeys(each(change.Keys, printer.Code))
 	case diff.Upgraded, diff.Changed:
 		if from == to {
 			return string(change.Kind)

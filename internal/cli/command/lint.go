@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -21,8 +22,9 @@ func newLint() *cobra.Command {
 
 Errors: the schema, unknown keys, bad versions, duplicate entries or names, dependency cycles,
 conflicts among releases that are not deprecated, singletons that they cannot share, and unmet
-requests. Warnings: conflicts with deprecated releases, and downgrades from one release to the
-next. It exits 1 for an error.
+requests. Warnings: conflicts with deprecated releases, downgrades and skipped Kubernetes minors
+from one release to the next, and a release in another version's folder or missing from its
+kustomization. It exits 1 for an error, and with --strict also for a warning outside archived/.
 
 --render also fetches and renders each deployed chart. It finds unknown catalogs, missing charts,
 refused values, templates that fail, and objects that two versions of a component share.`,
@@ -34,7 +36,8 @@ refused values, templates that fail, and objects that two versions of a componen
 	}
 	requestFiles := cmd.Flags().StringArray("requests", nil,
 		"a requests.yaml whose rules the releases must meet; may be repeated")
-	quiet := cmd.Flags().BoolP("quiet", "q", false, "count the warnings, but do not list them")
+	quiet := cmd.Flags().BoolP("quiet", "q", false, "list only what fails the check, and count the rest")
+	strict := cmd.Flags().Bool("strict", false, "also fail on warnings about releases that are not archived")
 	rendering := addRenderFlags(cmd)
 	output := addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -46,11 +49,11 @@ refused values, templates that fail, and objects that two versions of a componen
 		if err != nil {
 			return err
 		}
+		failures := slices.DeleteFunc(slices.Clone(result.Findings), func(f lint.Finding) bool { return !f.Fails(*strict) })
 		if *quiet {
-			isWarning := func(finding lint.Finding) bool { return finding.Severity == lint.Warning }
-			result.Findings = slices.DeleteFunc(result.Findings, isWarning)
+			result.Findings = failures
 		}
-		return respond(cmd, output, result, drawFindings, report.Basis{Doubts: result.Doubts}, result.Errors > 0)
+		return respond(cmd, output, result, drawFindings, report.Basis{Doubts: result.Doubts}, len(failures) > 0)
 	}
 	return cmd
 }
@@ -65,7 +68,7 @@ func lintPaths(cmd *cobra.Command, paths, requestFiles []string, renderer *rende
 		requests[i] = file
 	}
 	limitHeap()
-	files, err := manifest.Read(manifest.Options{Stdin: cmd.InOrStdin()}, paths...)
+	files, err := manifest.Read(manifest.Options{Stdin: cmd.InOrStdin(), EmptyProviders: true}, paths...)
 	if err != nil {
 		return lint.Result{}, err
 	}
@@ -81,6 +84,9 @@ func drawFindings(p *printer.Printer, result lint.Result) {
 		at := manifest.Position{File: finding.File, Line: max(finding.Line, 1)}
 		p.Line(printer.Plain.Of(at.String()+": "), coloured(finding.Severity), printer.Plain.Of(": "+finding.Message))
 	}
-	p.Linef("%s: %s, %s.", report.Count(result.Releases, "release"),
-		report.Count(result.Errors, "error"), report.Count(result.Warnings, "warning"))
+	warnings := report.Count(result.Warnings, "warning")
+	if result.ArchivedWarnings > 0 {
+		warnings += fmt.Sprintf(" (%d about archived releases)", result.ArchivedWarnings)
+	}
+	p.Linef("%s: %s, %s.", report.Count(result.Releases, "release"), report.Count(result.Errors, "error"), warnings)
 }

@@ -2,12 +2,14 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/diff"
+	"github.com/release-operator/release-operator/internal/plan/upgrade"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -56,14 +58,27 @@ func (r *Result) checkConflicts(uses []componentUse) {
 		differs := func(other componentUse) bool { return other.ref.Spec != spec }
 		if other, found := findConflict(own, earlier[object], differs); found {
 			r.add(own.at(own.entry), errorUnless(own.retired || other.retired), RuleConflict,
-				"reference conflict: %s has %s in %s, but %s in %s (%s)", object, describeDifference(spec, other.ref.Spec),
-				own.Name, describeDifference(other.ref.Spec, spec), other.Name, other.at(other.entry))
+				"reference conflict: %s has %s", object, describeConflict(own, other))
 		}
 		earlier[object] = append(earlier[object], own)
 	}
 }
 
-// describeDifference lists the fields of spec that differ from other.
+func describeConflict(own, other componentUse) string {
+	there := fmt.Sprintf("%s (%s)", other.Name, other.at(other.entry))
+	keys := component.NameKeys(component.DifferingKeys(own.entry.RawValues, other.entry.RawValues))
+	fields := describeDifference(own.ref.Spec, other.ref.Spec)
+	if fields == "" {
+		return fmt.Sprintf("other values for %s in %s than in %s", keys, own.Name, there)
+	}
+	text := fmt.Sprintf("%s in %s, but %s in %s", fields, own.Name, describeDifference(other.ref.Spec, own.ref.Spec), there)
+	if keys != "" {
+		text += ", and other values for " + keys
+	}
+	return text
+}
+
+// describeDifference lists the fields of spec that differ from other, except for the values.
 func describeDifference(spec, other component.Spec) string {
 	var parts []string
 	for _, field := range []struct{ name, own, other, empty string }{
@@ -71,7 +86,6 @@ func describeDifference(spec, other component.Spec) string {
 		{"chart", spec.Version, other.Version, ""},
 		{"catalog", spec.Catalog, other.Catalog, ""},
 		{"namespace", spec.Namespace, other.Namespace, unset},
-		{"values", spec.Values, other.Values, "none"},
 		{"valuesFrom", spec.ValuesFrom, other.ValuesFrom, "none"},
 	} {
 		if field.own != field.other {
@@ -93,7 +107,8 @@ func findConflict(own componentUse, others []componentUse, differs func(componen
 	return last, found
 }
 
-func (r *Result) checkDowngrades(releases []release) {
+// checkSuccessors compares each release with the one before it of the same provider.
+func (r *Result) checkSuccessors(releases []release) {
 	type series struct{ providerDir, provider string }
 	latest := map[series]release{}
 	for _, file := range inVersionOrder(releases) {
@@ -102,20 +117,30 @@ func (r *Result) checkDowngrades(releases []release) {
 		}
 		previous, found := latest[series{file.providerDir, file.id.Provider}]
 		latest[series{file.providerDir, file.id.Provider}] = file
-		if !found || previous.Name == file.Name {
-			continue
+		if found && previous.Name != file.Name {
+			r.checkDowngrades(previous, file)
+			r.checkKubernetesJump(previous, file)
 		}
-		for _, change := range diff.Releases(previous.Release.Release, file.Release.Release) {
-			if change.Kind != diff.Downgraded {
-				continue
-			}
-			entries := plan.Contents(file.Release.Release)
-			at := slices.IndexFunc(entries, func(entry plan.Entry) bool {
-				return entry.Section == change.Section && entry.Name == change.Name && entry.Version == change.To
-			})
-			r.add(file.at(entries[at], "version"), Warning, RuleDowngrade, "%s goes back from %s in %s to %s in %s",
-				change.Name, change.From, previous.Name, change.To, file.Name)
+	}
+}
+
+func (r *Result) checkDowngrades(previous, file release) {
+	for _, change := range diff.Releases(previous.Release.Release, file.Release.Release) {
+		if change.Kind == diff.Downgraded {
+			r.add(file.atVersion(change.Section, change.Name, change.To), Warning, RuleDowngrade,
+				"%s goes back from %s in %s to %s in %s", change.Name, change.From, previous.Name, change.To, file.Name)
 		}
+	}
+}
+
+// checkKubernetesJump warns of a patch or minor release that no cluster on the one before can move to. Between majors,
+// the release that bridges the gap may just not be among the files.
+func (r *Result) checkKubernetesJump(previous, file release) {
+	from, to := previous.Release.Release, file.Release.Release
+	if version.NextMajor(previous.id.Version) == version.NextMajor(file.id.Version) && upgrade.SkipsKubernetesMinor(from, to) {
+		now := plan.KubernetesVersion(to)
+		r.add(file.atVersion(plan.SectionComponents, "kubernetes", now), Warning, RuleUpgrade,
+			"kubernetes skips a minor, from %s in %s to %s in %s", plan.KubernetesVersion(from), previous.Name, now, file.Name)
 	}
 }
 

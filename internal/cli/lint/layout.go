@@ -13,8 +13,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-const archiveFolder = "archived"
-
 var versionFolder = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)
 
 // release is a Release, and what its path says about it.
@@ -31,21 +29,31 @@ type release struct {
 func locate(found []manifest.Release) []release {
 	releases := make([]release, len(found))
 	for i, file := range found {
-		r := release{Release: file, id: version.Identify(file.Name), retired: file.Spec.State == v1alpha1.StateDeprecated}
-		folder := folderOf(file.File)
-		versioned := versionFolder.MatchString(filepath.Base(folder))
-		if versioned {
-			folder = filepath.Dir(folder)
-		}
-		if filepath.Base(folder) == archiveFolder {
-			folder, r.retired, r.archived = filepath.Dir(folder), true, true
-		}
-		if versioned {
-			r.providerDir = folder
-		}
+		r := release{Release: file, id: version.Identify(file.Name)}
+		r.providerDir, r.archived = placeOf(file.File)
+		r.retired = r.archived || file.Spec.State == v1alpha1.StateDeprecated
 		releases[i] = r
 	}
 	return releases
+}
+
+// placeOf returns the providerDir of a file, and whether the file is in an archive.
+func placeOf(file string) (providerDir string, archived bool) {
+	if file == manifest.StdinName {
+		return "", false
+	}
+	folder := folderOf(file)
+	versioned := versionFolder.MatchString(filepath.Base(folder))
+	if versioned {
+		folder = filepath.Dir(folder)
+	}
+	if filepath.Base(folder) == manifest.ArchiveFolder {
+		folder, archived = filepath.Dir(folder), true
+	}
+	if versioned {
+		providerDir = folder
+	}
+	return providerDir, archived
 }
 
 // sharesCluster reports whether two releases may end up in one management cluster.
@@ -55,6 +63,15 @@ func (r release) sharesCluster(other release) bool {
 
 func (r release) at(entry plan.Entry, field ...string) manifest.Position {
 	return r.At(append([]string{"spec", entry.Section, strconv.Itoa(entry.Index)}, field...)...)
+}
+
+// atVersion returns the position of the version of an entry that the release has.
+func (r release) atVersion(section, name, version string) manifest.Position {
+	entries := plan.Contents(r.Release.Release)
+	at := slices.IndexFunc(entries, func(entry plan.Entry) bool {
+		return entry.Section == section && entry.Name == name && entry.Version == version
+	})
+	return r.at(entries[at], "version")
 }
 
 // componentRefs pairs the deployed components with their entries. It skips those with an invalid name or version.

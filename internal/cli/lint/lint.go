@@ -33,6 +33,9 @@ const (
 	RuleValues     = "values"
 	RuleTemplate   = "template"
 	RuleObject     = "object"
+
+	RuleFolder        = "folder"
+	RuleKustomization = "kustomization"
 )
 
 // Finding is one fault. Line is 0 for a file as a whole.
@@ -42,14 +45,22 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Rule     string   `json:"rule"`
 	Message  string   `json:"message"`
+	// Archived is true if the file is in an archive. The other releases are current.
+	Archived bool `json:"archived"`
 }
+
+// Fails reports whether the finding fails the check. A strict one also fails on a warning about a current release.
+func (f Finding) Fails(strict bool) bool { return f.Severity == Error || strict && !f.Archived }
 
 // Result is the outcome of a check.
 type Result struct {
 	Releases int `json:"releases"`
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
-	// Findings are sorted by file and line. Errors come last, so that the end of a log shows them.
+	// ArchivedWarnings counts those of Warnings that are about archived releases.
+	ArchivedWarnings int `json:"archivedWarnings"`
+	// Findings has the warnings about archived releases, then the other warnings, and then the errors, so that the end of
+	// a log shows what matters. Each group is sorted by file and line.
 	Findings []Finding `json:"findings"`
 	// Doubts say which catalogs could not be read.
 	Doubts []string `json:"doubts,omitempty"`
@@ -70,7 +81,8 @@ func Check(files manifest.Files, requests ...manifest.Requests) (Result, error) 
 	uses := componentUses(releases)
 	result.checkConflicts(uses)
 	result.checkSingletons(uses)
-	result.checkDowngrades(releases)
+	result.checkSuccessors(releases)
+	result.checkFolders(releases)
 	result.checkUpgrades(releases)
 	for _, file := range requests {
 		if err := result.checkRequests(file, releases); err != nil {
@@ -81,9 +93,19 @@ func Check(files manifest.Files, requests ...manifest.Requests) (Result, error) 
 	return result, nil
 }
 
+func (f Finding) group() int {
+	switch {
+	case f.Severity == Error:
+		return 2
+	case f.Archived:
+		return 0
+	}
+	return 1
+}
+
 func (r *Result) sort() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+		return cmp.Or(cmp.Compare(a.group(), b.group()), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
 }
 
@@ -95,10 +117,14 @@ func errorUnless(mayBeHarmless bool) Severity {
 }
 
 func (r *Result) add(at manifest.Position, severity Severity, rule, format string, args ...any) {
-	r.Findings = append(r.Findings, Finding{at.File, at.Line, severity, rule, fmt.Sprintf(format, args...)})
+	_, archived := placeOf(at.File)
+	r.Findings = append(r.Findings, Finding{at.File, at.Line, severity, rule, fmt.Sprintf(format, args...), archived})
 	if severity == Error {
 		r.Errors++
-	} else {
-		r.Warnings++
+		return
+	}
+	r.Warnings++
+	if archived {
+		r.ArchivedWarnings++
 	}
 }

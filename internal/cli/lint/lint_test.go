@@ -49,6 +49,35 @@ func TestRules(t *testing.T) {
 		files map[string]string
 		want  []string
 	}{
+		"a release in another version's folder, listed after the archived one": {
+			map[string]string{
+				"aws/1.0.1/release.yaml":           release("aws-1.0.0", "active", "", api),
+				"aws/archived/v0.2.0/release.yaml": release("aws-0.1.0", "active", "", api),
+			},
+			[]string{"aws/archived/v0.2.0/release.yaml:3 warning folder", "aws/1.0.1/release.yaml:3 warning folder"},
+		},
+		"a release that either kustomization leaves out, unless it is archived": {
+			map[string]string{
+				"aws/kustomization.yaml":           "resources: [v1.0.0, ./v1.0.1/]",
+				"aws/archived/v0.1.0/release.yaml": release("aws-0.1.0", "active", "", api),
+				"aws/v1.0.0/kustomization.yaml":    "resources: [release.yaml]",
+				"aws/v1.0.0/release.yaml":          release("aws-1.0.0", "active", "", api),
+				"aws/v1.0.1/kustomization.yaml":    "resources: []",
+				"aws/v1.0.1/release.yaml":          release("aws-1.0.1", "active", "", api),
+				"aws/v1.0.2/kustomization.yaml":    "resources: [release.yaml]",
+				"aws/v1.0.2/release.yaml":          release("aws-1.0.2", "active", "", api),
+			},
+			[]string{"aws/v1.0.1/release.yaml:3 warning kustomization", "aws/v1.0.2/release.yaml:3 warning kustomization"},
+		},
+		"a patch release that skips a Kubernetes minor": {
+			map[string]string{
+				"a.yaml": release("v1.0.0", "deprecated", "", "name: kubernetes, version: 1.30.0"),
+				"b.yaml": release("v1.0.1", "deprecated", "", "name: kubernetes, version: 1.32.0"),
+				"c.yaml": release("v1.0.2", "deprecated", "", "name: kubernetes, version: 1.33.0"),
+				"d.yaml": release("v3.0.0", "active", "", "name: kubernetes, version: 1.35.0"),
+			},
+			[]string{"b.yaml:9 warning upgrade"},
+		},
 		"duplicate entries": {
 			map[string]string{
 				"a.yaml": release("v1.0.0", "active", "{name: dns, version: 1.0.0}, {name: dns, version: 2.0.0}",

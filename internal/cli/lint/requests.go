@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/release-operator/release-operator/internal/cli/manifest"
@@ -13,7 +14,8 @@ import (
 // and other providers' releases if the file is in one provider's folder.
 func (r *Result) checkRequests(file manifest.Requests, releases []release) error {
 	dir := folderOf(file.File)
-	inProviderDir := slices.ContainsFunc(releases, func(other release) bool { return other.providerDir == dir })
+	inProviderDir := slices.ContainsFunc(releases, func(other release) bool { return other.providerDir == dir }) ||
+		isBesideProviders(dir, releases) && manifest.IsEmptyProvider(dir) && manifest.ReadKustomization(dir).File != ""
 	releases = slices.DeleteFunc(slices.Clone(releases), func(candidate release) bool {
 		return candidate.retired || inProviderDir && !candidate.sharesCluster(release{providerDir: dir})
 	})
@@ -31,6 +33,12 @@ func (r *Result) checkRequests(file manifest.Requests, releases []release) error
 		}
 	}
 	return nil
+}
+
+func isBesideProviders(dir string, releases []release) bool {
+	return slices.ContainsFunc(releases, func(r release) bool {
+		return r.providerDir != "" && filepath.Dir(r.providerDir) == filepath.Dir(dir)
+	})
 }
 
 func (r *Result) checkRequest(request manifest.Request, at manifest.Position, releases []release) error {

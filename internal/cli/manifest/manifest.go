@@ -102,6 +102,8 @@ type Options struct {
 	// Build reads a folder with a kustomization as `kubectl apply -k` would.
 	// Without it every file below the folder counts, listed or not, as it is written.
 	Build bool
+	// EmptyProviders accepts paths without any Release, if each is an empty provider's folder.
+	EmptyProviders bool
 }
 
 // Read reads files and folders. It fails if a path cannot be opened or no Release is found. Errors inside files are
@@ -114,7 +116,8 @@ func Read(options Options, paths ...string) (Files, error) {
 		}
 	}
 	files := walk.read()
-	if len(files.Releases) == 0 && len(files.Problems) == 0 {
+	mayBeEmpty := options.EmptyProviders && !slices.ContainsFunc(paths, func(path string) bool { return !IsEmptyProvider(path) })
+	if len(files.Releases) == 0 && len(files.Problems) == 0 && !mayBeEmpty {
 		return Files{}, fmt.Errorf("no Release (apiVersion %s) found in %s", v1alpha1.GroupVersion, describePaths(paths))
 	}
 	return files, nil

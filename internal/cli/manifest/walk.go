@@ -13,7 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const stdinName = "<stdin>"
+// StdinName stands for standard input in a Position.
+const StdinName = "<stdin>"
 
 // walk collects the files to read, so that they can then be parsed in parallel.
 type walk struct {
@@ -80,7 +81,7 @@ func (w *walk) standardInput() error {
 		return errors.New("standard input can be read only once")
 	}
 	w.seen[Stdin] = true
-	w.inputs = append(w.inputs, input{Stdin, func() Files { return readReleases(stdinName, w.Stdin, true) }})
+	w.inputs = append(w.inputs, input{Stdin, func() Files { return readReleases(StdinName, w.Stdin, true) }})
 	return nil
 }
 

@@ -21,6 +21,8 @@ type Change struct {
 	From    string          `json:"from"`
 	To      string          `json:"to"`
 	Kind    diff.ChangeKind `json:"kind"`
+	// Keys are the paths of the values that differ, if Kind is values. From and To are digests then.
+	Keys []string `json:"keys,omitempty"`
 }
 
 // Diff returns the answer of the `diff` command.

@@ -40,14 +40,8 @@ func (s Spec) Digest() string {
 	return hash.Digest(parts...)
 }
 
-// String describes the spec in a message.
-func (s Spec) String() string {
-	text := s.Chart + " " + s.Version + " from " + s.Catalog
-	if s.Values != "" {
-		text += " with values " + s.Values
-	}
-	return text + s.describe()
-}
+// String describes the spec in a message. It leaves out the values, whose digest tells a reader nothing.
+func (s Spec) String() string { return s.Chart + " " + s.Version + " from " + s.Catalog + s.describe() }
 
 // ValuesDigest identifies values, given as JSON, whatever their key order and
 // spacing. It is "" for none.

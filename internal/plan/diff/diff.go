@@ -11,6 +11,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -47,6 +48,8 @@ const SectionRelease = "release"
 type Change struct {
 	Section, Name, From, To string
 	Kind                    ChangeKind
+	// Keys are the paths of the values that differ, for ValuesChanged.
+	Keys []string
 }
 
 // String describes the change in a message.
@@ -56,6 +59,8 @@ func (c Change) String() string {
 		return fmt.Sprintf("%s %s%s %s", c.Name, c.From, c.To, c.Kind)
 	case Upgraded, Downgraded, Changed:
 		return fmt.Sprintf("%s %s -> %s", c.Name, c.From, c.To)
+	case ValuesChanged:
+		return fmt.Sprintf("%s values (%s)", c.Name, component.NameKeys(c.Keys))
 	default:
 		return fmt.Sprintf("%s %s %s -> %s", c.Name, c.Kind, cmp.Or(c.From, "none"), cmp.Or(c.To, "none"))
 	}
@@ -83,7 +88,7 @@ func Releases(from, to *v1alpha1.Release) []Change {
 	})
 	changes = append(changes, diffJobs(from.Spec.Jobs, to.Spec.Jobs)...)
 	if was, now := from.Spec.UpgradeFrom, to.Spec.UpgradeFrom; was != now {
-		changes = append(changes, Change{SectionRelease, "upgradeFrom", was, now, RangeChanged})
+		changes = append(changes, Change{SectionRelease, "upgradeFrom", was, now, RangeChanged, nil})
 	}
 	return changes
 }
@@ -106,9 +111,9 @@ func diffNamesakes(before, after []plan.Entry) []Change {
 	for i := range max(len(before), len(after)) {
 		switch {
 		case i >= len(after):
-			changes = append(changes, Change{before[i].Section, before[i].Name, before[i].Version, "", Removed})
+			changes = append(changes, Change{before[i].Section, before[i].Name, before[i].Version, "", Removed, nil})
 		case i >= len(before):
-			changes = append(changes, Change{after[i].Section, after[i].Name, "", after[i].Version, Added})
+			changes = append(changes, Change{after[i].Section, after[i].Name, "", after[i].Version, Added, nil})
 		default:
 			changes = append(changes, diffEntries(before[i], after[i])...)
 		}
@@ -120,7 +125,7 @@ func diffEntries(was, now plan.Entry) []Change {
 	var changes []Change
 	note := func(kind ChangeKind, from, to string) {
 		if from != to {
-			changes = append(changes, Change{now.Section, now.Name, from, to, kind})
+			changes = append(changes, Change{now.Section, now.Name, from, to, kind, nil})
 		}
 	}
 	if was.Version != now.Version {
@@ -132,7 +137,10 @@ func diffEntries(was, now plan.Entry) []Change {
 		note(ReferenceChanged, was.Chart, now.Chart)
 	}
 	note(DeployChanged, strconv.FormatBool(was.Deployed), strconv.FormatBool(now.Deployed))
-	note(ValuesChanged, was.Values, now.Values)
+	if was.Values != now.Values {
+		keys := component.DifferingKeys(was.RawValues, now.RawValues)
+		changes = append(changes, Change{now.Section, now.Name, was.Values, now.Values, ValuesChanged, keys})
+	}
 	if now.Section == plan.SectionComponents {
 		note(DependsOnChanged, SortedList(was.DependsOn), SortedList(now.DependsOn))
 		note(ChartChanged, was.Spec.Chart, now.Spec.Chart)
@@ -174,14 +182,14 @@ func diffJobs(before, after []v1alpha1.ReleaseJob) []Change {
 	}
 	for _, job := range after {
 		if was, found := gone[job.Name]; !found {
-			changes = append(changes, Change{plan.SectionJobs, job.Name, "", job.Image, Added})
+			changes = append(changes, Change{plan.SectionJobs, job.Name, "", job.Image, Added, nil})
 		} else if !reflect.DeepEqual(was, job) {
-			changes = append(changes, Change{plan.SectionJobs, job.Name, was.Image, job.Image, Changed})
+			changes = append(changes, Change{plan.SectionJobs, job.Name, was.Image, job.Image, Changed, nil})
 		}
 		delete(gone, job.Name)
 	}
 	for _, job := range gone {
-		changes = append(changes, Change{plan.SectionJobs, job.Name, job.Image, "", Removed})
+		changes = append(changes, Change{plan.SectionJobs, job.Name, job.Image, "", Removed, nil})
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Name, b.Name) })
 	return changes

@@ -1,7 +1,7 @@
 package diff
 
 import (
-	"slices"
+	"reflect"
 	"testing"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -20,14 +20,14 @@ func TestDiffNamesThePlacementAndSourcesOfAComponent(t *testing.T) {
 		},
 	})
 	want := []Change{
-		{"components", "edge", "edge", "nginx", ChartChanged},
-		{"components", "edge", "false", "true", SingletonChanged},
-		{"components", "edge", "", "<3", ToleratesChanged},
-		{"components", "edge", "", "net", NamespaceChanged},
-		{"components", "edge", "", "front", ReleaseNameChanged},
-		{"components", "edge", "", "Secret b, ConfigMap a key more (optional)", ValuesFromChanged},
+		{"components", "edge", "edge", "nginx", ChartChanged, nil},
+		{"components", "edge", "false", "true", SingletonChanged, nil},
+		{"components", "edge", "", "<3", ToleratesChanged, nil},
+		{"components", "edge", "", "net", NamespaceChanged, nil},
+		{"components", "edge", "", "front", ReleaseNameChanged, nil},
+		{"components", "edge", "", "Secret b, ConfigMap a key more (optional)", ValuesFromChanged, nil},
 	}
-	if got := Releases(with(v1alpha1.ReleaseSpecComponent{Chart: "edge"}), to); !slices.Equal(got, want) {
+	if got := Releases(with(v1alpha1.ReleaseSpecComponent{Chart: "edge"}), to); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -52,15 +52,15 @@ func TestDiff(t *testing.T) {
 		Jobs: []v1alpha1.ReleaseJob{{Name: "migrate", Image: "m:1"}},
 	}}
 	want := []Change{
-		{"components", "api", "1.0.0", "3.0.0", Upgraded},
-		{"components", "db", "1.0.0", "1.0.0-patch1", ReferenceChanged},
-		{"components", "db", "false", "true", DeployChanged},
-		{"components", "os", "3.0.0", "2.0.0", Downgraded},
-		{"apps", "dns", "default", "test", CatalogChanged},
-		{"apps", "old", "1.0.0", "", Removed},
-		{"jobs", "migrate", "", "m:1", Added},
+		{"components", "api", "1.0.0", "3.0.0", Upgraded, nil},
+		{"components", "db", "1.0.0", "1.0.0-patch1", ReferenceChanged, nil},
+		{"components", "db", "false", "true", DeployChanged, nil},
+		{"components", "os", "3.0.0", "2.0.0", Downgraded, nil},
+		{"apps", "dns", "default", "test", CatalogChanged, nil},
+		{"apps", "old", "1.0.0", "", Removed, nil},
+		{"jobs", "migrate", "", "m:1", Added, nil},
 	}
-	if got := Releases(from, to); !slices.Equal(got, want) {
+	if got := Releases(from, to); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -45,8 +45,11 @@ func (v forecaster) deployAll() []Step {
 func (v forecaster) stepTowards(desired component.Desired) Step {
 	installed, found := v.Installed(desired.Name)
 	step := Step{Name: desired.Name, Message: desired.Spec.String()}
-	if found && installed.Spec != desired.Spec {
+	if found && installed.Spec.String() != desired.Spec.String() {
 		step.Message = fmt.Sprintf("%s -> %s", installed.Spec, desired.Spec)
+	}
+	if found && installed.Spec.Values != desired.Spec.Values {
+		step.Message += ", with " + v.otherValues(installed, desired)
 	}
 	switch {
 	case !found:
@@ -66,6 +69,24 @@ func (v forecaster) stepTowards(desired component.Desired) Step {
 		v.recordUpgrade(desired)
 	}
 	return step
+}
+
+// otherValues names the keys that would change. Only a digest of the installed values is known, so it takes a release
+// that has the same ones.
+func (v forecaster) otherValues(installed component.Observed, desired component.Desired) string {
+	refs := slices.Concat(v.before.ListedBy(installed.Name), v.ListedBy(desired.Name))
+	valuesWith := func(digest string) ([]byte, bool) {
+		if at := slices.IndexFunc(refs, func(ref plan.ComponentRef) bool { return ref.Spec.Values == digest }); at >= 0 {
+			return component.ValuesOf(refs[at].Component), true
+		}
+		return nil, digest == ""
+	}
+	was, known := valuesWith(installed.Spec.Values)
+	if !known {
+		return "other values than those that run, which no release lists"
+	}
+	now, _ := valuesWith(desired.Spec.Values)
+	return "other values for " + component.NameKeys(component.DifferingKeys(was, now))
 }
 
 func (v forecaster) recordUpgrade(desired component.Desired) {

@@ -56,6 +56,8 @@ type Forecast struct {
 type forecaster struct {
 	plan.View
 	fleet *plan.Fleet
+	// before is the fleet without the edit.
+	before plan.View
 	// upgrades are those of the singletons so far, by object name.
 	upgrades map[string]Upgrade
 	// takenOver names the singleton that takes over a component's Helm release, by that component's object name.
@@ -66,7 +68,9 @@ type forecaster struct {
 // It assumes that every rollout succeeds, and warns of what stays until then.
 func Of(view plan.View, edit Edit, catalogs Catalogs) Forecast {
 	clone := view.Clone()
-	v := forecaster{View: clone.At(view.Now), fleet: clone, upgrades: map[string]Upgrade{}, takenOver: map[string]string{}}
+	v := forecaster{
+		View: clone.At(view.Now), fleet: clone, before: view, upgrades: map[string]Upgrade{}, takenOver: map[string]string{},
+	}
 	known := slices.Concat(v.Faults(), catalogs.faults(v.View))
 	forecast := Forecast{Releases: v.apply(edit), After: v.View}
 	withoutCatalog := catalogs.faults(v.View)

@@ -53,6 +53,11 @@ func whyNotOneHop(from, to *release) string {
 	return ""
 }
 
+// SkipsKubernetesMinor reports whether a move from one release to another would skip a Kubernetes minor.
+func SkipsKubernetesMinor(from, to *v1alpha1.Release) bool {
+	return skipsKubernetesMinor(parseRelease(from), parseRelease(to))
+}
+
 func skipsKubernetesMinor(from, to *release) bool {
 	a, b := from.kubernetes, to.kubernetes
 	return a != nil && b != nil && (b.Major() > a.Major() || b.Major() == a.Major() && b.Minor() > a.Minor()+1)
