@@ -60,3 +60,11 @@ func TestValuesDifferByTheirKeys(t *testing.T) {
 	w.pipe(two, "plan", "-f", "-").is(1, "release v2.0.0 holds it with other values for image.tag, replicas").lacks("hush")
 	w.pipe(strings.Replace(two, "v2.0.0", "v1.0.0", 1), "plan", "-f", "-").is(0, "api values (image.tag, replicas)")
 }
+
+func TestFindDoubtsFilesWhosePatchesItSkips(t *testing.T) {
+	inRepository(t, map[string]string{
+		"release.yaml":       release("v1.0.0", "active", "api@2.0.0"),
+		"kustomization.yaml": "{resources: [release.yaml], patches: [{path: older.yaml}]}",
+		"older.yaml":         release("v1.0.0", "active", "api@1.0.0"),
+	})("find api<2 -f .").is(2, "It is unknown", "cannot read the patches of kustomization.yaml")
+}

@@ -56,6 +56,9 @@ func (q *clusterQuery) readOrFiles(cmd *cobra.Command, paths []string) (plan.Vie
 	for _, release := range files.Objects() {
 		fleet.PutRelease(release)
 	}
+	for _, path := range files.Unpatched {
+		fleet.SetDoubt("the patches of "+path, "pipe the output of `kubectl kustomize` to -f - instead")
+	}
 	return fleet.At(time.Now()), err
 }
 

@@ -42,7 +42,11 @@ func (w *walk) followKustomization(path string) {
 			w.file(target, w.listedOnly)
 		}
 	}
-	for _, entry := range listEntries(root, "patches", "patchesStrategicMerge", "patchesJson6902") {
+	patches := listEntries(root, "patches", "patchesStrategicMerge", "patchesJson6902")
+	if len(patches) > 0 {
+		w.unpatched = append(w.unpatched, path)
+	}
+	for _, entry := range patches {
 		if inner := child(entry, "path"); inner != nil {
 			entry = inner
 		}

@@ -67,6 +67,8 @@ type Files struct {
 	// Releases are in the order of the paths, and of the names within a folder. Invalid fields are left out.
 	Releases []Release
 	Problems []Problem
+	// Unpatched are the kustomizations whose patches were not applied.
+	Unpatched []string
 }
 
 // Err returns the first few problems as one error, or nil.

@@ -20,9 +20,10 @@ const StdinName = "<stdin>"
 type walk struct {
 	Options
 	// seen holds real paths, so that links and overlapping arguments give each file once.
-	seen    map[string]bool
-	patches map[string]bool
-	inputs  []input
+	seen      map[string]bool
+	patches   map[string]bool
+	inputs    []input
+	unpatched []string
 	// listedOnly skips files that no kustomization names.
 	listedOnly bool
 }
@@ -49,7 +50,7 @@ func (w *walk) read() Files {
 		}
 	}
 	_ = group.Wait() // Errors are returned as problems.
-	var files Files
+	files := Files{Unpatched: w.unpatched}
 	for _, result := range results {
 		files.Releases = append(files.Releases, result.Releases...)
 		files.Problems = append(files.Problems, result.Problems...)
