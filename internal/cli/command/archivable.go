@@ -99,7 +99,7 @@ func drawArchive(p *printer.Printer, archive report.Archive) {
 		drawNone(p, archive.Basis, "Found no releases.")
 		return
 	}
-	p.Table([]string{"RELEASE", "VERDICT", "REASON"}, each(archive.Releases, func(release report.Archival) row {
+	p.Table([]string{"RELEASE", "VERDICT", "REASON"}, report.Each(archive.Releases, func(release report.Archival) row {
 		if len(archive.Contexts) > 1 && release.Context != "" {
 			release.Message = release.Context + ": " + release.Message
 		}

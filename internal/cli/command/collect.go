@@ -58,7 +58,7 @@ approved only by name. It exits 1 while something awaits approval.`,
 func needsApproval(component report.Unneeded) bool { return component.NeedsApproval }
 
 func unneededNames(view plan.View) []string {
-	return each(report.Collect(view).Components, func(c report.Unneeded) string { return c.Name })
+	return report.Each(report.Collect(view).Components, func(c report.Unneeded) string { return c.Name })
 }
 
 // collectionOf returns the unneeded components, or only the named ones if there are names.
@@ -112,7 +112,7 @@ func drawCollection(p *printer.Printer, collection report.Collection) {
 		return
 	}
 	header := []string{"COMPONENT", "STATE", "UNNEEDED SINCE", "MESSAGE"}
-	p.Table(header, each(collection.Components, func(c report.Unneeded) row {
+	p.Table(header, report.Each(collection.Components, func(c report.Unneeded) row {
 		switch {
 		case c.NeedsApproval:
 			c.Message = "too many components became unneeded at once"

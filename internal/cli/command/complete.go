@@ -10,6 +10,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/plan"
 )
@@ -61,7 +62,7 @@ func startingWith(typed string, candidates []string) []string {
 }
 
 func releaseNames(view plan.View) []string {
-	return each(view.Releases(), (*v1alpha1.Release).GetName)
+	return report.Each(view.Releases(), (*v1alpha1.Release).GetName)
 }
 
 func clusterNames(view plan.View) []string {

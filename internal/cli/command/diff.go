@@ -91,7 +91,7 @@ func drawDifference(p *printer.Printer, difference report.Difference) {
 		return
 	}
 	header := []string{"SECTION", "NAME", "CHANGE", difference.From, difference.To}
-	p.Table(header, each(difference.Changes, func(c report.Change) row {
+	p.Table(header, report.Each(difference.Changes, func(c report.Change) row {
 		if c.Kind == diff.ValuesChanged {
 			c.From, c.To = "", "differs in "+nameKeys(c.Keys)
 		}
@@ -138,7 +138,7 @@ func releaseNote(change report.Change) string {
 	case diff.Downgraded:
 		return fmt.Sprintf("**downgraded** from %s to %s", from, to)
 	case diff.ValuesChanged:
-		return "values changed: " + nameKeys(each(change.Keys, printer.Code))
+		return "values changed: " + nameKeys(report.Each(change.Keys, printer.Code))
 	case diff.Upgraded, diff.Changed:
 		if from == to {
 			return string(change.Kind)

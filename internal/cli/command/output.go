@@ -142,7 +142,7 @@ type row = printer.Row
 
 // drawFirst prints a section with the first of many clusters, and counts the rest.
 func drawFirst[T any](p *printer.Printer, title string, header []string, clusters []T, rowOf func(T) row) {
-	rows := each(clusters[:min(len(clusters), shownClusters)], rowOf)
+	rows := report.Each(clusters[:min(len(clusters), shownClusters)], rowOf)
 	p.Section(title, header, rows)
 	if more := len(clusters) - len(rows); more > 0 {
 		p.Linef("  and %d more; -o json has them all", more)
@@ -205,12 +205,4 @@ func formatTime(at time.Time, layout string) string {
 		return "-"
 	}
 	return at.Format(layout)
-}
-
-func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }

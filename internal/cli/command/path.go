@@ -53,7 +53,7 @@ func drawWay(p *printer.Printer, way report.Way) {
 	if len(way.Hops) == 0 {
 		p.Line(printer.Bold.Of(title))
 	}
-	p.Section(title, []string{"RELEASE", "STATE", "KUBERNETES", "RELEASE NOTES"}, each(way.Hops, func(hop report.Hop) row {
+	p.Section(title, []string{"RELEASE", "STATE", "KUBERNETES", "RELEASE NOTES"}, report.Each(way.Hops, func(hop report.Hop) row {
 		return plain(hop.Release).Add(coloured(hop.State)).Text(orDash(hop.Kubernetes), orDash(hop.ReleaseNotes))
 	}))
 	if way.Message != "" {

@@ -95,10 +95,10 @@ func drawForecast(p *printer.Printer, answer report.Forecast) {
 		counts[step.Action]++
 	}
 	stepRow := func(step report.Step) row { return row{coloured(step.Action)}.Text(step.Name, step.Message) }
-	p.Section("Releases", nil, each(answer.Releases, stepRow))
-	p.Section("Components", nil, each(answer.Components, stepRow))
+	p.Section("Releases", nil, report.Each(answer.Releases, stepRow))
+	p.Section("Components", nil, report.Each(answer.Components, stepRow))
 	drawUpgrades(p, answer.Upgrades)
-	p.Section("Conflicts", nil, each(answer.Conflicts, func(conflict report.Conflict) row {
+	p.Section("Conflicts", nil, report.Each(answer.Conflicts, func(conflict report.Conflict) row {
 		age := printer.Faint.Of("existing")
 		if conflict.New {
 			age = printer.Red.Of("new")
@@ -106,7 +106,7 @@ func drawForecast(p *printer.Printer, answer report.Forecast) {
 		return row{age}.Text(conflict.Release, conflict.Component, conflict.Reason+": "+conflict.Message)
 	}))
 	drawHeldBack(p, answer.Conflicts)
-	p.Section("Warnings", nil, each(answer.Warnings, func(warning report.Warning) row {
+	p.Section("Warnings", nil, report.Each(answer.Warnings, func(warning report.Warning) row {
 		return plain(warning.Component).Add(coloured(warning.Reason)).Text(warning.Message)
 	}))
 	drawFirst(p, "Clusters touched", nil, answer.Clusters, clusterRow)

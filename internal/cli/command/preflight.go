@@ -92,7 +92,7 @@ func drawPreflights(p *printer.Printer, survey report.Survey[report.Upgrade]) {
 }
 
 func checkRows(checks []report.Check) []row {
-	return each(checks, func(check report.Check) row {
+	return report.Each(checks, func(check report.Check) row {
 		return row{coloured(check.Outcome)}.Text(check.Name, check.Message)
 	})
 }

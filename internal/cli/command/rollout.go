@@ -24,7 +24,7 @@ func newRollout() *cobra.Command {
 }
 
 func rolloutNames(view plan.View) []string {
-	return each(view.Rollouts(), func(rollout *plan.Rollout) string { return rollout.Name })
+	return report.Each(view.Rollouts(), func(rollout *plan.Rollout) string { return rollout.Name })
 }
 
 // noRollout is the error for a name that no rollout has.
@@ -69,7 +69,7 @@ func drawNext(p *printer.Printer, next report.NextChanges) {
 		drawNone(p, next.Basis, "No change is awaited now.")
 		return
 	}
-	p.Table([]string{"ROLLOUT", "CLUSTER", "FROM", "TO", "SET"}, each(next.Changes, func(c report.NextChange) row {
+	p.Table([]string{"ROLLOUT", "CLUSTER", "FROM", "TO", "SET"}, report.Each(next.Changes, func(c report.NextChange) row {
 		return plain(c.Rollout, c.Path(), c.From, c.To, c.String())
 	}))
 }

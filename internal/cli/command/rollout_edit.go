@@ -11,6 +11,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/spelling"
 )
 
@@ -23,7 +24,7 @@ type rolloutEdit struct {
 }
 
 func newRolloutEdits() []*cobra.Command {
-	return each([]rolloutEdit{
+	return report.Each([]rolloutEdit{
 		{"approve ROLLOUT WAVE", "Let a wave that needs an approval start", 2, approveWave},
 		{"pause ROLLOUT", "Start no more clusters; those under way go on", 1, setPaused(true, "is paused")},
 		{"resume ROLLOUT", "Let a paused rollout go on", 1, setPaused(false, "is not paused any more")},
@@ -54,7 +55,7 @@ func (e rolloutEdit) command() *cobra.Command {
 }
 
 func approveWave(rollout *v1alpha1.ReleaseRollout, args []string) (string, error) {
-	name, waves := args[0], each(rollout.Spec.Waves, func(wave v1alpha1.Wave) string { return wave.Name })
+	name, waves := args[0], report.Each(rollout.Spec.Waves, func(wave v1alpha1.Wave) string { return wave.Name })
 	switch at := slices.Index(waves, name); {
 	case at < 0:
 		return "", fmt.Errorf("rollout %s has no wave %s%s", rollout.Name, name, spelling.Suggest(name, waves))

@@ -68,7 +68,7 @@ func drawRolloutPlan(p *printer.Printer, answer report.RolloutPlan, now time.Tim
 		return
 	}
 	header := []string{"WAVE", "MOVES", "STARTS (UTC)", "ENDS (UTC)"}
-	p.Section("Waves", header, each(answer.Waves, func(w report.PlannedWave) row {
+	p.Section("Waves", header, report.Each(answer.Waves, func(w report.PlannedWave) row {
 		return plain(w.Name, doneOf(w.ClusterCounts), formatTime(w.Start, planTimeLayout), formatTime(w.End, planTimeLayout))
 	}))
 	var moved, left []report.PlannedCluster
@@ -87,7 +87,7 @@ func drawRolloutPlan(p *printer.Printer, answer report.RolloutPlan, now time.Tim
 	drawFirst(p, "Not moved", nil, left, func(c report.PlannedCluster) row {
 		return plain(c.Path()).Add(coloured(c.State)).Text(c.Reason, c.Message)
 	})
-	p.Section("This supposes that", nil, each(answer.Assumptions, func(text string) row { return plain(text) }))
+	p.Section("This supposes that", nil, report.Each(answer.Assumptions, func(text string) row { return plain(text) }))
 	p.Gap()
 	when := fmt.Sprintf("%s UTC, in %s", answer.At.Format(planTimeLayout), message.Duration(answer.At.Sub(now)+time.Second))
 	switch {
@@ -104,7 +104,7 @@ func pathOf(cluster report.PlannedCluster) string {
 	if len(cluster.Changes) == 0 {
 		return "under way already"
 	}
-	hops := each(cluster.Changes, func(change report.HopChange) string { return change.To })
+	hops := report.Each(cluster.Changes, func(change report.HopChange) string { return change.To })
 	return cluster.Changes[0].From + " → " + strings.Join(hops, " → ")
 }
 
@@ -124,5 +124,5 @@ func changeRows(clusters []report.PlannedCluster) []row {
 			counts[key]++
 		}
 	}
-	return each(order, func(key [3]string) row { return plain(key[0], report.Count(counts[key], "cluster"), key[1], key[2]) })
+	return report.Each(order, func(key [3]string) row { return plain(key[0], report.Count(counts[key], "cluster"), key[1], key[2]) })
 }

@@ -91,7 +91,7 @@ func doneOf(counts v1alpha1.ClusterCounts) string {
 
 func drawRollouts(p *printer.Printer, list report.RolloutList) {
 	if len(list.Rollouts) > 0 {
-		p.Table(rolloutHeader, each(list.Rollouts, rolloutRow))
+		p.Table(rolloutHeader, report.Each(list.Rollouts, rolloutRow))
 	} else {
 		drawNone(p, list.Basis, "There are no rollouts.")
 	}
@@ -107,7 +107,7 @@ func drawRollout(p *printer.Printer, r report.Rollout) {
 		p.Line(printer.Yellow.Of("This may be out of date, because not everything can be read."))
 	}
 	header := []string{"WAVE", "STATE", "", "DONE", "UNDER WAY", "WAITING", "FAILED", "SOAK ENDS"}
-	p.Section("Waves", header, each(r.Waves, func(w v1alpha1.WaveStatus) row {
+	p.Section("Waves", header, report.Each(r.Waves, func(w v1alpha1.WaveStatus) row {
 		soak := "-"
 		if w.SoakUntil != nil {
 			soak = w.SoakUntil.UTC().Format(time.RFC3339)

@@ -47,11 +47,11 @@ func drawFleet(p *printer.Printer, fleet report.Fleet) {
 	if len(fleet.Releases) == 0 {
 		drawNone(p, fleet.Basis, "There are no releases.")
 	} else {
-		p.Table(releaseHeader, each(fleet.Releases, releaseRow))
+		p.Table(releaseHeader, report.Each(fleet.Releases, releaseRow))
 	}
-	orphans := each(fleet.Orphans, clusterRow)
+	orphans := report.Each(fleet.Orphans, clusterRow)
 	p.Section("Clusters whose release does not exist", []string{"KIND", "CLUSTER", "RELEASE"}, orphans)
-	p.Section("Rollouts", rolloutHeader, each(fleet.Rollouts, rolloutRow))
+	p.Section("Rollouts", rolloutHeader, report.Each(fleet.Rollouts, rolloutRow))
 	drawFirst(p, "Upgrades under way", []string{"CLUSTER", "FROM", "TO", "ROLLOUT", "MESSAGE"}, fleet.Upgrades,
 		func(u report.UpgradeUnderWay) row {
 			return plain(u.Path(), orDash(u.From), u.To, orDash(u.Rollout), u.Message)
@@ -59,12 +59,12 @@ func drawFleet(p *printer.Printer, fleet report.Fleet) {
 	drawSingletons(p, fleet.Singletons)
 	drawKept(p, fleet.Kept)
 	isOrphan := func(item report.Attention) bool { return item.Kind == report.KindCluster }
-	p.Section("Needs attention", nil, each(slices.DeleteFunc(slices.Clone(fleet.Attention), isOrphan), attentionRow))
+	p.Section("Needs attention", nil, report.Each(slices.DeleteFunc(slices.Clone(fleet.Attention), isOrphan), attentionRow))
 }
 
 func drawKept(p *printer.Printer, kept []report.Unneeded) {
 	header := []string{"COMPONENT", "REASON", "FOR", "MESSAGE"}
-	p.Section("Kept for clusters", header, each(kept, func(c report.Unneeded) row {
+	p.Section("Kept for clusters", header, report.Each(kept, func(c report.Unneeded) row {
 		return plain(c.Name).Add(coloured(c.State)).Text(c.KeptFor.String(), c.Message)
 	}))
 }

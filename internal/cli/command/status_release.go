@@ -34,20 +34,20 @@ func drawRelease(p *printer.Printer, release report.Release) {
 	}
 	p.Table(nil, slices.DeleteFunc(facts, func(fact row) bool { return fact[1].Text == "-" }))
 	if notice := strings.TrimSpace(release.Notice); notice != "" {
-		p.Section("Notice", nil, each(strings.Split(notice, "\n"), func(line string) row { return plain(line) }))
+		p.Section("Notice", nil, report.Each(strings.Split(notice, "\n"), func(line string) row { return plain(line) }))
 	}
 	header := []string{"TYPE", "STATUS", "REASON", "MESSAGE"}
-	p.Section("Conditions", header, each(release.Conditions, func(c report.Condition) row {
+	p.Section("Conditions", header, report.Each(release.Conditions, func(c report.Condition) row {
 		return plain(c.Type, string(c.Status), c.Reason, c.Message)
 	}))
 	drawComponents(p, release.Components)
 	drawSingletons(p, release.Singletons)
 	drawKept(p, release.Kept)
 	header = []string{"JOB", "GATE", "PHASE", "BATCH", "MESSAGE"}
-	p.Section("Gates", header, each(release.Gates, func(gate report.Gate) row {
+	p.Section("Gates", header, report.Each(release.Gates, func(gate report.Gate) row {
 		return plain(gate.Job, string(gate.Gate)).Add(coloured(gate.Phase)).Text(orDash(gate.Batch), gate.Message)
 	}))
-	p.Section("Holders", []string{"KIND", "NAME", "REASON"}, each(release.Holders, func(holder report.Holder) row {
+	p.Section("Holders", []string{"KIND", "NAME", "REASON"}, report.Each(release.Holders, func(holder report.Holder) row {
 		if !holder.Until.IsZero() {
 			holder.Reason += " until " + formatTime(holder.Until, time.RFC3339)
 		}
@@ -58,7 +58,7 @@ func drawRelease(p *printer.Printer, release report.Release) {
 func drawComponents(p *printer.Printer, components []report.Component) {
 	var workloads []row
 	header := []string{"NAME", "VERSION", "STATE", "MESSAGE"}
-	p.Section("Components", header, each(components, func(c report.Component) row {
+	p.Section("Components", header, report.Each(components, func(c report.Component) row {
 		for _, w := range c.Workloads {
 			cells := plain(c.Name, w.Kind, w.Namespace+"/"+w.Name).Add(coloured(w.State)).Text(w.Message)
 			workloads = append(workloads, cells)

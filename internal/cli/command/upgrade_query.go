@@ -92,7 +92,7 @@ func findCluster(view plan.View, name string) (*plan.Cluster, error) {
 	case len(clusters) == 1:
 		return clusters[0], nil
 	case len(clusters) > 1:
-		paths := each(clusters, func(cluster *plan.Cluster) string { return cluster.Namespace + "/" + cluster.Name })
+		paths := report.Each(clusters, func(cluster *plan.Cluster) string { return cluster.Namespace + "/" + cluster.Name })
 		return nil, fmt.Errorf("%s can mean %s; give the namespace too", name, strings.Join(paths, " or "))
 	case view.Doubt() != "":
 		return nil, fmt.Errorf("found no cluster %s, but %s", name, view.Doubt())
@@ -113,7 +113,7 @@ func respondWithOutcome[A any](
 
 // describePath returns a path on one line, or only its ends if there are no hops.
 func describePath(from report.Cluster, hops []report.Hop, to string) string {
-	names := each(hops, func(hop report.Hop) string { return hop.Release })
+	names := report.Each(hops, func(hop report.Hop) string { return hop.Release })
 	if len(hops) == 0 {
 		names = []string{orDash(to)}
 	}

@@ -26,8 +26,8 @@ type Archival struct {
 // Archivable returns the answer of the `archivable` command.
 func Archivable(sites []upgrade.Site, unusedFor time.Duration) Archive {
 	archive := Archive{
-		Contexts: each(sites, func(site upgrade.Site) string { return site.Name }),
-		Releases: each(upgrade.Archive(sites, unusedFor), func(a upgrade.Archival) Archival {
+		Contexts: Each(sites, func(site upgrade.Site) string { return site.Name }),
+		Releases: Each(upgrade.Archive(sites, unusedFor), func(a upgrade.Archival) Archival {
 			return Archival{Name: a.Release, Verdict: a.Verdict, Reason: a.Reason, Message: a.Message, Context: a.Site}
 		}),
 		Basis: Basis{Doubts: []string{}},

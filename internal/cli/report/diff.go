@@ -27,7 +27,7 @@ type Change struct {
 
 // Diff returns the answer of the `diff` command.
 func Diff(from, to *v1alpha1.Release) Difference {
-	changes := each(diff.Releases(from, to), func(c diff.Change) Change { return Change(c) })
+	changes := Each(diff.Releases(from, to), func(c diff.Change) Change { return Change(c) })
 	return Difference{From: from.Name, To: to.Name, Changes: changes}
 }
 

@@ -156,7 +156,7 @@ func (s Search) caveats() (sentences []string) {
 }
 
 func releasesOf(matches []Match) sets.Set[string] {
-	return sets.New(each(matches, func(match Match) string { return match.Release })...).Delete("")
+	return sets.New(Each(matches, func(match Match) string { return match.Release })...).Delete("")
 }
 
 func similarNames(name string, names []string) []string {

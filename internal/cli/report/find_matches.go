@@ -57,7 +57,7 @@ type finder struct {
 func (f finder) matches() (matches []Match, holds []plan.Hold) {
 	matches = []Match{}
 	add := func(match Match, running []plan.Hold) {
-		match.Clusters = each(running, holderOf)
+		match.Clusters = Each(running, holderOf)
 		matches, holds = append(matches, match), append(holds, running...)
 	}
 	for _, release := range f.Releases() {

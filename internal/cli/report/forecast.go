@@ -69,9 +69,9 @@ func Plan(v plan.View, edit forecast.Edit, catalogs forecast.Catalogs) Forecast 
 		return Warning{w.Component, w.Reason, append([]string{}, w.Releases...), w.Message}
 	}
 	return Forecast{
-		Releases: each(result.Releases, step), Components: each(result.Components, step),
-		Warnings: each(result.Warnings, warning), Upgrades: each(result.Upgrades, upgrade),
-		Conflicts: each(result.Faults, conflict), Clusters: each(result.Clusters, cluster), Basis: removalBasis(v),
+		Releases: Each(result.Releases, step), Components: Each(result.Components, step),
+		Warnings: Each(result.Warnings, warning), Upgrades: Each(result.Upgrades, upgrade),
+		Conflicts: Each(result.Faults, conflict), Clusters: Each(result.Clusters, cluster), Basis: removalBasis(v),
 	}
 }
 

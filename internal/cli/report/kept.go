@@ -54,7 +54,7 @@ func keptFor(v plan.View, observed component.Observed, state component.GCState) 
 // distinctHolders returns each cluster once, and then the holders that are not clusters.
 func distinctHolders(holds []plan.Hold) []Holder {
 	others := slices.DeleteFunc(slices.Clone(holds), plan.Hold.IsCluster)
-	return each(slices.Concat(plan.DistinctHolds(holds), others), holderOf)
+	return Each(slices.Concat(plan.DistinctHolds(holds), others), holderOf)
 }
 
 // usersOf returns what may run on a kept component, by release. Those that hold none of its releases are under "".
@@ -66,7 +66,7 @@ func usersOf(v plan.View, observed component.Observed, state component.GCState) 
 	for _, release := range state.UsedBy {
 		users[release] = append(users[release], v.Running(release, entryOf(observed))...)
 		if v.Release(release) == nil {
-			users[release] = each(plan.Distinct(v.ClustersOn(release)), func(cluster *plan.Cluster) plan.Hold {
+			users[release] = Each(plan.Distinct(v.ClustersOn(release)), func(cluster *plan.Cluster) plan.Hold {
 				return plan.Hold{Ref: cluster.Ref, Reason: v1alpha1.HolderReleaseLabel}
 			})
 		}
@@ -110,7 +110,7 @@ func runningEntries(v plan.View, object string) []plan.Entry {
 	case observed.Spec.Singleton == "":
 		return []plan.Entry{entryOf(observed)}
 	}
-	return each(v.RunningVersions(object), func(running string) plan.Entry {
+	return Each(v.RunningVersions(object), func(running string) plan.Entry {
 		entry := entryOf(observed)
 		entry.Version = running
 		return entry

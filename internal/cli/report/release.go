@@ -92,8 +92,8 @@ func Outline(v plan.View, name string) (Release, bool) {
 	summary, status := summarize(v, object)
 	release := Release{
 		Summary: summary, Notice: object.Spec.Notice, Components: []Component{}, Apps: []Entry{},
-		Conditions: each(status.Conditions, conditionOf), Gates: each(v.Gates(name), gateOf),
-		Holders: each(v.Holders(name), holderOf), Attention: attentionItems(summary, status), Basis: usageBasis(v),
+		Conditions: Each(status.Conditions, conditionOf), Gates: Each(v.Gates(name), gateOf),
+		Holders: Each(v.Holders(name), holderOf), Attention: attentionItems(summary, status), Basis: usageBasis(v),
 	}
 	deployed := v.ComponentStatuses(name)
 	if len(deployed) > 0 {

@@ -91,8 +91,8 @@ func path(namespace, name string) string {
 	return namespace + "/" + name
 }
 
-// each converts a slice. The result is never nil, so JSON shows [] and not null.
-func each[From, To any](items []From, convert func(From) To) []To {
+// Each converts a slice. The result is never nil, so JSON shows [] and not null.
+func Each[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))
 	for i, item := range items {
 		converted[i] = convert(item)

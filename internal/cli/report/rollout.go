@@ -53,7 +53,7 @@ type RolloutList struct {
 
 // Rollouts lists the rollouts.
 func Rollouts(v plan.View) RolloutList {
-	return RolloutList{each(v.Rollouts(), summarizeRollout), usageBasis(v)}
+	return RolloutList{Each(v.Rollouts(), summarizeRollout), usageBasis(v)}
 }
 
 // Rollout is all about one rollout.

@@ -69,14 +69,14 @@ func PlanRollout(
 		Name: file.Name, Release: file.Spec.Release, Phase: run.Status.Phase, Reason: run.Status.Reason,
 		Message: run.Status.Message, At: inSeconds(run.At), CutShort: run.CutShort, Basis: usageBasis(v),
 	}
-	answer.Waves = each(run.Status.Waves, func(wave v1alpha1.WaveStatus) PlannedWave {
+	answer.Waves = Each(run.Status.Waves, func(wave v1alpha1.WaveStatus) PlannedWave {
 		span := run.WaveSpans[wave.Name]
 		return PlannedWave{wave.Name, wave.ClusterCounts, inSeconds(span.Start), inSeconds(span.End)}
 	})
-	answer.Clusters = each(run.Clusters, func(c rollout.Cluster) PlannedCluster {
+	answer.Clusters = Each(run.Clusters, func(c rollout.Cluster) PlannedCluster {
 		span := run.Spans[record.IDOf(c.Namespace, c.Name)]
 		return PlannedCluster{
-			c.Namespace, c.Name, c.Wave, c.State, c.Reason, c.Message, each(c.Changes, hopChangeOf), c.Manual,
+			c.Namespace, c.Name, c.Wave, c.State, c.Reason, c.Message, Each(c.Changes, hopChangeOf), c.Manual,
 			inSeconds(span.Start), inSeconds(span.End),
 		}
 	})

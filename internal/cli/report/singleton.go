@@ -88,7 +88,7 @@ func singletonOf(v plan.View, object string) (Singleton, bool) {
 func requestOf(v plan.View, object string, choice plan.Singleton, alike []plan.SingletonRequest) Request {
 	counts := func(asked plan.SingletonRequest) bool { return asked.Counts }
 	asked, chosen := alike[max(0, slices.IndexFunc(alike, counts))], chosenOf(choice)
-	request := Request{Version: asked.Version, Releases: each(alike, askingRelease), HeldBackBy: []Dependent{}}
+	request := Request{Version: asked.Version, Releases: Each(alike, askingRelease), HeldBackBy: []Dependent{}}
 	is := func(state RequestState, reason, text string) Request {
 		request.State, request.Reason, request.Message = state, reason, text
 		return request

@@ -97,7 +97,7 @@ func upgradeOf(v plan.View, planner *upgrade.Planner, cluster *plan.Cluster, tar
 	verdict := planner.Preflight(cluster, target)
 	answer := Upgrade{
 		Cluster: clusterOf(cluster.Ref, verdict.From), To: verdict.To, Outcome: verdict.Outcome,
-		Checks: each(verdict.Checks, func(check upgrade.Check) Check { return Check(check) }),
+		Checks: Each(verdict.Checks, func(check upgrade.Check) Check { return Check(check) }),
 		Hops:   hopsOf(v, verdict.Hops),
 	}
 	if release := v.Release(verdict.To); release != nil {
@@ -120,7 +120,7 @@ func wayOf(v plan.View, planner *upgrade.Planner, cluster *plan.Cluster, target 
 }
 
 func hopsOf(v plan.View, names []string) []Hop {
-	return each(names, func(name string) Hop {
+	return Each(names, func(name string) Hop {
 		r := v.Release(name)
 		return Hop{name, r.Spec.State, plan.KubernetesVersion(r), r.Annotations[v1alpha1.AnnotationReleaseNotes]}
 	})

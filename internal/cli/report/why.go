@@ -65,9 +65,9 @@ func Why(v plan.View, name string, refusals Refusals) Explanation {
 	e.kept = sync.OnceValue(func() []Unneeded { return keptComponents(Collect(v).Components) })
 	e.singletons = sync.OnceValue(func() []Singleton { return singletons(v) })
 	subjects := slices.Concat(
-		each(v.ReleasesCalled(name), e.release),
-		each(e.componentsCalled(name), e.component),
-		each(v.ClustersCalled(name), e.cluster),
+		Each(v.ReleasesCalled(name), e.release),
+		Each(e.componentsCalled(name), e.component),
+		Each(v.ClustersCalled(name), e.cluster),
 		e.rollout(name),
 	)
 	if len(subjects) == 0 {
@@ -110,7 +110,7 @@ func (e explainer) componentsCalled(word string) []string {
 
 // entriesOf returns the names and versions under which a component runs or is listed.
 func (e explainer) entriesOf(object string) []plan.Entry {
-	entries := each(e.ListedBy(object), func(ref plan.ComponentRef) plan.Entry {
+	entries := Each(e.ListedBy(object), func(ref plan.ComponentRef) plan.Entry {
 		return plan.Entry{Name: ref.Component.Name, Version: ref.Component.Version, Spec: ref.Spec}
 	})
 	return append(entries, runningEntries(e.View, object)...)
@@ -125,7 +125,7 @@ func (e explainer) withoutObject(name string) []Node {
 			Message: "does not exist, and is named by " + Count(len(clusters), "cluster"),
 			Because: slices.Concat(firstFew(clusters, func(cluster *plan.Cluster) Node {
 				return infoAbout(cluster.Ref, "its label names "+cluster.Release)
-			}), each(keptForRelease(e.kept(), name), explainKept)),
+			}), Each(keptForRelease(e.kept(), name), explainKept)),
 		}}
 	}
 	if matches, _ := (finder{View: e.View, name: name}).matches(); len(matches) > 0 {
@@ -137,7 +137,7 @@ func (e explainer) withoutObject(name string) []Node {
 }
 
 func firstFew[T any](items []T, explain func(T) Node) []Node {
-	return abridge(each(items, explain), maxListed, "", "other")
+	return abridge(Each(items, explain), maxListed, "", "other")
 }
 
 // abridge folds the statements past a limit into one line, which counts them as that thing.
@@ -190,6 +190,6 @@ func (e explainer) cluster(cluster *plan.Cluster) Node {
 		}
 		node.Because = append(node.Because, hold)
 	}
-	node.Because = append(node.Because, each(keptForCluster(e.kept(), cluster.Ref), explainKept)...)
+	node.Because = append(node.Because, Each(keptForCluster(e.kept(), cluster.Ref), explainKept)...)
 	return e.withUpgrade(node, cluster)
 }

@@ -142,5 +142,5 @@ func explainUser(user Holder) Node {
 
 func firstHolders(holds []plan.Hold) []Node {
 	const shown = 3
-	return abridge(each(holds, explainHold), shown, v1alpha1.ReasonHeld, "other holder")
+	return abridge(Each(holds, explainHold), shown, v1alpha1.ReasonHeld, "other holder")
 }

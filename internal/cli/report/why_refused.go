@@ -69,8 +69,8 @@ func (e explainer) releaseRefusals(release Release) []Node {
 		}
 	}
 	objects := slices.Concat(
-		each(release.Components, func(c Component) string { return c.Object }),
-		each(keptForRelease(e.kept(), release.Name), func(c Unneeded) string { return c.Name }),
+		Each(release.Components, func(c Component) string { return c.Object }),
+		Each(keptForRelease(e.kept(), release.Name), func(c Unneeded) string { return c.Name }),
 	)
 	slices.Sort(objects)
 	for _, object := range slices.Compact(objects) {

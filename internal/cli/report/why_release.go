@@ -49,7 +49,7 @@ func (e explainer) release(name string) Node {
 	if release.Standing == plan.Dormant {
 		node.Tone, node.Because = ToneInfo, append([]Node{e.use(name)}, e.stillRunning(release)...)
 	} else {
-		node.Because = slices.Concat(node.Because, e.heldBack(name), each(keptForRelease(e.kept(), name), explainKept))
+		node.Because = slices.Concat(node.Because, e.heldBack(name), Each(keptForRelease(e.kept(), name), explainKept))
 	}
 	return withRefusals(node, e.releaseRefusals(release))
 }
