@@ -9,7 +9,6 @@ import (
 
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/web"
-	"github.com/release-operator/release-operator/internal/daemon/server"
 	"github.com/release-operator/release-operator/internal/inventory"
 )
 
@@ -46,6 +45,6 @@ func newUI() *cobra.Command {
 func servePage(cmd *cobra.Command, target *connect.Target, listener net.Listener) error {
 	return follow(cmd, target, func(ctx context.Context, cache *inventory.Cache) error {
 		fmt.Fprintf(cmd.OutOrStdout(), "Serving http://%s until Ctrl-C\n", listener.Addr())
-		return server.Serve(ctx, listener, web.Handler(cache, target.Context, target.Refusals))
+		return web.Serve(ctx, listener, cache, target)
 	})
 }

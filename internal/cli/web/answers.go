@@ -1,26 +1,29 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/report"
-	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 var errNotFound = errors.New("there is no")
 
 // answer serves the result of ask as JSON. An error means a bad request, and is sent as text for the page to show.
-func answer[Answer any](cache *inventory.Cache, ask func(plan.View, url.Values) (Answer, error)) http.HandlerFunc {
+func answer[Answer any](fleet *source, ask func(plan.View, url.Values) (Answer, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var body Answer
 		var err error
-		cache.Read(func(view plan.View) { body, err = ask(view, r.URL.Query()) })
+		fleet.read(func(view plan.View) { body, err = ask(view, r.URL.Query()) })
 		switch {
 		case errors.Is(err, errNotFound):
 			http.Error(w, err.Error(), http.StatusNotFound)
@@ -53,12 +56,33 @@ type siteIndex struct {
 
 func index(site string) func(plan.View, url.Values) (siteIndex, error) {
 	return func(view plan.View, _ url.Values) (siteIndex, error) {
-		found := siteIndex{site, []string{}, report.EntryNames(view), report.Collect(view).Basis}
-		for _, object := range view.Releases() {
-			found.Releases = append(found.Releases, object.Name)
-		}
-		return found, nil
+		return siteIndex{site, releaseNames(view), report.EntryNames(view), report.Collect(view).Basis}, nil
 	}
+}
+
+func releaseNames(view plan.View) []string {
+	names := []string{}
+	for _, object := range view.Releases() {
+		names = append(names, object.Name)
+	}
+	return names
+}
+
+// releaseCalled returns the release of that name, whose v may be left out. It guesses no further: a link to a release
+// that is gone must not lead to another provider's.
+func releaseCalled(view plan.View, name string) (*v1alpha1.Release, error) {
+	if object := cmp.Or(view.Release(name), view.Release("v"+name)); object != nil {
+		return object, nil
+	}
+	return nil, notFound(view, plan.SourceReleases, "release "+name)
+}
+
+// notFound says that a thing does not exist, unless its source cannot be read.
+func notFound(view plan.View, source, thing string) error {
+	if cause := view.Unreadable(source); cause != "" {
+		return fmt.Errorf("cannot tell whether %s exists: %s", thing, cause)
+	}
+	return fmt.Errorf("%w %s", errNotFound, thing)
 }
 
 type fleetOverview struct {
@@ -70,12 +94,23 @@ func overview(view plan.View, _ url.Values) (fleetOverview, error) {
 	return fleetOverview{report.Overview(view), report.Collect(view).Components}, nil
 }
 
-func release(view plan.View, query url.Values) (report.Release, error) {
-	described, found := report.Describe(view, query.Get("name"))
-	if !found {
-		return described, fmt.Errorf("%w release %s", errNotFound, query.Get("name"))
+type releaseDetails struct {
+	report.Release
+	// Previous is the next lower release of the same provider, or "".
+	Previous string `json:"previous"`
+}
+
+func release(view plan.View, query url.Values) (releaseDetails, error) {
+	object, err := releaseCalled(view, query.Get("name"))
+	if err != nil {
+		return releaseDetails{}, err
 	}
-	return described, nil
+	described, _ := report.Describe(view, object.Name)
+	details, names := releaseDetails{Release: described}, releaseNames(view)
+	if at := slices.Index(names, object.Name); at > 0 && version.Identify(names[at-1]).Provider == described.Provider {
+		details.Previous = names[at-1]
+	}
+	return details, nil
 }
 
 func rollouts(view plan.View, _ url.Values) (report.RolloutList, error) {
@@ -85,32 +120,54 @@ func rollouts(view plan.View, _ url.Values) (report.RolloutList, error) {
 func rollout(view plan.View, query url.Values) (report.Rollout, error) {
 	described, found := report.DescribeRollout(view, query.Get("name"))
 	if !found {
-		return described, fmt.Errorf("%w rollout %s", errNotFound, query.Get("name"))
+		return described, notFound(view, plan.SourceRollouts, "rollout "+query.Get("name"))
 	}
 	return described, nil
 }
 
 func diff(view plan.View, query url.Values) (report.Difference, error) {
-	from, to := query.Get("from"), query.Get("to")
-	for _, name := range []string{from, to} {
-		if view.Release(name) == nil {
-			return report.Difference{}, fmt.Errorf("%w release %s", errNotFound, name)
-		}
+	from, fromErr := releaseCalled(view, query.Get("from"))
+	to, toErr := releaseCalled(view, query.Get("to"))
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return report.Difference{}, err
 	}
-	return report.Diff(view.Release(from), view.Release(to)), nil
+	return report.Diff(from, to), nil
 }
 
-func find(view plan.View, query url.Values) (report.Search, error) {
-	return report.Find(view, report.Query{
-		Text: query.Get("name"), Versions: query.Get("version"), Upstream: query.Get("upstream") == "true",
+// searchResult is the answer of `find`, and the releases and clusters that have the text in their name.
+type searchResult struct {
+	report.Search
+	NamedReleases []string         `json:"namedReleases"`
+	NamedClusters []report.Cluster `json:"namedClusters"`
+}
+
+func find(view plan.View, query url.Values) (searchResult, error) {
+	text := query.Get("name")
+	search, err := report.Find(view, report.Query{
+		Text: text, Versions: query.Get("version"), Upstream: query.Get("upstream") == "true",
 	})
+	if err != nil {
+		return searchResult{}, err
+	}
+	lacksText := func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(text)) }
+	result := searchResult{search, slices.DeleteFunc(releaseNames(view), lacksText), []report.Cluster{}}
+	for _, c := range plan.Distinct(view.Clusters()) {
+		cluster := report.Cluster{Kind: c.Kind, Namespace: c.Namespace, Name: c.Name, Release: c.Release}
+		if !lacksText(cluster.Path()) {
+			result.NamedClusters = append(result.NamedClusters, cluster)
+		}
+	}
+	return result, nil
 }
 
 // why reads the events before it locks the cache, so that a slow API server holds up no other answer.
-func why(cache *inventory.Cache, read ReadRefusals) http.HandlerFunc {
+func why(fleet *source, read readRefusals) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		refusals := read(r.Context())
-		answer(cache, func(view plan.View, query url.Values) (report.Explanation, error) {
+		var refusals report.Refusals
+		if _, refusals.Problem = fleet.contact(); refusals.Problem == "" {
+			refusals = read(r.Context())
+		}
+		answer(fleet, func(view plan.View, query url.Values) (report.Explanation, error) {
 			return report.Why(view, query.Get("name"), refusals), nil
 		})(w, r)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/inventory"
@@ -18,16 +20,23 @@ import (
 
 // tab is the page, open in Chromium. An exception or a breach of the content policy fails the test.
 type tab struct {
-	t      *testing.T
-	ctx    context.Context
-	server *httptest.Server
+	t   *testing.T
+	ctx context.Context
+}
+
+// handlerFor serves a cache whose API server always answers.
+func handlerFor(t *testing.T, cache *inventory.Cache) http.Handler {
+	return newHandler(newSource(t.Context(), cache, func(context.Context) error { return nil }), "staging", refusedRelease)
 }
 
 func openTab(t *testing.T, cache *inventory.Cache) *tab {
-	chromium := clustertest.Tool(t, "chromium")
-	server := httptest.NewServer(Handler(cache, "staging", refusedRelease))
+	server := httptest.NewServer(handlerFor(t, cache))
 	t.Cleanup(server.Close)
+	return openURL(t, server.URL)
+}
 
+func openURL(t *testing.T, url string) *tab {
+	chromium := clustertest.Tool(t, "chromium")
 	// CI runs as root, where Chromium cannot have its sandbox.
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium), chromedp.WindowSize(1360, 900), chromedp.WSURLReadTimeout(clustertest.Deadline))
@@ -44,12 +53,19 @@ func openTab(t *testing.T, cache *inventory.Cache) *tab {
 		}
 	}))
 	t.Cleanup(closeTab)
-	clustertest.Must(t, chromedp.Do(ctx, chromedp.Navigate(server.URL)))
-	return &tab{t, ctx, server}
+	clustertest.Must(t, chromedp.Do(ctx, chromedp.Navigate(url)))
+	return &tab{t, ctx}
 }
 
-// on reports to a subtest.
-func (b *tab) on(t *testing.T) *tab { return &tab{t, b.ctx, b.server} }
+// step runs a subtest in this tab, because starting a browser takes longer than most cases do.
+func (b *tab) step(name, route string, check func(*tab)) {
+	b.t.Run(name, func(t *testing.T) {
+		page := &tab{t, b.ctx}
+		page.visit(route)
+		check(page)
+		page.counts("#injected", 0)
+	})
+}
 
 func (b *tab) run(script string) string {
 	b.t.Helper()
@@ -63,7 +79,33 @@ func quoted(text string) string {
 	return string(literal)
 }
 
-func (b *tab) visit(route string) { b.run("location.hash = " + quoted("#/"+route)) }
+// visit follows a link, and waits until its view is drawn.
+func (b *tab) visit(route string) {
+	b.t.Helper()
+	b.run("(hash => location.hash === hash || (document.querySelector('main').ariaBusy = true, location.hash = hash))(" +
+		quoted("#/"+route) + ")")
+	b.counts("main:not([aria-busy]) h1", 1)
+}
+
+func (b *tab) resize(width int64) {
+	b.t.Helper()
+	clustertest.Must(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 900)))
+}
+
+// use presses Enter on a link or control.
+func (b *tab) use(selector string) {
+	b.t.Helper()
+	b.focus(selector)
+	b.press(kb.Enter)
+}
+
+// enter replaces the text of a field.
+func (b *tab) enter(selector, text string) {
+	b.t.Helper()
+	b.focus(selector)
+	b.run("document.activeElement.select()")
+	b.press(text)
+}
 
 func (b *tab) press(keys string) {
 	b.t.Helper()
@@ -85,6 +127,14 @@ func (b *tab) waitFor(script, text string) {
 func (b *tab) shows(selector, text string) {
 	b.t.Helper()
 	b.waitFor("[...document.querySelectorAll("+quoted(selector)+")].map(e => e.textContent).join('|')", text)
+}
+
+// lacks fails if the text is in the view as it is now.
+func (b *tab) lacks(text string) {
+	b.t.Helper()
+	if got := b.run("document.querySelector('main').textContent"); strings.Contains(got, text) {
+		b.t.Errorf("the page says %q: %s", text, got)
+	}
 }
 
 func (b *tab) counts(selector string, want int) {

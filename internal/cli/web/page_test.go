@@ -96,15 +96,14 @@ func TestThePageShowsWhoHoldsASingletonBack(t *testing.T) {
 	page.shows("#components tbody", "edgein net1.0.0tolerates >=1.0.0 <2.0.0Readyruns 1.1.0")
 	page.shows("#singletons tbody tr", heldBack)
 
-	page.focus("#singletons a")
-	page.press(kb.Enter)
+	page.use("#singletons a")
 	page.shows(".tree", "is a singleton that runs edge 1.1.0")
 
 	page.visit("matrix")
 	page.shows(".matrix .band", "2.0.0conflict|1.1.0|1.0.0runs 1.1.0")
 
 	page.visit("search?name=edge&version=1.1.x")
-	page.shows("#matches header", "2 clusters")
+	page.shows("#results .notice", "2 clusters")
 	page.shows("#matches tbody", "1.1.0lists 1.0.01org/prod")
 }
 
@@ -115,19 +114,10 @@ func refusedRelease(context.Context) report.Refusals {
 	}}}
 }
 
-// One browser serves all these cases, because starting it takes longer than they do.
 func TestThePageInABrowser(t *testing.T) {
 	t.Parallel()
 	cache := smallFleet()
-	browser := openTab(t, cache)
-	step := func(name, route string, check func(*tab)) {
-		t.Run(name, func(t *testing.T) {
-			page := browser.on(t)
-			page.visit(route)
-			check(page)
-			page.counts("#injected", 0)
-		})
-	}
+	step := openTab(t, cache).step
 
 	step("trouble is on top of the fleet", "", func(page *tab) {
 		page.shows("#site", "staging")
@@ -137,8 +127,7 @@ func TestThePageInABrowser(t *testing.T) {
 	})
 	step("the matrix shows sharing and conflicts in words", "matrix", func(page *tab) {
 		page.shows(".matrix tbody tr", "v2.0.01.0.0conflict1.0.0×2")
-		page.focus("button[value=conflicts]")
-		page.press(kb.Enter)
+		page.use("button[value=conflicts]")
 		page.counts(".matrix tbody tr", 1)
 	})
 	step("a release has its graph, holders, gates and any diff", "release?name=v1.0.0", func(page *tab) {
@@ -147,8 +136,9 @@ func TestThePageInABrowser(t *testing.T) {
 		page.shows("#holders", "org/prodClusterReleaseLabel")
 		page.shows("#gates", "smoke")
 		page.shows(".notice", markup)
-		page.shows("#changes", "ciliumapp↓ downgraded1.4.01.3.0")
 		page.focus("#set-from")
+		page.press(kb.End)
+		page.shows("#changes", "ciliumapp↓ downgraded1.4.01.3.0")
 		page.press(kb.ArrowUp)
 		page.shows("#changes", "hen− removed")
 	})
@@ -180,9 +170,9 @@ func TestThePageInABrowser(t *testing.T) {
 		page.waitFor("document.activeElement.id", "quick")
 		// Unlike a keyboard, chromedp types the slash although its key press was cancelled.
 		page.press(kb.Backspace + "cilium < 1.4" + kb.Enter)
-		page.shows("#matches header", "1 cluster, 1 release")
+		page.shows("#results .notice", "1 release, 1 cluster")
 		page.shows("#matches tbody", "org/prod")
-		page.focus("#set-version")
+		page.focus("#set-name")
 		page.press(kb.End + " <")
 		page.shows(".notice", "is not a range")
 	})
@@ -194,8 +184,7 @@ func TestThePageInABrowser(t *testing.T) {
 	step("the theme switches", "", func(page *tab) {
 		const background = "getComputedStyle(document.body).backgroundColor"
 		page.waitFor(background, "rgb(245, 246, 249)")
-		page.focus("#theme")
-		page.press(kb.Enter)
+		page.use("#theme")
 		page.waitFor(background, "rgb(13, 16, 22)")
 	})
 	step("a live update keeps what is being typed", "", func(page *tab) {
@@ -210,6 +199,7 @@ func TestThePageInABrowser(t *testing.T) {
 	step("doubt is said", "", func(page *tab) {
 		cache.Update(func(fleet *plan.Fleet) plan.Touched { return fleet.SetDoubt("Shoot", markup) })
 		page.shows("#doubts", "cannot read Shoot: "+markup)
+		page.shows("#live", "Incomplete")
 	})
 	step("all real releases fit", "matrix", func(page *tab) {
 		releases, err := manifest.Load(clustertest.Data(page.t, "releases", "aws"))
@@ -218,11 +208,5 @@ func TestThePageInABrowser(t *testing.T) {
 		page.counts(".matrix tbody tr", len(releases)+3)
 		page.visit("")
 		page.counts(".bar", len(releases)+3)
-	})
-	step("a lost server is said", "", func(page *tab) {
-		page.shows("#live", "Live")
-		clustertest.Must(page.t, page.server.Listener.Close())
-		page.server.CloseClientConnections()
-		page.shows("#live", "Disconnected")
 	})
 }

@@ -8,14 +8,18 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/report"
 )
 
-// refusalsMaxAge limits how often events are listed, since the page asks again after every change in the fleet.
-const refusalsMaxAge = 5 * time.Second
+const (
+	// refusalsMaxAge limits how often events are listed, since the page asks again after every change in the fleet.
+	refusalsMaxAge = 5 * time.Second
+	// refusalsTimeout keeps a stalled API server from holding up the answer.
+	refusalsTimeout = 5 * time.Second
+)
 
-// ReadRefusals reads the events about refused writes.
-type ReadRefusals func(context.Context) report.Refusals
+// readRefusals reads the events about refused writes.
+type readRefusals func(context.Context) report.Refusals
 
 // throttled returns a reader that shares one result for refusalsMaxAge.
-func (read ReadRefusals) throttled() ReadRefusals {
+func (read readRefusals) throttled() readRefusals {
 	var mu sync.Mutex
 	var last report.Refusals
 	var readAt time.Time
@@ -23,8 +27,10 @@ func (read ReadRefusals) throttled() ReadRefusals {
 		mu.Lock()
 		defer mu.Unlock()
 		if time.Since(readAt) > refusalsMaxAge {
-			last = read(context.WithoutCancel(ctx)) // Other requests share the result.
-			readAt = time.Now()
+			// Other requests share the result, so this one's end must not cancel it.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refusalsTimeout)
+			defer cancel()
+			last, readAt = read(ctx), time.Now()
 		}
 		return last
 	}

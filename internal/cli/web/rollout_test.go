@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp/kb"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -41,8 +40,7 @@ func TestThePageFollowsARollout(t *testing.T) {
 	page := openTab(t, cache)
 	page.shows("#rollouts tbody", "to-2v2.0.0Running0 of 61 done")
 	page.shows("#upgrades-under-way tbody", "org/c00v1.0.0v2.0.0to-2")
-	page.focus("#rollouts a")
-	page.press(kb.Enter)
+	page.use("#rollouts a")
 	page.shows("#wave-canary li", "org/c00AwaitingChangev1.0.0 → v2.0.0")
 	page.shows("#wave-rest li", "60 clustersWaitingv1.0.0 → v2.0.0org/c01")
 	page.counts("#wave-rest li", 1)
@@ -52,6 +50,12 @@ func TestThePageFollowsARollout(t *testing.T) {
 	advance(cache, object)
 	page.shows("#wave-canary", "1 of 1 doneEndedorg/c00Done")
 	page.shows("#now", "release-operator rollout approve to-2 rest")
+
+	putCluster(cache, "c01", "0.1.0")
+	object.Spec.Approved = []string{"rest"}
+	advance(cache, object)
+	page.shows("#wave-rest li.warning .badge.warning", "Blocked")
+	page.counts("#wave-rest .bad.badge", 0)
 
 	page.visit("rollout?name=<b>gone")
 	page.shows(".notice", "there is no rollout <b>gone")

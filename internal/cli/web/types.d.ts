@@ -1,6 +1,6 @@
 // The JSON of answers.go and internal/cli/report, as far as the page reads it.
 
-type Tone = "good" | "waiting" | "bad" | "unknown" | "info";
+type Tone = "good" | "waiting" | "warning" | "bad" | "unknown" | "info";
 type ReleaseState = "active" | "deprecated" | "wip" | "preview";
 type ComponentState = "Pending" | "Progressing" | "Ready" | "Failed" | "Unknown";
 
@@ -9,11 +9,12 @@ interface Cause { reason: string; message: string }
 interface Summary extends Cause {
   name: string; provider: string; version: string; state: ReleaseState; kubernetes: string; date?: string;
   readiness: "Ready" | "Progressing" | "Failed" | "Dormant" | "Unknown"; componentsReady: string;
-  standing: "live" | "frozen" | "dormant"; use: "used" | "unused" | "unknown"; clusters: number; unusedSince?: string;
+  standing: "live" | "frozen" | "dormant"; use: "used" | "unused" | "unknown"; clusters: number; clustersUnknown: boolean; unusedSince?: string;
   endOfLife?: string; pastEndOfLife: boolean; deleting: boolean; paused: boolean;
 }
 
-interface Attention extends Cause { kind: string; name: string }
+interface Heartbeat { problem: string; age: number }
+interface Attention extends Cause { kind: string; name: string; severity: "critical" | "error" | "warning" | "info" }
 interface Unneeded { name: string; state: string; message: string; keptFor?: { releases: string[]; holders: Holder[] } }
 interface Holder { kind: string; namespace: string; name: string; reason: string; until?: string; cause?: string }
 interface Entry { name: string; version: string; catalog: string; chart: string; dependsOn: string[] }
@@ -26,15 +27,18 @@ interface VersionRequest extends Cause { version: string; releases: string[]; st
 interface Dependent { release: string; tolerates: string; holders: Holder[] }
 interface Gate extends Cause { job: string; gate: "PreDeploy" | "PostDeploy"; phase: string; batch: string }
 interface Condition extends Cause { type: string; status: "True" | "False" | "Unknown" }
-interface Change { section: string; name: string; from: string; to: string; kind: string }
-interface Match { release: string; state: ReleaseState | ""; kept?: string; section: string; name: string; version: string; runningVersions?: string[]; upstream: string; clusters: Holder[] }
-interface Statement { kind?: string; name?: string; tone: Tone; reason?: string; message: string; because?: Statement[] }
+interface Change { section: string; name: string; from: string; to: string; kind: string; keys?: string[] }
+interface Match {
+  release: string; state: ReleaseState | ""; version: string; upstream: string; clusters: Holder[];
+  reference?: string; runningChart?: string; runningVersions?: string[]; kept?: string; unlisted?: boolean; uncertain?: string;
+}
+interface Statement { kind?: string; name?: string; tone: Tone; reason?: string; message: string; because?: Statement[]; rest?: Statement[] }
 interface Cell extends Partial<Cause> { name: string; version: string; chart: string; object?: string; state?: ComponentState; runningVersion?: string }
 interface MatrixRow { release: Summary; cells: Cell[] }
 
 interface Release extends Summary {
   notice: string; conditions: Condition[]; components: Component[]; apps: Entry[]; gates: Gate[]; holders: Holder[]; attention: Attention[];
-  kept: Unneeded[]; singletons: Singleton[];
+  kept: Unneeded[]; singletons: Singleton[]; previous: string;
 }
 
 interface Counts { total: number; done: number; inProgress: number; waiting: number; failed: number; skipped: number }
@@ -47,20 +51,26 @@ interface Upgrade { kind: string; namespace: string; name: string; from: string;
 interface Answers {
   index: { site: string; releases: string[]; entries: string[]; doubts: string[] };
   overview: {
-    releases: Summary[]; clusters: number; orphans: object[]; attention: Attention[]; unneeded: Unneeded[]; kept: Unneeded[];
+    releases: Summary[]; clusters: number; clustersUnknown: boolean; orphans: object[]; attention: Attention[]; unneeded: Unneeded[]; kept: Unneeded[];
     singletons: Singleton[]; rollouts: RolloutSummary[]; upgrades: Upgrade[]; doubts: string[];
   };
   matrix: MatrixRow[];
   release: Release;
-  rollouts: { rollouts: RolloutSummary[] };
+  rollouts: { rollouts: RolloutSummary[]; doubts: string[] };
   rollout: RolloutSummary & { waves: Wave[]; clusters: RolloutCluster[] };
   diff: { from: string; to: string; changes: Change[] };
-  find: { name: string; matches: Match[]; clusters: number; similar: string[]; orphans: number };
-  why: { subjects: Statement[] };
+  find: {
+    name: string; versions: string; outcome: "Matched" | "NoVersionMatches" | "NoSuchName" | "CouldNotTell"; message: string; matches: Match[];
+    clustersUnknown: boolean; suggestion: string; similar: string[]; orphans: number; onlyUpstream: number;
+    namedReleases: string[]; namedClusters: { kind: string; namespace: string; name: string }[];
+  };
+  why: { subjects: Statement[]; doubts: string[] };
 }
 
 type Content = Node | string | number | false | undefined | Content[];
 type Attributes = Record<string, string | number | boolean | undefined>;
-type View = (params: URLSearchParams) => Promise<{ title: string; content: Content }>;
+/** Its defaults are the settings that the view chose by itself. They go into the address, so that they stay. */
+interface Drawing { title: string; content: Content; defaults?: Record<string, string> }
+type View = (params: URLSearchParams) => Promise<Drawing>;
 
 interface GraphNode { id: string; title: string; detail: string; status: string; tone: Tone; href?: string; outside?: boolean; after: string[] }

@@ -2,6 +2,7 @@
 package web
 
 import (
+	"context"
 	"embed"
 	"io/fs"
 	"net"
@@ -9,6 +10,10 @@ import (
 	"net/netip"
 	"strings"
 
+	"github.com/giantswarm/microerror"
+
+	"github.com/release-operator/release-operator/internal/cli/connect"
+	"github.com/release-operator/release-operator/internal/daemon/server"
 	"github.com/release-operator/release-operator/internal/inventory"
 )
 
@@ -19,21 +24,30 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 //go:embed assets
 var embedded embed.FS
 
-// Handler serves the page for a cache. site names the cluster in its header.
-func Handler(cache *inventory.Cache, site string, refusals ReadRefusals) http.Handler {
+// Serve serves the page for a cache of the target cluster, until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, cache *inventory.Cache, target *connect.Target) error {
+	ping, err := newPing(target.REST)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	return server.Serve(ctx, listener, newHandler(newSource(ctx, cache, ping), target.Context, target.Refusals))
+}
+
+// newHandler returns the page's routes. site names the cluster in its header.
+func newHandler(fleet *source, site string, refusals readRefusals) http.Handler {
 	assets, _ := fs.Sub(embedded, "assets") // The name is valid.
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(assets))
-	routes.Handle("GET /api/changes", changes(cache))
-	routes.Handle("GET /api/overview", answer(cache, overview))
-	routes.Handle("GET /api/index", answer(cache, index(site)))
-	routes.Handle("GET /api/matrix", answer(cache, matrix))
-	routes.Handle("GET /api/release", answer(cache, release))
-	routes.Handle("GET /api/rollouts", answer(cache, rollouts))
-	routes.Handle("GET /api/rollout", answer(cache, rollout))
-	routes.Handle("GET /api/diff", answer(cache, diff))
-	routes.Handle("GET /api/find", answer(cache, find))
-	routes.Handle("GET /api/why", why(cache, refusals.throttled()))
+	routes.Handle("GET /api/changes", changes(fleet))
+	routes.Handle("GET /api/overview", answer(fleet, overview))
+	routes.Handle("GET /api/index", answer(fleet, index(site)))
+	routes.Handle("GET /api/matrix", answer(fleet, matrix))
+	routes.Handle("GET /api/release", answer(fleet, release))
+	routes.Handle("GET /api/rollouts", answer(fleet, rollouts))
+	routes.Handle("GET /api/rollout", answer(fleet, rollout))
+	routes.Handle("GET /api/diff", answer(fleet, diff))
+	routes.Handle("GET /api/find", answer(fleet, find))
+	routes.Handle("GET /api/why", why(fleet, refusals.throttled()))
 	return guard(routes)
 }
 

@@ -12,11 +12,13 @@ import (
 	"github.com/giantswarm/micrologger/microloggertest"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/flag"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
+	"github.com/release-operator/release-operator/internal/inventory"
 )
 
 func request(handler http.Handler, method, host, path string) *httptest.ResponseRecorder {
@@ -28,7 +30,7 @@ func request(handler http.Handler, method, host, path string) *httptest.Response
 }
 
 func TestOnlyLoopbackNamesAreAnswered(t *testing.T) {
-	handler := Handler(smallFleet(), "", refusedRelease)
+	handler := handlerFor(t, smallFleet())
 	for want, hosts := range map[int][]string{
 		http.StatusOK: {"127.0.0.1:8040", "LOCALHOST:9", "localhost", "[::1]:8040", "[::1]"},
 		http.StatusForbidden: {"", ":8040", "example.com", "127.0.0.1.example.com:8040",
@@ -45,7 +47,7 @@ func TestOnlyLoopbackNamesAreAnswered(t *testing.T) {
 }
 
 func TestThePageOnlyReadsAndLoadsNothingFromElsewhere(t *testing.T) {
-	handler := Handler(smallFleet(), "", refusedRelease)
+	handler := handlerFor(t, smallFleet())
 	if got := request(handler, http.MethodPost, "localhost", "/api/overview").Code; got != http.StatusMethodNotAllowed {
 		t.Errorf("POST: got %d", got)
 	}
@@ -53,6 +55,18 @@ func TestThePageOnlyReadsAndLoadsNothingFromElsewhere(t *testing.T) {
 	if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 		t.Errorf("the content policy is %q", policy)
 	}
+}
+
+func watchedCache(t *testing.T, server *rest.Config) *inventory.Cache {
+	options, err := flag.ReadFile("")
+	clustertest.Must(t, err)
+	watcher, err := NewWatcher(server, options.Inventory, options.Delivery, microloggertest.New())
+	clustertest.Must(t, err)
+	var following sync.WaitGroup
+	following.Go(func() { watcher.Run(t.Context()) })
+	t.Cleanup(following.Wait)
+	<-watcher.Settled()
+	return watcher.Cache
 }
 
 func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
@@ -70,17 +84,12 @@ func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
 	clustertest.Must(t, env.Client.Create(t.Context(), standin.Cluster("default", "hidden-cluster", "1.0.0")))
 
 	requests := env.RecordRequests(t, viewer)
-	options, err := flag.ReadFile("")
-	clustertest.Must(t, err)
-	watcher, err := NewWatcher(viewer.Config(), options.Inventory, options.Delivery, microloggertest.New())
-	clustertest.Must(t, err)
-	var following sync.WaitGroup
-	following.Go(func() { watcher.Run(t.Context()) })
-	t.Cleanup(following.Wait)
-	<-watcher.Settled()
+	cache := watchedCache(t, viewer.Config())
 	clustertest.Must(t, env.Client.Create(t.Context(), newRelease("v1.0.0", "1.3.0", deployed("db", ""))))
 
-	handler := Handler(watcher.Cache, "", refusedRelease)
+	ping, err := newPing(viewer.Config())
+	clustertest.Must(t, err)
+	handler := newHandler(newSource(t.Context(), cache, ping), "", refusedRelease)
 	clustertest.Eventually(t, func() error {
 		body := request(handler, http.MethodGet, "localhost", "/api/release?name=v1.0.0").Body.String()
 		if !strings.Contains(body, `"use":"unknown"`) || !strings.Contains(body, "cannot read Cluster.cluster.x-k8s.io") ||

@@ -1,7 +1,16 @@
-// Fetches answers from the server, and listens for changes.
+// Fetches answers from the server. While that does not answer, the last answer to a question stands in.
 
-/** @type {Map<string, Promise<unknown>>} */
-const known = new Map();
+import { connection, loseConnection } from "./connection.js";
+
+const REQUEST_TIMEOUT = 15_000, MOST_REMEMBERED = 50;
+
+/** @typedef {{value: unknown, knownAt: number}} Reply Its knownAt is Infinity while no change has been announced. */
+
+/** @type {Map<string, Promise<Reply>>} */
+const current = new Map();
+/** @type {Map<string, Reply>} */
+const remembered = new Map();
+let oldestUsed = Infinity;
 
 /**
  * Answers are cached until the next change, so filtering and going back cost no request.
@@ -9,39 +18,36 @@ const known = new Map();
  * @param {Question} question
  * @param {Record<string, string>} [params]
  */
-export function ask(question, params = {}) {
-  const url = `api/${question}?${new URLSearchParams(params)}`;
-  if (!known.has(url)) known.set(url, load(url));
-  return /** @type {Promise<Answers[Question]>} */ (known.get(url));
+export async function ask(question, params = {}) {
+  const url = `api/${question}?${new URLSearchParams(params)}`, reply = current.get(url) ?? load(url);
+  current.set(url, reply);
+  const { value, knownAt } = await reply;
+  oldestUsed = Math.min(oldestUsed, knownAt);
+  return /** @type {Answers[Question]} */ (value);
 }
 
-/** @type {(url: string) => Promise<unknown>} */
+export function expireAnswers() {
+  current.clear();
+  oldestUsed = Infinity;
+}
+
+/** The time of the oldest answer that has been shown since the last change. */
+export const knownAt = () => Math.min(oldestUsed, connection.knownAt);
+
+/** @type {(url: string) => Promise<Reply>} */
 async function load(url) {
-  const response = await fetch(url).catch(() => {
-    throw new Error("release-operator ui does not answer; is it still running?");
-  });
-  if (!response.ok) throw new Error((await response.text()).trim());
-  return response.json();
+  const response = await request(url).catch(loseConnection);
+  if (!response) return remembered.get(url) ?? Promise.reject(new Error("This was not loaded before the connection was lost."));
+  remembered.delete(url); // A Map keeps the order of insertion, so the first key is the least recent.
+  if (!response.ok) throw new Error(response.text.trim());
+  const value = JSON.parse(response.text);
+  remembered.set(url, { value, knownAt: connection.knownAt });
+  if (remembered.size > MOST_REMEMBERED) remembered.delete([...remembered.keys()][0]);
+  return { value, knownAt: Infinity };
 }
 
-/**
- * A hidden tab closes its event stream: browsers allow only six connections to one server.
- * @type {(onChange: () => void, onConnection: (connected: boolean) => void) => void}
- */
-export function follow(onChange, onConnection) {
-  /** @type {EventSource | undefined} */
-  let stream;
-  const connect = () => {
-    stream?.close();
-    if (document.hidden) return;
-    stream = new EventSource("api/changes");
-    stream.onerror = () => onConnection(false);
-    stream.onmessage = () => {
-      known.clear();
-      onConnection(true);
-      onChange();
-    };
-  };
-  document.addEventListener("visibilitychange", connect);
-  connect();
+/** @param {string} url */
+async function request(url) {
+  const response = await fetch(url, { signal: AbortSignal.any([connection.requests.signal, AbortSignal.timeout(REQUEST_TIMEOUT)]) });
+  return { ok: response.ok, text: await response.text() };
 }

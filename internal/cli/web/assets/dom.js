@@ -45,17 +45,38 @@ export const update = (target, content) => updateChildren(target, html("div", {}
 
 /** @type {(shown: Node, wanted: Node) => void} */
 function updateChildren(shown, wanted) {
-  const before = [...shown.childNodes], after = [...wanted.childNodes];
-  after.forEach((node, i) => (before[i] ? updateNode(before[i], node) : shown.appendChild(node)));
-  before.slice(after.length).forEach((node) => node.remove());
+  const unmatched = Map.groupBy([...shown.childNodes].reverse(), identity);
+  const children = [...wanted.childNodes].map((node) => {
+    const match = unmatched.get(identity(node))?.pop();
+    if (match) updateNode(match, node);
+    return match ?? node;
+  });
+  for (const node of [...unmatched.values()].flat()) node.remove();
+  let next = shown.firstChild;
+  for (const child of children) {
+    // Moving an element takes the focus from it, so its siblings move around it instead.
+    if (child === next || child.contains(document.activeElement)) next = child.nextSibling;
+    else shown.insertBefore(child, next);
+  }
+}
+
+/**
+ * Says what a node stands for, so that it stays the same node when others come and go around it. A row stands for what
+ * its first link leads to. Nodes that cannot be told apart are matched in order.
+ * @param {Node} node
+ */
+function identity(node) {
+  if (!(node instanceof Element)) return node.nodeName;
+  const subject = node.matches("tr, li") ? node.querySelector("a") : node;
+  const name = node.id || node.getAttribute("data-key") || subject?.getAttribute("href") || node.getAttribute("value");
+  return `${node.tagName} ${name ?? (node.matches("div") ? node.classList[0] : "")}`;
 }
 
 /** @type {(shown: ChildNode, wanted: ChildNode) => void} */
 function updateNode(shown, wanted) {
+  const choice = wanted instanceof HTMLSelectElement ? wanted.value : "";
   if (shown.isEqualNode(wanted)) return;
-  if (!(shown instanceof Element && wanted instanceof Element) || shown.tagName !== wanted.tagName || shown.id !== wanted.id) {
-    return shown.replaceWith(wanted);
-  }
+  if (!(shown instanceof Element && wanted instanceof Element)) return void (shown.nodeValue = wanted.nodeValue);
   for (const name of new Set([...shown.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
     if (name === "open" || value === shown.getAttribute(name)) continue;
@@ -63,4 +84,6 @@ function updateNode(shown, wanted) {
     else setAttribute(shown, name, value);
   }
   updateChildren(shown, wanted);
+  // Once the reader has used a picker, it no longer follows the attributes of its options.
+  if (shown instanceof HTMLSelectElement) shown.value = choice;
 }

@@ -72,9 +72,6 @@ function box(node, place) {
     svg("title", {}, spoken),
     svg("rect", { width: WIDTH, height: HEIGHT, rx: 8 }),
     svg("path", { class: "icon", d: SHAPES[node.tone], transform: "translate(11 10)" }),
-    svg("text", { x: 34, y: 23, class: "title" }, shorten(node.title, 25)),
-    svg("text", { x: 34, y: 41 }, shorten([node.detail, node.status].filter(Boolean).join(" · "), 30)));
+    svg("foreignObject", { x: 34, y: 8, width: WIDTH - 42, height: HEIGHT - 12 },
+      html("strong", {}, node.title), html("span", {}, [node.status, node.detail].filter(Boolean).join(" · "))));
 }
-
-/** @type {(text: string, limit: number) => string} */
-const shorten = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 1)}…` : text);

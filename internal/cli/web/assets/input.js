@@ -54,10 +54,8 @@ function stepThroughChart(event) {
 function search(event) {
   event.preventDefault();
   const field = /** @type {HTMLInputElement} */ (byId("quick"));
-  // Both "cilium < 1.4" and "cilium<1.4" are a name and a range.
-  const [, name = "", version = ""] = /^\s*([^\s<>=~^!]*)\s*(.*)$/.exec(field.value) ?? [];
+  location.hash = href("search", { name: field.value.trim() });
   field.value = "";
-  location.hash = href("search", { name, version });
 }
 
 function switchTheme() {

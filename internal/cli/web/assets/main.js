@@ -1,10 +1,13 @@
 // Draws the view that the URL names, and draws it again when the cluster changes.
 
-import { ask, follow } from "./api.js";
+import { expireAnswers } from "./api.js";
+import { follow, isStale } from "./connection.js";
 import { byId, html, update } from "./dom.js";
+import { drawFrame, drawLiveness } from "./frame.js";
 import { listenForInput } from "./input.js";
-import { badge, notice } from "./parts.js";
-import { currentRoute } from "./route.js";
+import { notice } from "./parts.js";
+import { rememberPlace, restorePlace } from "./place.js";
+import { currentRoute, setParam } from "./route.js";
 import { fleetView } from "./views/fleet.js";
 import { matrixView } from "./views/matrix.js";
 import { releaseView } from "./views/release.js";
@@ -18,61 +21,72 @@ const views = new Map([
   ["search", searchView], ["why", whyView],
 ]);
 
-let drawing = false, stale = false, navigated = false;
+let started = 0, shown = 0, navigated = true, drawnAsStale = false;
 
-/** Draws run one at a time, so that a slow answer cannot overwrite a newer one. */
-async function draw() {
-  stale = true;
-  if (drawing) return;
-  drawing = true;
-  try {
-    while (stale) {
-      stale = false;
-      await Promise.all([drawView(), drawFrame()]);
-    }
-  } finally {
-    drawing = false;
-  }
-}
-
+/** Draws may overlap, so that no click waits for a slow answer. One that has been overtaken is dropped. */
 async function drawView() {
-  const address = location.hash, { view, params } = currentRoute();
-  const { title, content } = await (views.get(view) ?? fleetView)(params).catch(failure);
-  if (address !== location.hash) return;
-  const main = byId("view");
-  if (navigated) main.replaceChildren();
-  update(main, content);
-  document.title = `${title} · release-operator`;
+  const turn = ++started, address = location.hash, { view, params } = currentRoute();
+  drawnAsStale = isStale();
+  const { title, content, defaults = {} } = await (views.get(view) ?? fleetView)(params).catch(failure);
+  if (turn < shown || address !== location.hash) return;
+  shown = turn;
+  Object.entries(defaults).forEach(([name, value]) => setParam(name, value));
+  document.title = `${isStale() ? "Not live · " : ""}${title} · release-operator`;
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${view}` ? "page" : null;
   }
-  if (navigated) {
-    navigated = false;
-    main.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
+  show(content);
 }
 
-/** @param {Error} error */
+/** @param {Content} content */
+function show(content) {
+  const main = byId("view");
+  if (navigated) {
+    rememberPlace();
+    main.replaceChildren();
+  }
+  update(main, content);
+  if (navigated) restorePlace();
+  navigated = false;
+  main.ariaBusy = null;
+}
+
+/** @type {(error: Error) => Drawing} */
 const failure = (error) => ({
   title: "Nothing to show",
   content: [html("h1", {}, "Nothing to show"), notice("unknown", error.message), html("p", {}, html("a", { href: "#/" }, "Back to the fleet"))],
 });
 
-async function drawFrame() {
-  const index = await ask("index").catch(() => undefined); // The view says what went wrong.
-  if (!index) return;
-  update(byId("site"), index.site);
-  update(byId("names"), [...index.entries, ...index.releases].map((value) => html("option", { value })));
-  update(byId("doubts"), index.doubts.length > 0 && notice("unknown",
-    html("strong", {}, "This may be incomplete: not everything can be read with your kubeconfig."),
-    index.doubts.map((doubt) => html("div", {}, doubt))));
+let refreshing = false, outdated = false;
+
+/** Live updates run one at a time, so that a busy cluster cannot pile up requests. */
+async function refresh() {
+  outdated = true;
+  if (refreshing) return;
+  refreshing = true;
+  try {
+    while (outdated) {
+      outdated = false;
+      await Promise.all([drawView(), drawFrame()]);
+    }
+  } finally {
+    refreshing = false;
+  }
+}
+
+function tick() {
+  drawLiveness();
+  if (isStale() !== drawnAsStale) refresh();
 }
 
 addEventListener("hashchange", () => {
   navigated = true;
-  draw();
+  byId("view").ariaBusy = "true";
+  drawView();
 });
-listenForInput(draw);
-follow(draw, (connected) => update(byId("live"), connected ? badge("good", "Live") : badge("bad", "Disconnected")));
-draw();
+listenForInput(drawView);
+follow(() => {
+  expireAnswers();
+  refresh();
+}, tick);
+refresh();

@@ -10,6 +10,7 @@ export const SHAPES = {
   good: `${RING}M5.3 8.2l1.9 1.9l3.5-3.9`,
   waiting: `${RING}M8 4.8V8l2.2 1.4`,
   bad: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01",
+  warning: `${RING}M8 4.8v3.7M8 11.2v.01`,
   unknown: `${RING}M6.3 6.5a1.7 1.7 0 1 1 2.5 1.5q-.8.4-.8 1.1M8 11.3v.01`,
   info: `${RING}M5.5 8h5`,
 };
@@ -18,12 +19,15 @@ export const SHAPES = {
 const TONES = {
   Ready: "good", Succeeded: "good", Failed: "bad", Unknown: "unknown",
   Progressing: "waiting", Pending: "waiting", Waiting: "waiting", Running: "waiting",
-  Done: "good", Ended: "good", Halted: "bad", Incomplete: "bad", Blocked: "bad",
+  Done: "good", Ended: "good", Halted: "bad", Incomplete: "bad", Blocked: "warning",
   Upgrading: "waiting", Checking: "waiting", AwaitingChange: "waiting", AwaitingApproval: "waiting", Open: "waiting", Soaking: "waiting",
 };
 
 /** @type {(state: string) => Tone} */
 export const toneOf = (state) => TONES[state] ?? "info";
+
+/** @type {(item: Attention) => Tone} */
+export const toneOfSeverity = ({ severity }) => /** @type {const} */ ({ critical: "bad", error: "bad", warning: "warning", info: "waiting" })[severity];
 
 /** @param {Tone} tone */
 export const icon = (tone) => svg("svg", { class: `icon ${tone}`, viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: SHAPES[tone] }));
@@ -58,17 +62,20 @@ export const card = (title, aside, ...content) =>
 export const tile = (label, value, detail) =>
   html("div", { class: "tile" }, html("dt", {}, label), html("dd", {}, html("strong", {}, value), muted(detail)));
 
-/** @type {(headings: string[], rows: Content[][]) => Element} */
+/**
+ * Each cell knows its heading, because a narrow table shows its rows as lists.
+ * @type {(headings: string[], rows: Content[][]) => Element}
+ */
 export const table = (headings, rows) =>
-  html("div", { class: "scroll" }, html("table", {},
+  html("div", { class: "scroll rows", style: `--columns: ${headings.length}` }, html("table", {},
     html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
-    html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell)))))));
+    html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell, i) => html("td", { "data-heading": headings[i] }, cell)))))));
 
 /** @param {string} name */
 export const releaseLink = (name) => html("a", { class: "name", href: href("release", { name }) }, name);
 
-/** @type {(name: string, text?: string) => Element} */
-export const whyLink = (name, text = name) => html("a", { class: "name", href: href("why", { name }) }, text);
+/** @type {(name: string, text?: string, release?: string) => Element} */
+export const whyLink = (name, text = name, release = "") => html("a", { class: "name", href: href("why", { name, release }) }, text);
 
 /** @param {string} name */
 export const searchLink = (name) => html("a", { class: "name", href: href("search", { name }) }, name);
@@ -86,11 +93,23 @@ export function subjectLink(kind, name) {
 /** @param {{namespace?: string, name: string}} object */
 export const pathOf = ({ namespace, name }) => [namespace, name].filter(Boolean).join("/");
 
-/** @param {Holder | Upgrade} holder */
+/** @param {{kind: string, namespace: string, name: string}} holder */
 export const holderLink = (holder) => subjectLink(holder.kind, pathOf(holder));
 
 /** @type {(number: number, thing: string) => string} */
 export const count = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
+
+/**
+ * A count that may be too low. Zero then says nothing.
+ * @type {(number: number, doubted: boolean) => string}
+ */
+export function lowerBound(number, doubted) {
+  if (doubted && number === 0) return "unknown";
+  return `${doubted ? "≥ " : ""}${number.toLocaleString("en")}`;
+}
+
+/** @param {Summary} release */
+export const clustersOf = ({ clusters, clustersUnknown }) => `${lowerBound(clusters, clustersUnknown)} cluster${clusters === 1 ? "" : "s"}`;
 
 /** @param {string | undefined} time */
 export const day = (time) => (time ? html("time", { datetime: time, title: time }, time.slice(0, 10)) : muted("–"));

@@ -17,5 +17,5 @@ export function href(view, params = {}) {
  */
 export function setParam(name, value) {
   const { view, params } = currentRoute();
-  history.replaceState(null, "", href(view, { ...Object.fromEntries(params), [name]: value }));
+  history.replaceState(history.state, "", href(view, { ...Object.fromEntries(params), [name]: value }));
 }

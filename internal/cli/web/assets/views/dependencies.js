@@ -13,7 +13,7 @@ export function componentState(component) {
  * The order of a deployment: gates, the components that are deployed or waited for, and gates again.
  * @type {(release: Release) => GraphNode[]}
  */
-export function deploymentNodes({ components, gates }) {
+export function deploymentNodes({ name, components, gates }) {
   const deployed = components.filter((component) => component.deployed);
   const needed = new Set(deployed.flatMap((component) => component.dependsOn));
   const shown = components.filter((component) => component.deployed || needed.has(component.name));
@@ -22,7 +22,7 @@ export function deploymentNodes({ components, gates }) {
     const status = componentState(component), after = idsOf(component.dependsOn, shown);
     return {
       id: idOf(component), title: component.name, detail: component.version, status, tone: toneOf(status),
-      href: component.deployed ? href("why", { name: component.object }) : undefined,
+      href: component.deployed ? href("why", { name: component.object, release: name }) : undefined,
       after: after.length === 0 && component.deployed ? pre.map((gate) => gate.id) : after,
     };
   });

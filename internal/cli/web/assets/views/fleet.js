@@ -1,8 +1,9 @@
 // The fleet at a glance.
 
 import { ask } from "../api.js";
+import { isStale } from "../connection.js";
 import { html } from "../dom.js";
-import { badge, card, choice, count, day, empty, field, firstOf, icon, lifecycle, muted, releaseLink, stateBadge, subjectLink, table, tile, whyLink } from "../parts.js";
+import { badge, card, choice, count, day, empty, field, firstOf, icon, lifecycle, lowerBound, muted, releaseLink, stateBadge, subjectLink, table, tile, toneOfSeverity, whyLink } from "../parts.js";
 import { chart, legend } from "./chart.js";
 import { kept } from "./kept.js";
 import { rolloutList, upgradesUnderWay } from "./rollouts.js";
@@ -11,7 +12,8 @@ import { singletons } from "./singletons.js";
 /** @type {View} */
 export async function fleetView(params) {
   const fleet = await ask("overview");
-  const leaving = fleet.unneeded.filter((component) => !component.keptFor);
+  const leaving = fleet.unneeded.filter((component) => !component.keptFor && component.state !== "InDoubt");
+  const none = empty(fleet.doubts.length > 0 ? "No release can be seen." : "There are no releases yet.");
   return {
     title: fleet.attention.length > 0 ? `(${fleet.attention.length}) Fleet` : "Fleet",
     content: [
@@ -22,7 +24,7 @@ export async function fleetView(params) {
       html("div", {}, upgradesUnderWay(fleet.upgrades, params)),
       html("div", {}, singletons(fleet.singletons, params)),
       html("div", {}, kept(fleet.kept, params)),
-      card("Clusters by release", legend(fleet.releases), chart(fleet.releases)),
+      card("Clusters by release", legend(fleet.releases), fleet.releases.length > 0 ? chart(fleet.releases) : none),
       html("div", {}, leaving.length > 0 && unneeded(leaving, params)),
       releases(fleet.releases, params),
     ],
@@ -30,27 +32,31 @@ export async function fleetView(params) {
 }
 
 /** @param {Answers["overview"]} fleet */
-function tiles({ releases, clusters, orphans, attention, doubts }) {
+function tiles({ releases, clusters, clustersUnknown, orphans, attention, doubts }) {
   const live = releases.filter((release) => release.standing === "live");
   const ready = live.filter((release) => release.readiness === "Ready");
   const used = releases.filter((release) => release.use === "used");
-  const calm = doubts.length > 0 ? [icon("unknown"), "cannot tell"] : [icon("good"), "all is well"];
+  const unused = releases.filter((release) => release.use === "unused"), doubted = doubts.length > 0;
+  const calm = doubted || isStale() ? [icon("unknown"), "cannot tell now"] : [icon("good"), "all is well"];
+  const bound = (/** @type {number} */ number) => lowerBound(number, doubted);
   return html("dl", { class: "tiles" },
-    tile("Need attention", attention.length, attention.length > 0 ? [icon("bad"), "listed below"] : calm),
-    tile("Clusters", clusters.toLocaleString("en"), orphans.length > 0 ? `${orphans.length} without a release` : `on ${count(used.length, "release")}`),
-    tile("Releases", releases.length, `${releases.filter((release) => release.use === "unused").length} unused`),
-    tile("Ready", ready.length, `of ${count(live.length, "live release")}`));
+    tile("Need attention", bound(attention.length), attention.length > 0 ? [icon(toneOfSeverity(attention[0])), "listed below"] : calm),
+    tile("Clusters", lowerBound(clusters, clustersUnknown),
+      orphans.length > 0 ? `${orphans.length} without a release` : !clustersUnknown && `on ${count(used.length, "release")}`),
+    tile("Releases", releases.length || bound(0), clustersUnknown ? "use is unknown" : `${unused.length} unused`),
+    tile("Ready", bound(ready.length), !doubted && `of ${count(live.length, "live release")}`));
 }
 
 /** @type {(items: Attention[], params: URLSearchParams) => Element} */
 function attention(items, params) {
-  const groups = [...Map.groupBy(items, (item) => `${item.reason}-${item.kind}`)];
+  const groups = [...Map.groupBy(items, (item) => `${item.severity}-${item.reason}-${item.kind}`)];
   return card("Needs attention", false, groups.map(([id, members]) => {
     const [shown, more] = firstOf(params, id, members, 10);
     return html("details", { id, open: items.length <= 5 },
       html("summary", {},
-        badge(/Pending|Progressing|NotReady/.test(members[0].reason) ? "waiting" : "bad", members[0].reason),
+        badge(toneOfSeverity(members[0]), members[0].reason),
         html("strong", {}, count(members.length, members[0].kind.replace("ReleaseRollout", "rollout").toLowerCase())),
+        members[0].severity === "critical" && members[0].kind === "Release" && "in use",
         muted(members.slice(0, 12).map((item) => item.name).join(", "))),
       html("ul", { class: "causes" }, shown.map((item) => html("li", {}, subjectLink(item.kind, item.name), html("span", {}, item.message)))),
       more);
@@ -87,10 +93,10 @@ function releases(all, params) {
 const releaseRow = (release) => [
   [releaseLink(release.name), release.deleting && badge("waiting", "Deleting"), release.paused && badge("info", "Paused")],
   lifecycle(release.state),
-  [stateBadge(release.readiness), release.readiness === "Failed" && muted(release.reason)],
+  [stateBadge(release.readiness), release.readiness === "Failed" && html("div", { class: "message" }, release.reason)],
   release.componentsReady === "0/0" ? muted("–") : release.componentsReady,
   release.kubernetes || muted("–"),
-  release.use === "unknown" ? stateBadge("Unknown") : release.clusters || muted("0"),
+  release.clusters > 0 ? lowerBound(release.clusters, release.clustersUnknown) : muted(lowerBound(0, release.clustersUnknown)),
   day(release.unusedSince),
   [day(release.endOfLife), release.pastEndOfLife && badge(release.clusters > 0 ? "bad" : "info", "Past")],
 ];

@@ -2,7 +2,7 @@
 
 import { ask } from "../api.js";
 import { html } from "../dom.js";
-import { card, choice, count, empty, field, firstOf, icon, muted, releaseLink, toneOf } from "../parts.js";
+import { card, choice, clustersOf, count, empty, field, firstOf, icon, muted, releaseLink, toneOf } from "../parts.js";
 import { href } from "../route.js";
 
 /** @param {Cell} cell */
@@ -66,23 +66,23 @@ function grid(rows, columns, all) {
     html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Release"), columns.map((name) => html("th", { scope: "col" }, name)))),
     html("tbody", {}, rows.map(({ release }, i) => html("tr", {},
       html("th", { scope: "row" }, rowHeading(release)),
-      columns.map((name) => html("td", {}, byName[i].get(name)?.map((cell) =>
-        band(cell, look(i, name) !== look(i - 1, name), look(i, name) !== look(i + 1, name), sharers.get(versionKey(cell))?.length ?? 1)))))))));
+      columns.map((name) => html("td", { "data-key": name }, byName[i].get(name)?.map((cell) =>
+        band(cell, release.name, look(i, name) !== look(i - 1, name), look(i, name) !== look(i + 1, name), sharers.get(versionKey(cell))?.length ?? 1)))))))));
 }
 
 /** @param {Summary} release */
 const rowHeading = (release) => html("div", {},
   html("i", { class: `swatch ${release.state}`, role: "img", "aria-label": release.state, title: release.state }),
-  releaseLink(release.name), release.clusters > 0 && muted(count(release.clusters, "cluster")));
+  releaseLink(release.name), (release.clusters > 0 || release.clustersUnknown) && muted(clustersOf(release)));
 
-/** @type {(cell: Cell, first: boolean, last: boolean, sharers: number) => Element} */
-function band(cell, first, last, sharers) {
+/** @type {(cell: Cell, release: string, first: boolean, last: boolean, sharers: number) => Element} */
+function band(cell, release, first, last, sharers) {
   const tone = cell.state && cell.reason !== "Dormant" ? toneOf(cell.state) : undefined;
   const classes = ["band", first && "first", last && "last", tone && "deployed", tone !== "good" && tone].filter(Boolean).join(" ");
   const title = [versionKey(cell), cell.chart !== cell.version && `chart ${cell.chart}`, `in ${count(sharers, "release")}`, cell.state, cell.message].filter(Boolean).join("\n");
-  const target = cell.object ? href("why", { name: cell.object }) : href("search", { name: cell.name, version: `=${cell.version}` });
+  const target = cell.object ? href("why", { name: cell.object, release }) : href("search", { name: `${cell.name} =${cell.version}` });
   const runs = cell.runningVersion !== cell.version && cell.runningVersion;
   const remark = inConflict(cell) ? "conflict" : first && (runs ? `runs ${runs}` : sharers > 1 && `×${sharers}`);
-  return html("a", { class: classes, href: target, title, tabindex: first ? undefined : -1 },
+  return html("a", { class: classes, href: target, title, tabindex: first || inConflict(cell) ? undefined : -1 },
     tone && (first || tone !== "good") && icon(tone), cell.version, remark && html("small", {}, remark));
 }

@@ -3,7 +3,10 @@
 import { ask } from "../api.js";
 import { html } from "../dom.js";
 import { graph } from "../graph.js";
-import { badge, card, code, count, day, empty, firstOf, holderLink, lifecycle, muted, notice, searchLink, stateBadge, table, tile, whyLink } from "../parts.js";
+import {
+  badge, card, code, count, day, empty, firstOf, holderLink, lifecycle, lowerBound, muted, notice, searchLink, stateBadge,
+  table, tile, toneOfSeverity, whyLink,
+} from "../parts.js";
 import { appNodes, componentState, deploymentNodes } from "./dependencies.js";
 import { difference } from "./diff.js";
 import { kept } from "./kept.js";
@@ -11,24 +14,26 @@ import { singletons } from "./singletons.js";
 
 /** @type {View} */
 export async function releaseView(params) {
-  const name = params.get("name") ?? "";
-  const [release, changes] = await Promise.all([ask("release", { name }), difference(name, params)]);
+  const release = await ask("release", { name: params.get("name") ?? "" });
+  const base = params.get("from") ?? release.previous, changes = await difference(release.name, base);
   const order = deploymentNodes(release), appOrder = appNodes(release);
   const ordered = order.some((node) => node.after.length > 0);
   return {
-    title: name,
+    title: release.name,
+    defaults: { from: base },
     content: [
       heading(release),
       html("div", {},
-        release.attention.map((item) => notice(release.readiness === "Progressing" ? "waiting" : "bad", html("strong", {}, item.reason), " ", item.message)),
+        release.attention.map((item) => notice(toneOfSeverity(item), html("strong", {}, item.reason), " ", item.message)),
         release.notice && notice("info", release.notice)),
       tiles(release),
       html("div", {}, singletons(release.singletons, params)),
       html("div", {}, kept(release.kept, params)),
       html("div", {}, order.length > 0 && card("Dependencies", muted(ordered ? "arrows lead to what starts later" : "none: all start together"), graph("Components and gates, in the order in which they start", order))),
       html("div", { class: "columns" },
-        html("div", {}, components(release), release.gates.length > 0 && gates(release.gates), changes),
-        html("div", {}, holders(release, params), conditions(release.conditions), release.apps.length > 0 && apps(release.apps, params))),
+        html("div", {}, components(release), release.gates.length > 0 && gates(release.gates), release.apps.length > 0 && apps(release.apps, params)),
+        html("div", {}, holders(release, params), conditions(release.conditions))),
+      changes,
       appOrder.length > 0 && card("App dependencies", muted("in tenant clusters"), graph("Apps, in the order in which they are installed", appOrder)),
     ],
   };
@@ -44,7 +49,7 @@ const heading = (release) => html("div", { class: "heading" },
 function tiles(release) {
   const use = release.unusedSince ? ["unused since ", day(release.unusedSince)] : { used: "in use", unused: "unused", unknown: "use is unknown" }[release.use];
   return html("dl", { class: "tiles" },
-    tile("Clusters", release.clusters, use),
+    tile("Clusters", lowerBound(release.clusters, release.clustersUnknown), use),
     release.componentsReady === "0/0" ? tile("Components", "–", "none to deploy") : tile("Components", release.componentsReady, "ready"),
     tile("Kubernetes", release.kubernetes || "–", ""),
     tile("Released", day(release.date), release.endOfLife && [release.pastEndOfLife ? "ended " : "ends ", day(release.endOfLife)]));
@@ -54,7 +59,7 @@ function tiles(release) {
 function components(release) {
   const deployedFirst = release.components.toSorted((a, b) => Number(b.deployed) - Number(a.deployed));
   return card("Components", false, table(["Name", "Version", "State"], deployedFirst.map((component) => [
-    [component.deployed ? whyLink(component.object, component.name) : searchLink(component.name),
+    [component.deployed ? whyLink(component.object, component.name, release.name) : searchLink(component.name),
       component.namespace && html("div", {}, muted("in ", component.namespace))],
     [code(component.version), component.chart !== component.version && html("div", {}, muted("chart ", component.chart)),
       component.tolerates && html("div", {}, muted("tolerates ", component.tolerates))],
@@ -81,7 +86,7 @@ const gates = (all) => card("Gates", false, table(["Job", "Runs", "Phase"], all.
 function holders(release, params) {
   const [shown, more] = firstOf(params, "holders", release.holders, 10);
   const none = release.use === "unknown" ? "None can be seen, but not every source can be read." : "Nothing holds this release.";
-  return card("Holders", muted(count(release.holders.length, "holder")),
+  return card("Holders", !release.clustersUnknown && muted(count(release.holders.length, "holder")),
     shown.length === 0 ? empty(none) : table(["Name", "Kind", "Reason"], shown.map((holder) => [
       holderLink(holder), holder.kind,
       [holder.reason, holder.cause && html("div", { class: "message" }, holder.cause), holder.until && html("div", { class: "message" }, `until ${new Date(holder.until).toLocaleTimeString()}`)],

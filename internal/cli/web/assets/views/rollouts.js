@@ -6,8 +6,9 @@ import { card, code, count, empty, firstOf, holderLink, muted, releaseLink, roll
 
 /** @type {View} */
 export async function rolloutsView() {
-  const { rollouts } = await ask("rollouts");
-  const none = empty("There are no rollouts. ", code("release-operator rollout plan -f FILE"), " shows how one would go.");
+  const { rollouts, doubts } = await ask("rollouts");
+  const none = doubts.length > 0 ? empty("No rollout can be seen.")
+    : empty("There are no rollouts. ", code("release-operator rollout plan -f FILE"), " shows how one would go.");
   const list = rolloutList(rollouts) || card("Rollouts", false, none);
   return { title: "Rollouts", content: [html("h1", { class: "unseen" }, "Rollouts"), list] };
 }

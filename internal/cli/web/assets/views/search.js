@@ -1,69 +1,85 @@
-// The releases that list an app or component, as `release-operator find` answers it.
+// Who runs an app or component, as `release-operator find` answers it, and what else has such a name.
 
 import { ask } from "../api.js";
+import { isStale } from "../connection.js";
 import { html } from "../dom.js";
-import { badge, card, code, count, empty, field, firstOf, holderLink, lifecycle, muted, notice, releaseLink, searchLink, table } from "../parts.js";
+import { badge, card, choice, code, field, firstOf, holderLink, lifecycle, lowerBound, muted, notice, releaseLink, searchLink, table } from "../parts.js";
 import { tree } from "./why.js";
 
-const CLUSTERS_IN_A_ROW = 4;
+const CLUSTERS_IN_A_ROW = 4, MOST_NAMES = 50;
 
 /** @type {View} */
 export async function searchView(params) {
-  const name = params.get("name") ?? "", version = params.get("version") ?? "";
-  // A half-typed range must not hide the input fields.
-  const found = await results(name.trim(), version.trim(), params).catch((/** @type {Error} */ error) => notice("unknown", error.message));
+  // A link may give the range apart from the name.
+  const text = [params.get("name"), params.get("version")].filter(Boolean).join(" "), upstream = params.get("upstream") ?? "";
+  // A half-typed range must not hide the field.
+  const found = await results(text.trim(), upstream, params).catch((/** @type {Error} */ error) => notice("unknown", error.message));
   return {
-    title: `Search ${name}`,
+    title: `Search ${text}`,
+    defaults: params.has("version") ? { name: text, version: "" } : {},
     content: [
       html("div", { class: "heading" }, html("h1", {}, "Who runs it?")),
-      html("div", { class: "query" }, field("name", name, "App or component, such as cilium"), field("version", version, "Versions, such as < 1.4")),
+      html("div", { class: "query" }, field("name", text, "An app and its versions, such as cilium < 1.4, or a release or cluster"),
+        choice("upstream", upstream, "Which version to compare", [["", "Chart version"], ["true", "Upstream version"]])),
       html("div", { id: "results" }, found),
     ],
   };
 }
 
-/** @type {(name: string, version: string, params: URLSearchParams) => Promise<Content>} */
-async function results(name, version, params) {
-  const index = await ask("index");
-  if (!name) return names("Apps and components", index.entries.map(searchLink));
-  const search = await ask("find", { name, version });
-  const similar = search.similar.length > 0 && names("Similar names", search.similar.map(searchLink));
-  if (search.matches.length > 0) return [matches(search, params), similar];
-
-  const isEntry = index.entries.includes(name);
-  const { subjects } = isEntry ? { subjects: [] } : await ask("why", { name });
-  const releases = index.releases.filter((release) => release.includes(name));
+/** @type {(text: string, upstream: string, params: URLSearchParams) => Promise<Content>} */
+async function results(text, upstream, params) {
+  if (!text) return card("Apps and components", false, html("div", { class: "chips" }, (await ask("index")).entries.map(searchLink)));
+  const search = await ask("find", { name: text, upstream });
+  const similar = [...new Set([search.suggestion, ...search.similar].filter(Boolean))];
+  const otherNames = [
+    names("Releases", search.namedReleases.map(releaseLink), params),
+    names("Clusters", search.namedClusters.map(holderLink), params),
+  ];
+  const { subjects } = search.outcome === "NoSuchName" ? await ask("why", { name: text }) : { subjects: [] };
+  const meantSomethingElse = search.outcome === "NoSuchName" && (subjects.length > 0 || otherNames.some(Boolean));
   return [
-    subjects.length > 0 && card("Found", false, tree(subjects)),
-    releases.length > 0 && names("Releases", releases.map(releaseLink)),
-    similar,
-    subjects.length + releases.length === 0 && (isEntry || !similar) && empty(`No release carries ${name} ${version}`.trim(), "."),
+    meantSomethingElse ? notice("info", `No app or component is called ${search.name}.`) : notice(toneOfAnswer(search), search.message),
+    search.matches.length > 0 && matches(search, params),
+    subjects.length > 0 && card("Found", false, tree(subjects, params)),
+    names("Similar names", similar.map((name) => searchLink(`${name} ${search.versions}`.trim())), params),
+    otherNames,
   ];
 }
 
-/** @type {(title: string, links: Element[]) => Element} */
-const names = (title, links) => card(title, false, html("div", { class: "chips" }, links));
+/** @param {Answers["find"]} search */
+const toneOfAnswer = ({ outcome, clustersUnknown, orphans, onlyUpstream }) =>
+  (["Matched", "NoVersionMatches"].includes(outcome) && !clustersUnknown && !isStale() && orphans + onlyUpstream === 0 ? "info" : "unknown");
+
+/** @type {(title: string, links: Content[], params: URLSearchParams) => Content} */
+function names(title, links, params) {
+  const [shown, more] = firstOf(params, title.toLowerCase(), links, MOST_NAMES);
+  return links.length > 0 && card(title, false, html("div", { class: "chips" }, shown), more);
+}
 
 /** @type {(search: Answers["find"], params: URLSearchParams) => Content} */
 function matches(search, params) {
   const usedFirst = search.matches.toReversed().sort((a, b) => Number(b.clusters.length > 0) - Number(a.clusters.length > 0));
   const [shown, more] = firstOf(params, "matches", usedFirst, 200);
-  const releases = new Set(search.matches.map((match) => match.release).filter(Boolean));
+  return card("Matches", false,
+    table(["Release", "State", "Version", "Clusters", "Running it"], shown.map((match) => matchRow(match, search.clustersUnknown, params))), more);
+}
+
+/** @type {(match: Match, clustersUnknown: boolean, params: URLSearchParams) => Content[]} */
+function matchRow(match, clustersUnknown, params) {
+  const [shown, more] = firstOf(params, `on-${match.release}`, match.clusters, CLUSTERS_IN_A_ROW);
   return [
-    search.orphans > 0 && notice("unknown", `Not counted: ${count(search.orphans, "cluster")} whose release does not exist.`),
-    card("Matches", html("strong", {}, `${count(search.clusters, "cluster")}, ${count(releases.size, "release")}`),
-      table(["Release", "State", "Version", "Clusters", "Running it"], shown.map((match) => matchRow(match, params))), more),
+    match.state ? releaseLink(match.release) : match.release || muted("none"), match.state && lifecycle(match.state), versions(match),
+    lowerBound(match.clusters.length, clustersUnknown), shown.length > 0 && html("div", { class: "inline" }, shown.map(holderLink), more),
   ];
 }
 
-/** @type {(match: Match, params: URLSearchParams) => Content[]} */
-function matchRow(match, params) {
-  const [shown, more] = firstOf(params, `on-${match.release}`, match.clusters, CLUSTERS_IN_A_ROW);
-  const runs = match.runningVersions?.join(" or ") ?? match.version;
+/** @param {Match} match */
+function versions({ version, runningVersions, reference, runningChart, upstream, kept, unlisted, uncertain }) {
+  const runs = runningVersions?.join(" or ") ?? version;
   return [
-    match.state ? releaseLink(match.release) : match.release || muted("none"), match.state && lifecycle(match.state),
-    [code(runs), runs !== match.version && muted(`lists ${match.version}`),
-      match.upstream && muted(`upstream ${match.upstream}`), match.kept && badge("waiting", `Kept: ${match.kept}`)],
-    match.clusters.length || muted("0"), html("div", { class: "inline" }, shown.map(holderLink), more),
+    code(runs), runs !== version && muted(`lists ${version}`), reference && muted(`chart ${reference}`),
+    runningChart && muted(`runs chart ${runningChart}`), upstream && muted(`upstream ${upstream}`),
+    kept && badge("waiting", `Kept: ${kept}`), unlisted && badge("waiting", "Still runs"),
+    uncertain && html("div", { class: "message" }, `It may be in the range: ${uncertain}.`),
   ];
 }
