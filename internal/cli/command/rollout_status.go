@@ -33,49 +33,37 @@ It exits 1 if a rollout is halted or incomplete, or waits for a person.`,
 	output, query := addFormat(cmd), addQueryFlags(cmd)
 	cmd.ValidArgsFunction = query.completeFrom(1, rolloutNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case *watch && len(args) == 0:
+		if len(args) == 1 {
+			last, err := askOrWatch(cmd, query, output, *watch, drawRollout, aboutRollout(args[0]))
+			if *watch && !last.final && (err == nil || errors.Is(err, errFinding)) {
+				return errCouldNotTell // Interrupted, so a script must not take it for success.
+			}
+			return err
+		}
+		if *watch {
 			return errors.New("--watch needs the name of a rollout")
-		case *watch:
-			return watchRollout(cmd, query, output, args[0])
 		}
 		view, _, err := query.view(cmd)
 		if err != nil {
 			return err
 		}
-		if len(args) == 0 {
-			list := report.Rollouts(view)
-			finding := slices.ContainsFunc(list.Rollouts, report.RolloutSummary.NeedsAttention)
-			return respond(cmd, output, list, drawRollouts, list.Basis, finding)
-		}
-		answer, found := report.DescribeRollout(view, args[0])
-		if !found {
-			return noRollout(view, args[0])
-		}
-		return respond(cmd, output, answer, drawRollout, answer.Basis, answer.NeedsAttention())
+		list := report.Rollouts(view)
+		finding := slices.ContainsFunc(list.Rollouts, report.RolloutSummary.NeedsAttention)
+		return respond(cmd, output, list, drawRollouts, list.Basis, finding)
 	}
 	return cmd
 }
 
-func watchRollout(cmd *cobra.Command, query *clusterQuery, output *format, name string) error {
-	target, err := query.Connect(cmd.Context(), query.context)
-	if err != nil {
-		return err
-	}
-	last, err := watchAnswer(cmd, target, output, drawRollout, func(view plan.View) (report.Rollout, bool, error) {
+func aboutRollout(name string) question[report.Rollout] {
+	return func(view plan.View, stale ...string) (moment[report.Rollout], error) {
 		answer, found := report.DescribeRollout(view, name)
 		if !found {
-			return answer, true, noRollout(view, name)
+			return moment[report.Rollout]{}, noRollout(view, name)
 		}
-		return answer, answer.Phase.Finished() && !view.Rollout(name).RetryPending(), nil
-	})
-	switch {
-	case err != nil:
-		return err
-	case !last.Phase.Finished():
-		return errCouldNotTell // Interrupted, so a script must not take it for success.
+		answer.Doubts = append(answer.Doubts, stale...)
+		final := answer.Phase.Finished() && !view.Rollout(name).RetryPending()
+		return moment[report.Rollout]{answer, answer.Basis, answer.NeedsAttention(), final}, nil
 	}
-	return exitStatus(cmd, last.Basis, last.NeedsAttention())
 }
 
 var rolloutHeader = []string{"ROLLOUT", "RELEASE", "PHASE", "WAVE", "DONE", "FAILED", "MESSAGE"}

@@ -14,33 +14,38 @@ import (
 
 func newStatus() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "status [RELEASE]",
+		Use:   "status [RELEASE] [--watch]",
 		Short: "Show the releases and who uses them, or all about one",
 		Long: `Show every release, by provider and in version order, and then what needs attention.
 With a release, show its components, workloads, gates and every holder.
 
 The answer is worked out from the cluster as it is now, not read from the releases' statuses.
-It exits 1 if something needs attention.`,
+It exits 1 if something needs attention. --watch prints the answer again whenever it changes, and
+says so if it is only the last known state.`,
 		Example: `  release-operator status
-  release-operator status aws-34.5.0
+  release-operator status aws-34.5.0 --watch
   release-operator status -o json | jq -r '.releases[] | select(.use == "unused") | .name'`,
 		Args: argCount(0, 1),
 	}
+	watch := cmd.Flags().BoolP("watch", "w", false, "show each change, until interrupted")
 	output, query := addFormat(cmd), addQueryFlags(cmd)
 	query.workloads = true
 	cmd.ValidArgsFunction = query.completeFrom(1, releaseNames)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		view, _, err := query.view(cmd)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if len(args) == 1 {
-			return showRelease(cmd, output, view, args[0])
+			_, err = askOrWatch(cmd, query, output, *watch, drawRelease, aboutRelease(args[0]))
+		} else {
+			_, err = askOrWatch(cmd, query, output, *watch, drawFleet, aboutFleet)
 		}
-		fleet := report.Overview(view)
-		return respond(cmd, output, fleet, drawFleet, fleet.Basis, len(fleet.Attention) > 0)
+		return err
 	}
 	return cmd
+}
+
+func aboutFleet(view plan.View, stale ...string) (moment[report.Fleet], error) {
+	fleet := report.Overview(view)
+	fleet.Doubts = append(fleet.Doubts, stale...)
+	return moment[report.Fleet]{answer: fleet, basis: fleet.Basis, finding: len(fleet.Attention) > 0}, nil
 }
 
 func drawFleet(p *printer.Printer, fleet report.Fleet) {

@@ -5,21 +5,22 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
-func showRelease(cmd *cobra.Command, output *format, view plan.View, name string) error {
-	object, err := findRelease(view, name)
-	if err != nil {
-		return err
+func aboutRelease(name string) question[report.Release] {
+	return func(view plan.View, stale ...string) (moment[report.Release], error) {
+		object, err := findRelease(view, name)
+		if err != nil {
+			return moment[report.Release]{}, err
+		}
+		release, _ := report.Describe(view, object.Name)
+		release.Doubts = append(release.Doubts, stale...)
+		return moment[report.Release]{answer: release, basis: release.Basis, finding: len(release.Attention) > 0}, nil
 	}
-	release, _ := report.Describe(view, object.Name)
-	return respond(cmd, output, release, drawRelease, release.Basis, len(release.Attention) > 0)
 }
 
 func drawRelease(p *printer.Printer, release report.Release) {

@@ -1,7 +1,9 @@
 package command
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"reflect"
 	"sync"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/printer"
+	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/cli/web"
 	"github.com/release-operator/release-operator/internal/daemon/logging"
 	"github.com/release-operator/release-operator/internal/inventory"
@@ -49,21 +52,70 @@ func follow(cmd *cobra.Command, target *connect.Target, use func(context.Context
 	return use(ctx, watcher.Cache)
 }
 
-// watchAnswer prints an answer each time that it changes, until it is final or the user interrupts. On a terminal, each
-// table replaces the last. It returns the last answer.
-func watchAnswer[A any](
-	cmd *cobra.Command, target *connect.Target, f *format, draw drawFunc[A], ask func(plan.View) (_ A, final bool, _ error),
-) (last A, _ error) {
-	err := follow(cmd, target, func(ctx context.Context, cache *inventory.Cache) (err error) {
-		for first := true; ; first = false {
-			var answer A
-			var final bool
-			cache.Read(func(view plan.View) { answer, final, err = ask(view) })
-			if err == nil && (first || !reflect.DeepEqual(answer, last)) {
-				f.separate(cmd, first)
-				last, err = answer, show(cmd, f, answer, draw)
-			}
-			if err != nil || final {
+// moment is an answer at one time, with what decides its exit code.
+type moment[A any] struct {
+	answer A
+	basis  report.Basis
+	// finding is true if the exit code is 1, and final if there is nothing more to watch.
+	finding, final bool
+}
+
+// question works out an answer. stale has a doubt to add to it if the view is only the last known state.
+type question[A any] = func(view plan.View, stale ...string) (moment[A], error)
+
+// askOrWatch prints the answer once, or else each time that it changes, until it is final or the user interrupts. On a
+// terminal, each table replaces the last. It returns the last answer, and the error that sets the exit code.
+func askOrWatch[A any](
+	cmd *cobra.Command, query *clusterQuery, f *format, watch bool, draw drawFunc[A], ask question[A],
+) (last moment[A], status error) {
+	if !watch {
+		view, _, err := query.view(cmd)
+		if err == nil {
+			last, err = ask(view)
+		}
+		if err != nil {
+			return last, err
+		}
+		return last, respond(cmd, f, last.answer, draw, last.basis, last.finding)
+	}
+	first := true
+	err := everyInterval(cmd, query, func(read web.ReadFleet) (done bool, err error) {
+		var now moment[A]
+		read(func(view plan.View, problem string) { now, err = ask(view, staleDoubts(view, problem)...) })
+		if err != nil || !first && reflect.DeepEqual(now, last) {
+			return false, err
+		}
+		f.separate(cmd, first)
+		if err := show(cmd, f, now.answer, draw); err != nil {
+			return false, err
+		}
+		first, last, status = false, now, exitStatus(cmd, now.basis, now.finding)
+		return now.final, nil
+	})
+	return last, cmp.Or(err, status)
+}
+
+func staleDoubts(view plan.View, problem string) []string {
+	if problem == "" {
+		return nil
+	}
+	return []string{fmt.Sprintf("this is the last known state, from %s: the API server does not answer: %s",
+		view.Now.UTC().Format(time.RFC3339), problem)}
+}
+
+// everyInterval watches the cluster, and calls step until it is done or fails, or the user interrupts.
+func everyInterval(cmd *cobra.Command, query *clusterQuery, step func(web.ReadFleet) (done bool, _ error)) error {
+	target, err := query.Connect(cmd.Context(), query.context)
+	if err != nil {
+		return err
+	}
+	return follow(cmd, target, func(ctx context.Context, cache *inventory.Cache) error {
+		read, err := web.NewReader(ctx, cache, target)
+		if err != nil {
+			return err
+		}
+		for {
+			if done, err := step(read); done || err != nil {
 				return err
 			}
 			select {
@@ -73,7 +125,6 @@ func watchAnswer[A any](
 			}
 		}
 	})
-	return last, err
 }
 
 // separate prints what comes between two answers.
