@@ -75,6 +75,7 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 	w.ask("find", "db", "<", "9", "--upstream").is(2, "uncertain: it has no componentVersion", "Could not tell")
 	w.pipe(release("v7.0.0", "active", "db@7.0.0 reference: 6.0.0-1"), "find", "db@6", "-f", "-").
 		is(0, "v7.0.0 active components 7.0.0 (reference 6.0.0-1) unknown 1 release.")
+	w.ask("find", "").is(2, "give the name")
 	w.ask("find", "kube").is(1, "have it in their name: kubernetes")
 	w.ask("find", "db", "--version", "old").is(2, "not a range")
 	w.ask("diff", "aws-9.0.0", "aws-10.0.0").is(0, "api added - 2.0.0", "db upgraded 1.0.0 2.0.0")

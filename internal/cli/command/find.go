@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,9 @@ nothing matches. It exits 2 if every match is uncertain.`,
 	output, query := addFormat(cmd), addQueryFlags(cmd)
 	cmd.ValidArgsFunction = query.completeFrom(1, report.EntryNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if asked.Text = strings.Join(args, " "); strings.TrimSpace(asked.Text) == "" {
+			return errors.New("give the name of an app or component") // A script's unset variable must not find nothing.
+		}
 		view, err := query.readOrFiles(cmd, *paths)
 		if err != nil {
 			return err
@@ -42,7 +46,6 @@ nothing matches. It exits 2 if every match is uncertain.`,
 		if len(*paths) > 0 {
 			find = report.FindInFiles
 		}
-		asked.Text = strings.Join(args, " ")
 		search, err := find(view, asked)
 		if err != nil {
 			return err

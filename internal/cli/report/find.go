@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/spelling"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // Outcome sums up a search in one word.
@@ -75,7 +77,8 @@ func find(v plan.View, query Query, withClusters bool) (Search, error) {
 	}
 	known := len(matches) > 0 || slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 	if !known {
-		s.Suggestion = spelling.Nearest(name, names)
+		withoutVersion := version.Identify(name).Provider // An object name, such as api-1.0.0, ends in a version.
+		s.Suggestion = cmp.Or(spelling.Nearest(name, names), spelling.Nearest(withoutVersion, names))
 	}
 	s.Basis = searchBasis(v, s, known)
 	s.ClustersUnknown = !withClusters || s.Doubted()

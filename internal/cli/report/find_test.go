@@ -60,6 +60,7 @@ func TestFindGivesNoFalseAllClear(t *testing.T) {
 	}{
 		"a clear answer":  {[]fact{plain}, "cilium < 1.3", false, "NoVersionMatches No release carries cilium < 1.3."},
 		"a mistyped name": {[]fact{plain}, "cillium < 2", false, "NoSuchName Nothing is called cillium. Did you mean cilium?"},
+		"an object name":  {[]fact{plain}, "api-1.0.0", false, "NoSuchName Nothing is called api-1.0.0. Did you mean api?"},
 		"part of a name":  {[]fact{plain}, "kube", false, "NoSuchName Nothing is called kube. These have it in their name: kubernetes."},
 
 		"a reference":                {[]fact{withApp("0.9.0-gs1", ""), prod}, "api < 1", false, "Matched 1 release, 1 cluster."},
