@@ -36,7 +36,7 @@ function requestCells(id, { version, releases, state, message, heldBackBy }, par
   const [dependents, moreDependents] = firstOf(params, `back-${id}`, heldBackBy, NAMES_IN_A_ROW);
   return [
     code(version), html("div", { class: "inline" }, askers.map(releaseLink), moreAskers),
-    [badge(TONES[state] ?? "info", state), muted(message),
+    [badge(TONES[state] ?? "info", state), html("div", { class: "message" }, message),
       dependents.map((dependent) => dependentLine(dependent, params)), html("div", { class: "inline" }, moreDependents)],
   ];
 }
