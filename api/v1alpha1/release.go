@@ -24,7 +24,10 @@ type Release struct {
 	metav1.ObjectMeta `json:"metadata"`
 
 	Spec ReleaseSpec `json:"spec"`
+	// Status says whether the release is ready and who needs it. Its default keeps kstatus from reading a release that
+	// nothing has seen yet as ready.
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status ReleaseStatus `json:"status,omitzero"`
 }
 

@@ -591,8 +591,11 @@ spec:
             - state
             type: object
           status:
-            description: ReleaseStatus says whether a release is ready and who needs
-              it.
+            default:
+              observedGeneration: 0
+            description: |-
+              Status says whether the release is ready and who needs it. Its default keeps kstatus from reading a release that
+              nothing has seen yet as ready.
             properties:
               components:
                 description: Components has an entry for each component that the operator
