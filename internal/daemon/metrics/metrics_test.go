@@ -18,6 +18,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 type fixedFleet struct{ *plan.Fleet }
@@ -83,6 +84,17 @@ func scrape(t *testing.T, fleet Fleet, readiness error, want ...string) string {
 		}
 	}
 	return text
+}
+
+func TestEveryKindOfConflictIsCounted(t *testing.T) {
+	for _, reason := range []string{
+		v1alpha1.ReasonOwnershipConflict, v1alpha1.ReasonVersionConflict, v1alpha1.ReasonObjectConflict,
+	} {
+		f := fixedFleet{plan.NewFleet(plan.DefaultPolicy())}
+		f.addRelease("v1.0.0", v1alpha1.StateActive, "")
+		f.SetFailure("api-1.0.0", message.New(reason, "it is taken"))
+		scrape(t, f, nil, `release_conflicts{name="v1.0.0",reason="`+reason+`"} 1`)
+	}
 }
 
 func TestTheGaugesOfATroubledFleet(t *testing.T) {

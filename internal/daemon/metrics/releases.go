@@ -51,7 +51,8 @@ func (s *samples) addReleaseComponents(name string, components []v1alpha1.Compon
 	for _, component := range components {
 		readyCount += oneIf(component.State == v1alpha1.ComponentReady)
 		switch component.Reason {
-		case v1alpha1.ReasonReferenceConflict, v1alpha1.ReasonOwnershipConflict:
+		case v1alpha1.ReasonReferenceConflict, v1alpha1.ReasonOwnershipConflict,
+			v1alpha1.ReasonVersionConflict, v1alpha1.ReasonObjectConflict:
 			conflicts[component.Reason]++
 		}
 	}
