@@ -46,7 +46,8 @@ type ReleaseList struct {
 // +kubebuilder:validation:Pattern=`^(active|deprecated|wip|preview)$`
 type ReleaseState string
 
-// The states of a release. Only StateDeprecated changes what the operator does.
+// The states of a release. A deprecated release runs only while it is in use. StateWIP and StatePreview keep an unused
+// release from moving a singleton, and an upgrade path prefers active releases.
 const (
 	StateActive     ReleaseState = "active"
 	StateDeprecated ReleaseState = "deprecated"

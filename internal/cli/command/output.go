@@ -163,7 +163,7 @@ var styles = map[string]printer.Style{
 	"collect": printer.Red, "delete": printer.Red, "removed": printer.Red, "downgraded": printer.Red,
 	"Done": printer.Green, "Ended": printer.Green, "Upgrading": printer.Yellow, "Checking": printer.Yellow,
 	"AwaitingChange": printer.Yellow, "Open": printer.Yellow, "Soaking": printer.Yellow, "Paused": printer.Yellow,
-	"Blocked": printer.Red, "Halted": printer.Red, "Incomplete": printer.Red, "Skipped": printer.Faint,
+	"Blocked": printer.Yellow, "Halted": printer.Red, "Incomplete": printer.Red, "Skipped": printer.Faint,
 	"error": printer.Red, "Dormant": printer.Faint, "deprecated": printer.Faint,
 }
 
