@@ -3,6 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
 
 	application "github.com/giantswarm/apiextensions-application/api/v1alpha1"
 	"github.com/giantswarm/microerror"
@@ -13,6 +17,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/dev/localcluster"
+	"github.com/release-operator/release-operator/internal/kube"
 )
 
 // floor measures the requests that no operator can avoid, made by a client that has nothing to decide.
@@ -39,6 +44,31 @@ func (env *environment) listClusters(ctx context.Context, reader client.Client) 
 	var clusters metav1.PartialObjectMetadataList
 	clusters.SetGroupVersionKind(env.clusterKind.GroupVersionKind)
 	return microerror.Mask(reader.List(ctx, &clusters))
+}
+
+// describeListFloor says how long the API server takes to send the clusters, to a client that does not decode them.
+func (env *environment) describeListFloor(ctx context.Context) (string, error) {
+	connection, err := kube.NewClient(env.Config())
+	if err != nil {
+		return "", microerror.Mask(err)
+	}
+	var took []string
+	for _, accept := range []string{
+		"application/json", "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1",
+	} {
+		started := time.Now()
+		request := connection.Request(http.MethodGet, env.clusterKind.Resource, "").SetHeader("Accept", accept)
+		body, err := request.Stream(ctx)
+		if err != nil {
+			return "", microerror.Mask(err)
+		}
+		_, err = io.Copy(io.Discard, body)
+		if err := errors.Join(err, body.Close()); err != nil {
+			return "", microerror.Mask(err)
+		}
+		took = append(took, seconds(time.Since(started)))
+	}
+	return fmt.Sprintf("the API server sends the clusters in %s, or their metadata in %s", took[0], took[1]), nil
 }
 
 func writeUnavoidable(ctx context.Context, writer client.Client, f fleet) error {

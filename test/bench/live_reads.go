@@ -33,8 +33,13 @@ func (b *bench) forEach(ctx context.Context) error {
 	f.releases[0].Spec.Jobs = []v1alpha1.ReleaseJob{{Name: "probe", Image: "example/probe:1"}}
 	name := fmt.Sprintf("%d `forEachCluster` batches on %d clusters", groups, f.clusters)
 	b.logf("Measuring %s", name)
+	var floor string
 	spent, err := b.measure(ctx, nil, func(ctx context.Context, env *environment) (cost, error) {
-		if err := env.load(ctx, f); err != nil {
+		err := env.load(ctx, f)
+		if err == nil {
+			floor, err = env.describeListFloor(ctx)
+		}
+		if err != nil {
 			return cost{}, microerror.Mask(err)
 		}
 		return b.costOf(ctx, env, work{
@@ -46,7 +51,7 @@ func (b *bench) forEach(ctx context.Context) error {
 	})
 	if err == nil {
 		b.checkTarget(name+": at most 3 reads", liveReads(spent) <= 3, "%d", liveReads(spent))
-		b.checkTarget(name+": all begun in 5 s", spent.time < 5*time.Second, "%s", seconds(spent.time))
+		b.checkTarget(name+": all begun in 5 s", spent.time < 5*time.Second, "%s; %s", seconds(spent.time), floor)
 	}
 	return microerror.Mask(err)
 }

@@ -109,10 +109,8 @@ func (b *bench) commands(ctx context.Context, env *environment, f fleet) error {
 			slowest, longest = command, took
 		}
 	}
-	started := time.Now()
-	err := env.listClusters(ctx, env.Client)
+	floor, err := env.describeListFloor(ctx)
 	b.checkTarget("Live commands: under 3 s", longest < commandTarget,
-		"%s for the slowest, `%s`; %s to list the clusters' metadata alone",
-		seconds(longest), slowest, seconds(time.Since(started)))
+		"%s for the slowest, `%s`; %s", seconds(longest), slowest, floor)
 	return microerror.Mask(err)
 }
