@@ -73,7 +73,7 @@ func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
 		waiting.UnneededSince, waiting.DueAt = inJSONRange(verdict.GCState.UnneededSince), inJSONRange(verdict.DueAt)
 	case verdict.State == plan.InGrace:
 		waiting.Message = "no release needs it; its grace is " + message.Duration(v.Policy().Grace) +
-			", and no start is stored (if that write is refused, the operator counts in memory)"
+			", and the operator has not yet stored when that began"
 	}
 	return waiting
 }
