@@ -1,9 +1,10 @@
-// Package yamlsize measures YAML and JSON without parsing it. A parser takes some hundred bytes of memory for each
+// Package yamlsize measures YAML and JSON before it is decoded. A parser takes some hundred bytes of memory for each
 // value, however short, so a limit on bytes alone does not bound memory.
 package yamlsize
 
 // Entries returns an upper bound on the keys and list items in the text. Each makes at most two nodes in a parser's
-// tree. It counts the punctuation that can begin one, also within comments and strings.
+// tree. It counts the punctuation that can begin one, also within comments and strings. A comment counts as one too,
+// since a parser that keeps comments needs as much memory for each.
 func Entries(text []byte) (count int) {
 	for i, c := range text {
 		switch c {
@@ -11,6 +12,10 @@ func Entries(text []byte) (count int) {
 			count++
 		case '-':
 			if i+1 == len(text) || isSeparator(text[i+1]) {
+				count++
+			}
+		case '#':
+			if i == 0 || text[i-1] != '#' {
 				count++
 			}
 		}

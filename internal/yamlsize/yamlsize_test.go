@@ -2,6 +2,7 @@ package yamlsize_test
 
 import (
 	"bytes"
+	"math"
 	"strings"
 	"testing"
 
@@ -13,6 +14,24 @@ import (
 func TestDashesInNamesAreNotCounted(t *testing.T) {
 	if got := yamlsize.Entries([]byte("- cert-manager: 1.0.0-rc-1\n")); got != 2 {
 		t.Errorf("got %d, want one item and one key", got)
+	}
+}
+
+func TestACommentCountsOnce(t *testing.T) {
+	if got := yamlsize.Entries([]byte("#### a\nb: c # d\n")); got != 3 {
+		t.Errorf("got %d, want two comments and one key", got)
+	}
+}
+
+func TestAliasedBytes(t *testing.T) {
+	doubling := "- &a x\n" + strings.Repeat("- &b [*a, *a]\n- &a [*b, *b]\n", 100)
+	for text, want := range map[string]int64{
+		"a: b && *.c": 0, "[&a four, *a, *a]": 10, "a\n---\n[&a four, &b [*a], *b]": 11, "&a [*a]": 0,
+		doubling: math.MaxInt64 / 4,
+	} {
+		if got := yamlsize.AliasedBytes([]byte(text)); got != want {
+			t.Errorf("%.40q: got %d, want %d", text, got, want)
+		}
 	}
 }
 

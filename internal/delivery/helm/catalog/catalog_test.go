@@ -264,10 +264,16 @@ func TestValuesThatWouldFillTheMemoryAreRefused(t *testing.T) {
 	served := charttest.Serve(t, charttest.NewCatalog(t,
 		charttest.Of("files", "1.0.0", charttest.Files{"files/values.yaml": many, "crds/a.yaml": many}),
 		charttest.Of("values", "1.0.0", charttest.Files{"values.yaml": many, "charts/a/values.yaml": many}),
+		charttest.Of("documents", "1.0.0", charttest.Files{"values.yaml": strings.Repeat("---\na: 1\n", 200)}),
+		charttest.Of("aliases", "1.0.0", charttest.Files{
+			"values.yaml": "a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 20) + "]",
+		}),
 	))
 	set := newSet(t, served, nil)
 	mustPull(t, set, "files", "1.0.0")
 	mustRefuse(t, set, "values", "1.0.0", "has more than 300000 keys and list items")
+	mustRefuse(t, set, "documents", "1.0.0", "more than 100 YAML documents")
+	mustRefuse(t, set, "aliases", "1.0.0", "with its YAML aliases expanded is larger than")
 }
 
 func TestAHangingServerTimesOut(t *testing.T) {

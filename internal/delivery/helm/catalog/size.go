@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"archive/tar"
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -21,6 +22,8 @@ const (
 	entryCost  = 512
 	maxNesting = 10
 	sizeFlag   = "--service.delivery.sizelimit"
+	// maxDocuments bounds the time that a values.yaml takes: Helm copies all earlier values for each document.
+	maxDocuments = 100
 )
 
 // subchart matches the nested archives that Helm also unpacks.
@@ -28,7 +31,7 @@ var subchart = regexp.MustCompile(`(^|/)charts/[^/_.][^/]*\.tgz$`)
 
 // parsedFile matches the files that Helm parses as soon as it has a chart.
 var parsedFile = regexp.MustCompile(
-	`^([^/]+/)?(charts/[^/]+/)*(values\.yaml|values\.schema\.json|(Chart|requirements)\.(yaml|lock))$`)
+	`^(charts/[^/]+/)*(values\.yaml|values\.schema\.json|(Chart|requirements)\.(yaml|lock))$`)
 
 // entryLimit is how many keys and list items are parsed at once. Each takes some hundred bytes of memory.
 type entryLimit int
@@ -79,15 +82,22 @@ func newBudget(ref Reference, limit int64) *budget {
 }
 
 func (b *budget) chargeFile(name string, content io.Reader, size int64, depth int) error {
-	b.spent += entryCost + min(size, b.limit)
-	if b.spent > b.limit {
-		return chartLimit(b.limit).exceededBy("the unpacked chart " + b.chart)
+	if err := b.chargeBytes(entryCost+min(size, b.limit), "the unpacked chart "+b.chart); err != nil {
+		return err
 	}
-	switch name = path.Clean(strings.ReplaceAll(name, `\`, "/")); {
+	switch {
 	case subchart.MatchString(name):
 		return b.chargeArchive(content, depth+1)
 	case parsedFile.MatchString(name):
 		return b.chargeEntries(content)
+	}
+	return nil
+}
+
+func (b *budget) chargeBytes(size int64, what string) error {
+	b.spent += size
+	if b.spent > b.limit {
+		return chartLimit(b.limit).exceededBy(what)
 	}
 	return nil
 }
@@ -98,7 +108,24 @@ func (b *budget) chargeEntries(content io.Reader) error {
 		return fmt.Errorf("unpacking chart %s: %w", b.chart, err)
 	}
 	b.entries += yamlsize.Entries(text)
-	return entryLimitOf(b.limit).check(b.entries, "chart "+b.chart, "keys and list items in its values and their schemas")
+	err = entryLimitOf(b.limit).check(b.entries, "chart "+b.chart, "keys and list items in its values and their schemas")
+	if err != nil {
+		return err
+	}
+	if bytes.Count(text, []byte("\n---")) > maxDocuments {
+		return fmt.Errorf("chart %s has a file of values with more than %d YAML documents", b.chart, maxDocuments)
+	}
+	return b.chargeBytes(yamlsize.AliasedBytes(text), "chart "+b.chart+" with its YAML aliases expanded")
+}
+
+// nameInChart returns the name that Helm gives an archive's file. It drops the first folder, even an empty one.
+func nameInChart(name string) string {
+	separator := "/"
+	if strings.Contains(name, `\`) {
+		separator = `\`
+	}
+	_, name, _ = strings.Cut(name, separator)
+	return path.Clean(strings.ReplaceAll(name, separator, "/"))
 }
 
 func (b *budget) chargeArchive(packed io.Reader, depth int) error {
@@ -116,7 +143,7 @@ func (b *budget) chargeArchive(packed io.Reader, depth int) error {
 		} else if err != nil {
 			return fmt.Errorf("unpacking chart %s: %w", b.chart, err)
 		}
-		if err := b.chargeFile(header.Name, files, header.Size, depth); err != nil {
+		if err := b.chargeFile(nameInChart(header.Name), files, header.Size, depth); err != nil {
 			return err
 		}
 	}
