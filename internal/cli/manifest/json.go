@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -25,7 +26,7 @@ func parseJSON(name string, text []byte) ([]*yaml.Node, *Problem) {
 	parser := &jsonParser{Decoder: json.NewDecoder(bytes.NewReader(text)), text: text, line: 1}
 	parser.UseNumber()
 	var documents []*yaml.Node
-	for len(bytes.TrimSpace(text[parser.InputOffset():])) > 0 {
+	for end := len(bytes.TrimRightFunc(text, unicode.IsSpace)); parser.InputOffset() < int64(end); {
 		switch document, err := parser.value(0); {
 		case errors.Is(err, errTooDeep):
 			return nil, tooDeep(Position{name, parser.line})
@@ -33,7 +34,7 @@ func parseJSON(name string, text []byte) ([]*yaml.Node, *Problem) {
 			return nil, new(problemAt(Position{name, parser.line}, "not valid JSON: it ends too early"))
 		case err != nil:
 			return nil, new(problemAt(Position{name, parser.line}, "not valid JSON: %v", err))
-		default:
+		case document.Kind != yaml.ScalarNode: // Scalars need no punctuation between them, so no limit has counted them.
 			documents = append(documents, document)
 		}
 	}

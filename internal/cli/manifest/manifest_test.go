@@ -136,6 +136,7 @@ func TestProblemsNameTheLineAndTheCause(t *testing.T) {
 		{"a: [" + strings.Repeat("1,", 2e6) + "]", "more than the limit of 1000000 keys and list items"},
 		{strings.Repeat(strings.Repeat("- ", 90)+"1\n", 2e4), "more than the limit of 1000000 keys and list items"},
 		{strings.Repeat("- "+strings.Repeat("[", 90)+strings.Repeat("]", 90)+"\n", 2e4), "keys and list items"},
+		{strings.Repeat("a: b # c\n", 6e5), "keys and list items"},
 		{bomb, "aliases expand past the limit of 8 MiB"},
 		{"a: &a [*a]\n", "nested deeper than the limit of 100"},
 		{strings.Repeat("[", 50000), "nested deeper than the limit of 100"},
