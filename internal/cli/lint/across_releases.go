@@ -49,18 +49,22 @@ func componentUses(releases []release) (uses []componentUse) {
 // checkConflicts reports components that two releases define differently, once each, at the newer release. Releases
 // may differ on a singleton, which takes the definition of one of them.
 func (r *Result) checkConflicts(uses []componentUse) {
-	earlier := map[string][]componentUse{}
+	earlier, disputed := map[string][]componentUse{}, map[string]bool{}
 	for _, own := range uses {
 		if own.singleton() {
 			continue
 		}
 		object, spec := own.ref.Object, own.ref.Spec
 		differs := func(other componentUse) bool { return other.ref.Spec != spec }
+		earlier[object] = append(earlier[object], own)
+		// Most components have one definition, and then no two releases need comparing.
+		if disputed[object] = disputed[object] || differs(earlier[object][0]); !disputed[object] {
+			continue
+		}
 		if other, found := findConflict(own, earlier[object], differs); found {
 			r.add(own.at(own.entry), errorUnless(own.retired || other.retired), RuleConflict,
 				"reference conflict: %s has %s", object, describeConflict(own, other))
 		}
-		earlier[object] = append(earlier[object], own)
 	}
 }
 
@@ -98,9 +102,11 @@ func describeDifference(spec, other component.Spec) string {
 // findConflict returns the last use in another release that differs from own, preferring releases that are not retired.
 func findConflict(own componentUse, others []componentUse, differs func(componentUse) bool) (componentUse, bool) {
 	last, found := componentUse{}, false
-	for _, other := range others {
-		conflicts := other.Name != own.Name && own.sharesCluster(other.release) && differs(other)
-		if conflicts && (!found || last.retired || !other.retired) {
+	for _, other := range slices.Backward(others) {
+		if found && !last.retired {
+			break
+		}
+		if (!found || !other.retired) && other.Name != own.Name && own.sharesCluster(other.release) && differs(other) {
 			last, found = other, true
 		}
 	}

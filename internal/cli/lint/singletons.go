@@ -90,11 +90,13 @@ func (r *Result) checkPlacement(own componentUse, earlier []componentUse) {
 // asks for, so it is not enough that their ranges overlap.
 func (r *Result) checkRanges(own componentUse, earlier, all []componentUse) {
 	other, found := findDisagreement(own, earlier, func(other componentUse) bool {
-		return own.singleton() && other.singleton() && !slices.ContainsFunc(all, func(asker componentUse) bool {
+		suitsBoth := func(asker componentUse) bool {
 			asks := !asker.retired || asker.Name == own.Name || asker.Name == other.Name
 			return asks && asker.singleton() && own.sharesCluster(asker.release) &&
 				own.tolerates(asker.entry.Version) && other.tolerates(asker.entry.Version)
-		})
+		}
+		// The newer release's version nearly always suits both, which saves a search through all for each pair.
+		return own.singleton() && other.singleton() && !suitsBoth(own) && !slices.ContainsFunc(all, suitsBoth)
 	})
 	if found {
 		ours, _ := plan.Tolerates(own.ref.Component, "")
