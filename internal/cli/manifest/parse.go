@@ -19,7 +19,8 @@ var yamlErrorLine = regexp.MustCompile(`^line (\d+): `)
 // parse returns the documents of a YAML or JSON stream, after checking the limits.
 func parse(name string, text []byte) ([]*yaml.Node, *Problem) {
 	if yamlsize.Entries(text) > maxEntries {
-		return nil, new(problemAt(Position{File: name}, "has more than the limit of %d keys and list items", maxEntries))
+		const tooMany = "has more than the limit of %d keys and list items, counting comments"
+		return nil, new(problemAt(Position{File: name}, tooMany, maxEntries))
 	}
 	start, parser := bytes.TrimSpace(text), parseYAML
 	looksLikeJSON := bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("["))

@@ -108,8 +108,8 @@ func (b *budget) chargeEntries(content io.Reader) error {
 		return fmt.Errorf("unpacking chart %s: %w", b.chart, err)
 	}
 	b.entries += yamlsize.Entries(text)
-	err = entryLimitOf(b.limit).check(b.entries, "chart "+b.chart, "keys and list items in its values and their schemas")
-	if err != nil {
+	const entries = "keys and list items in its values and their schemas, counting comments"
+	if err := entryLimitOf(b.limit).check(b.entries, "chart "+b.chart, entries); err != nil {
 		return err
 	}
 	if bytes.Count(text, []byte("\n---")) > maxDocuments {
