@@ -115,7 +115,7 @@ func readOneDocument(path string) (*yaml.Node, *Problem) {
 const (
 	maxDepth = 100
 	// maxEntries bounds the memory that parsing takes.
-	maxEntries = 1_000_000
+	maxEntries = 800_000
 	// maxAliasBytes is how much the aliases of one file may add to it.
 	maxAliasBytes = 8 << 20
 	// nodeBytes is the overhead that is counted for each value.
