@@ -20,6 +20,8 @@ const (
 	pieceSize = 16 << 10
 	// maxPieceSize is where we give up looking for a place to cut.
 	maxPieceSize = 1 << 20
+	// maxAliased bounds the text that aliases add to an index.
+	maxAliased = 16 << 20
 )
 
 // index holds what we need from an index.yaml.
@@ -27,6 +29,7 @@ type index struct {
 	apiVersion string
 	entries    map[chartVersion]indexEntry
 	limit      entryLimit
+	aliased    int64
 	// pieceSize is a field so that tests can cut a short text.
 	pieceSize int
 }
@@ -84,6 +87,9 @@ func (i *index) addWhole(text io.Reader) error {
 	if err := cmp.Or(err, i.limit.check(yamlsize.Entries(whole), "it", "keys and list items in one piece")); err != nil {
 		return err
 	}
+	if i.aliased += yamlsize.AliasedBytes(whole); i.aliased > maxAliased {
+		return sizeLimit{maxAliased, "a fixed limit"}.exceededBy("what its aliases add")
+	}
 	if err := yaml.Unmarshal(whole, &document); err != nil {
 		return microerror.Mask(err)
 	}
@@ -107,7 +113,8 @@ func (i *index) addPieces(text io.Reader) error {
 	var position outline
 	for lines.Scan() {
 		parents, mayCut := position.advance(lines.Bytes())
-		if mayCut && piece.Len() >= i.pieceSize {
+		// Long parents would be parsed again with each piece.
+		if mayCut && len(parents) < pieceSize/2 && piece.Len() >= i.pieceSize {
 			if err := i.addWhole(&piece); err != nil {
 				return err
 			}

@@ -68,6 +68,9 @@ func TestAnIndexWithTooMuchToParseIsRefused(t *testing.T) {
 		"entries: {a: [" + strings.Repeat("{},", 100) + "]}":                       "more than 100 keys and list items",
 		`{"entries": {"a": [` + versions.String() + "{}]}}":                        "more than 100 versions",
 		`{"entries": {"a": [{"urls": [` + strings.Repeat(`"",`, 1<<20) + `""]}]}}`: "unexpected EOF",
+
+		"x: &a " + strings.Repeat("x", 500_000) + "\ny: [" + strings.Repeat("*a,", 40) + "]":      "aliases add is larger than 16Mi",
+		"entries:\n  a: #" + strings.Repeat("x", 1<<20-100) + strings.Repeat("\n  - urls: a", 20): "no place to cut it",
 	} {
 		if err := newIndex(100).addStream(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %s", text, err, want)

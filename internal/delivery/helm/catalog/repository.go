@@ -45,6 +45,8 @@ type keptIndex struct {
 	*index
 	size       int64
 	conditions http.Header
+	// failure is why the index cannot be used. It is kept too, so that a retry does not parse the same text again.
+	failure error
 }
 
 // download tries the index that we have first. It then asks for the current one, since the chart may be new or
@@ -93,28 +95,46 @@ func (r *repository) currentIndex(ctx context.Context, session *session) (*keptI
 	}
 }
 
-func (r *repository) refresh(ctx context.Context, session *session) (*keptIndex, error) {
+func (r *repository) refresh(ctx context.Context, session *session) (_ *keptIndex, err error) {
 	kept := r.kept.Load()
-	if kept != nil && len(kept.conditions) == 0 && kept.size > cheapIndexSize {
-		return kept, nil
+	if kept == nil || len(kept.conditions) > 0 || kept.size <= cheapIndexSize {
+		if kept, err = r.readAnyStyle(ctx, session, kept); err == nil {
+			r.keep(kept)
+		}
 	}
-	read, err := r.readIndex(ctx, session, kept, indexLimit(r.limit), (*index).addStream)
-	if errors.Is(err, errUnparsed) {
-		read, err = r.readIndex(ctx, session, nil, unsplitIndexLimit(r.limit), (*index).addWhole)
-	}
-	if err == nil && read.apiVersion == "" {
-		err = repo.ErrNoAPIVersion
+	if err == nil {
+		err = kept.failure
 	}
 	if err != nil {
 		return nil, fmt.Errorf("looks like %q is not a valid chart repository or cannot be reached: %w", r.url, err)
 	}
+	return kept, nil
+}
+
+func (r *repository) keep(read *keptIndex) {
 	r.kept.Store(read)
 	expiring := weak.Make(read) // The timer must not hold on to an index that has been replaced.
 	time.AfterFunc(indexLifetime, func() { r.kept.CompareAndSwap(expiring.Value(), nil) })
-	return read, nil
 }
 
-// readIndex returns the server's index, which is a copy of kept if that has not changed.
+// readAnyStyle reads the index as a stream, or else whole. It returns an error only for what may pass by itself.
+func (r *repository) readAnyStyle(ctx context.Context, session *session, kept *keptIndex) (*keptIndex, error) {
+	streamed, err := r.readIndex(ctx, session, kept, indexLimit(r.limit), (*index).addStream)
+	switch {
+	case errors.Is(err, errNotModified) && kept != nil:
+		return new(*kept), nil
+	case err != nil || !errors.Is(streamed.failure, errUnparsed):
+		return streamed, err
+	}
+	whole, err := r.readIndex(ctx, session, nil, unsplitIndexLimit(r.limit), (*index).addWhole)
+	if errors.Is(err, errTooLarge) {
+		streamed.failure = err
+		return streamed, nil
+	}
+	return whole, err
+}
+
+// readIndex returns the server's index, or errNotModified if that is still the kept one.
 func (r *repository) readIndex(
 	ctx context.Context, session *session, kept *keptIndex, limit sizeLimit, parse func(*index, io.Reader) error,
 ) (*keptIndex, error) {
@@ -123,17 +143,24 @@ func (r *repository) readIndex(
 		conditions = kept.conditions
 	}
 	body, err := session.get(ctx, r.url.JoinPath("index.yaml").String(), conditions, limit)
-	if kept != nil && errors.Is(err, errNotModified) {
-		return new(*kept), nil
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	defer body.close()
-	read := newIndex(entryLimitOf(r.limit))
-	if err := parse(read, body); err != nil {
-		return nil, cmp.Or(body.err, fmt.Errorf("%w: %w", errUnparsed, err))
+	parsed := newIndex(entryLimitOf(r.limit))
+	err = parse(parsed, body)
+	read := &keptIndex{index: newIndex(0), size: body.size, conditions: conditionsFor(body.reply.Header)}
+	switch {
+	case body.err != nil:
+		return nil, body.err
+	case err != nil:
+		read.failure = fmt.Errorf("%w: %w", errUnparsed, err)
+	case parsed.apiVersion == "":
+		read.failure = repo.ErrNoAPIVersion
+	default:
+		read.index = parsed
 	}
-	return &keptIndex{read, body.size, conditionsFor(body.reply.Header)}, nil
+	return read, nil
 }
 
 // conditionsFor returns the headers that ask for a reply only if it differs from this one. A file that was modified in

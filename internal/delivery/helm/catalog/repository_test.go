@@ -88,6 +88,32 @@ func TestARetryDoesNotReadTheIndexAgain(t *testing.T) {
 	}
 }
 
+func TestABrokenIndexIsNotParsedAgainUntilItChanges(t *testing.T) {
+	for why, size := range map[string]int{"mapping values are not allowed": 1 << 10, "cannot be read in pieces": 2 << 20} {
+		var mended atomic.Bool
+		var sent atomic.Int32
+		set := newSet(t, serveIndex(t, func(w http.ResponseWriter, request *http.Request) {
+			tag, last := `"broken"`, "  web: a: b\n"
+			if mended.Load() {
+				tag, last = `"mended"`, listedWeb
+			}
+			if request.Header.Get("If-None-Match") != tag {
+				sent.Add(1)
+			}
+			w.Header().Set("ETag", tag)
+			http.ServeContent(w, request, "", time.Time{}, strings.NewReader(longIndex("", size, last)))
+		}), nil)
+		for range 3 {
+			mustRefuse(t, set, "web", "1.0.0", why)
+		}
+		if sent.Load() != 2 {
+			t.Errorf("%s: the index was sent %d times, want once as a stream and once whole", why, sent.Load())
+		}
+		mended.Store(true)
+		mustPull(t, set, "web", "1.0.0")
+	}
+}
+
 func TestARepublishedChartIsPulledAtOnce(t *testing.T) {
 	var digest atomic.Pointer[string]
 	set := newSet(t, serveIndex(t, func(w http.ResponseWriter, request *http.Request) {

@@ -26,6 +26,8 @@ const (
 	maxDocuments = 100
 )
 
+var errTooLarge = errors.New("larger than")
+
 // subchart matches the nested archives that Helm also unpacks.
 var subchart = regexp.MustCompile(`(^|/)charts/[^/_.][^/]*\.tgz$`)
 
@@ -66,7 +68,7 @@ func unsplitIndexLimit(setting int64) sizeLimit {
 }
 
 func (l sizeLimit) exceededBy(what string) error {
-	return fmt.Errorf("%s is larger than %s (%s)", what, resource.NewQuantity(l.bytes, resource.BinarySI), l.origin)
+	return fmt.Errorf("%s is %w %s (%s)", what, errTooLarge, resource.NewQuantity(l.bytes, resource.BinarySI), l.origin)
 }
 
 // budget measures a chart before Helm unpacks it into memory. Helm's own limit
