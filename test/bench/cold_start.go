@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/giantswarm/microerror"
@@ -10,7 +12,11 @@ import (
 	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
-const realClusters = 200
+const (
+	realClusters = 200
+	// realRuns are several, because one run is too short to even out the machine's noise.
+	realRuns = 5
+)
 
 // afterStart takes further measurements while the operator still runs on its converged fleet.
 type afterStart func(context.Context, *operator, fleet) error
@@ -51,17 +57,21 @@ func (b *bench) realFleet(ctx context.Context) error {
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	floor, err := b.floor(ctx, f)
-	if err != nil {
-		return microerror.Mask(err)
+	var ratios []float64
+	var cpu []time.Duration
+	for range realRuns {
+		floor, floorErr := b.floor(ctx, f)
+		spent, err := b.coldStart(ctx, f, nil)
+		if err := errors.Join(floorErr, err); err != nil {
+			return microerror.Mask(err)
+		}
+		ratios, cpu = append(ratios, ratio(spent.time, floor.time)), append(cpu, spent.cpu)
 	}
-	spent, err := b.coldStart(ctx, f, nil)
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	b.checkTarget("Real releases: within 2x the floor's time", spent.time <= 2*floor.time,
-		"%.1fx", ratio(spent.time, floor.time))
-	b.checkTarget("Real releases: at most 1 CPU second", spent.cpu <= time.Second, "%s", seconds(spent.cpu))
+	slices.Sort(ratios)
+	b.checkTarget("Real releases: under 2x the floor's time, in the median", ratios[realRuns/2] < 2,
+		"%.1fx (%.1f to %.1f)", ratios[realRuns/2], ratios[0], ratios[realRuns-1])
+	b.checkTarget("Real releases: at most 1 CPU second, in the median", percentile(cpu, 50) <= time.Second,
+		"%s", seconds(percentile(cpu, 50)))
 	return nil
 }
 

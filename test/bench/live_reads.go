@@ -27,6 +27,9 @@ const (
 // liveReads counts a cost's reads past the cache. Each lists the draining pods, which fit one page.
 func liveReads(spent cost) int { return spent.requests.Count("list", "pods") }
 
+// readsUpTo is false without any live read, since that would mean that a safety check has gone.
+func readsUpTo(spent cost, most int) bool { return liveReads(spent) > 0 && liveReads(spent) <= most }
+
 // forEach measures how soon many forEachCluster batches begin, if they are applied together.
 func (b *bench) forEach(ctx context.Context) error {
 	f := twoReleases(b.clusters * 3 / 10)
@@ -50,7 +53,7 @@ func (b *bench) forEach(ctx context.Context) error {
 		})
 	})
 	if err == nil {
-		b.checkTarget(name+": at most 3 reads", liveReads(spent) <= 3, "%d", liveReads(spent))
+		b.checkTarget(name+": one to three reads", readsUpTo(spent, 3), "%d", liveReads(spent))
 		b.checkTarget(name+": all begun in 5 s", spent.time < 5*time.Second, "%s; %s", seconds(spent.time), floor)
 	}
 	return microerror.Mask(err)
@@ -100,7 +103,7 @@ func (b *bench) chain(ctx context.Context) error {
 		})
 	})
 	if err == nil {
-		b.checkTarget(name+": ten or more removals share a read", liveReads(spent) <= chainLength/10,
+		b.checkTarget(name+": ten or more removals share a read", readsUpTo(spent, chainLength/10),
 			"%d reads", liveReads(spent))
 	}
 	return microerror.Mask(err)
