@@ -70,13 +70,13 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 
 	w.ask("find", "kubernetes", "--version", ">= 1.30.2 < 1.31").is(0,
 		"aws-9.0.0 deprecated components 1.30.2-gs1 25", "/c24", "1 release, 25 clusters")
-	w.ask("find", "kubernetes", "--version", "< 1.30").is(1, "No release carries")
+	w.ask("find", "kubernetes", "--version", "< 1.30").is(2, "no release carries it", "Could not tell: nothing is known of 1 cluster")
 	w.ask("find", "Kubernetes<1.31").is(0, "1.30.2", "2 releases, 25 clusters")
 	w.ask("find", "db", "<", "9", "--upstream").is(2, "uncertain: it has no componentVersion", "Could not tell")
 	w.pipe(release("v7.0.0", "active", "db@7.0.0 reference: 6.0.0-1"), "find", "db@6", "-f", "-").
 		is(0, "v7.0.0 active components 7.0.0 (reference 6.0.0-1) unknown 1 release.")
 	w.ask("find", "").is(2, "give the name")
-	w.ask("find", "kube").is(1, "have it in their name: kubernetes")
+	w.ask("find", "kube").is(2, "have it in their name: kubernetes")
 	w.ask("find", "db", "--version", "old").is(2, "not a range")
 	w.ask("diff", "aws-9.0.0", "aws-10.0.0").is(0, "api added - 2.0.0", "db upgraded 1.0.0 2.0.0")
 	w.pipe(release("aws-11.0.0", "wip", "db@1.5.0 catalog: '[x](y)`'"), "diff", "aws-10.0.0", "-", "-o", "markdown").

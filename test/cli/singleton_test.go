@@ -23,6 +23,8 @@ func TestTheCommandsFollowASingletonThroughItsUpgrades(t *testing.T) {
 	w.runs("edge=1.1.0")
 	w.eventuallySays("is a singleton that runs edge 1.1.0", "why", "edge")
 	w.ask("status", "v1.0.0").is(0, "1.0.0, runs 1.1.0", "Singletons", "edge 1.1.0 1.1.0 v1.1.0 Running")
+	w.ask("find", "edge < 1").is(1, "No release carries")
+	w.ask("find", "egde").is(1, "Did you mean edge?")
 	w.ask("find", "edge", "--version", "1.1.x").is(0, "v1.0.0", "1.1.0 (lists 1.0.0)", "2 releases, 1 cluster")
 
 	w.pipe(withEdge("2.0.0"), "plan", "-f", "-").is(1,

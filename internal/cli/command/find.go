@@ -21,7 +21,8 @@ A range applies to the listed version, to the reference and to the chart that is
 such as 1.4.0-gs2 counts as 1.4.0. Components that still run although no release lists them match too.
 
 A version that cannot be compared with the range is listed as uncertain. Like grep, it exits 1 if
-nothing matches. It exits 2 if every match is uncertain.`,
+nothing matches. It exits 2 if every match is uncertain, or if nothing matches and a cluster names
+a release that does not exist.`,
 		Example: `  release-operator find cilium
   release-operator find 'cilium < 1.14' --upstream
   release-operator find aws-operator@14.1.0-patch -f releases

@@ -19,7 +19,7 @@ import (
 // Outcome sums up a search in one word.
 type Outcome string
 
-// The outcomes. Only NoVersionMatches says that the releases are clear.
+// The outcomes. Only NoVersionMatches says that the fleet is clear.
 const (
 	Matched          Outcome = "Matched"
 	NoVersionMatches Outcome = "NoVersionMatches"
@@ -73,7 +73,10 @@ func find(v plan.View, query Query, withClusters bool) (Search, error) {
 	matches, holds := f.matches()
 	s := Search{
 		Name: name, Versions: versions, Upstream: query.Upstream, Matches: matches, Clusters: plan.CountClusters(holds),
-		Similar: similarNames(name, names), Orphans: len(plan.Distinct(v.Orphans())), OnlyUpstream: f.onlyUpstream(matches),
+		Similar: similarNames(name, names), OnlyUpstream: f.onlyUpstream(matches),
+	}
+	if v.Unreadable(plan.SourceReleases) == "" { // Otherwise every cluster would look like an orphan.
+		s.Orphans = len(plan.Distinct(v.Orphans()))
 	}
 	known := len(matches) > 0 || slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 	if !known {
@@ -84,6 +87,11 @@ func find(v plan.View, query Query, withClusters bool) (Search, error) {
 	s.ClustersUnknown = !withClusters || s.Doubted()
 	s.Outcome = s.outcome(known)
 	s.Message = strings.Join(append([]string{s.headline(withClusters)}, s.caveats()...), " ")
+	// This doubt comes last, because the lines above take a doubt to mean that something cannot be read.
+	if len(matches) == 0 && s.Orphans > 0 {
+		s.Doubts = append(s.Doubts, "nothing is known of "+Count(s.Orphans, "cluster")+
+			" whose release does not exist; `status` lists them")
+	}
 	return s, nil
 }
 
@@ -107,7 +115,7 @@ func (s Search) outcome(known bool) Outcome {
 	switch {
 	case len(s.Matches) > s.uncertain():
 		return Matched
-	case len(s.Matches) > 0 || s.Doubted():
+	case len(s.Matches) > 0 || s.Doubted() || known && s.Orphans > 0:
 		return CouldNotTell
 	case known:
 		return NoVersionMatches
@@ -129,6 +137,8 @@ func (s Search) headline(withClusters bool) string {
 		return "Nothing is called " + s.Name + "."
 	case s.Outcome == NoVersionMatches:
 		return "No release carries " + asked + "."
+	case len(s.Matches) == 0 && !s.Doubted():
+		return "It is unknown whether any cluster runs " + asked + ", although no release carries it."
 	case len(s.Matches) == 0:
 		return "It is unknown whether anything runs " + asked + ", because some data cannot be read."
 	case !withClusters:
@@ -153,8 +163,7 @@ func (s Search) caveats() (sentences []string) {
 		message.FirstFew(s.Similar, ", ", strings.Clone))
 	add(s.uncertain() > 0, "That includes %s that may or may not be in the range.", Count(s.uncertain(), "version"))
 	add(s.OnlyUpstream > 0, "A search by upstream version finds %s.", Count(s.OnlyUpstream, "other release"))
-	add(s.Orphans > 0 && s.Outcome != NoSuchName, "This leaves out %s whose release does not exist.",
-		Count(s.Orphans, "cluster"))
+	add(s.Orphans > 0, "This leaves out %s whose release does not exist.", Count(s.Orphans, "cluster"))
 	return sentences
 }
 

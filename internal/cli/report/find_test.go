@@ -86,13 +86,20 @@ func TestFindGivesNoFalseAllClear(t *testing.T) {
 		"it may hide any name": {[]fact{plain, backendDown}, "gone", false, "CouldNotTell It is unknown"},
 		"a missing release": {
 			[]fact{plain, cluster("lost", "9.0.0")}, "cilium < 1", false,
-			"NoVersionMatches No release carries cilium < 1. This leaves out 1 cluster",
+			"CouldNotTell It is unknown whether any cluster runs cilium < 1, although no release carries it. This leaves out 1 cluster",
 		},
 	} {
 		found, err := report.Find(viewOf(test.facts...), report.Query{Text: test.text, Upstream: test.upstream})
 		if got := fmt.Sprint(found.Outcome, " ", found.Message); err != nil || !strings.HasPrefix(got, test.want) {
 			t.Errorf("%s: got %q, %v; want %q", why, got, err, test.want)
 		}
+	}
+}
+
+func TestAClusterWithoutItsReleaseIsADoubtUnlessSomethingMatches(t *testing.T) {
+	view := viewOf(withApp("", ""), cluster("lost", "9.0.0"))
+	for text, doubted := range map[string]bool{"cilium < 1": true, "calico": true, "cilium < 2": false} {
+		same(t, text, find(t, view, text, "").Doubted(), doubted)
 	}
 }
 
