@@ -35,6 +35,8 @@ type Node struct {
 	Reason  string `json:"reason,omitempty"`
 	Message string `json:"message"`
 	Because []Node `json:"because,omitempty"`
+	// Releases are all those for which a component has the state that the statement gives.
+	Releases []string `json:"releases,omitempty"`
 	// Rest are the statements that a line such as "and 3 others" stands for.
 	Rest []Node `json:"rest,omitempty"`
 }

@@ -2,11 +2,10 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/component"
-	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 func (e explainer) component(object string) Node {
@@ -37,29 +36,42 @@ func (e explainer) component(object string) Node {
 	return withRefusals(node, e.componentRefusals(object))
 }
 
-// statesForReleases explains a component's state for each distinct request. It does not repeat that a singleton is
-// ready, or that a version of it is held back.
+// statesForReleases explains each state that a component has for the releases that need it, and names those releases.
 func (e explainer) statesForReleases(object string, singleton Singleton) []Node {
 	_, exists := e.Observed(object)
 	var states []Node
-	saidReady := false
-	for _, ref := range e.distinctRefs(object) {
+	for _, ref := range e.activeRefs(object) {
 		if !exists && onlyKept(e.View, ref.Release) {
 			continue // Such a release starts nothing, so it is not waiting for the component.
 		}
 		release, _ := Outline(e.View, ref.Release)
 		own := release.Components[slices.IndexFunc(release.Components, func(c Component) bool { return c.Object == object })]
-		ready := ref.Component.Singleton && own.State == v1alpha1.ComponentReady
-		heldBack := own.Reason == v1alpha1.ReasonVersionConflict && len(singleton.heldBackBy(ref.Release)) > 0
-		if heldBack || ready && saidReady {
-			continue
+		if own.Reason == v1alpha1.ReasonVersionConflict && len(singleton.heldBackBy(ref.Release)) > 0 {
+			continue // The singleton's requests say so already.
 		}
-		saidReady = saidReady || ready
 		state := explainComponent(release, own, map[string]bool{})
-		state.Kind, state.Name, state.Message = "", "", "for release "+release.Name+" it is "+state.Message
-		states = append(states, state)
+		at := slices.IndexFunc(states, func(other Node) bool {
+			return other.Tone == state.Tone && (state.Tone == ToneGood || other.Message == state.Message)
+		})
+		if at < 0 {
+			at, states = len(states), append(states, state)
+		}
+		states[at].Releases = slices.Compact(append(states[at].Releases, release.Name))
 	}
-	return states
+	return Each(states, func(state Node) Node {
+		state.Kind, state.Name, state.Message = "", "", "for "+nameReleases(state.Releases)+" it is "+state.Message
+		return state
+	})
+}
+
+func nameReleases(names []string) string {
+	switch {
+	case len(names) == 1:
+		return "release " + names[0]
+	case len(names) > maxListed:
+		return "releases " + strings.Join(names[:maxListed], ", ") + " and " + Count(len(names)-maxListed, "other")
+	}
+	return "releases " + strings.Join(names, ", ")
 }
 
 // addCause adds a statement to a node, which takes on its tone unless that is better news than the node's own.
@@ -68,22 +80,6 @@ func (n *Node) addCause(cause Node) {
 	if n.Tone != ToneBad && cause.Tone != ToneInfo && (n.Tone == ToneInfo || cause.Tone != ToneGood) {
 		n.Tone = cause.Tone
 	}
-}
-
-// distinctRefs returns one reference for each distinct request and problem among the releases that need a component.
-func (e explainer) distinctRefs(object string) []plan.ComponentRef {
-	type variant struct {
-		spec      component.Spec
-		flaw      message.Problem
-		tolerates string
-	}
-	seen := map[variant]bool{}
-	return slices.DeleteFunc(e.activeRefs(object), func(ref plan.ComponentRef) bool {
-		key := variant{ref.Spec, ref.Flaw, ref.Component.Tolerates}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
 }
 
 func (e explainer) activeRefs(object string) []plan.ComponentRef {

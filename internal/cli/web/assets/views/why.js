@@ -21,7 +21,7 @@ export async function whyView(params) {
 }
 
 /**
- * A component's state in the release that the reader came from. The tree lets one release speak for all that ask for the same.
+ * A component's state in the release that the reader came from. The tree names only the first few releases that share a state.
  * @type {(name: string, object: string) => Promise<Content>}
  */
 const stateIn = (name, object) => ask("release", { name }).then(
