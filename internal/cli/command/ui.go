@@ -9,7 +9,6 @@ import (
 
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/web"
-	"github.com/release-operator/release-operator/internal/inventory"
 )
 
 func newUI() *cobra.Command {
@@ -37,14 +36,14 @@ func newUI() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return servePage(cmd, target, listener)
+		return servePage(cmd, query.Flags, target, listener)
 	}
 	return cmd
 }
 
-func servePage(cmd *cobra.Command, target *connect.Target, listener net.Listener) error {
-	return follow(cmd, target, func(ctx context.Context, cache *inventory.Cache) error {
+func servePage(cmd *cobra.Command, flags *connect.Flags, target *connect.Target, listener net.Listener) error {
+	return follow(cmd, flags, target, func(ctx context.Context, fleet *connect.Source) error {
 		fmt.Fprintf(cmd.OutOrStdout(), "Serving http://%s until Ctrl-C\n", listener.Addr())
-		return web.Serve(ctx, listener, cache, target)
+		return web.Serve(ctx, listener, fleet, target)
 	})
 }

@@ -16,9 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/printer"
 	"github.com/release-operator/release-operator/internal/cli/report"
-	"github.com/release-operator/release-operator/internal/cli/web"
 	"github.com/release-operator/release-operator/internal/daemon/logging"
-	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 )
 
@@ -26,14 +24,20 @@ import (
 const watchInterval = time.Second
 
 // follow watches the cluster for as long as use runs. It calls use once every source has synced or failed.
-func follow(cmd *cobra.Command, target *connect.Target, use func(context.Context, *inventory.Cache) error) error {
+func follow(
+	cmd *cobra.Command, flags *connect.Flags, target *connect.Target, use func(context.Context, *connect.Source) error,
+) error {
 	// Logs are discarded, because the answers themselves show what cannot be read.
 	silent, err := micrologger.New(micrologger.Config{IOWriter: io.Discard})
 	if err != nil {
 		return microerror.Mask(err)
 	}
 	logging.Capture(silent)
-	watcher, err := web.NewWatcher(target.REST, target.Inventory, target.Delivery, silent)
+	watcher, err := connect.NewWatcher(target.REST, target.Inventory, target.Delivery, silent)
+	if err != nil {
+		return microerror.Mask(err)
+	}
+	ping, err := connect.NewPing(target.REST)
 	if err != nil {
 		return microerror.Mask(err)
 	}
@@ -43,13 +47,15 @@ func follow(cmd *cobra.Command, target *connect.Target, use func(context.Context
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	watching.Go(func() { watcher.Run(ctx) })
+	stopProgress := flags.ShowProgress(cmd.ErrOrStderr())
 	<-watcher.Settled()
+	stopProgress()
 	watcher.Cache.Update(func(fleet *plan.Fleet) plan.Touched {
 		target.CrossCheck(fleet)
 		return plan.Touched{}
 	})
 	watcher.Cache.Read(func(view plan.View) { noteAssumptions(cmd, target, view) })
-	return use(ctx, watcher.Cache)
+	return use(ctx, connect.NewSource(ctx, watcher.Cache, ping))
 }
 
 // moment is an answer at one time, with what decides its exit code.
@@ -79,9 +85,9 @@ func askOrWatch[A any](
 		return last, respond(cmd, f, last.answer, draw, last.basis, last.finding)
 	}
 	first := true
-	err := everyInterval(cmd, query, func(read web.ReadFleet) (done bool, err error) {
+	err := everyInterval(cmd, query, func(fleet *connect.Source) (done bool, err error) {
 		var now moment[A]
-		read(func(view plan.View, problem string) { now, err = ask(view, staleDoubts(view, problem)...) })
+		fleet.Read(func(view plan.View, problem string) { now, err = ask(view, staleDoubts(view, problem)...) })
 		if err != nil || !first && reflect.DeepEqual(now, last) {
 			return false, err
 		}
@@ -104,18 +110,14 @@ func staleDoubts(view plan.View, problem string) []string {
 }
 
 // everyInterval watches the cluster, and calls step until it is done or fails, or the user interrupts.
-func everyInterval(cmd *cobra.Command, query *clusterQuery, step func(web.ReadFleet) (done bool, _ error)) error {
+func everyInterval(cmd *cobra.Command, query *clusterQuery, step func(*connect.Source) (done bool, _ error)) error {
 	target, err := query.Connect(cmd.Context(), query.context)
 	if err != nil {
 		return err
 	}
-	return follow(cmd, target, func(ctx context.Context, cache *inventory.Cache) error {
-		read, err := web.NewReader(ctx, cache, target)
-		if err != nil {
-			return err
-		}
+	return follow(cmd, query.Flags, target, func(ctx context.Context, fleet *connect.Source) error {
 		for {
-			if done, err := step(read); done || err != nil {
+			if done, err := step(fleet); done || err != nil {
 				return err
 			}
 			select {

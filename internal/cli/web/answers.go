@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/version"
@@ -19,11 +20,11 @@ import (
 var errNotFound = errors.New("there is no")
 
 // answer serves the result of ask as JSON. An error means a bad request, and is sent as text for the page to show.
-func answer[Answer any](fleet *source, ask func(plan.View, url.Values) (Answer, error)) http.HandlerFunc {
+func answer[Answer any](fleet *connect.Source, ask func(plan.View, url.Values) (Answer, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var body Answer
 		var err error
-		fleet.read(func(view plan.View) { body, err = ask(view, r.URL.Query()) })
+		fleet.Read(func(view plan.View, _ string) { body, err = ask(view, r.URL.Query()) })
 		switch {
 		case errors.Is(err, errNotFound):
 			http.Error(w, err.Error(), http.StatusNotFound)
@@ -161,10 +162,10 @@ func find(view plan.View, query url.Values) (searchResult, error) {
 }
 
 // why reads the events before it locks the cache, so that a slow API server holds up no other answer.
-func why(fleet *source, read readRefusals) http.HandlerFunc {
+func why(fleet *connect.Source, read readRefusals) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var refusals report.Refusals
-		if _, refusals.Problem = fleet.contact(); refusals.Problem == "" {
+		if _, refusals.Problem = fleet.Contact(); refusals.Problem == "" {
 			refusals = read(r.Context())
 		}
 		answer(fleet, func(view plan.View, query url.Values) (report.Explanation, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/inventory"
 )
@@ -26,7 +27,8 @@ type tab struct {
 
 // handlerFor serves a cache whose API server always answers.
 func handlerFor(t *testing.T, cache *inventory.Cache) http.Handler {
-	return newHandler(newSource(t.Context(), cache, func(context.Context) error { return nil }), "staging", refusedRelease)
+	fleet := connect.NewSource(t.Context(), cache, func(context.Context) error { return nil })
+	return newHandler(fleet, "staging", refusedRelease)
 }
 
 func openTab(t *testing.T, cache *inventory.Cache) *tab {

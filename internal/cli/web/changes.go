@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/release-operator/release-operator/internal/cli/connect"
 )
 
 const (
@@ -26,13 +28,13 @@ type heartbeat struct {
 
 // changes streams server-sent events: heartbeats, and an event without a name that tells the page to fetch its answers
 // again.
-func changes(fleet *source) http.HandlerFunc {
+func changes(fleet *connect.Source) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		var announced uint64
 		var changedAt, beatAt time.Time
 		for {
-			revision := fleet.revision.Load()
+			revision := fleet.Revision()
 			changed := revision != announced || time.Since(changedAt) > clockInterval
 			if changed || time.Since(beatAt) > heartbeatInterval {
 				sendHeartbeat(w, fleet)
@@ -54,8 +56,8 @@ func changes(fleet *source) http.HandlerFunc {
 	}
 }
 
-func sendHeartbeat(w io.Writer, fleet *source) {
-	lastKnown, problem := fleet.contact()
+func sendHeartbeat(w io.Writer, fleet *connect.Source) {
+	lastKnown, problem := fleet.Contact()
 	encoded, _ := json.Marshal(heartbeat{problem, time.Since(lastKnown.Now).Milliseconds()}) // These types always encode.
 	fmt.Fprintf(w, "event: heartbeat\ndata: %s\n\n", encoded)
 }

@@ -1,12 +1,10 @@
 package web
 
 import (
-	"context"
 	"fmt"
 	"net"
 	"net/http/httptest"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,40 +15,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
-
-// network can stall its connections: they stay open, and nothing gets through.
-type network struct {
-	net.Listener
-	stalled atomic.Bool
-}
-
-type connection struct {
-	net.Conn
-	network *network
-	closed  atomic.Bool
-}
-
-func (n *network) Accept() (net.Conn, error) {
-	accepted, err := n.Listener.Accept()
-	return &connection{Conn: accepted, network: n}, err
-}
-
-func (n *network) dial(ctx context.Context, kind, address string) (net.Conn, error) {
-	dialed, err := new(net.Dialer).DialContext(ctx, kind, address)
-	return &connection{Conn: dialed, network: n}, err
-}
-
-func (c *connection) Write(data []byte) (int, error) {
-	for c.network.stalled.Load() && !c.closed.Load() {
-		time.Sleep(20 * time.Millisecond)
-	}
-	return c.Conn.Write(data)
-}
-
-func (c *connection) Close() error {
-	c.closed.Store(true)
-	return c.Conn.Close()
-}
 
 // saysLastKnown waits for the banner, and for the age in it to reach that many seconds.
 func (b *tab) saysLastKnown(cause string, seconds int) {
@@ -71,16 +35,14 @@ func (b *tab) saysLive() {
 func TestThePageSaysWhenItsServerIsSilent(t *testing.T) {
 	t.Parallel()
 	cache := smallFleet()
-	server := httptest.NewUnstartedServer(handlerFor(t, cache))
-	link := &network{Listener: server.Listener}
-	server.Listener = link
-	server.Start()
+	server := httptest.NewServer(handlerFor(t, cache))
 	t.Cleanup(server.Close)
-	page := openURL(t, server.URL)
+	link := clustertest.NewRelay(t, server.URL)
+	page := openURL(t, link.URL)
 	page.saysLive()
 	page.visit("matrix")
 
-	link.stalled.Store(true)
+	link.Stall()
 	page.visit("rollouts")
 	page.shows("main", "This was not loaded before the connection was lost")
 	page.saysLastKnown("release-operator ui does not answer", 8)
@@ -88,12 +50,11 @@ func TestThePageSaysWhenItsServerIsSilent(t *testing.T) {
 	page.shows("#releases", "v3.0.0")
 
 	putCluster(cache, "new", "2.0.0")
-	link.stalled.Store(false)
+	link.Resume()
 	page.saysLive()
 	page.shows(".bar .readout", "v2.0.0: 1 cluster")
 
-	clustertest.Must(t, link.Close())
-	server.CloseClientConnections()
+	link.Close()
 	page.saysLastKnown("release-operator ui does not answer", 0)
 	page.shows(".bar .readout", "v2.0.0: 1 cluster")
 }
@@ -107,9 +68,9 @@ func TestThePageKeepsTheLastKnownStateWithoutAnAPIServer(t *testing.T) {
 	for i := range 6 {
 		clustertest.Must(t, env.Client.Create(t.Context(), standin.Cluster("default", fmt.Sprint("c", i), "1.0.0")))
 	}
-	var link network
 	target := &connect.Target{REST: env.Config(), Timeout: time.Minute}
-	target.REST.Dial = link.dial
+	link := clustertest.NewRelay(t, target.REST.Host)
+	target.REST.Host = link.URL
 	cache := watchedCache(t, target.REST)
 	cache.PutObserved(component.Observed{
 		Name: "db-1.0.0", Manager: v1alpha1.Manager, Spec: plan.ComponentRefs(old)[0].Spec, State: v1alpha1.ComponentReady,
@@ -117,7 +78,8 @@ func TestThePageKeepsTheLastKnownStateWithoutAnAPIServer(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	clustertest.Must(t, err)
 	var serving sync.WaitGroup
-	serving.Go(func() { _ = Serve(t.Context(), listener, cache, target) }) // A failure shows in the browser.
+	fleet := pingedSource(t, cache, target.REST)
+	serving.Go(func() { _ = Serve(t.Context(), listener, fleet, target) }) // A failure shows in the browser.
 	t.Cleanup(serving.Wait)
 	page := openURL(t, "http://"+listener.Addr().String())
 	showsTheFleet := func() {
@@ -132,14 +94,14 @@ func TestThePageKeepsTheLastKnownStateWithoutAnAPIServer(t *testing.T) {
 	page.saysLive()
 	page.shows(".tiles", "all is well")
 
-	link.stalled.Store(true)
+	link.Stall()
 	page.saysLastKnown("The API server does not answer: no answer in 8s", 8)
 	showsTheFleet()
-	link.stalled.Store(false)
+	link.Resume()
 	page.saysLive()
 
 	env.StopAPIServer()
-	page.saysLastKnown("connection refused", 2)
+	page.saysLastKnown("The API server does not answer", 2)
 	showsTheFleet()
 	clustertest.Must(t, env.StartAPIServer(t.Context()))
 	page.saysLive()

@@ -10,11 +10,8 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/giantswarm/microerror"
-
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/daemon/server"
-	"github.com/release-operator/release-operator/internal/inventory"
 )
 
 // contentPolicy lets the page load only its own files, and stops scripts from inserting text as HTML.
@@ -24,17 +21,13 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 //go:embed assets
 var embedded embed.FS
 
-// Serve serves the page for a cache of the target cluster, until ctx ends.
-func Serve(ctx context.Context, listener net.Listener, cache *inventory.Cache, target *connect.Target) error {
-	ping, err := newPing(target.REST)
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	return server.Serve(ctx, listener, newHandler(newSource(ctx, cache, ping), target.Context, target.Refusals))
+// Serve serves the page for the fleet of the target cluster, until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, fleet *connect.Source, target *connect.Target) error {
+	return server.Serve(ctx, listener, newHandler(fleet, target.Context, target.Refusals))
 }
 
 // newHandler returns the page's routes. site names the cluster in its header.
-func newHandler(fleet *source, site string, refusals readRefusals) http.Handler {
+func newHandler(fleet *connect.Source, site string, refusals readRefusals) http.Handler {
 	assets, _ := fs.Sub(embedded, "assets") // The name is valid.
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(assets))

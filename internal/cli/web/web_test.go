@@ -16,6 +16,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/flag"
+	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/dev/clustertest"
 	"github.com/release-operator/release-operator/internal/dev/standin"
 	"github.com/release-operator/release-operator/internal/inventory"
@@ -60,13 +61,19 @@ func TestThePageOnlyReadsAndLoadsNothingFromElsewhere(t *testing.T) {
 func watchedCache(t *testing.T, server *rest.Config) *inventory.Cache {
 	options, err := flag.ReadFile("")
 	clustertest.Must(t, err)
-	watcher, err := NewWatcher(server, options.Inventory, options.Delivery, microloggertest.New())
+	watcher, err := connect.NewWatcher(server, options.Inventory, options.Delivery, microloggertest.New())
 	clustertest.Must(t, err)
 	var following sync.WaitGroup
 	following.Go(func() { watcher.Run(t.Context()) })
 	t.Cleanup(following.Wait)
 	<-watcher.Settled()
 	return watcher.Cache
+}
+
+func pingedSource(t *testing.T, cache *inventory.Cache, server *rest.Config) *connect.Source {
+	ping, err := connect.NewPing(server)
+	clustertest.Must(t, err)
+	return connect.NewSource(t.Context(), cache, ping)
 }
 
 func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
@@ -87,9 +94,7 @@ func TestThePageShowsOnlyWhatItsUserMayRead(t *testing.T) {
 	cache := watchedCache(t, viewer.Config())
 	clustertest.Must(t, env.Client.Create(t.Context(), newRelease("v1.0.0", "1.3.0", deployed("db", ""))))
 
-	ping, err := newPing(viewer.Config())
-	clustertest.Must(t, err)
-	handler := newHandler(newSource(t.Context(), cache, ping), "", refusedRelease)
+	handler := newHandler(pingedSource(t, cache, viewer.Config()), "", refusedRelease)
 	clustertest.Eventually(t, func() error {
 		body := request(handler, http.MethodGet, "localhost", "/api/release?name=v1.0.0").Body.String()
 		if !strings.Contains(body, `"use":"unknown"`) || !strings.Contains(body, "cannot read Cluster.cluster.x-k8s.io") ||

@@ -1,4 +1,4 @@
-package web
+package connect
 
 import (
 	"context"
@@ -15,9 +15,9 @@ import (
 	"github.com/release-operator/release-operator/internal/kube"
 )
 
-// newPing returns a function that fails unless the API server answers. It lists one Release, because /version is also
+// NewPing returns a function that fails unless the API server answers. It lists one Release, because /version is also
 // answered without etcd, and to a user whose login has expired.
-func newPing(server *rest.Config) (func(context.Context) error, error) {
+func NewPing(server *rest.Config) (func(context.Context) error, error) {
 	client, err := kube.NewClient(server)
 	if err != nil {
 		return nil, microerror.Mask(err)
