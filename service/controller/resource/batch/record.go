@@ -18,6 +18,10 @@ import (
 	"github.com/release-operator/release-operator/internal/jobs"
 )
 
+// A read waits until no batch has asked for its clusters for quietBeforeRead, or for at most longestBeforeRead.
+// Otherwise the first of many batches would get a read of its own, and the others would have to wait for a second.
+const quietBeforeRead, longestBeforeRead = 200 * time.Millisecond, time.Second
+
 var errTooOld = errors.New("the live read began before the batch asked for its clusters")
 
 // Record writes a batch's record annotation: which runs it has, which Job each may start, and how each ended. The later
@@ -29,7 +33,8 @@ type Record struct {
 
 	mu sync.Mutex
 	// asked says since when each batch has waited for its clusters. Any read that began later serves it.
-	asked map[string]request
+	asked     map[string]request
+	lastAsked time.Time
 }
 
 type request struct {
@@ -74,7 +79,11 @@ func (h *Record) write(ctx context.Context, scope *jobs.Scope) error {
 // chooseClusters picks the clusters of a forEachCluster batch from a live read, because the cache may lack a cluster
 // that was applied just before the batch. Batches that are applied together share a read.
 func (h *Record) chooseClusters(ctx context.Context, scope *jobs.Scope) (unreadable error) {
-	asked := h.askedAt(scope)
+	asked, readAt := h.ask(scope)
+	if scope.Now.Before(readAt) {
+		chain.RequeueAt(ctx, readAt, scope.Now)
+		return nil
+	}
 	err := h.LiveReader.Confirm(ctx, func(live inventory.Snapshot) error {
 		if live.Now.Before(asked) {
 			return errTooOld
@@ -93,18 +102,20 @@ func (h *Record) chooseClusters(ctx context.Context, scope *jobs.Scope) (unreada
 	return unreadable
 }
 
-func (h *Record) askedAt(scope *jobs.Scope) time.Time {
+// ask returns since when the batch has waited for its clusters, and when a read may begin for it.
+func (h *Record) ask(scope *jobs.Scope) (since, readAt time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	batch := scope.Batch()
-	if earlier, found := h.asked[batch.Name]; found && earlier.uid == batch.UID && !earlier.at.After(scope.Now) {
-		return earlier.at
+	own, found := h.asked[batch.Name]
+	if !found || own.uid != batch.UID || own.at.After(scope.Now) {
+		if h.asked == nil {
+			h.asked = map[string]request{}
+		}
+		own = request{batch.UID, scope.Now}
+		h.asked[batch.Name], h.lastAsked = own, scope.Now
 	}
-	if h.asked == nil {
-		h.asked = map[string]request{}
-	}
-	h.asked[batch.Name] = request{batch.UID, scope.Now}
-	return scope.Now
+	return own.at, own.at.Add(min(h.lastAsked.Sub(own.at)+quietBeforeRead, longestBeforeRead))
 }
 
 // Forget drops what the handler remembers of a batch.
