@@ -18,7 +18,7 @@ dist: ## Write archives, the packaged chart and their checksums to dist/. Takes 
 	rm -rf dist/release-operator-* dist/SHA256SUMS
 	set -e; for platform in $(PLATFORMS); do \
 	  os=$${platform%/*}; arch=$${platform#*/}; name=release-operator-$(VERSION)-$$os-$$arch; \
-	  GOOS=$$os GOARCH=$$arch $(MAKE) static OUT=dist/$$name/release-operator; \
+	  $(MAKE) static GOOS=$$os GOARCH=$$arch OUT=dist/$$name/release-operator; \
 	  ln -s release-operator dist/$$name/kubectl-release; \
 	  cp -R $(wildcard README.md LICENSE) docs dist/$$name/; \
 	  tar -czf dist/$$name.tar.gz -C dist $$name; \
@@ -30,7 +30,7 @@ dist: ## Write archives, the packaged chart and their checksums to dist/. Takes 
 # internal/dev/image is the image's one recipe. It runs with the flags of static, to reuse what that has compiled.
 image-archive: ## Write the image to dist/image.tar, without a container engine. Takes VERSION and ARCHITECTURES.
 	set -e; for arch in $(ARCHITECTURES); do \
-	  GOOS=linux GOARCH=$$arch $(MAKE) static OUT=bin/linux-$$arch/release-operator; \
+	  $(MAKE) static GOOS=linux GOARCH=$$arch OUT=bin/linux-$$arch/release-operator; \
 	done
 	GOOS= GOARCH= CGO_ENABLED=0 go run -trimpath ./internal/dev/image $(IMAGE_FLAGS) -name $(IMAGE) \
 	  -version $(VERSION) -output $(IMAGE_ARCHIVE) $(ARCHITECTURES:%=bin/linux-%/release-operator)
