@@ -60,7 +60,7 @@ func TestStatusWhyAndFindWithNoOperator(t *testing.T) {
 		"└─ ✗ Component db-2.0.0: Failed", "postgres")
 	w.ask("why", "db-1.0.0").is(0, "runs db 1.0.0", "aws-9.0.0: live although deprecated, because it is still held",
 		"/c00", "22 other holders")
-	w.ask("why", "db@0.1.0").is(0, "its grace is 10m, and the operator has not yet stored when that began", "aws-8.0.0: dormant")
+	w.ask("why", "db@0.1.0").is(0, "its grace is 10m, and its start is not stored yet", "aws-8.0.0: dormant")
 	w.ask("why", "db").is(1, "db-0.1.0", "db-1.0.0", "db-2.0.0")
 	w.ask("why", "aws-8.0.0").is(0, "dormant", "db-0.1.0", "grace")
 	w.ask("why", "c03").is(1, "holds 1 release", "aws-9.0.0", "end of life")

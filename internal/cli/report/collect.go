@@ -73,7 +73,7 @@ func unneeded(v plan.View, name string, verdict plan.Collection) Unneeded {
 		waiting.UnneededSince, waiting.DueAt = inJSONRange(verdict.GCState.UnneededSince), inJSONRange(verdict.DueAt)
 	case verdict.State == plan.InGrace:
 		waiting.Message = "no release needs it; its grace is " + message.Duration(v.Policy().Grace) +
-			", and the operator has not yet stored when that began"
+			", and its start is not stored yet; if it cannot be, the operator counts in memory"
 	}
 	return waiting
 }
