@@ -12,6 +12,8 @@ import (
 type release struct {
 	*v1alpha1.Release
 	id version.Identity
+	// index numbers the releases of one Paths.
+	index int
 	// version and kubernetes are nil if they are missing, or no version.
 	version, kubernetes *semver.Version
 	upgradeFrom         version.Range

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
 // needs says, by release, why the clusters of one site have yet to pass through it.
@@ -44,7 +45,7 @@ func (n needs) addHops(u *upgrade, start string) {
 		if target.deprecated() || !u.fits(target) {
 			continue
 		}
-		for _, hop := range u.paths.find(from, target) {
+		for hop := range u.paths.hops(from, target) {
 			if n.hops[hop.Name] == "" {
 				n.hops[hop.Name] = u.cluster.String() + " needs it on its way to " + target.Name
 			}
@@ -54,8 +55,10 @@ func (n needs) addHops(u *upgrade, start string) {
 
 func (n needs) addPossible(u *upgrade) {
 	why := u.cluster.String() + " is lower and has no known path, so it may need it"
+	on := &release{}
+	on.version, _ = semver.NewVersion(u.cluster.On().Version) // Nothing is above a label that is no version.
 	for name, r := range u.paths.byName {
-		if version.IsHigher(r.id.Version, u.cluster.On().Version) && u.fits(r) {
+		if r.isAbove(on) && u.fits(r) {
 			n.possible[name] = cmp.Or(n.possible[name], why)
 		}
 	}

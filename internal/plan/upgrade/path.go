@@ -11,16 +11,23 @@ import (
 // Paths finds upgrade paths among a set of releases. It remembers its results, and is not safe for concurrent use.
 type Paths struct {
 	byName map[string]*release
+	count  int
 	// byProvider has the releases that are named after a version and are not being deleted, the highest first.
 	byProvider map[string][]*release
-	found      map[[2]*release][]*release
+	// bestTo has, for each target, the best path from every release, by that release's index.
+	bestTo    map[*release][]path
+	firstHops map[origin][]*release
 }
 
 // NewPaths prepares to find paths among the releases.
 func NewPaths(releases []*v1alpha1.Release) *Paths {
-	p := &Paths{byName: map[string]*release{}, byProvider: map[string][]*release{}, found: map[[2]*release][]*release{}}
+	p := &Paths{
+		byName: map[string]*release{}, byProvider: map[string][]*release{},
+		bestTo: map[*release][]path{}, firstHops: map[origin][]*release{},
+	}
 	for _, object := range releases {
 		r := parseRelease(object)
+		r.index, p.count = p.count, p.count+1
 		p.byName[r.Name] = r
 		if r.version != nil && r.DeletionTimestamp == nil {
 			p.byProvider[r.id.Provider] = append(p.byProvider[r.id.Provider], r)
@@ -58,7 +65,7 @@ func (p *Paths) Find(from, to string) ([]string, error) {
 		return nil, fmt.Errorf("%s is being deleted", to)
 	}
 	var names []string
-	for _, hop := range p.find(source, target) {
+	for hop := range p.hops(source, target) {
 		names = append(names, hop.Name)
 	}
 	if names == nil {
@@ -110,48 +117,7 @@ func (p *Paths) mustPass(from, hop *release) bool {
 		if !target.active() {
 			return false
 		}
-		best, rest := p.find(from, target), p.find(hop, target)
-		return best != nil && rest != nil &&
-			(best[0] == hop || hop.deprecated() && !isBetter(best, append([]*release{hop}, rest...)))
+		best, rest := p.best(from, target), p.best(hop, target)
+		return best.exists() && rest.exists() && (best.first == hop || hop.deprecated() && !best.isBetter(rest.after(hop)))
 	})
-}
-
-func (p *Paths) find(from, to *release) []*release {
-	if isHop(from, to) {
-		return []*release{to}
-	}
-	best, known := p.found[[2]*release{from, to}]
-	if !known {
-		best = p.findDetour(from, to)
-		p.found[[2]*release{from, to}] = best
-	}
-	return best
-}
-
-func (p *Paths) findDetour(from, to *release) (best []*release) {
-	for _, next := range p.above(from, to.id.Provider) {
-		// A hop that gives no Kubernetes version would hide a skipped minor.
-		hides := next.kubernetes == nil && from.kubernetes != nil && to.kubernetes != nil
-		if hides || !next.active() && !next.deprecated() || !to.isAbove(next) || !isHop(from, next) {
-			continue
-		}
-		rest := p.find(next, to)
-		if path := append([]*release{next}, rest...); rest != nil && (best == nil || isBetter(path, best)) {
-			best = path
-		}
-	}
-	return best
-}
-
-func isBetter(a, b []*release) bool {
-	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(countDeprecated(a), countDeprecated(b))) < 0
-}
-
-func countDeprecated(path []*release) (count int) {
-	for _, hop := range path {
-		if hop.deprecated() {
-			count++
-		}
-	}
-	return count
 }
