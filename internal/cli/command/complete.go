@@ -7,10 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/cli/connect"
 	"github.com/release-operator/release-operator/internal/cli/printer"
-	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/plan"
 )
@@ -59,10 +57,6 @@ func startingWith(typed string, candidates []string) []string {
 		return !strings.HasPrefix(candidate, typed) || candidate != printer.Safe(candidate) ||
 			strings.ContainsAny(candidate, " $`'\"\\;&|<>()*?!")
 	})
-}
-
-func releaseNames(view plan.View) []string {
-	return report.Each(view.Releases(), (*v1alpha1.Release).GetName)
 }
 
 func clusterNames(view plan.View) []string {

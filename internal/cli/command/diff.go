@@ -16,6 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/diff"
+	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
 func newDiff() *cobra.Command {
@@ -34,7 +35,7 @@ Names are looked up in the cluster, or with -f among files. It exits 1 if someth
 	paths := cmd.Flags().StringArrayP("filename", "f", nil, "look names up in this file or folder, and not in the cluster")
 	output, query := addFormat(cmd, formatMarkdown), addQueryFlags(cmd)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		names, _ := query.completeFrom(2, releaseNames)(cmd, args, typed)
+		names, _ := query.completeFrom(2, report.ReleaseNames)(cmd, args, typed)
 		return names, cobra.ShellCompDirectiveDefault
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -102,12 +103,7 @@ func drawDifference(p *printer.Printer, difference report.Difference) {
 // shownKeys is how many keys of a component's values are printed. JSON and YAML have them all.
 const shownKeys = 10
 
-func nameKeys(keys []string) string {
-	if more := len(keys) - shownKeys; more > 0 {
-		return fmt.Sprintf("%s, and %d more", strings.Join(keys[:shownKeys], ", "), more)
-	}
-	return strings.Join(keys, ", ")
-}
+func nameKeys(keys []string) string { return message.First(shownKeys, keys, ", ", strings.Clone) }
 
 // drawReleaseNotes prints Markdown. Text from the releases goes in code spans, so that it is never read as markup.
 func drawReleaseNotes(p *printer.Printer, difference report.Difference) {

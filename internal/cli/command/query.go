@@ -92,7 +92,7 @@ func findRelease(view plan.View, name string) (*v1alpha1.Release, error) {
 		if clusters := plan.Distinct(view.ClustersOn(name)); len(clusters) > 0 {
 			return nil, fmt.Errorf("%s, although it is named by %s", problem, report.Count(len(clusters), "cluster"))
 		}
-		return nil, errors.New(problem + spelling.Suggest(name, releaseNames(view)))
+		return nil, errors.New(problem + spelling.Suggest(name, report.ReleaseNames(view)))
 	case 1:
 		return view.Release(names[0]), nil
 	default:

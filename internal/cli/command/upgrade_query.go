@@ -41,7 +41,7 @@ func addUpgradeFlags(cmd *cobra.Command) *upgradeQuery {
 	cmd.Flags().StringVarP(&q.selector, "selector", "l", "", "ask about the clusters with these labels, as for kubectl")
 	cmd.Flags().BoolVar(&q.all, "all", false, "ask about all clusters")
 	cmd.Args, cmd.ValidArgsFunction = argCount(0, 1), q.completeFrom(1, clusterNames)
-	completeFlag(cmd, "to", q.completeFrom(-1, releaseNames))
+	completeFlag(cmd, "to", q.completeFrom(-1, report.ReleaseNames))
 	return q
 }
 

@@ -29,7 +29,7 @@ which releases and clusters hold that back. It exits 1 if the subject has failed
 	}
 	output, query := addFormat(cmd), addQueryFlags(cmd)
 	query.workloads = true
-	cmd.ValidArgsFunction = query.completeFrom(1, releaseNames, plan.View.Components, clusterNames, rolloutNames)
+	cmd.ValidArgsFunction = query.completeFrom(1, report.ReleaseNames, plan.View.Components, clusterNames, rolloutNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		view, target, err := query.view(cmd)
 		if err != nil {
@@ -37,7 +37,7 @@ which releases and clusters hold that back. It exits 1 if the subject has failed
 		}
 		explanation := report.Why(view, args[0], target.Refusals(cmd.Context()))
 		if len(explanation.Subjects) == 0 && !explanation.Doubted() {
-			known := slices.Concat(releaseNames(view), view.Components(), report.EntryNames(view), clusterNames(view),
+			known := slices.Concat(report.ReleaseNames(view), view.Components(), report.EntryNames(view), clusterNames(view),
 				rolloutNames(view))
 			return errors.New("no release, component or cluster is called " + args[0] + spelling.Suggest(args[0], known))
 		}

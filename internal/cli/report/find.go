@@ -194,6 +194,9 @@ func runsAsSingleton(v plan.View, name string) bool {
 	})
 }
 
+// ReleaseNames returns the names of all releases, in the order of View.Releases.
+func ReleaseNames(v plan.View) []string { return Each(v.Releases(), (*v1alpha1.Release).GetName) }
+
 // EntryNames returns the sorted names of all apps, components and charts, including those that are no longer listed.
 func EntryNames(v plan.View) []string {
 	names := map[string]bool{}

@@ -57,16 +57,8 @@ type siteIndex struct {
 
 func index(site string) func(plan.View, url.Values) (siteIndex, error) {
 	return func(view plan.View, _ url.Values) (siteIndex, error) {
-		return siteIndex{site, releaseNames(view), report.EntryNames(view), report.Collect(view).Basis}, nil
+		return siteIndex{site, report.ReleaseNames(view), report.EntryNames(view), report.Collect(view).Basis}, nil
 	}
-}
-
-func releaseNames(view plan.View) []string {
-	names := []string{}
-	for _, object := range view.Releases() {
-		names = append(names, object.Name)
-	}
-	return names
 }
 
 // releaseCalled returns the release of that name, whose v may be left out. It guesses no further: a link to a release
@@ -107,7 +99,7 @@ func release(view plan.View, query url.Values) (releaseDetails, error) {
 		return releaseDetails{}, err
 	}
 	described, _ := report.Describe(view, object.Name)
-	details, names := releaseDetails{Release: described}, releaseNames(view)
+	details, names := releaseDetails{Release: described}, report.ReleaseNames(view)
 	if at := slices.Index(names, object.Name); at > 0 && version.Identify(names[at-1]).Provider == described.Provider {
 		details.Previous = names[at-1]
 	}
@@ -151,8 +143,8 @@ func find(view plan.View, query url.Values) (searchResult, error) {
 		return searchResult{}, err
 	}
 	lacksText := func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(text)) }
-	result := searchResult{search, slices.DeleteFunc(releaseNames(view), lacksText), []report.Cluster{}}
-	for _, c := range plan.Distinct(view.Clusters()) {
+	result := searchResult{search, slices.DeleteFunc(report.ReleaseNames(view), lacksText), []report.Cluster{}}
+	for _, c := range view.DistinctClusters() {
 		cluster := report.Cluster{Kind: c.Kind, Namespace: c.Namespace, Name: c.Name, Release: c.Release}
 		if !lacksText(cluster.Path()) {
 			result.NamedClusters = append(result.NamedClusters, cluster)

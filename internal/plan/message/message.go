@@ -49,8 +49,13 @@ func Truncate(text string, limit int) string {
 
 // FirstFew describes the first three items and counts the rest.
 func FirstFew[T any](items []T, separator string, describe func(T) string) string {
+	return First(namedInMessage, items, separator, describe)
+}
+
+// First describes that many items and counts the rest.
+func First[T any](count int, items []T, separator string, describe func(T) string) string {
 	var parts []string
-	for _, item := range items[:min(len(items), namedInMessage)] {
+	for _, item := range items[:min(len(items), count)] {
 		parts = append(parts, describe(item))
 	}
 	if more := len(items) - len(parts); more > 0 {
