@@ -94,7 +94,12 @@ type records struct {
 	withApps index.Set[*Tenant]
 	// nextChange is no later than that of any record.
 	nextChange time.Time
+	updates    index.Log[*Tenant]
 }
+
+// Updates has a tenant each time that its record was worked out, which it is after any change to the cluster or its
+// binding. One that has gone has no objects.
+func (f *Facts) Updates() *index.Log[*Tenant] { return &f.updates }
 
 // holdList is the holds of the records on one release.
 type holdList struct {
@@ -177,7 +182,7 @@ func (f *Fleet) setRecord(changes *recordChanges, tenant *Tenant, record Record)
 	}
 	f.touchApps(&changes.Touched, tenant.Key, record.Status.DeploysApps)
 	f.withApps.Link(tenant, record.Status.DeploysApps)
-	tenant.Updates++
+	f.updates.Add(tenant, len(f.tenants))
 	tenant.Record, f.nextChange = record, Earlier(f.nextChange, record.NextChange)
 	f.moving.Link(tenant, len(record.Keeps) > 0 || !record.NextChange.IsZero() || record.Strays ||
 		slices.ContainsFunc(record.Spec.Holds, func(hold v1alpha1.RevisionHold) bool { return hold.LeftAt != nil }))

@@ -26,8 +26,6 @@ type Tenant struct {
 	Binding *v1alpha1.ReleaseBinding
 	// Record is ahead of Binding until that has been written.
 	Record Record
-	// Updates counts how often Record has been worked out, which it is after any change to the cluster or its binding.
-	Updates int
 	// Preexisting is true if the cluster was found by a list, and not seen to be created.
 	Preexisting bool
 	// Deleted is true if the cluster was seen to go.

@@ -17,8 +17,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// maxVisits bounds a rollout's forecast to about 20 seconds. Each decision visits every cluster, and counts as at least
-// minVisits.
+// maxVisits bounds a rollout's forecast to about 20 seconds. Each decision counts as at least minVisits.
 const maxVisits, minVisits = 10_000_000, 200
 
 // Span is when something would begin and end. Either is zero if it would not.
@@ -45,7 +44,6 @@ type rolloutRun struct {
 	RolloutForecast
 	fleet    *plan.Fleet
 	object   *v1alpha1.ReleaseRollout
-	memory   rollout.Memory
 	hopTime  time.Duration
 	clusters map[record.ID]*fleet.Cluster
 	// arrivals says when each cluster that is under way ends its hop.
@@ -78,7 +76,7 @@ func Rollout(
 	for _, cluster := range run.fleet.DistinctClusters() {
 		run.clusters[record.IDOf(cluster.Namespace, cluster.Name)] = cluster
 	}
-	first := run.decide(drivers)
+	first := run.decide(drivers, nil)
 	run.Clusters, run.Status = first.Clusters(), first.Status()
 	if run.Status.Phase != v1alpha1.RolloutHalted {
 		object.Spec.Checks = v1alpha1.RolloutChecks{} // Their jobs exist, or it would have halted.
@@ -106,15 +104,15 @@ func rolloutAsApplied(v plan.View, file *v1alpha1.ReleaseRollout) (*v1alpha1.Rel
 	return object, nil
 }
 
-func (r *rolloutRun) decide(drivers []rollout.Driver) *rollout.Step {
+func (r *rolloutRun) decide(drivers []rollout.Driver, memory *rollout.Memory) *rollout.Step {
 	r.fleet.PutRollout(r.object)
-	return rollout.Decide(r.fleet.At(r.At), r.object.Name, rollout.Inputs{Drivers: drivers, AssumeReady: true, Memory: &r.memory})
+	return rollout.Decide(r.fleet.At(r.At), r.object.Name, rollout.Inputs{Drivers: drivers, AssumeReady: true, Memory: memory})
 }
 
 // toTheEnd goes from one change to the next, until the rollout ends or nothing more would happen by itself.
 func (r *rolloutRun) toTheEnd() {
-	for visits := 0; ; visits += max(len(r.clusters), minVisits) {
-		step := r.decide(nil) // Without drivers, the scheduler waits for the changes that arrive makes.
+	for visits, memory := 0, new(rollout.Memory); ; {
+		step := r.decide(nil, memory) // Without drivers, the scheduler waits for the changes that arrive makes.
 		r.note(step)
 		next := step.NextChange
 		for _, at := range r.arrivals {
@@ -122,9 +120,10 @@ func (r *rolloutRun) toTheEnd() {
 				next = at
 			}
 		}
+		visits += max(step.Visited, minVisits)
 		r.CutShort = visits > maxVisits
 		if step.Record.Ended != 0 || next.IsZero() || r.CutShort {
-			r.conclude(step)
+			r.conclude(r.decide(nil, nil))
 			return
 		}
 		r.object = r.object.DeepCopy()

@@ -105,13 +105,16 @@ func (s *Step) targetProblem() message.Problem {
 
 // findBlockers works out what keeps each cluster that is yet to be written from starting.
 func (s *Step) findBlockers() {
-	others := s.otherRollouts()
 	for _, m := range s.members {
 		if m.unwritten() {
-			mends := s.mends(m)
-			m.blocker = cmp.Or(claimOn(m, others, mends), s.clusterProblem(m, mends), m.route.Problem)
+			m.blocker = s.blockerOf(m)
 		}
 	}
+}
+
+func (s *Step) blockerOf(m *member) message.Problem {
+	mends := s.mends(m)
+	return cmp.Or(claimOn(m, s.others, mends), s.clusterProblem(m, mends), m.route.Problem)
 }
 
 // clusterProblem returns why the cluster itself is in no state to be upgraded.
@@ -150,7 +153,13 @@ func blockedClusters(intro string, members []*member) message.Problem {
 	if len(blocked) == 0 {
 		return message.Problem{}
 	}
-	return message.New(v1alpha1.ReasonClustersBlocked, intro+": "+message.FirstFew(blocked, "; ", func(m *member) string {
-		return nameOf(m.cluster) + ": " + cmp.Or(m.blocker.Message, m.sick)
+	return message.New(v1alpha1.ReasonClustersBlocked, intro+": "+firstFew(blocked, func(m *member) string {
+		return cmp.Or(m.blocker.Message, m.sick)
 	}))
+}
+
+// firstFew names the first members, each with what there is to say about it, and counts the rest.
+func firstFew(members []*member, about func(*member) string) string {
+	total := countMembers(members, func(*member) bool { return true })
+	return message.FirstFewOf(total, members, "; ", func(m *member) string { return nameOf(m.cluster) + ": " + about(m) })
 }

@@ -1,11 +1,13 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/record"
 )
@@ -20,8 +22,9 @@ const (
 type member struct {
 	record.Cluster
 	*facts
-	// assumed is the progress that it has without a turn in this rollout, if any. That is not stored.
-	assumed record.Cluster
+	// count is 1, unless it also stands for the rest of its group. A spare one is only there to be counted and listed.
+	count int
+	spare bool
 	// wave is the one that it counts in, or nil.
 	wave *wave
 	// checked is true if its check before the first hop has passed.
@@ -53,7 +56,6 @@ func (m *member) unwritten() bool {
 // gather finds the waves and the members: the clusters that the rollout asks for, and those that have had their turn.
 // Those go first, so that none is left between two hops.
 func (s *Step) gather() message.Problem {
-	s.refreshMemory()
 	chosen, err := s.selectionOf(s.Rollout)
 	if err != nil {
 		return message.New(v1alpha1.ReasonInvalidSelector, "clusters: "+err.Error())
@@ -61,33 +63,31 @@ func (s *Step) gather() message.Problem {
 	if problem := s.readWaves(); problem.Exists() {
 		return problem
 	}
-	s.anySelected, s.found, s.members = len(s.Record.Waves) > 0, s.memory.found[:0], s.memory.members[:0]
-	for _, cluster := range s.DistinctClusters() {
-		f := s.factsOf(cluster, chosen)
-		s.anySelected = s.anySelected || f.position != elsewhere
-		if f.known.Stage != "" || f.position == onTarget || f.position != elsewhere && (f.skipped || !s.Record.Complete) {
-			s.found = append(s.found, s.newMember(f))
-		}
+	s.others = s.otherRollouts()
+	s.refreshMemory(chosen)
+	s.anySelected = len(s.Record.Waves) > 0 || len(s.memory.selected) > 0
+	for f := range s.memory.single {
+		s.found = append(s.found, s.newMember(f))
 	}
-	for _, hadTurn := range []bool{true, false} {
-		for i := range s.found {
-			if hadTurn == (s.found[i].Stage != "") {
-				s.members = append(s.members, &s.found[i])
-			}
-		}
+	for _, all := range s.memory.groups {
+		s.found = append(s.found, s.firstOf(all)...)
 	}
-	s.memory.found, s.memory.members = s.found, s.members
+	s.Visited += len(s.found)
+	slices.SortFunc(s.found, func(a, b *member) int {
+		return cmp.Or(fleet.CompareBools(a.Stage == "", b.Stage == ""), compareNames(a.facts, b.facts))
+	})
+	s.members = slices.Clone(s.found)
 	return message.Problem{}
 }
 
-func (s *Step) newMember(f *facts) member {
-	m := member{Cluster: f.known, facts: f}
+func (s *Step) isMember(f *facts) bool {
+	return f.known.Stage != "" || f.position == onTarget || f.position != elsewhere && (f.skipped || !s.Record.Complete)
+}
+
+func (s *Step) newMember(f *facts) *member {
+	m := &member{Cluster: cmp.Or(f.known, f.assumed), facts: f, count: 1}
 	if f.known.Stage.UnderWay() {
 		m.LooksDoneSince = s.Record.Clusters[f.tenant.ID].LooksDoneSince
-	}
-	if f.known.Stage == "" {
-		m.assumed = s.assume(&m)
-		m.Cluster = m.assumed
 	}
 	return m
 }
@@ -163,8 +163,8 @@ func (s *Step) storeMembers() {
 			explained++
 		}
 	}
-	for i := range s.found {
-		if m := &s.found[i]; !m.needsRecording() {
+	for _, m := range s.found {
+		if !m.needsRecording() {
 			continue
 		} else if _, recorded := s.Rollout.Record.Clusters[m.tenant.ID]; recorded {
 			store(m)

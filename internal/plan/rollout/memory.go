@@ -3,16 +3,12 @@ package rollout
 import (
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
-	"github.com/release-operator/release-operator/internal/plan/contents"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/index"
-	"github.com/release-operator/release-operator/internal/plan/installed"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 	"github.com/release-operator/release-operator/internal/plan/version"
@@ -25,61 +21,92 @@ const memoryLifetime = 10 * time.Minute
 // A decision that is given one is only valid until the next.
 type Memory struct {
 	// All is forgotten when one of these changes.
-	spec           v1alpha1.ReleaseRolloutSpec
-	id             string
+	rollouts       []rolloutState
 	revisions      map[string]string
 	releaseChanges uint64
 	since          time.Time
 
 	planner   *upgrade.Planner
 	relations map[[2]string]relation
-	clusters  map[*fleet.Tenant]*facts
-	// found and members are only kept for their capacity.
-	found   []member
-	members []*member
-}
-
-// facts is what one version of a cluster and its binding says to a rollout.
-type facts struct {
-	tenant  *fleet.Tenant
+	// updates counts those of the fleet that the rest has taken in.
 	updates int
-	cluster *fleet.Cluster
-	status  clusterstatus.Status
-
-	// given is the revision that it has, or nil. deploysApps is true if the operator installs that one's apps.
-	given       *contents.Release
-	deploysApps bool
-	apps        installed.Summary
-	// behind is true if it lacks something of the target besides the label.
-	behind bool
-
-	position position
-	// matches is true if the selector still matches a cluster that has had its turn. skipped is true if spec.skip names it.
-	matches, skipped bool
-	// waves has a bit for each wave whose selector matches.
-	waves uint64
-	// known is its latest progress in this rollout, and stored that in its stored binding.
-	known, stored record.Cluster
-
-	// route and underWay are only set while it has a hop left.
-	route    upgrade.Route
-	underWay string
-	// arriving and mislabelled are only set if its label names the target, and it has not had its turn. The first is
-	// true while somebody is upgrading it to that, and the second says which other minor it runs.
-	arriving    bool
-	mislabelled string
+	// selected are the clusters that the rollout selects, and clusters those that are its members.
+	selected index.Set[*fleet.Tenant]
+	clusters map[*fleet.Tenant]*facts
+	// Each member is either single, or in a group, in the order of compareInGroup.
+	single index.Set[*facts]
+	groups map[group][]*facts
 }
 
-func (s *Step) refreshMemory() {
-	m, age := s.memory, s.Now.Sub(s.memory.since)
-	if m.planner != nil && m.id == s.Record.ID && m.releaseChanges == s.ReleaseChanges() && age >= 0 && age < memoryLifetime &&
-		maps.Equal(m.revisions, s.Record.Revisions) && reflect.DeepEqual(m.spec, s.spec) {
-		return
+// rolloutState is what the facts and groups depend on, of this rollout or another.
+type rolloutState struct {
+	spec            v1alpha1.ReleaseRolloutSpec
+	id              string
+	waves           map[string]record.Wave
+	ended           record.Time
+	complete, first bool
+}
+
+func (s *Step) rolloutStates() []rolloutState {
+	stateOf := func(spec v1alpha1.ReleaseRolloutSpec, r record.Record, first bool) rolloutState {
+		return rolloutState{spec, r.ID, maps.Clone(r.Waves), r.Ended, r.Complete, first}
 	}
-	*m = Memory{
-		spec: s.spec, id: s.Record.ID, revisions: maps.Clone(s.Record.Revisions), releaseChanges: s.ReleaseChanges(), since: s.Now,
-		planner:   upgrade.NewPinnedPlanner(s.View, s.Record.Revisions),
-		relations: map[[2]string]relation{}, clusters: map[*fleet.Tenant]*facts{},
+	states := []rolloutState{stateOf(s.spec, s.Record, false)}
+	for _, other := range s.others {
+		states = append(states, stateOf(other.rollout.Spec, other.rollout.Record, other.first))
+	}
+	return states
+}
+
+// outdated returns the clusters that have to be read, which is all of them if it has had to clear the memory.
+func (s *Step) outdated() (tenants index.Set[*fleet.Tenant]) {
+	m, age, rollouts := s.memory, s.Now.Sub(s.memory.since), s.rolloutStates()
+	updated, complete := s.Updates().Since(m.updates)
+	if !complete || m.releaseChanges != s.ReleaseChanges() || age < 0 || age >= memoryLifetime ||
+		!maps.Equal(m.revisions, s.Record.Revisions) || !reflect.DeepEqual(m.rollouts, rollouts) {
+		*m = Memory{
+			rollouts: rollouts, revisions: maps.Clone(s.Record.Revisions), releaseChanges: s.ReleaseChanges(), since: s.Now,
+			planner:   upgrade.NewPinnedPlanner(s.View, s.Record.Revisions),
+			relations: map[[2]string]relation{}, clusters: map[*fleet.Tenant]*facts{}, groups: map[group][]*facts{},
+		}
+		updated = slices.Collect(s.Tenants())
+	}
+	m.updates = s.Updates().Count()
+	for _, tenant := range updated {
+		tenants.Link(tenant, true)
+	}
+	return tenants
+}
+
+// refreshMemory reads the clusters that have changed since the last decision.
+func (s *Step) refreshMemory(chosen selection) {
+	m, outdated := s.memory, s.outdated()
+	s.Visited += len(outdated)
+	for tenant := range outdated { // All go first, because a new cluster may have the name of one that is gone.
+		m.selected.Link(tenant, false)
+		if f := m.clusters[tenant]; f != nil {
+			m.link(f, false)
+			delete(m.clusters, tenant)
+		}
+	}
+	for tenant := range outdated {
+		if len(tenant.Objects) == 0 {
+			continue
+		}
+		f := s.factsOf(tenant, chosen)
+		m.selected.Link(tenant, f.position != elsewhere)
+		if s.isMember(f) {
+			f.group, m.clusters[tenant] = s.groupOf(s.newMember(f)), f
+			m.link(f, true)
+		}
+	}
+}
+
+func (m *Memory) link(f *facts, linked bool) {
+	if f.group == (group{}) {
+		m.single.Link(f, linked)
+	} else if m.groups[f.group] = index.LinkSorted(m.groups[f.group], f, compareInGroup, linked); len(m.groups[f.group]) == 0 {
+		delete(m.groups, f.group)
 	}
 }
 
@@ -96,60 +123,3 @@ func (m *Memory) relate(cluster *fleet.Cluster, release string) relation {
 }
 
 func (s *Step) relate(m *member, release string) relation { return s.memory.relate(m.cluster, release) }
-
-func (s *Step) factsOf(cluster *fleet.Cluster, chosen selection) *facts {
-	tenant := s.TenantOf(cluster)
-	if known := s.memory.clusters[tenant]; known != nil && known.updates == tenant.Updates {
-		return known
-	}
-	f := &facts{
-		tenant: tenant, updates: tenant.Updates, cluster: cluster, status: s.StatusOf(cluster),
-		position: chosen.position(cluster), matches: stillMatches(chosen.selector, cluster), skipped: chosen.skips(cluster),
-		known: s.Record.In(tenant.Record.Spec),
-	}
-	if tenant.Binding != nil {
-		f.stored = s.Record.In(tenant.Binding.Spec)
-	}
-	for i, w := range s.waves {
-		if w.selector.Matches(labels.Set(cluster.Labels)) {
-			f.waves |= 1 << i
-		}
-	}
-	f.given, f.deploysApps, f.apps = s.ContentOf(tenant.Record.Spec.Revision), tenant.Record.Status.DeploysApps, tenant.Record.Apps
-	if f.behind = f.position != below && s.isBehind(f); f.position == onTarget && f.behind {
-		f.position = behind
-	}
-	if f.position == below || f.position == behind || f.known.Stage != "" && f.known.Stage != record.Done {
-		f.route, f.underWay = s.memory.planner.Route(cluster, s.spec.Release), upgrade.UnderWay(s.View, cluster)
-	}
-	if f.position == onTarget && f.known.Stage == "" {
-		s.readArrival(f)
-	}
-	s.memory.clusters[tenant] = f
-	return f
-}
-
-func (s *Step) readArrival(f *facts) {
-	upToDate := s.UpToDate(f.cluster)
-	left, _ := s.UpgradeHold(f.cluster)
-	f.arriving = left != "" || upToDate.Reason == v1alpha1.ReasonUpgrading
-	if other, found := upgrade.InRollout(s.View, f.cluster); found {
-		f.arriving = other.To == s.spec.Release
-	}
-	if !f.arriving && !upgrade.RunsMinor(f.status, upgrade.KubernetesIn(s.target)) {
-		f.mislabelled = upToDate.Message
-	}
-}
-
-// isBehind reports whether a cluster lacks the target's Kubernetes version, topology or apps, as after an edit of those.
-// One that has the present revision is not taken back to an older one that is pinned.
-func (s *Step) isBehind(f *facts) bool {
-	if wanted := upgrade.KubernetesIn(s.target); f.status.Topology != "" && wanted != "" && upgrade.Compare(f.status.Topology, wanted) < 0 {
-		return true
-	}
-	if present := s.Parsed(s.spec.Release); f.given != nil && present != nil && s.target != nil &&
-		f.given.Revision == present.Revision && s.target.Revision != present.Revision {
-		return false
-	}
-	return f.changesApps(s.target) || s.TopologyChange(f.cluster, s.target).Exists()
-}

@@ -35,6 +35,7 @@ type Inputs struct {
 	// Outcomes are the results of the last Step's tasks.
 	Outcomes map[record.ID]Outcome
 	// Memory is optional. It saves work if the same one is given for each decision on one rollout and one fleet.
+	// Step.Clusters needs a decision without one.
 	Memory *Memory
 	// AssumeReady counts every release that exists as ready. It is for forecasts.
 	AssumeReady bool
@@ -48,6 +49,8 @@ type Step struct {
 	Record record.Record
 	// NextChange is when the clock alone next changes the decision, or the zero time.
 	NextChange time.Time
+	// Visited counts the clusters that the decision has read or judged, which is what it has cost.
+	Visited int
 
 	inputs Inputs
 	spec   v1alpha1.ReleaseRolloutSpec
@@ -56,9 +59,12 @@ type Step struct {
 	target   *contents.Release
 	releases map[string]releaseState
 	// members leaves out those of found that the spec no longer asks for.
-	found   []member
-	members []*member
-	waves   []*wave
+	found, members []*member
+	waves          []*wave
+	others         []otherRollout
+	// depth is how many members of each group it may take. If that is tooShallow, the decision does not count.
+	depth      int
+	tooShallow bool
 	// skipped are the clusters in spec.skip that would otherwise be members.
 	skipped []*fleet.Cluster
 	// anySelected is true if the selector matches a cluster or once did.
@@ -75,8 +81,19 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 	if stored == nil {
 		return nil
 	}
-	s := &Step{View: v, Rollout: stored, Record: stored.Record.Clone(), inputs: inputs, spec: stored.Spec}
-	s.releases, s.memory = map[string]releaseState{}, cmp.Or(inputs.Memory, &Memory{})
+	for depth, visited := firstDepth, 0; ; depth *= 4 {
+		s := &Step{
+			View: v, Rollout: stored, Record: stored.Record.Clone(), Visited: visited, inputs: inputs, spec: stored.Spec,
+			releases: map[string]releaseState{}, memory: cmp.Or(inputs.Memory, &Memory{}), depth: depth,
+		}
+		if s.decide(); !s.tooShallow {
+			return s
+		}
+		visited = s.Visited
+	}
+}
+
+func (s *Step) decide() {
 	s.begin()
 	s.target = s.Pinned(s.spec.Release)
 	s.standstill = cmp.Or(s.gather(), s.doubt())
@@ -88,7 +105,7 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 	s.findBlockers()
 	s.assign()
 	if s.standstill.Exists() {
-		return s
+		return
 	}
 	if s.Record.Ended == 0 {
 		s.runWaves()
@@ -96,7 +113,6 @@ func Decide(v plan.View, name string, inputs Inputs) *Step {
 	}
 	s.storeMembers()
 	s.Record.Holds = s.holds()
-	return s
 }
 
 // begin makes the first record, and notices a restore. If the record was removed, as by kubectl replace, the new one has

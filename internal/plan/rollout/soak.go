@@ -86,14 +86,15 @@ func (s *Step) soak(w *wave, progress *record.Wave, final bool) message.Problem 
 		progress.SoakSince = s.now()
 	}
 	s.pin(s.spec.Release)
+	slices.SortStableFunc(canaries, func(a, b *member) int { return cmp.Compare(a.Since, b.Since) })
 	why := message.Problem{}
 	for _, m := range canaries {
 		switch since := max(m.Since, progress.SoakSince); {
 		case w.soak() > 0 && !s.hasLasted(since, w.soak()):
-			why = message.New(v1alpha1.ReasonSoaking, "wave "+w.Name+" soaks until "+timeText(since.Time().Add(w.soak())))
+			why = cmp.Or(why, message.New(v1alpha1.ReasonSoaking, "wave "+w.Name+" soaks until "+timeText(since.Time().Add(w.soak()))))
 		case m.status.Unhealthy != "" || m.status.Short:
-			why = message.New(v1alpha1.ReasonSoaking, message.WithDetail(
-				"wave "+w.Name+" waits for the new machines of "+nameOf(m.cluster), cmp.Or(m.status.Unhealthy, m.status.Busy)))
+			why = cmp.Or(why, message.New(v1alpha1.ReasonSoaking, message.WithDetail(
+				"wave "+w.Name+" waits for the new machines of "+nameOf(m.cluster), cmp.Or(m.status.Unhealthy, m.status.Busy))))
 		default:
 			return message.Problem{}
 		}
@@ -168,9 +169,7 @@ func (s *Step) whyNoCanary(w *wave) message.Problem {
 		return blocked
 	}
 	return message.New(v1alpha1.ReasonNoHealthyCluster, "wave "+w.Name+" has no healthy cluster that was upgraded to the release: "+
-		message.FirstFew(w.members, "; ", func(m *member) string {
-			return nameOf(m.cluster) + ": " + cmp.Or(s.whyNoProof(w, m), "it was on the release already")
-		}))
+		firstFew(w.members, func(m *member) string { return cmp.Or(s.whyNoProof(w, m), "it was on the release already") }))
 }
 
 func (w *wave) soak() time.Duration { return durationOr(w.Soak, 0) }

@@ -76,13 +76,13 @@ func countsOf(members []*member, skipped int) v1alpha1.ClusterCounts {
 	for _, m := range members {
 		switch {
 		case m.failed():
-			counts.Failed++
+			counts.Failed += int32(m.count)
 		case m.waits():
-			counts.Waiting++
+			counts.Waiting += int32(m.count)
 		case m.Stage.UnderWay():
-			counts.InProgress++
+			counts.InProgress += int32(m.count)
 		default:
-			counts.Done++
+			counts.Done += int32(m.count)
 		}
 	}
 	counts.Total = counts.Done + counts.Skipped + counts.Waiting + counts.Failed + counts.InProgress

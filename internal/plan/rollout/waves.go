@@ -106,6 +106,9 @@ func (s *Step) isFull(w *wave) bool {
 func (s *Step) join(m *member) {
 	for i, w := range s.waves {
 		if m.waves&(1<<i) != 0 && (w.room > 0 || !m.takesRoom()) {
+			if w.Limit != nil && m.takesRoom() {
+				s.take(m)
+			}
 			w.add(m)
 			return
 		}
@@ -120,7 +123,7 @@ func (s *Step) join(m *member) {
 func (w *wave) add(m *member) {
 	m.wave, w.members = w, append(w.members, m)
 	if m.takesRoom() {
-		w.size, w.room = w.size+1, w.room-1
+		w.size, w.room = w.size+m.count, w.room-m.count
 	}
 }
 
@@ -144,7 +147,7 @@ func (w *wave) scale(value *intstr.IntOrString) int {
 func countMembers(members []*member, match func(*member) bool) (count int) {
 	for _, m := range members {
 		if match(m) {
-			count++
+			count += m.count
 		}
 	}
 	return count
@@ -231,7 +234,7 @@ func (s *Step) start(w *wave) {
 			continue
 		}
 		if waiting := s.hopProblem(m, m.route.Hops[0]); waiting.Exists() {
-			w.waitsFor, m.note = waiting, waiting.Message
+			w.waitsFor, m.note = cmp.Or(w.waitsFor, waiting), waiting.Message
 			continue
 		}
 		free--
@@ -245,6 +248,7 @@ func (s *Step) admit(w *wave, m *member) {
 	progress.Begun = true
 	s.Record.Waves[w.Name] = progress
 	s.room--
+	s.take(m)
 	s.pin(s.spec.Release)
 	m.Wave, m.From, m.To, m.StatusBefore = w.Name, m.route.From, m.route.Hops[0], record.At(m.status.Changed)
 	m.Revision, m.AlreadyThere = s.pin(m.To), m.AlreadyThere || m.Stage == "" && m.position == behind

@@ -311,7 +311,8 @@ func (w *world) remembering(name string) *rollout.Step {
 	w.memories[name] = cmp.Or(w.memories[name], &rollout.Memory{})
 	step := rollout.Decide(w.fleet.At(w.now), name,
 		rollout.Inputs{Drivers: w.drivers, Outcomes: w.outcomes[name], Memory: w.memories[name]})
-	if !step.Record.Equal(afresh.Record) || !reflect.DeepEqual(step.Status(), afresh.Status()) {
+	if !step.Record.Equal(afresh.Record) || !reflect.DeepEqual(step.Status(), afresh.Status()) ||
+		!reflect.DeepEqual(step.Tasks(), afresh.Tasks()) {
 		w.Fatalf("from memory it decides %+v, and afresh %+v", step.Status(), afresh.Status())
 	}
 	return step

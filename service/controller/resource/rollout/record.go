@@ -71,7 +71,7 @@ func (h Record) decide(scope *Scope) (decided bool) {
 		}
 		scope.decision = decision{
 			now: view.Now, nextChange: step.NextChange, before: step.Rollout, record: step.Record,
-			tasks: step.Tasks(), status: step.Status(), mayGo: step.MayGo(),
+			tasks: step.Tasks(), status: step.Status(), mayGo: step.MayGo(), visited: step.Visited,
 		}
 		scope.newChecks, scope.endedChecks = step.Checks()
 		scope.Object, decided = step.Rollout.ReleaseRollout, true

@@ -43,16 +43,16 @@ func NewScope(name string) *Scope {
 	return &Scope{name: name, outcomes: map[record.ID]rollout.Outcome{}, nextRead: map[record.ID]time.Time{}}
 }
 
-// interval returns the least time between two decisions. Each counts all clusters, so they are further apart in a
-// large fleet, though never so far that a free slot stays empty for a second. A rollout that only waits has more time,
-// unless its spec has changed.
+// interval returns the least time between two decisions. Each stores all clusters that are under way, so they are
+// further apart while many are, though never so far that a free slot stays empty for a second. A rollout that only
+// waits has more time if it has many clusters to visit, unless its spec has changed.
 func (s *Scope) interval(generation int64) time.Duration {
-	const perCluster, shortest, longest = 75 * time.Microsecond, 100 * time.Millisecond, 750 * time.Millisecond
-	scaled := min(time.Duration(s.status.Total)*perCluster, longest)
-	if s.status.InProgress == 0 && s.status.ObservedGeneration == generation {
-		scaled *= 10
+	const perCluster, shortest = 750 * time.Microsecond, 100 * time.Millisecond
+	clusters := int(s.status.InProgress)
+	if clusters == 0 && s.status.ObservedGeneration == generation {
+		clusters = min(s.visited, 10_000)
 	}
-	return max(scaled, shortest)
+	return max(time.Duration(clusters)*perCluster, shortest)
 }
 
 // decision is a rollout.Step's results, copied so that they can be used outside the cache's lock.
@@ -64,6 +64,7 @@ type decision struct {
 	newChecks, endedChecks []*v1alpha1.ReleaseBatch
 	status                 v1alpha1.ReleaseRolloutStatus
 	mayGo                  bool
+	visited                int
 }
 
 // Reference returns the subject of an event about the rollout.
