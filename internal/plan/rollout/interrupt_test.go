@@ -170,7 +170,16 @@ func TestInterruptions(t *testing.T) {
 				w.wrote("a>3 b>3 c>3")
 			},
 		},
-		"so is one that is damaged, and its soak begins again": {spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
+		"and holds their releases again, even while clusters may be missing": {clusters: "a", then: func(w *world) {
+			w.offline(func() {
+				setRecord(w, "")
+				w.fleet.SetDoubt("clusters", "not yet synced")
+			})
+			w.delete()
+			w.holds("2 3")
+			w.mayGo(false)
+		}},
+		"a damaged record is taken up too, and its soak begins again": {spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
 			w.finish("a")
 			w.wait(50 * time.Minute)
 			setRecord(w, "H4sI")

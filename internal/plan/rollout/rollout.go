@@ -12,6 +12,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
@@ -105,6 +106,8 @@ func (s *Step) decide() {
 	s.findBlockers()
 	s.assign()
 	if s.standstill.Exists() {
+		// Clusters may be missing, so no hold ends. A record that was lost gets back those of the others.
+		s.Record.Holds = sets.List(sets.New(s.holds()...).Insert(s.Record.Holds...))
 		return
 	}
 	if s.Record.Ended == 0 {
@@ -190,7 +193,7 @@ func (s *Step) MayGo() bool {
 			return false
 		}
 	}
-	return s.deleting()
+	return s.deleting() && !slices.ContainsFunc(s.members, isUnderWay) // A record that was lost does not have them.
 }
 
 func (s *Step) deleting() bool { return s.Rollout.DeletionTimestamp != nil }
