@@ -41,7 +41,7 @@ func newDaemon() *cobra.Command {
 			return microerror.Mask(err)
 		}
 		logging.Capture(logger)
-		paceGarbageCollection()
+		paceGarbageCollection(heapPeak{})
 		if options.Delivery.Backend == backends.Helm {
 			leaveRoom(render.ChildMemory(options.Delivery.Helm.Render))
 		}

@@ -5,25 +5,44 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 const (
-	minHeadroom  = 16 << 20
-	minGCPercent = 50
+	minHeadroom = 16 << 20
+	// peakLifetime is for how long the heap may go on using the memory that it has needed, as for a live read.
+	peakLifetime = 5 * time.Minute
 )
 
-// paceGarbageCollection lets the heap grow by half, or by 16 MiB if that is more. Go's default doubles it, which wastes
-// memory with a large cache and collects too often with a small one. GOGC overrides this.
-func paceGarbageCollection() {
+// heapPeak is the most that the heap has lately had to hold.
+type heapPeak struct {
+	bytes uint64
+	at    time.Time
+}
+
+// paceGarbageCollection lets the heap grow to half as much again as its recent peak, or by 16 MiB if that is more. Go's
+// default doubles what it holds now, which wastes memory with a large cache and collects too often with a small one.
+// GOGC overrides this.
+func paceGarbageCollection(peak heapPeak) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	// The runtime's minimum heap is 4 MiB at 100%, and grows with the percentage.
-	debug.SetGCPercent(max(minGCPercent, int(100*minHeadroom/max(live[0].Value.Uint64(), 4<<20))))
+	peak, percent := peak.next(live[0].Value.Uint64(), time.Now())
+	debug.SetGCPercent(percent)
 	// The next collection frees this object, which runs this function again.
-	runtime.AddCleanup(new([64]byte), func(struct{}) { paceGarbageCollection() }, struct{}{})
+	runtime.AddCleanup(new([64]byte), paceGarbageCollection, peak)
+}
+
+// next returns the peak after a collection that has left that many bytes, and by how many percent the heap may grow.
+func (p heapPeak) next(live uint64, now time.Time) (heapPeak, int) {
+	if live >= p.bytes || now.Sub(p.at) > peakLifetime {
+		p = heapPeak{live, now}
+	}
+	headroom := max(minHeadroom, p.bytes*3/2-live)
+	// The runtime's minimum heap is 4 MiB at 100%, and grows with the percentage.
+	return p, int(100 * headroom / max(live, 4<<20))
 }
 
 // softMemoryLimit leaves room for the program's own pages within the 512Mi that the chart gives a pod.
