@@ -112,6 +112,9 @@ func (f *Facts) HasOutdated(now time.Time) bool {
 	return len(f.outdated) > 0 || isDue(f.nextChange, now)
 }
 
+// NextRecordChange is no later than the NextChange of any record, or zero if none has one.
+func (f *Facts) NextRecordChange() time.Time { return f.nextChange }
+
 func isDue(at, now time.Time) bool { return !at.IsZero() && !now.Before(at) }
 
 // recordChanges gathers what changed records hold or held, so that thousands of them queue each object once.

@@ -130,7 +130,11 @@ func (r Record) EndsMore(other Record) bool {
 }
 
 // Equal reports whether both would be stored alike.
-func (r Record) Equal(other Record) bool { return reflect.DeepEqual(r.Clone(), other.Clone()) }
+func (r Record) Equal(other Record) bool {
+	sameClusters := maps.Equal(r.Clusters, other.Clusters)
+	r.Clusters, other.Clusters = nil, nil // There may be thousands, and reflection is slow.
+	return sameClusters && reflect.DeepEqual(r.Clone(), other.Clone())
+}
 
 // Cluster is the progress of one cluster. v1alpha1.RolloutProgress describes its fields.
 type Cluster struct {

@@ -25,6 +25,7 @@ type group struct {
 	// These are for members that wait.
 	blocker, hops string
 	driver        Driver
+	hasTimer      bool
 	// These are for members that are done.
 	wave    string
 	hadTurn bool
@@ -37,7 +38,8 @@ func (s *Step) groupOf(m *member) group {
 	switch {
 	case s.inputs.Memory == nil || m.skipped:
 		return group{}
-	case m.Stage == "" && !m.status.ExcusedUntil.After(s.Now) && m.tenant.Record.NextChange.IsZero():
+	case m.Stage == "" && !m.status.ExcusedUntil.After(s.Now):
+		g.hasTimer = !m.tenant.Record.NextChange.IsZero()
 		g.blocker, g.hops, g.driver = s.blockerOf(m).Reason, strings.Join(m.route.Hops, " "), DriverOf(m.cluster)
 	case m.Stage == record.Done && s.isAtRest(m):
 		g.wave, g.hadTurn, g.retries = m.Wave, m.known.Stage != "", m.Retries
@@ -76,6 +78,9 @@ func (s *Step) firstOf(all []*facts) (members []*member) {
 	for i, f := range all[:visited] {
 		members = append(members, s.newMember(f))
 		members[i].spare = i >= s.depth && visited < len(all)
+	}
+	if all[0].group.hasTimer && visited < len(all) {
+		s.wakeAt(s.NextRecordChange())
 	}
 	members[visited-1].count += len(all) - visited
 	return members

@@ -86,10 +86,11 @@ func (t Task) Outcome(result Result, reason, text string) Outcome {
 }
 
 // Tasks returns what to do to clusters once the step's record is stored.
-func (s *Step) Tasks() (tasks []Task) {
+func (s *Step) Tasks() []Task {
 	if s.standstill.Exists() {
 		return nil
 	}
+	tasks := make([]Task, 0, len(s.Record.Clusters))
 	for _, w := range s.waves {
 		for _, m := range w.members {
 			if s.isRecorded(m) && (m.Stage == record.Starting || m.Stage == record.Upgrading && s.needsRead(m)) {

@@ -52,7 +52,7 @@ func (h Move) EnsureCreated(ctx context.Context, scope *Scope) error {
 		if h.Now().After(deadline) {
 			return
 		}
-		outcome, err := h.Driver.Do(ctx, tasks[i])
+		outcome, err := h.Driver.Do(ctx, *tasks[i])
 		if err != nil {
 			// Not wrapped: the chain would take a Conflict for one on the rollout, and a refusal for ours.
 			outcome, failures[i] = tasks[i].Outcome(rollout.TryAgain, "", err.Error()), errors.New(err.Error())
@@ -79,9 +79,10 @@ func (h Move) EnsureDeleted(ctx context.Context, scope *Scope) error {
 }
 
 // due returns the tasks to do now, with the starts first.
-func (Move) due(ctx context.Context, scope *Scope) (tasks []rollout.Task) {
-	var reads []rollout.Task
-	for _, task := range scope.tasks {
+func (Move) due(ctx context.Context, scope *Scope) (tasks []*rollout.Task) {
+	var reads []*rollout.Task
+	for i := range scope.tasks {
+		task := &scope.tasks[i]
 		switch next := scope.nextRead[task.ID]; {
 		case task.Starts():
 			tasks = append(tasks, task)
