@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -25,8 +24,12 @@ func exampleCluster(name, release, kubernetes string) *unstructured.Unstructured
 	return cluster
 }
 
-// createCluster creates the cluster's kubeconfig too, as Cluster API would.
-func (d *demo) createCluster(ctx context.Context, cluster client.Object) error {
+func (d *demo) createCluster(ctx context.Context, cluster client.Object) {
+	d.check(d.tryCluster(ctx, cluster))
+}
+
+// tryCluster creates the cluster's kubeconfig too, as Cluster API would.
+func (d *demo) tryCluster(ctx context.Context, cluster client.Object) error {
 	if err := d.admin.Create(ctx, standin.Kubeconfig(tenantNamespace, cluster.GetName(), d.tenantKubeconfig)); err != nil {
 		return microerror.Mask(err)
 	}
@@ -38,10 +41,11 @@ func isUpToDate(binding *v1alpha1.ReleaseBinding) bool {
 }
 
 // awaitApps waits until the cluster runs all that its release says, and returns its binding.
-func (d *demo) awaitApps(ctx context.Context, cluster string) (*v1alpha1.ReleaseBinding, error) {
+func (d *demo) awaitApps(ctx context.Context, cluster string) *v1alpha1.ReleaseBinding {
 	var binding v1alpha1.ReleaseBinding
-	return &binding, d.follow(ctx, client.ObjectKey{Namespace: tenantNamespace, Name: cluster}, &binding,
+	d.follow(ctx, client.ObjectKey{Namespace: tenantNamespace, Name: cluster}, &binding,
 		func() ([]string, bool) { return nil, isUpToDate(&binding) })
+	return &binding
 }
 
 // describeRunning names the versions in the order of a hop, in which the examples have their two apps.
@@ -53,18 +57,15 @@ func describeRunning(binding *v1alpha1.ReleaseBinding) string {
 	return strings.Join(apps, ", Kubernetes "+strings.Join(binding.Status.Kubernetes.Running, " and ")+", ")
 }
 
-// watchBinding is for the steps of a hop, which are too short to be polled for.
-func (d *demo) watchBinding(ctx context.Context, cluster string) (watch.Interface, error) {
-	binding, err := d.awaitApps(ctx, cluster)
+// showHops prints each change of what a cluster runs after that state of its binding, until it is up to date on the
+// release. It watches, because the steps of a hop are too short to be polled for.
+func (d *demo) showHops(ctx context.Context, from *v1alpha1.ReleaseBinding, release string) error {
+	changes, err := d.admin.Watch(ctx, &v1alpha1.ReleaseBindingList{}, client.InNamespace(tenantNamespace), client.MatchingFields{"metadata.name": from.Name},
+		&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: from.ResourceVersion}})
 	if err != nil {
-		return nil, microerror.Mask(err)
+		return microerror.Mask(err)
 	}
-	return d.admin.Watch(ctx, &v1alpha1.ReleaseBindingList{}, client.InNamespace(tenantNamespace), client.MatchingFields{"metadata.name": cluster},
-		&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: binding.ResourceVersion}})
-}
-
-// showHops prints each change of what a cluster runs, until it is up to date on that release.
-func (d *demo) showHops(changes watch.Interface, release string) error {
+	defer changes.Stop()
 	last := ""
 	for event := range changes.ResultChan() {
 		binding, ok := event.Object.(*v1alpha1.ReleaseBinding)

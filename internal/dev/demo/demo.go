@@ -39,10 +39,10 @@ type Options struct {
 	Out  io.Writer
 }
 
-// step is one part of a scenario, printed under its heading.
+// step is one part of a scenario, printed under its heading. It reports a failure through check.
 type step struct {
 	heading string
-	run     func(context.Context) error
+	run     func(context.Context)
 }
 
 // scenario is what a demo shows.
@@ -62,8 +62,11 @@ type demo struct {
 	// tenantKubeconfig leads to the stand-in for the API servers of all tenant clusters.
 	tenantKubeconfig []byte
 
-	// abort ends the demo with a cause, when a background process or stand-in fails.
+	// step is the heading of the one that runs.
+	step string
+	// abort ends the demo with a cause, when a step, a background process or a stand-in fails. ended is nil until then.
 	abort      context.CancelCauseFunc
+	ended      func() error
 	background sync.WaitGroup
 }
 
@@ -84,11 +87,11 @@ func Run(ctx context.Context, options Options) error {
 	}
 
 	running, abort := context.WithCancelCause(ctx)
-	d.abort = abort
+	d.abort, d.ended = abort, running.Err
 	defer d.cleanUp()
 
-	err := d.runScenario(running, s)
-	if err == nil && !d.Once {
+	d.runScenario(running, s)
+	if running.Err() == nil && !d.Once {
 		d.printSuggestions(s)
 		<-running.Done()
 	}
@@ -97,27 +100,32 @@ func Run(ctx context.Context, options Options) error {
 		return errors.New("the demo was interrupted")
 	case ctx.Err() != nil:
 		return nil
-	case running.Err() != nil:
-		return context.Cause(running)
 	}
-	return err
+	return context.Cause(running)
 }
 
-func (d *demo) runScenario(ctx context.Context, s scenario) error {
+func (d *demo) runScenario(ctx context.Context, s scenario) {
 	d.heading("Starting a local Kubernetes")
 	if err := d.setUp(ctx, s.delivery); err != nil {
-		return microerror.Mask(err)
+		d.abort(err)
 	}
 	for _, step := range s.steps {
+		if ctx.Err() != nil {
+			return
+		}
+		d.step = step.heading
 		d.heading(step.heading)
 		stepCtx, cancel := context.WithTimeout(ctx, stepTimeout)
-		err := step.run(stepCtx)
+		step.run(stepCtx)
 		cancel()
-		if err != nil {
-			return fmt.Errorf("%s: %w", step.heading, err)
-		}
 	}
-	return nil
+}
+
+// check ends the demo if there is an error. The rest of the step then prints nothing, and its requests fail at once.
+func (d *demo) check(err error) {
+	if err != nil {
+		d.abort(fmt.Errorf("%s: %w", d.step, err))
+	}
 }
 
 func (d *demo) printSuggestions(s scenario) {
@@ -128,7 +136,7 @@ func (d *demo) printSuggestions(s scenario) {
 	for _, command := range s.suggestions {
 		d.printf("  %s", command)
 	}
-	fmt.Fprintln(d.Out)
+	d.print("\n")
 	d.printf("The operator's log: %s", d.logPath("daemon"))
 	d.printf("Ctrl-C stops everything and removes it.")
 }

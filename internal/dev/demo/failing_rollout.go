@@ -2,10 +2,8 @@ package demo
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"github.com/giantswarm/microerror"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -36,32 +34,25 @@ func (d *demo) failingRolloutScenario() scenario {
 	}
 }
 
-func (d *demo) createFailingFleet(ctx context.Context) error {
+func (d *demo) createFailingFleet(ctx context.Context) {
 	d.printf("A dozen clusters are on v1.0.0. The stand-in for Cluster API is told to fail the upgrade of %q.", brokenCanary)
 	canary := oldCluster(brokenCanary)
 	canary.SetAnnotations(map[string]string{standin.AnnotationUpgrade: standin.UpgradeFails})
-	err := errors.Join(d.createCluster(ctx, canary), d.createEdgeClusters(ctx))
+	d.createCluster(ctx, canary)
+	d.createEdgeClusters(ctx)
 	for _, release := range []string{"v1.0.0", "v2.0.0", "v2.1.0"} {
-		if err == nil {
-			err = d.deployRelease(ctx, release)
-		}
+		d.deployRelease(ctx, release)
 	}
-	if err == nil {
-		_, err = d.awaitApps(ctx, brokenCanary)
-	}
-	return microerror.Mask(err)
+	d.awaitApps(ctx, brokenCanary)
 }
 
-func (d *demo) haltRollout(ctx context.Context) error {
+func (d *demo) haltRollout(ctx context.Context) {
 	d.printf("A hop may take %s here, 3h by default.", hopTimeout)
 	// The example sets no timeout, so this one stays.
 	rollout := v1alpha1.ReleaseRollout{Spec: v1alpha1.ReleaseRolloutSpec{Timeout: &metav1.Duration{Duration: hopTimeout}}}
-	if err := d.createExample(ctx, "rollout.yaml", &rollout); err != nil {
-		return microerror.Mask(err)
-	}
+	d.createExample(ctx, "rollout.yaml", &rollout)
 	d.printf("Watch it at %s/#/rollout?name=%s", d.pageURL, rolloutName)
-	if err := d.followRollout(ctx, v1alpha1.ReasonTooManyFailures); err != nil {
-		return microerror.Mask(err)
-	}
-	return errors.Join(d.showCommand(ctx, "status"), d.showCommand(ctx, "rollout", "status", rolloutName))
+	d.followRollout(ctx, v1alpha1.ReasonTooManyFailures)
+	d.showCommand(ctx, "status")
+	d.showCommand(ctx, "rollout", "status", rolloutName)
 }

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/giantswarm/microerror"
-
 	"github.com/release-operator/release-operator/internal/buildinfo"
 	"github.com/release-operator/release-operator/internal/cli/report"
 )
@@ -18,25 +16,32 @@ import (
 // exitFinding is the exit code of a command that worked, and found something that needs attention.
 const exitFinding = 1
 
-func (d *demo) heading(text string) { fmt.Fprintf(d.Out, "\n== %s\n", text) }
+func (d *demo) print(text string) {
+	if d.ended() == nil {
+		fmt.Fprint(d.Out, text)
+	}
+}
 
-func (d *demo) printf(format string, args ...any) { fmt.Fprintf(d.Out, "   "+format+"\n", args...) }
+func (d *demo) heading(text string) { d.print("\n== " + text + "\n") }
+
+func (d *demo) printf(format string, args ...any) {
+	d.print("   " + fmt.Sprintf(format, args...) + "\n")
+}
 
 // showCommand runs a release-operator command, and prints it with its output.
-func (d *demo) showCommand(ctx context.Context, args ...string) error {
+func (d *demo) showCommand(ctx context.Context, args ...string) {
 	answer, err := d.command(ctx, args...).CombinedOutput()
 	d.printAnswer(buildinfo.Name+" "+strings.Join(args, " "), string(answer))
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == exitFinding {
-		return nil
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != exitFinding {
+		d.check(err)
 	}
-	return microerror.Mask(err)
 }
 
 func (d *demo) printAnswer(command, answer string) {
-	fmt.Fprintln(d.Out)
+	d.print("\n")
 	d.printf("$ %s", command)
 	for line := range strings.Lines(answer) {
-		fmt.Fprint(d.Out, "   ", line)
+		d.print("   " + line)
 	}
 }
 

@@ -22,7 +22,7 @@ func (d *demo) ownReleasesScenario(releases []*v1alpha1.Release) scenario {
 	return scenario{
 		delivery: "{backend: app}",
 		steps: []step{
-			{"Your releases are loaded", func(ctx context.Context) error { return d.load(ctx, releases) }},
+			{"Your releases are loaded", func(ctx context.Context) { d.check(d.load(ctx, releases)) }},
 			{"The operator works through them", d.awaitReconciled},
 		},
 		suggestions: []string{
@@ -43,7 +43,7 @@ func (d *demo) load(ctx context.Context, releases []*v1alpha1.Release) error {
 			loaded++
 		}
 		if err == nil && release.Spec.State != v1alpha1.StateDeprecated {
-			err = d.createCluster(ctx, clusterOn(release.Name))
+			err = d.tryCluster(ctx, clusterOn(release.Name))
 			if err == nil {
 				clusters++
 			}
@@ -74,19 +74,16 @@ func clusterOn(release string) *unstructured.Unstructured {
 	return cluster
 }
 
-func (d *demo) awaitReconciled(ctx context.Context) error {
-	err := await(ctx, func(ctx context.Context) (string, error) {
+func (d *demo) awaitReconciled(ctx context.Context) {
+	d.check(await(ctx, func(ctx context.Context) (string, error) {
 		var releases v1alpha1.ReleaseList
 		err := d.admin.List(ctx, &releases)
 		if i := slices.IndexFunc(releases.Items, isReconciling); i >= 0 {
 			return fmt.Sprintf("%s is still at %q", releases.Items[i].Name, releases.Items[i].Status.Reason), err
 		}
 		return "", err
-	})
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	return d.showCommand(ctx, "status")
+	}))
+	d.showCommand(ctx, "status")
 }
 
 func isReconciling(release v1alpha1.Release) bool {

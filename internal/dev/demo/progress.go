@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/giantswarm/microerror"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,12 +14,10 @@ import (
 )
 
 // deployRelease creates an example release, and prints its progress until it is ready.
-func (d *demo) deployRelease(ctx context.Context, name string) error {
+func (d *demo) deployRelease(ctx context.Context, name string) {
 	var release v1alpha1.Release
-	if err := d.createExample(ctx, "releases/"+name+".yaml", &release); err != nil {
-		return microerror.Mask(err)
-	}
-	return d.follow(ctx, client.ObjectKeyFromObject(&release), &release, func() ([]string, bool) {
+	d.createExample(ctx, "releases/"+name+".yaml", &release)
+	d.follow(ctx, client.ObjectKeyFromObject(&release), &release, func() ([]string, bool) {
 		return statusLines(&release), release.Status.Ready
 	})
 }
@@ -28,9 +25,9 @@ func (d *demo) deployRelease(ctx context.Context, name string) error {
 // follow reads an object again and again until it is done, and prints each line of its progress once.
 func (d *demo) follow(
 	ctx context.Context, key client.ObjectKey, object client.Object, progress func() (lines []string, done bool),
-) error {
+) {
 	printed := map[string]bool{}
-	return await(ctx, func(ctx context.Context) (string, error) {
+	d.check(await(ctx, func(ctx context.Context) (string, error) {
 		if err := d.admin.Get(ctx, key, object); err != nil {
 			return key.Name + " does not exist", client.IgnoreNotFound(err)
 		}
@@ -45,7 +42,7 @@ func (d *demo) follow(
 			return "still waiting for " + key.Name, nil
 		}
 		return "", nil
-	})
+	}))
 }
 
 // statusLines returns the parts of a release's status that the demo prints.
@@ -71,24 +68,21 @@ func statusLines(release *v1alpha1.Release) []string {
 	return lines
 }
 
-func (d *demo) showGates(ctx context.Context) error {
+func (d *demo) showGates(ctx context.Context) {
 	var gates v1alpha1.ReleaseBatchList
-	if err := d.admin.List(ctx, &gates, client.HasLabels{v1alpha1.LabelGate}); err != nil {
-		return microerror.Mask(err)
-	}
+	d.check(d.admin.List(ctx, &gates, client.HasLabels{v1alpha1.LabelGate}))
 	var results []string
 	for _, gate := range gates.Items {
 		results = append(results, fmt.Sprintf("%s %s", gate.Spec.Job, gate.Status.Phase))
 	}
 	d.printf("Gates: %s", strings.Join(results, ", "))
-	return nil
 }
 
 // showPods waits until exactly those Helm releases have running pods, and lists the pods.
-func (d *demo) showPods(ctx context.Context, helmReleases ...string) error {
+func (d *demo) showPods(ctx context.Context, helmReleases ...string) {
 	const instanceLabel = "app.kubernetes.io/instance"
 	var names []string
-	err := await(ctx, func(ctx context.Context) (string, error) {
+	d.check(await(ctx, func(ctx context.Context) (string, error) {
 		var pods corev1.PodList
 		err := d.admin.List(ctx, &pods, client.InNamespace(operatorNamespace), client.HasLabels{instanceLabel})
 		var running []string
@@ -103,9 +97,6 @@ func (d *demo) showPods(ctx context.Context, helmReleases ...string) error {
 			return fmt.Sprintf("pods run for %v, and should for %v", running, helmReleases), err
 		}
 		return "", err
-	})
-	if err == nil {
-		d.printf("Pods: %s", strings.Join(names, ", "))
-	}
-	return microerror.Mask(err)
+	}))
+	d.printf("Pods: %s", strings.Join(names, ", "))
 }

@@ -2,9 +2,8 @@ package demo
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
-	"github.com/giantswarm/microerror"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -45,87 +44,58 @@ func (d *demo) upgradeScenario() scenario {
 	}
 }
 
-func (d *demo) firstRelease(ctx context.Context) error {
+func (d *demo) firstRelease(ctx context.Context) {
 	d.printf("The cluster \"production\" is on v1.0.0, which has two components: api depends on store.")
-	if err := d.createCluster(ctx, oldCluster("production")); err != nil {
-		return microerror.Mask(err)
-	}
-	if err := d.deployRelease(ctx, "v1.0.0"); err != nil {
-		return microerror.Mask(err)
-	}
-	binding, err := d.awaitApps(ctx, "production")
-	if err == nil {
-		d.printf("Those run in the management cluster. The release's apps go into the cluster itself: %s.", describeRunning(binding))
-	}
-	return microerror.Mask(err)
+	d.createCluster(ctx, oldCluster("production"))
+	d.deployRelease(ctx, "v1.0.0")
+	binding := d.awaitApps(ctx, "production")
+	d.printf("Those run in the management cluster. The release's apps go into the cluster itself: %s.", describeRunning(binding))
 }
 
-func (d *demo) secondRelease(ctx context.Context) error {
+func (d *demo) secondRelease(ctx context.Context) {
 	d.printf("v2.0.0 shares the store. It runs a migration before its new api starts, and a smoke test after.")
-	if err := d.deployRelease(ctx, "v2.0.0"); err != nil {
-		return microerror.Mask(err)
-	}
-	if err := d.showGates(ctx); err != nil {
-		return microerror.Mask(err)
-	}
-	return d.showPods(ctx, "api-1-0-0", "api-2-0-0", "store")
+	d.deployRelease(ctx, "v2.0.0")
+	d.showGates(ctx)
+	d.showPods(ctx, "api-1-0-0", "api-2-0-0", "store")
 }
 
-func (d *demo) upgradeSingleton(ctx context.Context) error {
+func (d *demo) upgradeSingleton(ctx context.Context) {
 	d.printf("The store runs only once. v2.1.0 asks for 1.1.0, which the other releases tolerate.")
-	if err := d.deployRelease(ctx, "v2.1.0"); err != nil {
-		return microerror.Mask(err)
-	}
-	if err := d.createCluster(ctx, exampleCluster("staging", "2.1.0", "1.34.3")); err != nil {
-		return microerror.Mask(err)
-	}
+	d.deployRelease(ctx, "v2.1.0")
+	d.createCluster(ctx, exampleCluster("staging", "2.1.0", "1.34.3"))
 	d.printf("\"staging\" starts on v2.1.0. A release that asks for store 2.0.0 would now have to wait:")
-	return d.showCommand(ctx, "plan", "-f", "examples/next-release.yaml")
+	d.showCommand(ctx, "plan", "-f", "examples/next-release.yaml")
 }
 
-func (d *demo) checkClusters(ctx context.Context) error {
+func (d *demo) checkClusters(ctx context.Context) {
 	var batch v1alpha1.ReleaseBatch
-	if err := d.createExample(ctx, "upgrade-check.yaml", &batch); err != nil {
-		return microerror.Mask(err)
-	}
-	err := d.follow(ctx, client.ObjectKeyFromObject(&batch), &batch, func() ([]string, bool) {
+	d.createExample(ctx, "upgrade-check.yaml", &batch)
+	d.follow(ctx, client.ObjectKeyFromObject(&batch), &batch, func() ([]string, bool) {
 		return nil, batch.Status.Phase == v1alpha1.PhaseSucceeded
 	})
-	if err != nil {
-		return microerror.Mask(err)
-	}
 	for _, run := range batch.Status.Runs {
 		d.printf("ReleaseBatch %s, run %s: %s", batch.Name, run.Name, run.Phase)
 	}
 	d.printf("v1.0.0 is deprecated, but its api keeps running while a cluster needs it:")
-	return d.showCommand(ctx, "why", "api-1.0.0")
+	d.showCommand(ctx, "why", "api-1.0.0")
 }
 
-func (d *demo) collect(ctx context.Context) error {
+func (d *demo) collect(ctx context.Context) {
 	d.printf("The machines of %q reach the new version.", slowCluster)
-	if err := d.endSlowUpgrade(ctx); err != nil {
-		return microerror.Mask(err)
-	}
-	fmt.Fprintln(d.Out)
+	d.endSlowUpgrade(ctx)
+	d.print("\n")
 	d.printf("It holds the release that it has left a little longer: %s here, 10m by default.", shortWait)
 	var release v1alpha1.Release
 	unused := func() ([]string, bool) { return nil, !release.Status.InUse }
-	if err := d.follow(ctx, client.ObjectKey{Name: "v1.0.0"}, &release, unused); err != nil {
-		return microerror.Mask(err)
-	}
+	d.follow(ctx, client.ObjectKey{Name: "v1.0.0"}, &release, unused)
 	d.printf("v1.0.0 is no longer in use")
 	d.printf("api-1.0.0 is uninstalled after its grace: %s here, 10m by default. The store stays.", shortWait)
-	return d.showPods(ctx, "api-2-0-0", "store")
+	d.showPods(ctx, "api-2-0-0", "store")
 }
 
 // createExample reads one of the embedded examples into object, and creates it.
-func (d *demo) createExample(ctx context.Context, path string, object client.Object) error {
+func (d *demo) createExample(ctx context.Context, path string, object client.Object) {
 	content, err := examples.Files.ReadFile(path)
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	if err := yaml.UnmarshalStrict(content, object); err != nil {
-		return fmt.Errorf("examples/%s: %w", path, err)
-	}
-	return microerror.Mask(d.admin.Create(ctx, object))
+	d.check(errors.Join(err, yaml.UnmarshalStrict(content, object)))
+	d.check(d.admin.Create(ctx, object))
 }
