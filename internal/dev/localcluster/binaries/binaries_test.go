@@ -80,19 +80,6 @@ func TestNamesEveryWayThatFailed(t *testing.T) {
 	}
 }
 
-func TestBuildProgressCountsPackagesAndKeepsErrors(t *testing.T) {
-	var progress strings.Builder
-	counter := &packageCounter{progress: &progress, total: 250}
-	for _, chunk := range []string{strings.Repeat("k8s.io/api\n", 99), "k8s.io/", "api\nno space ", "left\n"} {
-		if _, err := counter.Write([]byte(chunk)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if got, want := progress.String(), "  compiled 100 of at most 250 packages\nno space left\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 // make test runs this one first, to show the progress of an installation.
 func TestTheControlPlaneIsInstalled(t *testing.T) {
 	set, err := Get(t.Context(), os.Stderr)

@@ -1,7 +1,6 @@
 package binaries
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	_ "embed" // for go:embed
@@ -24,8 +23,6 @@ var (
 	goSum []byte
 )
 
-const packagesPerReport = 100
-
 var goModules = installer{folder: fmt.Sprintf("go-%.4x", sha256.Sum256(goMod)), install: buildFromGoModules}
 
 func buildFromGoModules(ctx context.Context, dir string, progress io.Writer) error {
@@ -46,11 +43,6 @@ func buildFromGoModules(ctx context.Context, dir string, progress io.Writer) err
 	if err != nil {
 		return microerror.Mask(err)
 	}
-	packages, err := runGo(ctx, dir, progress, "list", "-deps", "tool")
-	if err != nil {
-		return microerror.Mask(err)
-	}
-	counter := &packageCounter{progress: progress, total: len(strings.Fields(packages))}
 	for _, program := range []struct{ name, main string }{
 		{etcd, "go.etcd.io/etcd/server/v3"},
 		{apiServer, "k8s.io/kubernetes/cmd/" + apiServer},
@@ -59,8 +51,8 @@ func buildFromGoModules(ctx context.Context, dir string, progress io.Writer) err
 		logf(progress, "  building %s", program.name)
 		// Without its version, the API server calls itself v0.0.0, and charts that ask for a kubeVersion refuse it.
 		flags := "-ldflags=-s -w -X k8s.io/component-base/version.gitVersion=" + version
-		args := []string{"build", "-v", "-buildvcs=false", flags, "-o", filepath.Join("bin", program.name), program.main}
-		if _, err := runGo(ctx, dir, counter, args...); err != nil {
+		args := []string{"build", "-buildvcs=false", flags, "-o", filepath.Join("bin", program.name), program.main}
+		if _, err := runGo(ctx, dir, progress, args...); err != nil {
 			return microerror.Mask(err)
 		}
 	}
@@ -75,27 +67,4 @@ func runGo(ctx context.Context, dir string, stderr io.Writer, args ...string) (s
 		return "", fmt.Errorf("a build from Go modules: go %s failed: %w", args[0], err)
 	}
 	return strings.TrimSpace(string(output)), nil
-}
-
-// packageCounter turns the package names that `go build -v` prints into a count, and passes other lines on.
-type packageCounter struct {
-	progress        io.Writer
-	compiled, total int
-	unfinished      []byte
-}
-
-func (c *packageCounter) Write(chunk []byte) (int, error) {
-	lines := bytes.Split(append(c.unfinished, chunk...), []byte("\n"))
-	c.unfinished = lines[len(lines)-1]
-	for _, line := range lines[:len(lines)-1] {
-		if bytes.ContainsRune(line, ' ') {
-			logf(c.progress, "%s", line)
-			continue
-		}
-		c.compiled++
-		if c.compiled%packagesPerReport == 0 {
-			logf(c.progress, "  compiled %d of at most %d packages", c.compiled, c.total)
-		}
-	}
-	return len(chunk), nil
 }
