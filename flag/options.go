@@ -98,7 +98,7 @@ func (v *values) checkDelivery() error {
 	if problems := validation.IsDNS1123Label(v.Delivery.Namespace); len(problems) > 0 {
 		return fmt.Errorf("%s is %q: %s", keyNamespace, v.Delivery.Namespace, strings.Join(problems, "; "))
 	}
-	if names := []string{backends.App, backends.Flux, backends.Helm}; !slices.Contains(names, v.Delivery.Backend) {
+	if names := backends.Names(); !slices.Contains(names, v.Delivery.Backend) {
 		return fmt.Errorf("service.delivery.backend is %q, and must be one of %s",
 			v.Delivery.Backend, strings.Join(names, ", "))
 	}
@@ -113,6 +113,12 @@ func (v *values) warn(format string, args ...any) {
 	v.Warnings = append(v.Warnings, fmt.Sprintf(format, args...))
 }
 
+// Defaults returns the daemon's default options, and the flags that change them, for a command to choose from.
+func Defaults() (*Options, *pflag.FlagSet) {
+	v := define(pflag.NewFlagSet("", pflag.ContinueOnError))
+	return &v.Options, v.flags
+}
+
 // sharedKeys are the settings that a command must share with the daemon to reach the same decisions.
 var sharedKeys = []string{
 	keyNamespace, keyGrace, keyLimit, keyUpgradeHold, keySources, keyDrivers,
@@ -122,9 +128,9 @@ var sharedKeys = []string{
 // RegisterShared adds the daemon's flags that affect a command's answer. Call the result with the text of the daemon's
 // config file, or with nil. Here flags win over the file, so that users can try other settings.
 func RegisterShared(flags *pflag.FlagSet) func(config []byte) (Options, error) {
-	given := define(pflag.NewFlagSet("", pflag.ContinueOnError))
+	_, given := Defaults()
 	for _, key := range sharedKeys {
-		flags.AddFlag(given.flags.Lookup(key))
+		flags.AddFlag(given.Lookup(key))
 	}
 	return func(config []byte) (Options, error) {
 		v := define(pflag.NewFlagSet("", pflag.ContinueOnError))
@@ -136,7 +142,7 @@ func RegisterShared(flags *pflag.FlagSet) func(config []byte) (Options, error) {
 			return Options{}, fmt.Errorf("the operator's config.yml: %w", err)
 		}
 		for _, key := range sharedKeys {
-			if flag := given.flags.Lookup(key); flag.Changed {
+			if flag := given.Lookup(key); flag.Changed {
 				err = errors.Join(err, v.flags.Set(key, flag.Value.String()))
 			}
 		}

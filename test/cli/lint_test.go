@@ -195,4 +195,5 @@ func TestLintFolderCatalog(t *testing.T) {
 	lintRender(t, filepath.Join(folder, "gone"), present).is(2, "Could not tell")
 	run(t, present, "release-operator", "lint", "-", "--render").is(2, "--render needs --catalogs")
 	run(t, present, "release-operator", "lint", "-", "--catalogs=a=.").is(2, "need --render")
+	run(t, present, "release-operator", "lint", "-", "--service.delivery.rendermemory=100m").is(2, "is not a size such as 20Mi")
 }

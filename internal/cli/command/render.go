@@ -9,11 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/release-operator/release-operator/flag"
@@ -22,9 +20,7 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/rehearse"
 	"github.com/release-operator/release-operator/internal/cli/report"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
-	"github.com/release-operator/release-operator/internal/delivery/helm"
 	"github.com/release-operator/release-operator/internal/delivery/helm/catalog"
-	"github.com/release-operator/release-operator/internal/delivery/helm/worker"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/plan"
 )
@@ -33,16 +29,23 @@ import (
 type catalogFlags struct {
 	catalogs    map[string]string
 	credentials string
-	sizeLimit   resource.QuantityValue
+	// options are set by those of the daemon's flags that the command has borrowed.
+	options *flag.Options
+	daemon  *pflag.FlagSet
 }
 
 func addCatalogFlags(cmd *cobra.Command, purpose string) *catalogFlags {
 	f, flags := &catalogFlags{}, cmd.Flags()
 	flags.StringToStringVar(&f.catalogs, "catalogs", nil, purpose+"each catalog's URL or folder, as `name=URL,...`")
 	flags.StringVar(&f.credentials, "credentials", "", purpose+"a `folder` with files named like the keys of the operator's credentials Secret")
-	f.sizeLimit.Quantity = *resource.NewQuantity(helm.DefaultSettings().SizeLimit, resource.BinarySI)
-	flags.Var(&f.sizeLimit, "service.delivery.sizelimit", purpose+"the largest archive, and a fifth of the largest index")
+	f.options, f.daemon = flag.Defaults()
+	f.borrow(cmd, "service.delivery.sizelimit", purpose+"the largest archive, and a fifth of the largest index")
 	return f
+}
+
+func (f *catalogFlags) borrow(cmd *cobra.Command, name, usage string) {
+	f.daemon.Lookup(name).Usage = usage
+	cmd.Flags().AddFlag(f.daemon.Lookup(name))
 }
 
 // open returns the catalogs of the flags, and the others that they do not replace.
@@ -52,7 +55,7 @@ func (f *catalogFlags) open(others map[string]string) (*catalog.Set, error) {
 		return nil, fmt.Errorf("--credentials: %w", err)
 	}
 	config := catalog.Config{
-		URLs: map[string]string{}, Timeout: helm.DefaultSettings().PullTimeout, SizeLimit: f.sizeLimit.Value(),
+		URLs: map[string]string{}, Timeout: f.options.Delivery.Helm.PullTimeout, SizeLimit: f.options.Delivery.Helm.SizeLimit,
 		Access: func(_ context.Context, name string) (catalog.Access, error) {
 			return catalog.ReadAccess(keys, name), nil
 		},
@@ -71,60 +74,46 @@ func (f *catalogFlags) open(others map[string]string) (*catalog.Set, error) {
 type renderFlags struct {
 	*catalogFlags
 	enabled bool
-	memory  resource.QuantityValue
-	timeout time.Duration
 }
 
 func addRenderFlags(cmd *cobra.Command, usage string) *renderFlags {
-	f, flags, defaults := &renderFlags{catalogFlags: addCatalogFlags(cmd, "for --render: ")}, cmd.Flags(), helm.DefaultSettings().Render
-	flags.BoolVar(&f.enabled, "render", false, usage)
-	f.memory.Quantity = *resource.NewQuantity(defaults.Memory, resource.BinarySI)
-	flags.Var(&f.memory, "service.delivery.rendermemory", "for --render: the memory to render one chart")
-	flags.DurationVar(&f.timeout, "service.delivery.rendertimeout", defaults.Time, "for --render: the time to render one chart")
+	f := &renderFlags{catalogFlags: addCatalogFlags(cmd, "for --render: ")}
+	cmd.Flags().BoolVar(&f.enabled, "render", false, usage)
+	f.borrow(cmd, "service.delivery.rendermemory", "for --render: the memory to render one chart")
+	f.borrow(cmd, "service.delivery.rendertimeout", "for --render: the time to render one chart")
 	return f
 }
 
 func (f *renderFlags) check() error {
-	switch {
+	switch limits := f.options.Delivery.Helm; {
 	case !f.enabled && (len(f.catalogs) > 0 || f.credentials != ""):
 		return errors.New("--catalogs and --credentials need --render")
-	case f.enabled && (f.sizeLimit.Value() <= 0 || f.memory.Value() <= 0 || f.timeout <= 0):
+	case f.enabled && (limits.SizeLimit <= 0 || limits.Render.Memory <= 0 || limits.Render.Time <= 0):
 		return errors.New("--service.delivery.sizelimit, .rendermemory and .rendertimeout must be positive")
 	}
 	return nil
 }
 
-// lintRenderFlags add what lint cannot read from a cluster.
-type lintRenderFlags struct {
-	*renderFlags
-	namespace, backend *pflag.Flag
-}
-
-func addLintRenderFlags(cmd *cobra.Command) lintRenderFlags {
-	f := lintRenderFlags{renderFlags: addRenderFlags(cmd, "fetch and render each deployed chart")}
-	daemon := pflag.NewFlagSet("daemon", pflag.ContinueOnError)
-	flag.RegisterShared(daemon)
-	f.namespace = daemon.Lookup("service.namespace")
-	f.namespace.Usage = "for --render: the operator's namespace, where a chart goes by default"
-	cmd.Flags().AddFlag(f.namespace)
-	f.backend = daemon.Lookup("service.delivery.backend")
-	f.backend.Usage = "for --render: the operator's back end: app, flux or helm"
-	cmd.Flags().AddFlag(f.backend)
+// addLintRenderFlags also adds what lint cannot read from a cluster.
+func addLintRenderFlags(cmd *cobra.Command) *renderFlags {
+	f := addRenderFlags(cmd, "fetch and render each deployed chart")
+	f.borrow(cmd, "service.namespace", "for --render: the operator's namespace, where a chart goes by default")
+	f.borrow(cmd, "service.delivery.backend", "for --render: the operator's back end: app, flux or helm")
 	return f
 }
 
-// renderer returns nil without --render.
-func (f lintRenderFlags) renderer() (*render.Renderer, error) {
+// renderer returns that of lint, or nil without --render.
+func (f *renderFlags) renderer() (*render.Renderer, error) {
 	switch err := f.check(); {
 	case err != nil || !f.enabled:
 		return nil, err
 	case len(f.catalogs) == 0:
 		return nil, errors.New("--render needs --catalogs, as in --catalogs stable=https://charts.example.com")
-	case !slices.Contains([]string{backends.App, backends.Flux, backends.Helm}, f.backend.Value.String()):
+	case !slices.Contains(backends.Names(), f.options.Delivery.Backend):
 		return nil, errors.New("--service.delivery.backend must be app, flux or helm")
 	}
 	renderer, err := f.newRenderer(nil)
-	renderer.Namespace, renderer.Apps = f.namespace.Value.String(), f.backend.Value.String() == backends.App
+	renderer.Namespace, renderer.Apps = f.options.Delivery.Namespace, f.options.Delivery.Backend == backends.App
 	return renderer, err
 }
 
@@ -152,7 +141,7 @@ func (f *renderFlags) rehearse(ctx context.Context, view plan.View, target *conn
 
 func (f *renderFlags) newRenderer(urls map[string]string) (*render.Renderer, error) {
 	catalogs, err := f.open(urls)
-	return &render.Renderer{Catalogs: catalogs, Limits: worker.Limits{Time: f.timeout, Memory: f.memory.Value()}}, err
+	return &render.Renderer{Catalogs: catalogs, Limits: f.options.Delivery.Helm.Render}, err
 }
 
 // readCredentials reads a folder as the data of a Secret.

@@ -15,16 +15,13 @@ import (
 	"github.com/release-operator/release-operator/internal/cli/command"
 )
 
+// settings are the flags of the daemon.
+var _, settings = flag.Defaults()
+
 func writeSettings(w io.Writer) error {
 	fmt.Fprintln(w)
-	settings().VisitAll(func(f *pflag.Flag) { fmt.Fprintln(w, flagLine(f.Name, f)) })
+	settings.VisitAll(func(f *pflag.Flag) { fmt.Fprintln(w, flagLine(f.Name, f)) })
 	return nil
-}
-
-func settings() *pflag.FlagSet {
-	flags := pflag.NewFlagSet("daemon", pflag.ContinueOnError)
-	flag.Register(flags)
-	return flags
 }
 
 func writeCommands(w io.Writer) error {
@@ -51,7 +48,7 @@ func writeCommand(w io.Writer, cmd *cobra.Command, explained map[string]bool) {
 			name = "-" + f.Shorthand + ", " + name
 		}
 		switch line := flagLine(name, f); {
-		case f.Hidden, settings().Lookup(f.Name) != nil: // The page on configuration has the operator's own.
+		case f.Hidden, settings.Lookup(f.Name) != nil: // The page on configuration has the operator's own.
 		case explained[line]:
 			repeated = append(repeated, "--"+f.Name)
 		default:
