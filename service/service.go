@@ -31,6 +31,9 @@ import (
 	"github.com/release-operator/release-operator/service/controller"
 )
 
+// movers is how many clusters one rollout writes at once.
+const movers = 16
+
 // Config is everything that the operator is told.
 type Config struct {
 	Logger     micrologger.Logger
@@ -85,21 +88,14 @@ func New(config Config) (*Service, error) {
 		Client: client, Settings: config.Inventory, Components: s.backend.Watch, Charts: config.Apps.Enabled,
 	})
 	s.jobs = jobs.NewTracker(client, s.watcher.Cache, config.Delivery.Namespace)
-
-	for _, describe := range s.controllerConfigs(client, recorder) {
-		built, err := describe.Build()
-		if err != nil {
-			return nil, microerror.Mask(err)
-		}
-		s.controllers = append(s.controllers, built)
-	}
+	s.controllers = s.newControllers(client, recorder)
 	return s, nil
 }
 
 var invalidConfigError = &microerror.Error{Kind: "invalidConfigError"}
 
-// controllerConfigs lists the controllers. A new controller adds its entry here.
-func (s *Service) controllerConfigs(client *watch.Client, events record.EventRecorder) []controller.Config {
+// newControllers lists the controllers. A new controller adds its entry here.
+func (s *Service) newControllers(client *watch.Client, events record.EventRecorder) []controller.Controller {
 	cache, batches := s.watcher.Cache, writer.Batches{Watcher: s.watcher, Client: client.Kube}
 	live := inventory.NewLiveReader(cache, func(ctx context.Context) *plan.Fleet {
 		return inventory.Read(ctx, client, s.config.Inventory, s.backend)
@@ -108,32 +104,21 @@ func (s *Service) controllerConfigs(client *watch.Client, events record.EventRec
 		Client: client.Kube, Releases: s.watcher.HelmReleases, Charts: s.watcher.HelmCharts,
 		Namespace: s.config.Delivery.Namespace, Timeout: s.config.Apps.Timeout,
 	}
-	configs := []controller.Config{
-		controller.ComponentConfig{
-			Cache: cache, LiveReader: live, Events: events, Backend: s.backend, Logger: s.config.Logger,
-		},
-		controller.ReleaseConfig{
-			Cache: cache, LiveReader: live, Events: events,
-			Writer: writer.Releases{Watcher: s.watcher}, Batches: batches,
-		},
-		controller.BindingConfig{Cache: cache, LiveReader: live, Events: events, Writer: writer.Bindings{Watcher: s.watcher}},
-		controller.RevisionConfig{
-			Cache: cache, LiveReader: live, Events: events,
-			Writer: writer.Revisions{Watcher: s.watcher, Namespace: s.config.Inventory.Namespace},
-		},
-		controller.BatchConfig{Jobs: s.jobs, LiveReader: live, Events: events, Writer: batches},
-		controller.RolloutConfig{
-			Cache: cache, LiveReader: live, Events: events,
-			Writer: writer.Rollouts{Watcher: s.watcher}, Batches: batches,
-			Driver: drivers.New(client, s.config.Inventory), Enabled: s.config.Drivers,
-		},
+	shared := controller.Config{Cache: cache, LiveReader: live, Events: events}
+	controllers := []controller.Controller{
+		shared.Component(s.backend, s.config.Logger),
+		shared.Release(writer.Releases{Watcher: s.watcher}, batches),
+		shared.Binding(writer.Bindings{Watcher: s.watcher}),
+		shared.Revision(writer.Revisions{Watcher: s.watcher, Namespace: s.config.Inventory.Namespace}),
+		shared.Batch(s.jobs, batches),
+		shared.Rollout(writer.Rollouts{Watcher: s.watcher}, batches, drivers.New(client, s.config.Inventory), s.config.Drivers, movers),
 		// Even with apps switched off, the HelmReleases that are left must not hold up the deletion of their cluster.
-		controller.AppsConfig{Cache: cache, Events: events, Writer: appsWriter, Interval: s.config.Apps.Interval},
+		shared.Apps(appsWriter, s.config.Apps.Interval),
 	}
 	if s.config.Apps.Enabled {
-		configs = append(configs, controller.ChartConfig{Cache: cache, Writer: appsWriter})
+		controllers = append(controllers, shared.Chart(appsWriter))
 	}
-	return configs
+	return controllers
 }
 
 // Cache returns the operator's cache. Reading it does not contact the API server.

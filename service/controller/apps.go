@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/tools/record"
 
 	"github.com/release-operator/release-operator/internal/daemon/chain"
-	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 	planapps "github.com/release-operator/release-operator/internal/plan/apps"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
@@ -20,21 +18,12 @@ import (
 // appsWorkers is more than other controllers have, since a worker waits for seconds on a cluster that does not answer.
 const appsWorkers = 32
 
-// AppsConfig describes the apps controller, the only writer of the apps' HelmReleases and values. It reconciles one
-// cluster when its record or one of its HelmReleases changes.
-type AppsConfig struct {
-	Cache  *inventory.Cache
-	Writer apps.Writer
-	Events record.EventRecorder
-	// Interval is how often the health of a cluster in a rollout is read.
-	Interval time.Duration
-}
-
-// Build implements Config.
-func (c AppsConfig) Build() (Controller, error) {
+// Apps builds the apps controller, the only writer of the apps' HelmReleases and values. It reconciles one
+// cluster when its record or one of its HelmReleases changes. The health of a cluster in a rollout is read once in each interval.
+func (c Config) Apps(writer apps.Writer, interval time.Duration) Controller {
 	var mu sync.Mutex
 	scopes := map[string]*apps.Scope{}
-	built, err := newController(fleet.KindApps, chain.Config[*apps.Scope]{
+	built := newController(fleet.KindApps, chain.Config[*apps.Scope]{
 		Load: func(key string) (*apps.Scope, chain.Mode) {
 			var work use.AppsWork
 			namespace, name, _ := strings.Cut(key, "/")
@@ -52,24 +41,18 @@ func (c AppsConfig) Build() (Controller, error) {
 			return scopes[key], chain.Create
 		},
 		Handlers: []chain.Handler[*apps.Scope]{
-			apps.Maintain{Writer: c.Writer, Now: c.Cache.Now},
-			apps.Deploy{Cache: c.Cache, Writer: c.Writer, Interval: c.Interval},
+			apps.Maintain{Writer: writer, Now: c.Cache.Now},
+			apps.Deploy{Cache: c.Cache, Writer: writer, Interval: interval},
 		},
 		OnRefusal: recordRefusals(c.Events, apps.Reference),
 	})
 	built.Workers = appsWorkers
-	return built, err
+	return built
 }
 
-// ChartConfig describes the chart controller. Clusters share the charts of their apps, so those have a writer of their
+// Chart builds the chart controller. Clusters share the charts of their apps, so those have a writer of their
 // own. It reconciles a HelmChart when that changes, or when the first HelmRelease refers to it or the last no longer does.
-type ChartConfig struct {
-	Cache  *inventory.Cache
-	Writer apps.ChartWriter
-}
-
-// Build implements Config.
-func (c ChartConfig) Build() (Controller, error) {
+func (c Config) Chart(writer apps.ChartWriter) Controller {
 	return newController(fleet.KindChart, chain.Config[planapps.ChartChange]{
 		Load: func(name string) (change planapps.ChartChange, _ chain.Mode) {
 			c.Cache.Read(func(view plan.View) { change = planapps.DecideChart(view.InstalledApps(), name, view.Now) })
@@ -78,6 +61,6 @@ func (c ChartConfig) Build() (Controller, error) {
 			}
 			return change, chain.Create
 		},
-		Handlers: []chain.Handler[planapps.ChartChange]{apps.Chart{Writer: c.Writer, Now: c.Cache.Now}},
+		Handlers: []chain.Handler[planapps.ChartChange]{apps.Chart{Writer: writer, Now: c.Cache.Now}},
 	})
 }

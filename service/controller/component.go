@@ -5,7 +5,6 @@ import (
 
 	"github.com/giantswarm/micrologger"
 	"k8s.io/apimachinery/pkg/util/cache"
-	"k8s.io/client-go/tools/record"
 	"k8s.io/client-go/util/flowcontrol"
 	"k8s.io/utils/clock"
 
@@ -18,17 +17,6 @@ import (
 	"github.com/release-operator/release-operator/service/controller/resource/component"
 )
 
-// ComponentConfig describes the component controller, the only writer of what the back end runs. Its key is the
-// component's object name, so releases that share a component cannot race. It reconciles a component when its
-// objects change, or a dependency, a release that lists it, or a holder of such a release.
-type ComponentConfig struct {
-	Cache      *inventory.Cache
-	LiveReader *inventory.LiveReader
-	Backend    delivery.Backend
-	Events     record.EventRecorder
-	Logger     micrologger.Logger
-}
-
 // cacheClock tells the time by the clock that every decision is made on.
 type cacheClock struct {
 	clock.RealClock
@@ -37,8 +25,10 @@ type cacheClock struct {
 
 func (c cacheClock) Now() time.Time { return c.cache.Now() }
 
-// Build implements Config.
-func (c ComponentConfig) Build() (Controller, error) {
+// Component builds the component controller, the only writer of what the back end runs. Its key is the
+// component's object name, so releases that share a component cannot race. It reconciles a component when its
+// objects change, or a dependency, a release that lists it, or a holder of such a release.
+func (c Config) Component(backend delivery.Backend, logger micrologger.Logger) Controller {
 	failed := flowcontrol.NewBackOff(2*firstRetry, longestRetry)
 	failed.Clock = cacheClock{cache: c.Cache}
 	return newController(fleet.KindComponent, chain.Config[collect.Component]{
@@ -50,11 +40,11 @@ func (c ComponentConfig) Build() (Controller, error) {
 			return decided, chain.Create
 		},
 		Handlers: []chain.Handler[collect.Component]{
-			component.GCState{Cache: c.Cache, Backend: c.Backend, Events: c.Events},
-			component.Deploy{Cache: c.Cache, LiveReader: c.LiveReader, Backend: c.Backend, Events: c.Events},
+			component.GCState{Cache: c.Cache, Backend: backend, Events: c.Events},
+			component.Deploy{Cache: c.Cache, LiveReader: c.LiveReader, Backend: backend, Events: c.Events},
 			component.Collect{
 				Cache: c.Cache, LiveReader: c.LiveReader,
-				Backend: c.Backend, Events: c.Events, Logger: c.Logger, Removed: cache.NewExpiring(),
+				Backend: backend, Events: c.Events, Logger: logger, Removed: cache.NewExpiring(),
 				Failed: failed,
 			},
 		},

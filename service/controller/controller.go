@@ -31,9 +31,11 @@ const (
 	fairShare = 16
 )
 
-// Config is what one controller needs. Each controller has a file with its own implementation.
-type Config interface {
-	Build() (Controller, error)
+// Config is what the controllers share. Each has a file with the method that builds it.
+type Config struct {
+	Cache      *inventory.Cache
+	LiveReader *inventory.LiveReader
+	Events     record.EventRecorder
 }
 
 // Controller is a resource set, and the kind of object that it reconciles.
@@ -44,10 +46,9 @@ type Controller struct {
 	Workers    int
 }
 
-func newController[T any](kind fleet.Kind, config chain.Config[T]) (Controller, error) {
+func newController[T any](kind fleet.Kind, config chain.Config[T]) Controller {
 	config.Name = string(kind)
-	reconciler, err := chain.New(config)
-	return Controller{Kind: kind, Reconciler: reconciler, Workers: workers}, microerror.Mask(err)
+	return Controller{Kind: kind, Reconciler: chain.New(config), Workers: workers}
 }
 
 // AddTo has the manager run the controller while it leads, once settled is closed.

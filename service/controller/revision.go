@@ -1,27 +1,16 @@
 package controller
 
 import (
-	"k8s.io/client-go/tools/record"
-
 	"github.com/release-operator/release-operator/internal/daemon/chain"
-	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/use"
 	"github.com/release-operator/release-operator/service/controller/resource/revision"
 )
 
-// RevisionConfig describes the revision controller. Clusters share revisions, so like components they have a writer
+// Revision builds the revision controller. Clusters share revisions, so like components they have a writer
 // of their own. It reconciles a revision when that changes, or when the first binding names it or the last no longer does.
-type RevisionConfig struct {
-	Cache      *inventory.Cache
-	LiveReader *inventory.LiveReader
-	Writer     revision.Writer
-	Events     record.EventRecorder
-}
-
-// Build implements Config.
-func (c RevisionConfig) Build() (Controller, error) {
+func (c Config) Revision(writer revision.Writer) Controller {
 	return newController(fleet.KindRevision, chain.Config[use.RevisionChange]{
 		Load: func(id string) (change use.RevisionChange, mode chain.Mode) {
 			c.Cache.Read(func(view plan.View) {
@@ -31,7 +20,7 @@ func (c RevisionConfig) Build() (Controller, error) {
 			})
 			return change, mode
 		},
-		Handlers:  []chain.Handler[use.RevisionChange]{revision.Store{Cache: c.Cache, LiveReader: c.LiveReader, Writer: c.Writer}},
+		Handlers:  []chain.Handler[use.RevisionChange]{revision.Store{Cache: c.Cache, LiveReader: c.LiveReader, Writer: writer}},
 		OnRefusal: recordRefusals(c.Events, revision.Reference),
 	})
 }

@@ -1,39 +1,21 @@
 package controller
 
 import (
-	"cmp"
 	"sync"
 
-	"k8s.io/client-go/tools/record"
-
 	"github.com/release-operator/release-operator/internal/daemon/chain"
-	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	planrollout "github.com/release-operator/release-operator/internal/plan/rollout"
 	"github.com/release-operator/release-operator/service/controller/resource/rollout"
 )
 
-// moveWorkers is how many clusters one rollout writes at once.
-const moveWorkers = 16
-
-// RolloutConfig describes the rollout controller, the only one that changes clusters. It reconciles a rollout when the
-// rollout, a cluster, a release or one of its checks changes.
-type RolloutConfig struct {
-	Cache      *inventory.Cache
-	LiveReader *inventory.LiveReader
-	Writer     rollout.Writer
-	Batches    rollout.Batches
-	Events     record.EventRecorder
-	Driver     rollout.Driver
-	// Enabled are the drivers that may write.
-	Enabled []planrollout.Driver
-	// Workers is optional, and replaces moveWorkers.
-	Workers int
-}
-
-// Build implements Config.
-func (c RolloutConfig) Build() (Controller, error) {
+// Rollout builds the rollout controller, the only one that changes clusters. It reconciles a rollout when the
+// rollout, a cluster, a release or one of its checks changes. Only the enabled drivers may write, and a rollout writes
+// as many clusters at once as there are movers.
+func (c Config) Rollout(
+	writer rollout.Writer, batches rollout.Batches, driver rollout.Driver, enabled []planrollout.Driver, movers int,
+) Controller {
 	var mu sync.Mutex
 	scopes := map[string]*rollout.Scope{}
 	return newController(fleet.KindRollout, chain.Config[*rollout.Scope]{
@@ -52,10 +34,10 @@ func (c RolloutConfig) Build() (Controller, error) {
 			return scopes[name], chain.ModeOf(stored)
 		},
 		Handlers: []chain.Handler[*rollout.Scope]{
-			rollout.Record{Cache: c.Cache, LiveReader: c.LiveReader, Writer: c.Writer, Drivers: c.Enabled},
-			rollout.Checks{Batches: c.Batches},
-			rollout.Move{Driver: c.Driver, Now: c.Cache.Now, Workers: cmp.Or(c.Workers, moveWorkers)},
-			rollout.Status{Writer: c.Writer, Events: c.Events},
+			rollout.Record{Cache: c.Cache, LiveReader: c.LiveReader, Writer: writer, Drivers: enabled},
+			rollout.Checks{Batches: batches},
+			rollout.Move{Driver: driver, Now: c.Cache.Now, Workers: movers},
+			rollout.Status{Writer: writer, Events: c.Events},
 		},
 		OnRefusal: recordRefusals(c.Events, rollout.Reference),
 	})

@@ -65,13 +65,13 @@ func (h *history) startOperator() {
 	}
 	h.operator = o
 	live, events, server := inventory.NewLiveReader(o.cache, h.liveRead), &record.FakeRecorder{}, writes{history: h}
-	for _, config := range []controller.Config{
-		controller.ReleaseConfig{Cache: o.cache, LiveReader: live, Events: events, Writer: server, Batches: server},
-		controller.ComponentConfig{Cache: o.cache, LiveReader: live, Events: events, Backend: server, Logger: logger},
-		controller.BindingConfig{Cache: o.cache, LiveReader: live, Events: events, Writer: bindingWrites{server}},
-		controller.RevisionConfig{Cache: o.cache, LiveReader: live, Writer: revisionWrites{server}},
+	shared := controller.Config{Cache: o.cache, LiveReader: live, Events: events}
+	for _, built := range []controller.Controller{
+		shared.Release(server, server),
+		shared.Component(server, logger),
+		shared.Binding(bindingWrites{server}),
+		shared.Revision(revisionWrites{server}),
 	} {
-		built := must(config.Build())
 		o.controllers[string(built.Kind)] = built
 	}
 	o.cache.Subscribe(context.Background(), func(touched fleet.Touched) { o.wake(touched, h.Now) })

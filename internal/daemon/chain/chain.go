@@ -62,17 +62,13 @@ type Chain[T any] struct {
 }
 
 // New builds a chain, and wraps each handler in operatorkit's metrics.
-func New[T any](config Config[T]) (*Chain[T], error) {
-	var resources []resource.Interface
-	var throttles []*throttle
+func New[T any](config Config[T]) *Chain[T] {
+	c := &Chain[T]{config: config}
 	for _, handler := range config.Handlers {
-		resources, throttles = append(resources, untyped[T]{handler}), append(throttles, newThrottle())
+		measured, _ := metricsresource.New(metricsresource.Config{Resource: untyped[T]{handler}}) // It only refuses nil.
+		c.resources, c.throttles = append(c.resources, measured), append(c.throttles, newThrottle())
 	}
-	resources, err := metricsresource.Wrap(resources, metricsresource.WrapConfig{})
-	if err != nil {
-		return nil, microerror.Mask(err)
-	}
-	return &Chain[T]{config: config, resources: resources, throttles: throttles}, nil
+	return c
 }
 
 // Reconcile runs the resource set once for the named object.
@@ -136,7 +132,7 @@ func (c *Chain[T]) newContext(ctx context.Context, name string) (context.Context
 	return loggermeta.NewContext(ctx, meta), state
 }
 
-// untyped fits a Handler to operatorkit's interface.
+// untyped fits a Handler to operatorkit's interface. It only ever gets what Load has returned.
 type untyped[T any] struct{ handler Handler[T] }
 
 func (u untyped[T]) Name() string {
@@ -144,17 +140,9 @@ func (u untyped[T]) Name() string {
 }
 
 func (u untyped[T]) EnsureCreated(ctx context.Context, object any) error {
-	return callTyped(ctx, object, u.handler.EnsureCreated)
+	return u.handler.EnsureCreated(ctx, object.(T))
 }
 
 func (u untyped[T]) EnsureDeleted(ctx context.Context, object any) error {
-	return callTyped(ctx, object, u.handler.EnsureDeleted)
-}
-
-func callTyped[T any](ctx context.Context, object any, ensure func(context.Context, T) error) error {
-	typed, ok := object.(T)
-	if !ok {
-		return fmt.Errorf("expected %T, got %T", typed, object)
-	}
-	return ensure(ctx, typed)
+	return u.handler.EnsureDeleted(ctx, object.(T))
 }

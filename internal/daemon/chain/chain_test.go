@@ -63,7 +63,7 @@ func TestAResourceSet(t *testing.T) {
 		}, "-a -b", 200 * time.Millisecond, nil},
 	} {
 		var calls []string
-		reconciler, err := chain.New(chain.Config[*[]string]{
+		reconciler := chain.New(chain.Config[*[]string]{
 			Load: func(string) (*[]string, chain.Mode) { return &calls, c.mode },
 			Handlers: []chain.Handler[*[]string]{step{"a", c.first}, step{"b", does(func(ctx context.Context) {
 				chain.RequeueAfter(ctx, time.Hour)
@@ -73,9 +73,6 @@ func TestAResourceSet(t *testing.T) {
 				return nil
 			},
 		})
-		if err != nil {
-			t.Fatal(err)
-		}
 		result, err := reconciler.Reconcile(t.Context(), "x")
 		if got := strings.Join(calls, " "); got != c.calls || result.RequeueAfter != c.requeue || !errors.Is(err, c.err) {
 			t.Errorf("%s: called %q, requeue after %s, error %v", c.why, got, result.RequeueAfter, err)
@@ -99,7 +96,7 @@ func TestTheStatusStepRunsAfterAFailure(t *testing.T) {
 	} {
 		var calls []string
 		var failure error
-		reconciler, err := chain.New(chain.Config[*[]string]{
+		reconciler := chain.New(chain.Config[*[]string]{
 			Load: func(string) (*[]string, chain.Mode) { return &calls, chain.Create },
 			Handlers: []chain.Handler[*[]string]{
 				step{"a", func(context.Context) error { return c.first }},
@@ -107,10 +104,7 @@ func TestTheStatusStepRunsAfterAFailure(t *testing.T) {
 				step{"status", does(func(ctx context.Context) { failure = chain.Failure(ctx) })},
 			},
 		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, err = reconciler.Reconcile(t.Context(), "x")
+		_, err := reconciler.Reconcile(t.Context(), "x")
 		got := strings.Join(calls, " ")
 		if got != c.calls || !errors.Is(failure, c.failure) || !errors.Is(err, c.failure) {
 			t.Errorf("%s: called %q, status saw %v, and the result is %v", c.why, got, failure, err)

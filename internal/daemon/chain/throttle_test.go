@@ -18,10 +18,9 @@ type throttled struct {
 	putOff     func(context.Context, time.Time, time.Duration) bool
 }
 
-func newThrottled(t *testing.T) *throttled {
+func newThrottled() *throttled {
 	c := &throttled{now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), mode: chain.Create, putOff: chain.PutOff}
-	var err error
-	c.Chain, err = chain.New(chain.Config[*[]string]{
+	c.Chain = chain.New(chain.Config[*[]string]{
 		Load: func(string) (*[]string, chain.Mode) { return new([]string), c.mode },
 		Handlers: []chain.Handler[*[]string]{step{"a", does(func(ctx context.Context) {
 			if !c.hasNothing {
@@ -29,9 +28,6 @@ func newThrottled(t *testing.T) *throttled {
 			}
 		})}},
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
 	return c
 }
 
@@ -44,7 +40,7 @@ func (c *throttled) wait(t *testing.T, name string) time.Duration {
 }
 
 func TestProgressIsWrittenOnceInEachInterval(t *testing.T) {
-	chained := newThrottled(t)
+	chained := newThrottled()
 	for _, c := range []struct {
 		why, name   string
 		later, want time.Duration
@@ -69,7 +65,7 @@ func TestIntervalsGrowWithTheObjectsThatWait(t *testing.T) {
 		"they are gone":               func(c *throttled) { c.mode = chain.Skip },
 		"they have nothing to report": func(c *throttled) { c.hasNothing = true },
 	} {
-		c := newThrottled(t)
+		c := newThrottled()
 		reconcileOthers := func(count int) {
 			for i := range count {
 				c.wait(t, strconv.Itoa(i))
@@ -94,7 +90,7 @@ func TestIntervalsGrowWithTheObjectsThatWait(t *testing.T) {
 
 func TestReportsOfAllObjectsShareOneInterval(t *testing.T) {
 	const objects, seconds = 8, 600
-	c := newThrottled(t)
+	c := newThrottled()
 	c.putOff = chain.PutOffReport
 	waiting, written := map[int]bool{}, 0
 	for second := range seconds {

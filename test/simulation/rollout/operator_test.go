@@ -43,13 +43,9 @@ func (h *history) startOperator() {
 	}
 	h.operator = o
 	live := inventory.NewLiveReader(o.cache, h.liveRead)
-	o.bindings = must(controller.BindingConfig{
-		Cache: o.cache, LiveReader: live, Events: &record.FakeRecorder{}, Writer: bindingRequests{requests{h}},
-	}.Build())
-	o.rollouts = must(controller.RolloutConfig{
-		Cache: o.cache, LiveReader: live, Events: &record.FakeRecorder{},
-		Writer: requests{h}, Batches: requests{h}, Driver: requests{h}, Enabled: rollout.Drivers(), Workers: 1,
-	}.Build())
+	shared := controller.Config{Cache: o.cache, LiveReader: live, Events: &record.FakeRecorder{}}
+	o.bindings = shared.Binding(bindingRequests{requests{h}})
+	o.rollouts = shared.Rollout(requests{h}, requests{h}, requests{h}, rollout.Drivers(), 1)
 	o.cache.Subscribe(context.Background(), func(touched fleet.Touched) {
 		for _, name := range slices.Concat(touched[fleet.KindRollout], touched[fleet.KindBinding]) {
 			o.queue[name] = h.elapsed

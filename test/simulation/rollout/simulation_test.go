@@ -76,10 +76,3 @@ func (h *history) run() {
 func (h *history) pass(duration time.Duration) {
 	h.Now, h.elapsed = h.Now.Add(duration), h.elapsed+duration
 }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}

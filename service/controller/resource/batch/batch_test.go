@@ -137,8 +137,7 @@ func startController(t *testing.T, s *store) func() outcome {
 	tracker := jobs.NewTracker(watches, s.cache, namespace)
 	go tracker.Run(t.Context())
 	clustertest.Eventually(t, tracker.Health)
-	built, err := controller.BatchConfig{Jobs: tracker, Writer: s, Events: &record.FakeRecorder{}}.Build()
-	clustertest.Must(t, err)
+	built := controller.Config{Events: &record.FakeRecorder{}}.Batch(tracker, s)
 
 	return func() outcome {
 		_, err := built.Reconciler.Reconcile(t.Context(), "b")

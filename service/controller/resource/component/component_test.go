@@ -148,12 +148,7 @@ func TestTheHandlers(t *testing.T) {
 			})
 			back, events := &backend{err: c.err}, record.NewFakeRecorder(10)
 			logger, _ := micrologger.New(micrologger.Config{IOWriter: io.Discard})
-			built, err := controller.ComponentConfig{
-				Cache: cache, LiveReader: live, Backend: back, Events: events, Logger: logger,
-			}.Build()
-			if err != nil {
-				t.Fatal(err)
-			}
+			built := controller.Config{Cache: cache, LiveReader: live, Events: events}.Component(back, logger)
 
 			result, err := built.Reconciler.Reconcile(t.Context(), name)
 			if calls := strings.Join(back.calls, " "); calls != c.calls ||
@@ -203,12 +198,7 @@ func TestAChainOfDependenciesSharesALiveRead(t *testing.T) {
 			return facts
 		})
 		logger, _ := micrologger.New(micrologger.Config{IOWriter: io.Discard})
-		built, err := controller.ComponentConfig{
-			Cache: cache, LiveReader: live, Backend: back, Events: &record.FakeRecorder{}, Logger: logger,
-		}.Build()
-		if err != nil {
-			t.Fatal(err)
-		}
+		built := controller.Config{Cache: cache, LiveReader: live, Events: &record.FakeRecorder{}}.Component(back, logger)
 		for _, name := range []string{"a", "b", "c"} {
 			_, _ = built.Reconciler.Reconcile(t.Context(), name) // The calls show whether it was refused.
 			cache.DropObserved(name)

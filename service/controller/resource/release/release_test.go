@@ -133,8 +133,8 @@ func (r *rig) Create(_ context.Context, batch *v1alpha1.ReleaseBatch) error {
 // run reconciles twice with one handler, so that a write that is repeated shows.
 func (r *rig) run(
 	t *testing.T, handler chain.Handler[*v1alpha1.Release], clearFinalizer func(context.Context, *v1alpha1.Release) error,
-) error {
-	reconciler, err := chain.New(chain.Config[*v1alpha1.Release]{
+) (err error) {
+	reconciler := chain.New(chain.Config[*v1alpha1.Release]{
 		Load:           func(string) (*v1alpha1.Release, chain.Mode) { return r.stored(), chain.ModeOf(r.stored()) },
 		Handlers:       []chain.Handler[*v1alpha1.Release]{handler},
 		ClearFinalizer: clearFinalizer,
