@@ -59,9 +59,6 @@ type Service struct {
 
 // New builds the operator's clients and controllers. It does not contact the API server.
 func New(config Config) (*Service, error) {
-	if config.Logger == nil || config.RESTConfig == nil {
-		return nil, microerror.Maskf(invalidConfigError, "%T needs a Logger and a RESTConfig", config)
-	}
 	clusters, err := config.Apps.Clusters()
 	if err != nil {
 		return nil, microerror.Mask(err)
@@ -91,8 +88,6 @@ func New(config Config) (*Service, error) {
 	s.controllers = s.newControllers(client, recorder)
 	return s, nil
 }
-
-var invalidConfigError = &microerror.Error{Kind: "invalidConfigError"}
 
 // newControllers lists the controllers. A new controller adds its entry here.
 func (s *Service) newControllers(client *watch.Client, events record.EventRecorder) []controller.Controller {

@@ -35,8 +35,7 @@ type Entry struct {
 	Chart string
 	// Upstream is an app's componentVersion.
 	Upstream string
-	// Values is the ValuesDigest of a component's values, and RawValues is their JSON.
-	Values    string
+	// RawValues is the JSON of a component's values.
 	RawValues []byte
 	DependsOn []string
 	Deployed  bool
@@ -60,7 +59,7 @@ func Of(release *v1alpha1.Release) []Entry {
 		spec := component.SpecOf(listed)
 		entries = append(entries, Entry{
 			Section: SectionComponents, Index: i, Name: listed.Name, Version: listed.Version, Catalog: spec.Catalog,
-			Chart: spec.Version, Values: spec.Values, DependsOn: listed.DependsOn, Deployed: listed.ReleaseOperatorDeploy,
+			Chart: spec.Version, DependsOn: listed.DependsOn, Deployed: listed.ReleaseOperatorDeploy,
 			Object: component.ObjectNameOf(listed), Spec: spec, Tolerates: listed.Tolerates, RawValues: component.ValuesOf(listed),
 		})
 	}

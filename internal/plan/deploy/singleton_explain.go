@@ -24,7 +24,7 @@ type Singleton struct {
 
 // SingletonRequest is what one release asks of a singleton.
 type SingletonRequest struct {
-	Release, Version, Tolerates string
+	Release, Version string
 	// Used is true if the release holds back versions that it does not tolerate.
 	Used bool
 	// Counts is false if the release has no say in the version, as when it is an unused preview.
@@ -53,7 +53,7 @@ func (v View) Singleton(object string) (Singleton, bool) {
 			continue
 		}
 		request := SingletonRequest{
-			Release: ref.Release, Version: ref.Component.Version, Tolerates: ref.Tolerance.String(),
+			Release: ref.Release, Version: ref.Component.Version,
 			Used: slices.Contains(s.used, ref), Counts: s.asks(ref), Chosen: ref == chosen,
 		}
 		if request.Problem = v.setAside(observed, ref.Spec); !request.Exists() && !s.isApplied(ref) {
