@@ -94,7 +94,7 @@ type helmRelease struct {
 		ObservedGeneration int64
 		LastHandledResetAt string
 		Conditions         []metav1.Condition
-		History            []struct{ ChartName, ChartVersion, Status string }
+		History            []struct{ Name, Namespace, ChartName, ChartVersion, Status string }
 	}
 }
 
@@ -111,6 +111,9 @@ func DecodeHelmRelease(raw []byte) (*installed.App, error) {
 	app.Chart, app.ReleaseName = shared(r.Spec.Chart.Spec.Chart), shared(r.Spec.ReleaseName)
 	app.Catalog, app.TargetNamespace = shared(r.Spec.Chart.Spec.SourceRef.Name), shared(r.Spec.TargetNamespace)
 	for _, revision := range slices.Backward(r.Status.History) {
+		// Flux picks a name and a namespace if the spec has none.
+		app.ReleaseName = shared(cmp.Or(r.Spec.ReleaseName, revision.Name))
+		app.TargetNamespace = shared(cmp.Or(r.Spec.TargetNamespace, revision.Namespace))
 		if app.Chart = shared(revision.ChartName); revision.Status == "deployed" || revision.Status == "superseded" {
 			app.Version = shared(installed.Plain(revision.ChartVersion))
 		}
@@ -178,7 +181,7 @@ func (r *helmRelease) own(ready *metav1.Condition, app *installed.App) *installe
 	if app.State == installed.HelmFailed {
 		own.FailedAt = ready.LastTransitionTime.Time
 	}
-	own.Spec.Namespace, own.Spec.ReleaseName, own.Spec.Shard = shared(r.Spec.TargetNamespace), app.ReleaseName, shared(r.Metadata.Labels[planapps.LabelShard])
+	own.Spec.Namespace, own.Spec.ReleaseName, own.Spec.Shard = shared(r.Spec.TargetNamespace), shared(r.Spec.ReleaseName), shared(r.Metadata.Labels[planapps.LabelShard])
 	if parts := strings.Fields(shared(annotations[annotationChart])); len(parts) == 3 {
 		own.Spec.Chart = installed.Chart{Catalog: parts[0], Name: parts[1], Version: parts[2]}
 	}
