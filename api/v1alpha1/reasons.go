@@ -206,6 +206,11 @@ const (
 	ReasonTimedOut      = "TimedOut"
 )
 
+// One that is done may have this reason.
+const (
+	ReasonLeftEarly = "LeftEarly" // It went on to a higher release before its wave had soaked, so it is no canary.
+)
+
 // # Batches
 //
 // A batch has one of these reasons, GatePending, or that of a run.

@@ -33,6 +33,7 @@ func (s *Step) follow(m *member) {
 		s.noticeRevert(m)
 		s.noticeArrival(m)
 	}
+	s.noticeEarlyLeave(m)
 	if m.Stage == "" || m.Stage == record.Done || m.Stage == record.Failed {
 		return
 	}

@@ -79,6 +79,16 @@ func TestNoWaveStartsWithoutACanary(t *testing.T) {
 			w.is(noCanary + " b=Waiting")
 			w.says("org/a: it runs another release")
 		}},
+		"not even once another canary has ended the wave": {spec: soakThenRest, clusters: "a:dev b:dev c d", then: func(w *world) {
+			w.finish("a")
+			w.finish("b")
+			w.change("a", setTo("4.0.0"))
+			w.wait(time.Hour)
+			w.remove("b")
+			w.finish("c")
+			w.wait(2 * time.Hour)
+			w.is(noCanary + " d=Waiting")
+		}},
 		"a canary that joins a wave after its end must soak before it goes on": {
 			spec: "waves: [{name: canary, soak: 1h, optional: true, " + dev + "}, {name: rest}]", clusters: "b c", then: func(w *world) {
 				w.add("a:dev")

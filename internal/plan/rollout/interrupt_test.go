@@ -284,7 +284,7 @@ func TestTwoRollouts(t *testing.T) {
 				w.finish("a")
 				w.retry()
 				w.wait(settle)
-				w.is(noCanary + " a=Done b=Waiting")
+				w.is(noCanary + " a=Done:LeftEarly b=Waiting")
 			},
 		},
 		"a cluster that was taken further is no canary once its wave has ended": {

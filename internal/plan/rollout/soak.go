@@ -58,7 +58,7 @@ func (s *Step) awaitsNewCanary(w *wave) bool {
 	// One that has soaked counts here even while it is paused or unhealthy, since that may pass.
 	soaked := func(m *member) bool {
 		return m.Stage == record.Done && m.known.Stage != "" && s.endedOnTarget(m.Cluster) && !s.hasOtherApps(m) &&
-			s.hasLasted(m.Since, w.soak())
+			!m.leftEarly() && s.hasLasted(m.Since, w.soak())
 	}
 	onItsWay := func(m *member) bool { return canStart(m) || isUnderWay(m) || s.whyNoProof(w, m) == "" }
 	return !slices.ContainsFunc(w.members, soaked) && slices.ContainsFunc(w.members, onItsWay)
@@ -146,7 +146,7 @@ func (s *Step) whyNoProof(w *wave, m *member) string {
 		return "it was given revision " + m.given.Revision + ", which has other apps"
 	case s.onlySharesWaveName(m):
 		return "another rollout has upgraded it, and this wave does not select it"
-	case s.Record.Waves[w.Name].Ended && m.known.Stage != "" && s.endedOnTarget(m.Cluster):
+	case s.Record.Waves[w.Name].Ended && m.known.Stage != "" && s.endedOnTarget(m.Cluster) && !m.leftEarly():
 	case !s.relate(m, s.spec.Release).on || !upgrade.Runs(m.status, upgrade.KubernetesIn(s.target)):
 		return "it runs another release or Kubernetes version"
 	case m.apps.Pending != "":
@@ -154,6 +154,18 @@ func (s *Step) whyNoProof(w *wave, m *member) string {
 	}
 	return ""
 }
+
+// noticeEarlyLeave marks a canary that goes on to a higher release while its wave has yet to pass its soak. Once another
+// has ended the wave, nothing else would tell it from one that had soaked.
+func (s *Step) noticeEarlyLeave(m *member) {
+	if m.Stage == record.Done && m.known.Stage != "" && !m.leftEarly() && s.relate(m, s.spec.Release).above &&
+		soaks(s.spec, s.Record, m.Wave) {
+		s.enter(m, record.Done)
+		m.Reason, m.Message = v1alpha1.ReasonLeftEarly, "it went on to another release before its wave had soaked"
+	}
+}
+
+func (m *member) leftEarly() bool { return m.Reason == v1alpha1.ReasonLeftEarly }
 
 // hasOtherApps reports whether a cluster has another revision of the target, with other apps. Those that somebody else
 // deploys may have followed an edit, so they go by what is installed if that can be seen.
