@@ -104,3 +104,14 @@ func disturb(w *world, h *seeded.History) {
 		},
 	)()
 }
+
+func TestSlotsAreGivenOutAsFastAsChangesAreWritten(t *testing.T) {
+	play(t, map[string]scenario{"of 300": {
+		spec: "waves: [{name: all, concurrency: 100%}]", clusters: numbered(300, ""), prepare: neverAnswer, then: func(w *world) {
+			w.counts(v1alpha1.ClusterCounts{Total: 300, InProgress: 200, Waiting: 100})
+			w.do = w.drive
+			w.run()
+			w.counts(v1alpha1.ClusterCounts{Total: 300, InProgress: 300})
+		},
+	}})
+}

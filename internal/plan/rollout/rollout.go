@@ -70,8 +70,8 @@ type Step struct {
 	skipped []*fleet.Cluster
 	// anySelected is true if the selector matches a cluster or once did.
 	anySelected bool
-	// room is how many more clusters may be started.
-	room int
+	// room is how many more clusters may be started, and starting how many wait for the operator to write their change.
+	room, starting int
 	// standstill is why the clusters cannot be judged at all. barrier is why no hop may start.
 	standstill, barrier message.Problem
 }

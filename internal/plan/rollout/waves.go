@@ -16,8 +16,13 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/record"
 )
 
-// maxUnderWay bounds the clusters that one rollout has under way, and with that its record.
-const maxUnderWay = 1000
+const (
+	// maxUnderWay bounds the clusters that one rollout has under way, and with that its record.
+	maxUnderWay = 1000
+	// maxStarting bounds those that get a slot before the operator has written the ones before them. More would not
+	// start sooner, and each decision would store them again.
+	maxStarting = 200
+)
 
 // wave is one wave of the spec, with its clusters.
 type wave struct {
@@ -170,6 +175,7 @@ func (s *Step) runWaves() {
 		open = open && w.passed
 	}
 	s.barrier = s.findBarrier()
+	s.starting = countMembers(s.members, func(m *member) bool { return m.Stage == record.Starting })
 	for _, w := range s.waves {
 		s.goOn(w)
 		if w.open {
@@ -227,7 +233,7 @@ func (s *Step) start(w *wave) {
 	}
 	free := min(w.concurrency()-countMembers(w.members, isUnderWay), s.room)
 	for _, m := range w.members {
-		if free <= 0 || s.barrier.Exists() {
+		if free <= 0 || s.barrier.Exists() || s.starting >= maxStarting {
 			return
 		}
 		if !canStart(m) {
@@ -275,5 +281,6 @@ func (s *Step) startChange(m *member) {
 		m.note = why
 		return
 	}
+	s.starting++
 	s.enter(m, record.Starting)
 }
