@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
@@ -121,8 +122,9 @@ func changeSecret(
 		return err
 	case live != nil && cmp.Or(apply.ManagerOf(live), v1alpha1.Manager) != v1alpha1.Manager:
 		return fmt.Errorf("the Secret %s is managed by %s", name, apply.ManagerOf(live))
-	case live != nil:
-		before = tracked.ParseValues(live.Body.Data[v1alpha1.DefaultValuesKey])
+	case live != nil && yaml.Unmarshal(live.Body.Data[v1alpha1.DefaultValuesKey], &before) != nil:
+		// A write would lose them all. The parser's error may quote them.
+		return fmt.Errorf("the key %s of Secret %s does not hold a YAML map", v1alpha1.DefaultValuesKey, name)
 	}
 	after := change(before)
 	if live == nil && len(after) == 0 {
