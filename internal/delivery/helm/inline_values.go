@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -46,7 +45,7 @@ func (b *Backend) findInlineValues(ctx context.Context, desired component.Desire
 	defer b.mu.Unlock()
 	s.inline = inlineValues{of: spec}
 	// Either no inline value overrides one of valuesFrom, or valuesFrom has not changed since.
-	for _, candidate := range []tracked.Values{merged.Without(from), differing(merged, from)} {
+	for _, candidate := range []tracked.Values{merged.Without(from), merged.Differing(from)} {
 		if encoded, _ := json.Marshal(candidate); component.ValuesDigest(encoded) == spec.Values {
 			s.inline.json = encoded
 			b.report(s.release)
@@ -73,22 +72,4 @@ func (s snapshot) inlineValuesOf(spec component.Spec) []byte {
 		return running.InlineValues
 	}
 	return nil
-}
-
-// differing returns the values that the base lacks, or has otherwise.
-func differing(values, base tracked.Values) tracked.Values {
-	rest := tracked.Values{}
-	for key, value := range values {
-		other, found := base[key]
-		nested, isMap := value.(map[string]any)
-		otherNested, both := other.(map[string]any)
-		if isMap && both {
-			if left := differing(nested, otherNested); len(left) > 0 {
-				rest[key] = left
-			}
-		} else if !found || !reflect.DeepEqual(value, other) {
-			rest[key] = value
-		}
-	}
-	return rest
 }

@@ -31,15 +31,22 @@ func (v Values) Includes(other Values) bool { return reflect.DeepEqual(v.With(ot
 
 // Without returns the values whose keys the other does not set.
 func (v Values) Without(other Values) Values {
+	return v.without(other, func(any, any) bool { return true })
+}
+
+// Differing returns the values that the other lacks, or has otherwise.
+func (v Values) Differing(other Values) Values { return v.without(other, reflect.DeepEqual) }
+
+func (v Values) without(other Values, matches func(value, other any) bool) Values {
 	rest := Values{}
 	for key, value := range v {
-		overriding, overridden := other[key]
+		theirs, found := other[key]
 		nested, isMap := value.(map[string]any)
-		if overridingMap, both := overriding.(map[string]any); isMap && both {
-			left := Values(nested).Without(overridingMap)
-			value, overridden = map[string]any(left), len(left) == 0
-		}
-		if !overridden {
+		if theirMap, both := theirs.(map[string]any); isMap && both {
+			if left := Values(nested).without(theirMap, matches); len(left) > 0 {
+				rest[key] = map[string]any(left)
+			}
+		} else if !found || !matches(value, theirs) {
 			rest[key] = value
 		}
 	}
