@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -127,7 +126,7 @@ func find(revisions []*revision, target installed.Target) (found planapps.HelmRe
 	running = own[max(deployed, 0)]
 	return planapps.HelmRelease{
 		Namespace: last.Namespace, Chart: running.Chart, Version: running.Version, Deployed: deployed >= 0,
-		Busy: last.Busy(), Failed: last.Failed(), Latest: last.Version, Writer: last.writer, HasValues: len(running.Values) > len("null"),
+		Busy: last.Busy(), Failed: last.Failed(), Latest: last.Version, Writer: last.writer, HasValues: running.HasValues(),
 		Ours: last.mark != "", OursWithAdoptedValues: last.mark == valuesAdopted,
 	}, running
 }
@@ -181,9 +180,8 @@ func (c *connection) ownsCRDs(ctx context.Context, revisions []*revision, target
 			}
 		}
 	}
-	definitions := apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
 	for name, rendered := range bundled {
-		crd, err := kube.Read[apiextensionsv1.CustomResourceDefinition](ctx, c.Kube.Request(http.MethodGet, definitions, "").Name(name))
+		crd, err := c.Definition(ctx, name)
 		if err = client.IgnoreNotFound(err); err != nil || manifest.MayBeNewer(crd, rendered...) {
 			return false, err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/manifest"
 	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/internal/kube/watch"
+	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
 // Live is a chart's object as it is stored.
@@ -35,16 +36,11 @@ func WithoutQuotes(lookup Lookup, replacement string) Lookup {
 	}
 }
 
-// severity ranks states. A chart has the state of its worst object.
-var severity = map[v1alpha1.ComponentState]int{
-	v1alpha1.ComponentProgressing: 1, v1alpha1.ComponentUnknown: 2, v1alpha1.ComponentFailed: 3,
-}
-
 // Readiness returns the worst state among a chart's objects, and a message that names the first object in it.
 func Readiness(wanted []manifest.Object, lookup Lookup) (state v1alpha1.ComponentState, message string) {
 	state = v1alpha1.ComponentReady
 	for _, object := range wanted {
-		if objectState, why := readiness(object, lookup); severity[objectState] > severity[state] {
+		if objectState, why := readiness(object, lookup); component.CompareStates(objectState, state) < 0 {
 			state, message = objectState, fmt.Sprintf("%s: %s", object, why)
 		}
 	}
