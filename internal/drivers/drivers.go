@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/giantswarm/microerror"
 	json "github.com/go-json-experiment/json/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -107,16 +106,13 @@ func (d *Drivers) DryRun(ctx context.Context, change rollout.Change) error {
 func (d *Drivers) write(ctx context.Context, to target, marker string, dryRun bool) error {
 	to.patch.Metadata.ResourceVersion = to.object.ResourceVersion
 	to.patch.Metadata.Annotations = map[string]string{v1alpha1.AnnotationMovedBy: marker}
-	body, err := json.Marshal(to.patch)
-	if err != nil {
-		return microerror.Mask(err)
-	}
+	body, _ := json.Marshal(to.patch) // It has only strings, and JSON that setTopology has encoded.
 	request := d.client.Kube.Request(http.MethodPatch, to.object.resource, to.object.Namespace).Name(to.object.Name).
 		SetHeader("Content-Type", string(types.MergePatchType)).Param("fieldManager", v1alpha1.Manager)
 	if dryRun {
 		request.Param("dryRun", "All")
 	}
-	_, err = kube.Do(ctx, request.Body(body))
+	_, err := kube.Do(ctx, request.Body(body))
 	return err
 }
 

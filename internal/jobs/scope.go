@@ -155,12 +155,8 @@ func (s *Scope) Adopt(ctx context.Context, index int) error {
 	if orphan == nil {
 		return nil
 	}
-	patch, err := json.Marshal(map[string]metav1.ObjectMeta{
-		"metadata": {UID: orphan.UID, OwnerReferences: ownedBy(s.Batch())},
-	})
-	if err != nil {
-		return microerror.Mask(err)
-	}
+	owned := metav1.ObjectMeta{UID: orphan.UID, OwnerReferences: ownedBy(s.Batch())}
+	patch, _ := json.Marshal(map[string]metav1.ObjectMeta{"metadata": owned}) // Strings always encode.
 	return s.patchJob(ctx, index, orphan, patch)
 }
 
