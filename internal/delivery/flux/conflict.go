@@ -26,9 +26,9 @@ func (b *Backend) advanceCheck(ctx context.Context, release *releaseObject) (che
 	current, all := checkOf(release), b.releases.All()
 	refused, isRefused := refusedObject(release)
 	isRefused = isRefused && current.guarded
+	now, _, _ := state(release)
 	switch {
 	case current.taking:
-		now, _, _ := state(release)
 		current.taking, current.toTake = now != v1alpha1.ComponentReady, nil
 		return current, nil
 	case !isRefused && (!current.open() || len(release.Body.Status.History) == 0):
@@ -44,8 +44,10 @@ func (b *Backend) advanceCheck(ctx context.Context, release *releaseObject) (che
 	case isRefused:
 		return b.handleRefusal(ctx, found, refused)
 	case len(current.toTake) > 0:
-		// Helm has refused nothing else if it got as far as storing a revision.
-		if outcome(release) != nil && !progressing(release) && found.Own.HasVersion(chartOf(release).Version) {
+		// Helm has refused nothing else if it got as far as storing a revision. A later change of the spec that needs no
+		// upgrade has no outcome of its own, and only shows in Ready.
+		ended := outcome(release) != nil || now == v1alpha1.ComponentReady
+		if ended && !progressing(release) && found.Own.HasVersion(chartOf(release).Version) {
 			current.taking, current.toTake = true, nil
 		}
 		return current, nil

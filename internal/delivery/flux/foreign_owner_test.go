@@ -1,6 +1,7 @@
 package flux_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"testing"
@@ -143,6 +144,25 @@ func TestAnObjectIsTakenOnlyIfItsOwnerHasGone(t *testing.T) {
 			})
 			s.EditStatus(s.helmRelease("web"), fmt.Sprintf(refused, request, message))
 			s.Expect(s.helmRelease("web"), `true`, "spec", "install", "disableWait") // The object is left out.
+			takesAfterAnEditThatNeedsNoUpgrade(s)
 		})
 	}
+}
+
+// Such an edit leaves the condition Released at the generation before it.
+func takesAfterAnEditThatNeedsNoUpgrade(s scene) {
+	s.create(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.id, Name: "revision", Labels: map[string]string{
+			"owner": "helm", "name": "web", "status": "deployed", "version": "1",
+		}},
+		StringData: map[string]string{"release": pack(s.t, json.RawMessage(`{"chart":{"metadata":{"version":"1.0.0"}}}`))},
+	})
+	s.Edit(s.helmRelease("web"), `{"spec":{"timeout":"10m"}}`)
+	s.Expect(s.helmRelease("web"), `3`, "metadata", "generation")
+	const passed = `"status":"True","reason":"InstallSucceeded","message":"","lastTransitionTime":"2025-01-01T00:00:00Z"`
+	s.EditStatus(s.helmRelease("web"), `{"status":{"observedGeneration":3,"conditions":[
+		{"type":"Ready","observedGeneration":3,`+passed+`},{"type":"Released","observedGeneration":2,`+passed+`}],
+		"history":[{"name":"web","namespace":"a","version":1,"status":"deployed","chartName":"web","chartVersion":"1.0.0",
+		"digest":"","configDigest":"","firstDeployed":"2025-01-01T00:00:00Z","lastDeployed":"2025-01-01T00:00:00Z"}]}}`)
+	s.Expect(s.helmRelease("web"), `false`, "spec", "upgrade", "disableTakeOwnership")
 }

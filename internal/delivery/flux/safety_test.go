@@ -428,9 +428,13 @@ func TestRemovalIsRefusedWhileItsEffectIsUnknown(t *testing.T) {
 
 // packed returns a revision with that manifest, as Helm stores it.
 func packed(t *testing.T, manifest string) string {
+	return pack(t, map[string]string{"manifest": manifest})
+}
+
+func pack(t *testing.T, revision any) string {
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
-	err := json.NewEncoder(zipper).Encode(map[string]string{"manifest": manifest})
+	err := json.NewEncoder(zipper).Encode(revision)
 	clustertest.Must(t, errors.Join(err, zipper.Close()))
 	return base64.StdEncoding.EncodeToString(zipped.Bytes())
 }
