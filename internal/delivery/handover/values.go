@@ -14,6 +14,7 @@ import (
 	"github.com/release-operator/release-operator/internal/delivery/tracked"
 	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/yamlsize"
 )
 
 // A Helm release may run with values that no release sets: those of config-controller, a Catalog or an adoption. Any
@@ -54,9 +55,13 @@ func SetAside(ctx context.Context, config tracked.Config, desired component.Desi
 	if err != nil {
 		return fmt.Errorf("reading the inherited values: %w", err)
 	}
+	inherited, err := parseSecret(name, data)
+	if err != nil {
+		return err
+	}
 	var left tracked.Values
 	err = changeSecret(ctx, config, name+setAsideSuffix, func(aside tracked.Values) tracked.Values {
-		all := aside.With(tracked.ParseValues(data[v1alpha1.DefaultValuesKey]))
+		all := aside.With(inherited)
 		left = all.Without(own)
 		return aside.With(all.Without(left)) // It loses no key, as the next write may fail.
 	})
@@ -122,9 +127,10 @@ func changeSecret(
 		return err
 	case live != nil && cmp.Or(apply.ManagerOf(live), v1alpha1.Manager) != v1alpha1.Manager:
 		return fmt.Errorf("the Secret %s is managed by %s", name, apply.ManagerOf(live))
-	case live != nil && yaml.Unmarshal(live.Body.Data[v1alpha1.DefaultValuesKey], &before) != nil:
-		// A write would lose them all. The parser's error may quote them.
-		return fmt.Errorf("the key %s of Secret %s does not hold a YAML map", v1alpha1.DefaultValuesKey, name)
+	case live != nil:
+		if before, err = parseSecret(name, live.Body.Data); err != nil {
+			return err // A write would lose them all.
+		}
 	}
 	after := change(before)
 	if live == nil && len(after) == 0 {
@@ -140,4 +146,15 @@ func changeSecret(
 		Data: map[string][]byte{v1alpha1.DefaultValuesKey: encoded},
 	}}, live)
 	return err
+}
+
+func parseSecret(name string, data map[string][]byte) (values tracked.Values, _ error) {
+	const key = v1alpha1.DefaultValuesKey
+	if err := yamlsize.CheckValues(data[key], key, "Secret "+name); err != nil {
+		return nil, err
+	}
+	if yaml.Unmarshal(data[key], &values) != nil { // The parser's error may quote the values.
+		return nil, fmt.Errorf("the key %s of Secret %s does not hold a YAML map", key, name)
+	}
+	return values, nil
 }

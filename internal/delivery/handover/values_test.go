@@ -16,25 +16,32 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 )
 
-func TestInheritedValuesOutliveATypingMistake(t *testing.T) {
-	const mistyped = "password: correct-horse\nreplicas: [2\n"
+func TestValuesThatCannotBeParsedAreLeftAlone(t *testing.T) {
 	env := clustertest.Start(t, clustertest.Options{})
 	watches, err := watch.NewClient(env.Config())
 	clustertest.Must(t, err)
-	config := tracked.Config{Namespace: env.Namespace(t), Client: watches}
-	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: config.Namespace, Name: "web-inherited-values"},
-		StringData: map[string]string{v1alpha1.DefaultValuesKey: mistyped},
-	}
-	clustertest.Must(t, env.Client.Create(t.Context(), secret))
+	for why, text := range map[string]string{
+		"a typing mistake": "password: correct-horse\nreplicas: [2\n",
+		"too many aliases": "a: &a " + strings.Repeat("correct-horse", 1000) + "\nb: [" + strings.Repeat("*a,", 100) + "]\n",
+	} {
+		config := tracked.Config{Namespace: env.Namespace(t), Client: watches}
+		secret := &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: config.Namespace, Name: "web-inherited-values"},
+			StringData: map[string]string{v1alpha1.DefaultValuesKey: text},
+		}
+		clustertest.Must(t, env.Client.Create(t.Context(), secret))
 
-	spec := component.Spec{Chart: "web"}.With(component.Inheritance{Heir: "web", Secret: secret.Name})
-	err = handover.SetAside(t.Context(), config, component.Desired{Name: "web", Spec: spec})
-	if err == nil || !strings.Contains(err.Error(), secret.Name) || strings.Contains(err.Error(), "correct-horse") {
-		t.Errorf("got %v, want an error that names the Secret and quotes none of it", err)
-	}
-	clustertest.Must(t, env.Client.Get(t.Context(), client.ObjectKeyFromObject(secret), secret))
-	if got := string(secret.Data[v1alpha1.DefaultValuesKey]); got != mistyped {
-		t.Errorf("the Secret now holds %q", got)
+		spec := component.Spec{Chart: "web"}.With(component.Inheritance{Heir: "web", Secret: secret.Name})
+		err = handover.SetAside(t.Context(), config, component.Desired{Name: "web", Spec: spec})
+		if err == nil || !strings.Contains(err.Error(), secret.Name) || strings.Contains(err.Error(), "correct-horse") {
+			t.Errorf("%s: got %v, want an error that names the Secret and quotes none of it", why, err)
+		}
+		clustertest.Must(t, env.Client.Get(t.Context(), client.ObjectKeyFromObject(secret), secret))
+		if got := string(secret.Data[v1alpha1.DefaultValuesKey]); got != text {
+			t.Errorf("%s: the Secret now holds %q", why, got)
+		}
+		if _, err := config.ReadValues(t.Context(), component.Desired{Spec: spec}); (err != nil) != (why == "too many aliases") {
+			t.Errorf("%s: reading them gives %v", why, err)
+		}
 	}
 }

@@ -20,9 +20,6 @@ import (
 
 const kindSecret = "Secret"
 
-// Values are merged in the operator itself, where no limit on rendering applies.
-const maxValuesEntries, maxValuesAliased = 100_000, 1 << 20
-
 // mergedValues is the outcome of reading a component's valuesFrom. It never leaves memory, because even a digest would
 // let a short password be guessed.
 type mergedValues struct {
@@ -100,9 +97,8 @@ func mergeValues(namespace string, documents []ValuesDocument, inline []byte) (m
 	for _, document := range documents {
 		object := document.Kind + " " + namespace + "/" + document.Name
 		text, found := document.Data[document.Key]
-		if yamlsize.Entries(text) > maxValuesEntries || yamlsize.AliasedBytes(text) > maxValuesAliased {
-			return invalidValues("", fmt.Sprintf("the key %s of %s has more than %d keys and list items, "+
-				"or aliases that add more than 1 MiB", document.Key, object, maxValuesEntries)), nil
+		if err := yamlsize.CheckValues(text, document.Key, object); err != nil {
+			return invalidValues("", err.Error()), nil //nolint:nilerr // The component reports it.
 		}
 		values, err := loader.LoadValues(bytes.NewReader(text))
 		switch {

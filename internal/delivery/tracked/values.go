@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/release-operator/release-operator/internal/plan/component"
+	"github.com/release-operator/release-operator/internal/yamlsize"
 )
 
 // Values are a chart's, which have no schema.
@@ -63,6 +64,9 @@ func (c Config) ReadValues(ctx context.Context, desired component.Desired) (merg
 		text, found := data[reference.Key]
 		if !found && len(data) == 1 { // The app platform reads the only key, whatever its name.
 			text = slices.Collect(maps.Values(data))[0]
+		}
+		if err := yamlsize.CheckValues(text, reference.Key, reference.Kind+" "+reference.Name); err != nil {
+			return nil, err
 		}
 		merged = merged.With(ParseValues(text))
 	}
