@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/dev/seeded"
 )
@@ -114,4 +116,15 @@ func TestSlotsAreGivenOutAsFastAsChangesAreWritten(t *testing.T) {
 			w.counts(v1alpha1.ClusterCounts{Total: 300, InProgress: 300})
 		},
 	}})
+}
+
+func TestNoClusterStartsOnceSupportHasEnded(t *testing.T) {
+	endsInAnHour := func(w *world) {
+		w.editRelease("aws-3.0.0", func(r *v1alpha1.Release) { r.Spec.EndOfLifeDate = new(metav1.NewTime(noon.Add(time.Hour))) })
+	}
+	play(t, map[string]scenario{"although nothing else has changed": {clusters: "a b", prepare: endsInAnHour, then: func(w *world) {
+		w.wait(time.Hour)
+		w.finish("a")
+		w.wrote("a>3")
+	}}})
 }

@@ -14,9 +14,6 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
-// memoryLifetime bounds how late a rollout notices what only the date changes, such as a release's end of life.
-const memoryLifetime = 10 * time.Minute
-
 // Memory keeps what decisions have worked out about each cluster, so that the next only reads those that have changed.
 // A decision that is given one is only valid until the next.
 type Memory struct {
@@ -24,7 +21,8 @@ type Memory struct {
 	rollouts       []rolloutState
 	revisions      map[string]string
 	releaseChanges uint64
-	since          time.Time
+	// It is also forgotten outside these times. until is the next end of life, which changes paths, or zero.
+	since, until time.Time
 
 	planner   *upgrade.Planner
 	relations map[[2]string]relation
@@ -60,12 +58,14 @@ func (s *Step) rolloutStates() []rolloutState {
 
 // outdated returns the clusters that have to be read, which is all of them if it has had to clear the memory.
 func (s *Step) outdated() (tenants index.Set[*fleet.Tenant]) {
-	m, age, rollouts := s.memory, s.Now.Sub(s.memory.since), s.rolloutStates()
+	m, rollouts := s.memory, s.rolloutStates()
+	expired := s.Now.Before(m.since) || !m.until.IsZero() && !s.Now.Before(m.until)
 	updated, complete := s.Updates().Since(m.updates)
-	if !complete || m.releaseChanges != s.ReleaseChanges() || age < 0 || age >= memoryLifetime ||
+	if !complete || m.releaseChanges != s.ReleaseChanges() || expired ||
 		!maps.Equal(m.revisions, s.Record.Revisions) || !reflect.DeepEqual(m.rollouts, rollouts) {
 		*m = Memory{
-			rollouts: rollouts, revisions: maps.Clone(s.Record.Revisions), releaseChanges: s.ReleaseChanges(), since: s.Now,
+			rollouts: rollouts, revisions: maps.Clone(s.Record.Revisions), releaseChanges: s.ReleaseChanges(),
+			since: s.Now, until: s.nextEndOfLife(),
 			planner:   upgrade.NewPinnedPlanner(s.View, s.Record.Revisions),
 			relations: map[[2]string]relation{}, clusters: map[*fleet.Tenant]*facts{}, groups: map[group][]*facts{},
 		}
@@ -76,6 +76,15 @@ func (s *Step) outdated() (tenants index.Set[*fleet.Tenant]) {
 		tenants.Link(tenant, true)
 	}
 	return tenants
+}
+
+func (s *Step) nextEndOfLife() (next time.Time) {
+	for _, release := range s.Releases() {
+		if end := release.Spec.EndOfLifeDate; end != nil && end.After(s.Now) {
+			next = fleet.Earlier(next, end.Time)
+		}
+	}
+	return next
 }
 
 // refreshMemory reads the clusters that have changed since the last decision.

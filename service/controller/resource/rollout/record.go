@@ -19,6 +19,9 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
+// memoryLifetime is how often a rollout reads all its clusters, like the resync of an informer.
+const memoryLifetime = 10 * time.Minute
+
 // Record decides on a rollout, and stores the new record and the finalizer. The later handlers act on what it stored.
 type Record struct {
 	Cache      *inventory.Cache
@@ -65,6 +68,9 @@ func (h Record) EnsureDeleted(ctx context.Context, scope *Scope) error {
 // decide reports whether it has made a decision. It has not if the rollout is gone.
 func (h Record) decide(scope *Scope) (decided bool) {
 	h.Cache.Read(func(view plan.View) {
+		if view.Now.Sub(scope.memorySince).Abs() > memoryLifetime {
+			scope.memory, scope.memorySince = rollout.Memory{}, view.Now
+		}
 		step := rollout.Decide(view, scope.name, rollout.Inputs{Drivers: h.Drivers, Outcomes: scope.outcomes, Memory: &scope.memory})
 		if step == nil {
 			return

@@ -32,8 +32,10 @@ type Scope struct {
 	// stored is true once the decision's record is on the object. Nothing acts on a decision before that.
 	stored bool
 
-	memory   rollout.Memory
-	outcomes map[record.ID]rollout.Outcome
+	memory rollout.Memory
+	// memorySince is when the memory was last cleared.
+	memorySince time.Time
+	outcomes    map[record.ID]rollout.Outcome
 	// nextRead is when the target of each cluster that is under way may be read again.
 	nextRead map[record.ID]time.Time
 }
