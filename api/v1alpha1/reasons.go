@@ -208,7 +208,7 @@ const (
 
 // One that is done may have this reason.
 const (
-	ReasonLeftEarly = "LeftEarly" // It went on to a higher release before its wave had soaked, so it is no canary.
+	ReasonLeftEarly = "LeftEarly" // It went on to a higher release before it had soaked, so it is no canary while it stays there.
 )
 
 // # Batches

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"cmp"
-	"math/bits"
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
@@ -51,16 +50,13 @@ func (s *Step) groupOf(m *member) group {
 
 // isAtRest reports whether a member that is done is well, has its progress stored, and does not hold up a soak.
 func (s *Step) isAtRest(m *member) bool {
-	at := s.indexOfWave(m.Wave)
-	if m.known.Stage == "" && !m.takesRoom() {
-		at = min(bits.TrailingZeros64(m.waves), len(s.waves)-1) // It needs no room, so the first wave that matches takes it.
-	} else if at < 0 || !s.wasUpgraded(m.Cluster) {
+	hasWave := s.indexOfWave(m.Wave) >= 0 && s.wasUpgraded(m.Cluster) || m.known.Stage == "" && !m.takesRoom()
+	changes := m.needsRecording() || m.arriving || m.position == behind || s.isBelowTarget(m) || m.leftEarly() || s.leavesEarly(m)
+	if !hasWave || changes || m.status.Unhealthy != "" || m.status.Short || s.sickness(m) != "" {
 		return false
 	}
-	soakSince := cmp.Or(s.Record.Waves[s.waves[at].Name].SoakSince, s.now())
-	return !m.needsRecording() && !m.arriving && m.position != behind && !s.isBelowTarget(m) &&
-		m.status.Unhealthy == "" && !m.status.Short && s.sickness(m) == "" && s.whyNoProof(s.waves[at], m) == "" &&
-		record.At(m.status.Recovered) <= soakSince
+	w := s.likelyWave(m)
+	return s.whyNoProof(w, m) == "" && record.At(m.status.Recovered) <= cmp.Or(s.Record.Waves[w.Name].SoakSince, s.now())
 }
 
 // compareInGroup puts first the member that starts first, or whose soak ends first.

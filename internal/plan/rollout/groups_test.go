@@ -94,6 +94,9 @@ func disturb(w *world, h *seeded.History) {
 		func() { w.patch("skip: [org/" + name + "]") },
 		func() { w.setReady("aws-3.0.0", false); w.finishAll(); w.setReady("aws-3.0.0", true) },
 		func() { w.wait(11 * time.Minute) },
+		func() { w.patch(randomWaves(h)) },
+		func() { w.edit("main", func(r *v1alpha1.ReleaseRollout) { delete(r.Annotations, v1alpha1.AnnotationRecord) }) },
+		w.restore,
 		func() {
 			if w.rollouts["next"] == nil {
 				w.create("next", "release: aws-4.0.0, waves: [{name: all, concurrency: 10%}]")
@@ -108,23 +111,40 @@ func disturb(w *world, h *seeded.History) {
 }
 
 func TestSlotsAreGivenOutAsFastAsChangesAreWritten(t *testing.T) {
-	play(t, map[string]scenario{"of 300": {
-		spec: "waves: [{name: all, concurrency: 100%}]", clusters: numbered(300, ""), prepare: neverAnswer, then: func(w *world) {
-			w.counts(v1alpha1.ClusterCounts{Total: 300, InProgress: 200, Waiting: 100})
-			w.do = w.drive
-			w.run()
-			w.counts(v1alpha1.ClusterCounts{Total: 300, InProgress: 300})
-		},
-	}})
+	const all = "waves: [{name: all, concurrency: 100%}]"
+	thenAll := func(w *world) {
+		if tasks := w.decide("main").Tasks(); len(tasks) != 200 {
+			w.Fatalf("it has %d changes to write", len(tasks))
+		}
+		w.do = w.drive
+		w.run()
+		if len(w.written) != 300 {
+			w.Fatalf("it has written %d changes", len(w.written))
+		}
+	}
+	play(t, map[string]scenario{
+		"at the start of a wave": {spec: all, clusters: numbered(300, ""), prepare: neverAnswer, then: thenAll},
+		"after a check": {spec: all + ", checks: {before: probe}", clusters: numbered(300, ""), prepare: neverAnswer, then: func(w *world) {
+			w.patch(`checks: {before: ""}`) // They count as passed.
+			thenAll(w)
+		}},
+	})
 }
 
-func TestNoClusterStartsOnceSupportHasEnded(t *testing.T) {
-	endsInAnHour := func(w *world) {
-		w.editRelease("aws-3.0.0", func(r *v1alpha1.Release) { r.Spec.EndOfLifeDate = new(metav1.NewTime(noon.Add(time.Hour))) })
-	}
-	play(t, map[string]scenario{"although nothing else has changed": {clusters: "a b", prepare: endsInAnHour, then: func(w *world) {
-		w.wait(time.Hour)
-		w.finish("a")
-		w.wrote("a>3")
-	}}})
+func TestWhatTimeAloneChanges(t *testing.T) {
+	play(t, map[string]scenario{
+		"no cluster starts once support has ended": {spec: "release: aws-4.0.0", clusters: "a@3.0.0 b@3.0.0", prepare: func(w *world) {
+			w.editRelease("aws-4.0.0", func(r *v1alpha1.Release) { r.Spec.EndOfLifeDate = new(metav1.NewTime(noon.Add(time.Minute))) })
+		}, then: func(w *world) {
+			w.finish("a")
+			w.wrote("a>4")
+		}},
+		"an upgrade hold does not shorten the wait after a restore": {spec: "paused: true", clusters: "a@1.0.0", then: func(w *world) {
+			w.change("a", setTo("2.0.0"))
+			w.wait(5 * time.Minute)
+			w.restore()
+			w.change("a", paused)
+			w.says("until 2030-01-01T12:15:00Z")
+		}},
+	})
 }

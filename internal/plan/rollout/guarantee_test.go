@@ -89,6 +89,46 @@ func TestNoWaveStartsWithoutACanary(t *testing.T) {
 			w.wait(2 * time.Hour)
 			w.is(noCanary + " d=Waiting")
 		}},
+		"nor after a rename of the wave": {spec: soakThenRest, clusters: "a:dev b:dev c d", then: func(w *world) {
+			w.finish("a")
+			w.finish("b")
+			w.patch("waves: [{name: first, soak: 1h, " + dev + "}, {name: rest}]")
+			w.change("a", setTo("4.0.0"))
+			w.is(soaking + " a=Done:LeftEarly")
+		}},
+		"nor if it joined a wave that had ended": {spec: soakThenRest, clusters: "a:dev c d", then: func(w *world) {
+			w.finish("a")
+			w.wait(time.Hour)
+			w.add("b:dev")
+			w.finish("b")
+			w.change("b", setTo("4.0.0"))
+			w.wait(time.Hour)
+			w.remove("a")
+			w.finish("c")
+			w.is(noCanary + " b=Done:LeftEarly d=Waiting")
+		}},
+		"one that comes back soaks anew": {spec: soakThenRest, clusters: "a:dev b:dev c", then: func(w *world) {
+			w.finish("a")
+			w.finish("b")
+			w.change("a", setTo("4.0.0"))
+			w.wait(58 * time.Minute)
+			w.change("a", setTo("3.0.0"))
+			w.remove("b")
+			w.wait(59 * time.Minute)
+			w.is(soaking + " a=Done c=Waiting")
+			w.wait(2 * time.Minute)
+			w.wrote("a>3 b>3 c>3")
+		}},
+		"one that left after its soak is not marked when the wave soaks again": {
+			spec: "waves: [{name: canary, soak: 1h, " + dev + "}, {name: rest, approval: true}]", clusters: "a:dev b:dev c", then: func(w *world) {
+				w.finish("a")
+				w.finish("b")
+				w.wait(2 * time.Hour)
+				w.change("a", setTo("4.0.0"))
+				w.change("b", unhealthy)
+				w.is(soaking + " a=Done")
+			},
+		},
 		"a canary that joins a wave after its end must soak before it goes on": {
 			spec: "waves: [{name: canary, soak: 1h, optional: true, " + dev + "}, {name: rest}]", clusters: "b c", then: func(w *world) {
 				w.add("a:dev")

@@ -106,7 +106,7 @@ func (s *Step) decide() {
 	s.findBlockers()
 	s.assign()
 	if s.standstill.Exists() {
-		// Clusters may be missing, so no hold ends. A record that was lost gets back those of the others.
+		// Clusters may be missing, so no hold ends. A record that was lost gets back the holds of those that are there.
 		s.Record.Holds = sets.List(sets.New(s.holds()...).Insert(s.Record.Holds...))
 		return
 	}
@@ -160,8 +160,8 @@ func (s *Step) doubt() message.Problem {
 		return message.New(v1alpha1.ReasonSourceUnreadable, doubt)
 	}
 	if s.Record.Restored != 0 && !s.hasLasted(s.Record.Restored, s.Policy().Grace) {
-		return message.New(v1alpha1.ReasonRestoring,
-			"it was restored from a backup, and waits for its clusters until "+timeText(s.NextChange))
+		until := s.Record.Restored.Time().Add(s.Policy().Grace)
+		return message.New(v1alpha1.ReasonRestoring, "it was restored from a backup, and waits for its clusters until "+timeText(until))
 	}
 	s.Record.Restored = 0
 	// One that comes back without its record, as from Git, looks new. Only the Releases then show the restore.

@@ -155,14 +155,24 @@ func (s *Step) whyNoProof(w *wave, m *member) string {
 	return ""
 }
 
-// noticeEarlyLeave marks a canary that goes on to a higher release while its wave has yet to pass its soak. Once another
-// has ended the wave, nothing else would tell it from one that had soaked.
+// noticeEarlyLeave marks a canary that goes on to a higher release before it has soaked. Once another has ended the wave,
+// nothing else would tell it from one that had. If it comes back, its time begins again.
 func (s *Step) noticeEarlyLeave(m *member) {
-	if m.Stage == record.Done && m.known.Stage != "" && !m.leftEarly() && s.relate(m, s.spec.Release).above &&
-		soaks(s.spec, s.Record, m.Wave) {
+	if m.leftEarly() && s.relate(m, s.spec.Release).on {
 		s.enter(m, record.Done)
-		m.Reason, m.Message = v1alpha1.ReasonLeftEarly, "it went on to another release before its wave had soaked"
+	} else if s.leavesEarly(m) {
+		s.enter(m, record.Done)
+		m.Reason, m.Message = v1alpha1.ReasonLeftEarly, "it went on to another release before it had soaked"
 	}
+}
+
+func (s *Step) leavesEarly(m *member) bool {
+	if m.Stage != record.Done || m.known.Stage == "" || m.leftEarly() || !s.relate(m, s.spec.Release).above {
+		return false
+	}
+	w := s.likelyWave(m)
+	progress := s.Record.Waves[w.Name]
+	return w.soak() > 0 && (!progress.Ended && !progress.Reopened || s.Now.Before(m.Since.Time().Add(w.soak())))
 }
 
 func (m *member) leftEarly() bool { return m.Reason == v1alpha1.ReasonLeftEarly }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,8 +20,8 @@ import (
 const (
 	// maxUnderWay bounds the clusters that one rollout has under way, and with that its record.
 	maxUnderWay = 1000
-	// maxStarting bounds those that get a slot before the operator has written the ones before them. More would not
-	// start sooner, and each decision would store them again.
+	// maxStarting bounds those that wait for the operator to write their change. More would not start sooner, and each
+	// decision would store them again.
 	maxStarting = 200
 )
 
@@ -87,6 +88,14 @@ func (s *Step) assign() {
 
 func (s *Step) indexOfWave(name string) int {
 	return slices.IndexFunc(s.waves, func(w *wave) bool { return w.Name == name })
+}
+
+// likelyWave returns the wave that assign gives a member, unless that has a limit and no room for it.
+func (s *Step) likelyWave(m *member) *wave {
+	if at := s.indexOfWave(m.Wave); at >= 0 {
+		return s.waves[at]
+	}
+	return s.waves[min(bits.TrailingZeros64(m.waves), len(s.waves)-1)]
 }
 
 // onlySharesWaveName reports whether another rollout has moved the cluster in a wave whose namesake here does not select it.
@@ -197,13 +206,14 @@ func (s *Step) mayWrite(w *wave, m *member) bool {
 // cluster gives up its slot, and is checked again when its turn comes.
 func (s *Step) goOn(w *wave) {
 	for _, m := range w.members {
-		switch {
-		case m.Stage == record.CheckingBefore && m.checked && s.mayWrite(w, m):
+		ready := m.Stage == record.CheckingBefore && m.checked || m.Stage == record.UpgradingApps && m.note == ""
+		switch goes := ready && s.mayWrite(w, m); {
+		case goes && s.starting >= maxStarting: // It keeps its slot.
+		case goes && m.Stage == record.CheckingBefore:
 			s.startHop(m)
-		case m.Stage == record.UpgradingApps && m.note == "" && s.mayWrite(w, m):
+		case goes:
 			s.startChange(m)
-		case m.Stage == record.UpgradingApps && m.note == "",
-			m.Stage == record.CheckingBefore && (m.checked || s.deleting()),
+		case ready, m.Stage == record.CheckingBefore && s.deleting(),
 			m.Stage == record.AwaitingChange && !s.stillAwaits(m):
 			s.enter(m, record.Joined)
 		case m.Stage == record.AwaitingChange:

@@ -312,7 +312,7 @@ func (w *world) remembering(name string) *rollout.Step {
 	step := rollout.Decide(w.fleet.At(w.now), name,
 		rollout.Inputs{Drivers: w.drivers, Outcomes: w.outcomes[name], Memory: w.memories[name]})
 	if !step.Record.Equal(afresh.Record) || !reflect.DeepEqual(step.Status(), afresh.Status()) ||
-		!reflect.DeepEqual(step.Tasks(), afresh.Tasks()) {
+		!reflect.DeepEqual(step.Tasks(), afresh.Tasks()) || step.MayGo() != afresh.MayGo() {
 		w.Fatalf("from memory it decides %+v, and afresh %+v", step.Status(), afresh.Status())
 	}
 	return step
