@@ -98,10 +98,13 @@ func (h *history) deliverAll() {
 }
 
 func (h *history) liveRead(context.Context) *plan.Fleet {
-	fleet := h.fleet.At(h.Now).Clone()
+	fleet := plan.NewFleet(policy)
 	if h.unreadable != "" || h.Fault(10) {
-		fleet = plan.NewFleet(policy)
 		fleet.SetDoubt(sourceClusters, "the list failed")
+		return fleet
+	}
+	for _, e := range seeded.Values(h.latest) { // Not a copy of h.fleet, whose records have more than was ever stored.
+		e.apply(fleet)
 	}
 	return fleet
 }
