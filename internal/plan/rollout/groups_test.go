@@ -95,7 +95,9 @@ func disturb(w *world, h *seeded.History) {
 		func() { w.setReady("aws-3.0.0", false); w.finishAll(); w.setReady("aws-3.0.0", true) },
 		func() { w.wait(11 * time.Minute) },
 		func() { w.patch(randomWaves(h)) },
-		func() { w.edit("main", func(r *v1alpha1.ReleaseRollout) { delete(r.Annotations, v1alpha1.AnnotationRecord) }) },
+		func() {
+			w.edit("main", func(r *v1alpha1.ReleaseRollout) { delete(r.Annotations, v1alpha1.AnnotationRecord) })
+		},
 		w.restore,
 		func() {
 			if w.rollouts["next"] == nil {

@@ -129,6 +129,15 @@ func TestNoWaveStartsWithoutACanary(t *testing.T) {
 				w.is(soaking + " a=Done")
 			},
 		},
+		"a wave that a stand-in has ended opens again for its own cluster, which no other rollout takes": {
+			spec: soakThenRest, clusters: "a:dev@3.0.0 c d", then: func(w *world) {
+				w.wait(time.Hour)
+				w.add("b:dev")
+				w.create("next", "release: aws-4.0.0, skip: [org/a]")
+				w.finish("b")
+				w.wrote("c>3 b>3")
+			},
+		},
 		"a canary that joins a wave after its end must soak before it goes on": {
 			spec: "waves: [{name: canary, soak: 1h, optional: true, " + dev + "}, {name: rest}]", clusters: "b c", then: func(w *world) {
 				w.add("a:dev")

@@ -179,6 +179,16 @@ func TestInterruptions(t *testing.T) {
 			w.holds("2 3")
 			w.mayGo(false)
 		}},
+		"no other rollout takes its clusters meanwhile": {clusters: "a", then: func(w *world) {
+			w.create("next", "release: aws-4.0.0")
+			w.heal("a")
+			w.down = true
+			w.wait(time.Hour)
+			setRecord(w, "")
+			if tasks := w.decide("next").Tasks(); len(tasks) > 0 {
+				w.Fatalf("it would do %+v", tasks)
+			}
+		}},
 		"a damaged record is taken up too, and its soak begins again": {spec: soakThenRest, clusters: "a:dev b", then: func(w *world) {
 			w.finish("a")
 			w.wait(50 * time.Minute)

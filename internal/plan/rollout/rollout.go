@@ -124,7 +124,7 @@ func (s *Step) begin() {
 	uid := string(s.Rollout.UID)
 	switch {
 	case s.Record.ID == "":
-		s.Record.Name, s.Record.ID, s.Record.Began = s.Rollout.Name, hash.Digest(s.Rollout.Name, uid)[:8], s.now()
+		s.Record.Name, s.Record.ID, s.Record.Began = s.Rollout.Name, firstID(s.Rollout), s.now()
 		s.Record.Created = cmp.Or(record.At(s.Rollout.CreationTimestamp.Time), s.now())
 		s.Record.Retry = s.Rollout.Annotations[v1alpha1.AnnotationRetry]
 		maps.Copy(s.Record.Revisions, s.Rollout.Status.Revisions)
@@ -136,6 +136,10 @@ func (s *Step) begin() {
 		s.restartClocks()
 	}
 	s.Record.UID = uid
+}
+
+func firstID(rollout *fleet.Rollout) string {
+	return hash.Digest(rollout.Name, string(rollout.UID))[:8]
 }
 
 // restartClocks has every soak and settle time begin again, because nobody has watched the clusters since the backup.

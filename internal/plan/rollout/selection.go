@@ -78,6 +78,10 @@ func (s *Step) otherRollouts() (others []otherRollout) {
 		if rollout.Name == s.Rollout.Name || rollout.Record.Complete {
 			continue
 		}
+		if rollout.Record.ID == "" { // Its record may have been removed, while bindings still show its clusters.
+			rollout = new(*rollout)
+			rollout.Record.ID = firstID(rollout)
+		}
 		chosen, err := s.selectionOf(rollout)
 		first := older && err == nil && rollout.Record.Ended == 0 && rollout.DeletionTimestamp == nil
 		others = append(others, otherRollout{chosen, first})

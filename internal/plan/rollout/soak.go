@@ -55,10 +55,11 @@ func (s *Step) judge(w *wave) {
 // awaitsNewCanary reports whether no cluster of a wave that has ended has run the release for the soak, and one is on its
 // way there. The wave then opens again, or that cluster could go on to another release and still count.
 func (s *Step) awaitsNewCanary(w *wave) bool {
+	hasOwn := slices.ContainsFunc(w.members, s.isOwn)
 	// One that has soaked counts here even while it is paused or unhealthy, since that may pass.
 	soaked := func(m *member) bool {
 		return m.Stage == record.Done && m.known.Stage != "" && s.endedOnTarget(m.Cluster) && !s.hasOtherApps(m) &&
-			!m.leftEarly() && s.hasLasted(m.Since, w.soak())
+			!m.leftEarly() && s.isOwn(m) == hasOwn && s.hasLasted(m.Since, w.soak())
 	}
 	onItsWay := func(m *member) bool { return canStart(m) || isUnderWay(m) || s.whyNoProof(w, m) == "" }
 	return !slices.ContainsFunc(w.members, soaked) && slices.ContainsFunc(w.members, onItsWay)
@@ -106,15 +107,12 @@ func (s *Step) soak(w *wave, progress *record.Wave, final bool) message.Problem 
 // canaries returns the wave's living, healthy clusters that were upgraded to the pinned revision. If it has none to
 // upgrade, those that are on the release stand in.
 func (s *Step) canaries(w *wave) []*member {
-	own := func(m *member) bool {
-		return m.position != behind && !m.AlreadyThere && (m.Stage != record.Done || s.wasUpgraded(m.Cluster) && !s.onlySharesWaveName(m))
-	}
-	hasOwn := slices.ContainsFunc(w.members, own)
+	hasOwn := slices.ContainsFunc(w.members, s.isOwn)
 	var found []*member
 	var candidate *member
 	for _, m := range w.members {
 		switch {
-		case s.whyNoProof(w, m) != "" || own(m) != hasOwn:
+		case s.whyNoProof(w, m) != "" || s.isOwn(m) != hasOwn:
 		case hasOwn, m.known.Stage != "":
 			found = append(found, m)
 		case candidate == nil:
@@ -128,6 +126,11 @@ func (s *Step) canaries(w *wave) []*member {
 	candidate.Wave = w.Name
 	s.enter(candidate, record.Done)
 	return []*member{candidate}
+}
+
+// isOwn reports whether a member is one that its wave upgrades, or has upgraded, and so needs none to stand in.
+func (s *Step) isOwn(m *member) bool {
+	return m.position != behind && !m.AlreadyThere && (m.Stage != record.Done || s.wasUpgraded(m.Cluster) && !s.onlySharesWaveName(m))
 }
 
 // whyNoProof returns why a cluster does not show that the pinned revision works, or "". One that has soaked may go on to
