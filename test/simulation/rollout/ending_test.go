@@ -81,8 +81,12 @@ func goesFirst(r, oldest *v1alpha1.ReleaseRollout) bool {
 	return r == oldest || strings.Contains(oldest.Status.Message, "rollout "+r.Name+" has it first")
 }
 
+// isRunning is false for a rollout that only has changes to hand out, and may not for lack of a canary.
 func isRunning(r *v1alpha1.ReleaseRollout) bool {
-	return r.Status.Phase == v1alpha1.RolloutRunning || r.Status.Reason == v1alpha1.ReasonSoaking
+	moves := !lacksCanary(r) || slices.ContainsFunc(r.Status.Clusters, func(c v1alpha1.RolloutCluster) bool {
+		return c.State == v1alpha1.ClusterUpgrading || c.State == v1alpha1.ClusterChecking
+	})
+	return r.Status.Phase == v1alpha1.RolloutRunning && moves || r.Status.Reason == v1alpha1.ReasonSoaking
 }
 
 // reportAgain gives the clusters a new status if the clock has gone back. One from that time looks older than the
