@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
+	"encoding/json"
 	"io"
 	"strings"
 	"sync"
-
-	json "github.com/go-json-experiment/json/v1"
 )
 
 // maxDecodedBytes is several times the JSON of the largest record that fits an annotation.
