@@ -16,7 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/daemon/server"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 // debugHost is fixed, as in v4. The profiler has no authentication, so it stays on loopback.
@@ -29,7 +29,7 @@ type Options struct {
 	Delivery       backends.Config
 	LeaderElection bool
 	// Drivers are those with which rollouts may change clusters.
-	Drivers []rollout.Driver
+	Drivers []move.Driver
 	Apps    apps.Settings
 	// Warnings describe options that were given but have no effect.
 	Warnings []string

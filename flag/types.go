@@ -13,7 +13,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 // address is a URL to listen on. An empty one is nil.
@@ -109,7 +109,7 @@ func (s *sources) add(source inventory.Source) error {
 }
 
 // drivers is the flag for the drivers that may write. A later value replaces an earlier one.
-type drivers []rollout.Driver
+type drivers []move.Driver
 
 func (*drivers) Type() string { return "name,..." }
 
@@ -123,14 +123,14 @@ func (d drivers) join(separator string) string {
 	return strings.Join(names, separator)
 }
 
-func allDrivers() string { return drivers(rollout.Drivers()).join(", ") }
+func allDrivers() string { return drivers(move.Drivers()).join(", ") }
 
 func (d *drivers) Set(text string) error {
 	*d = nil
 	for entry := range strings.SplitSeq(text, ",") {
-		switch driver := rollout.Driver(strings.TrimSpace(entry)); {
+		switch driver := move.Driver(strings.TrimSpace(entry)); {
 		case driver == "", slices.Contains(*d, driver):
-		case slices.Contains(rollout.Drivers(), driver):
+		case slices.Contains(move.Drivers(), driver):
 			*d = append(*d, driver)
 		default:
 			return fmt.Errorf("there is no driver %q; the drivers are %s", driver, allDrivers())

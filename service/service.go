@@ -27,7 +27,7 @@ import (
 	"github.com/release-operator/release-operator/internal/jobs"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/service/controller"
 )
 
@@ -43,7 +43,7 @@ type Config struct {
 	Delivery       backends.Config
 	LeaderElection bool
 	// Drivers are those with which rollouts may change clusters.
-	Drivers []rollout.Driver
+	Drivers []move.Driver
 	Apps    apps.Settings
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/kube"
 	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 var errClusterGone = errors.New("the cluster no longer exists")
@@ -28,7 +28,7 @@ type cluster struct {
 }
 
 // readCluster reads the target of the drivers label and topology, which is the cluster's own object.
-func (d *Drivers) readCluster(ctx context.Context, change rollout.Change) (target, error) {
+func (d *Drivers) readCluster(ctx context.Context, change move.Change) (target, error) {
 	source, known := d.settings.SourceOf(change.Cluster)
 	if !known {
 		return target{}, fmt.Errorf("%s is of no known kind of cluster", change.Cluster)
@@ -40,7 +40,7 @@ func (d *Drivers) readCluster(ctx context.Context, change rollout.Change) (targe
 	found := cluster.targetAt(cluster.Labels[source.Label], "metadata", "labels", source.Label)
 	found.ClusterVersion = cluster.ResourceVersion
 	found.patch.Metadata.Labels = map[string]string{source.Label: change.Label}
-	if change.Driver == rollout.Topology {
+	if change.Driver == move.Topology {
 		var spec clusterstatus.Spec
 		_ = json.Unmarshal(cluster.Spec, &spec) // A Cluster's has this shape.
 		found.setTopology(spec, change)
@@ -102,7 +102,7 @@ type topologyPatch struct {
 }
 
 // setTopology adds the version, class and variables of a change to the patch for a Cluster with that spec.
-func (t *target) setTopology(spec clusterstatus.Spec, change rollout.Change) {
+func (t *target) setTopology(spec clusterstatus.Spec, change move.Change) {
 	present, patch := spec.Topology, &t.patch.Spec.Topology
 	if change.Kubernetes != "" {
 		t.Kubernetes, patch.Version = present.Version, "v"+change.Kubernetes

@@ -1,5 +1,5 @@
 // Package drivers moves one cluster by one hop. A driver finds and reads the object that decides the cluster's release,
-// and knows what to change in it. Whether to write is for rollout.Task.Judge to say.
+// and knows what to change in it. Whether to write is for move.Task.Judge to say.
 package drivers
 
 import (
@@ -22,7 +22,7 @@ import (
 	"github.com/release-operator/release-operator/internal/kube/apply"
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -47,7 +47,7 @@ func New(client *watch.Client, settings inventory.Settings) *Drivers {
 
 // target is an object that decides a cluster's release, and the patch that would move it.
 type target struct {
-	rollout.Target
+	move.Target
 	object *object
 	patch  patch
 	// obstacle is why the patch cannot be made, if so. It only matters once the change is to be written.
@@ -70,30 +70,30 @@ type patch struct {
 
 // Do reads the task's target, and writes the change once if Task.Judge says so. An error is one that may pass, and
 // leaves it open whether the change was written.
-func (d *Drivers) Do(ctx context.Context, task rollout.Task) (rollout.Outcome, error) {
+func (d *Drivers) Do(ctx context.Context, task move.Task) (move.Outcome, error) {
 	read := d.readCluster
-	if task.Driver == rollout.GiantSwarm {
+	if task.Driver == move.GiantSwarm {
 		read = d.readClusterApp
 	}
 	found, err := read(ctx, task.Change)
 	if errors.Is(err, errClusterGone) {
-		return task.Outcome(rollout.TryAgain, "", err.Error()), nil
+		return task.Outcome(move.TryAgain, "", err.Error()), nil
 	}
 	if err != nil {
-		return rollout.Outcome{}, err
+		return move.Outcome{}, err
 	}
 	write, outcome := task.Judge(found.Target)
 	switch {
 	case !write:
 		return outcome, nil
 	case found.obstacle != nil:
-		return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, found.obstacle.Error()), nil
+		return task.Outcome(move.Failed, v1alpha1.ReasonChangeRefused, found.obstacle.Error()), nil
 	}
 	return outcomeOf(task, d.write(ctx, found, task.Marker, false))
 }
 
 // DryRun has the API server and its webhooks check the change of a Cluster with a ClusterClass, and stores nothing.
-func (d *Drivers) DryRun(ctx context.Context, change rollout.Change) error {
+func (d *Drivers) DryRun(ctx context.Context, change move.Change) error {
 	found, err := d.readCluster(ctx, change)
 	if err != nil {
 		return err
@@ -117,19 +117,19 @@ func (d *Drivers) write(ctx context.Context, to target, marker string, dryRun bo
 }
 
 // outcomeOf tells from the API server's answer to the write how the task ended.
-func outcomeOf(task rollout.Task, err error) (rollout.Outcome, error) {
+func outcomeOf(task move.Task, err error) (move.Outcome, error) {
 	refused := IsRefusal(err)
 	switch {
 	case err == nil:
-		return task.Outcome(rollout.Written, "", ""), nil
+		return task.Outcome(move.Written, "", ""), nil
 	case apierrors.IsConflict(err), apierrors.IsNotFound(err):
-		return task.Outcome(rollout.TryAgain, "", err.Error()), nil
+		return task.Outcome(move.TryAgain, "", err.Error()), nil
 	case refused && stillUpgrading.MatchString(err.Error()):
-		return task.Outcome(rollout.Busy, "", err.Error()), nil
+		return task.Outcome(move.Busy, "", err.Error()), nil
 	case refused:
-		return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, err.Error()), nil
+		return task.Outcome(move.Failed, v1alpha1.ReasonChangeRefused, err.Error()), nil
 	}
-	return rollout.Outcome{}, err
+	return move.Outcome{}, err
 }
 
 // IsRefusal reports whether the API server has judged a write, and will not take it. A webhook that denies a request
@@ -153,7 +153,7 @@ func (o *object) String() string {
 // targetAt returns the object as a target whose field at that path names the release.
 func (o *object) targetAt(release string, path ...string) target {
 	manager, _ := o.lastWrite(path...)
-	return target{object: o, Target: rollout.Target{
+	return target{object: o, Target: move.Target{
 		Object: o.String(), Version: version.Identify(release).Version,
 		Marker: o.Annotations[v1alpha1.AnnotationMovedBy], Manager: manager, Owner: apply.ManagerOf(o),
 	}}

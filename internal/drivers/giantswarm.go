@@ -16,7 +16,7 @@ import (
 
 	"github.com/release-operator/release-operator/internal/kube"
 	"github.com/release-operator/release-operator/internal/kube/apply"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -58,7 +58,7 @@ type userConfig struct {
 }
 
 // readClusterApp reads the target of the driver giantswarm, which is the cluster's App or its user values.
-func (d *Drivers) readClusterApp(ctx context.Context, change rollout.Change) (target, error) {
+func (d *Drivers) readClusterApp(ctx context.Context, change move.Change) (target, error) {
 	request := d.client.Kube.Request(http.MethodGet, apps, change.Cluster.Namespace)
 	app, err := kube.Read[*clusterApp](ctx, request.Name(change.Cluster.Name))
 	if apierrors.IsNotFound(err) {

@@ -17,7 +17,7 @@ import (
 	"github.com/release-operator/release-operator/internal/kube/watch"
 	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 // onlyV1Beta1 returns Cluster API's CRD in a group of its own, and without the versions after v1beta1.
@@ -63,9 +63,9 @@ func TestTheTopologyDriver(t *testing.T) {
 				clustertest.Must(t, env.Client.Get(t.Context(), client.ObjectKeyFromObject(cluster), cluster))
 				expectCluster(t, cluster, label, workers+", "+topology)
 			}
-			change := rollout.Change{
+			change := move.Change{
 				Cluster: fleet.Ref{Source: "Cluster." + cluster.GroupVersionKind().Group, Kind: "Cluster", Namespace: namespace, Name: "prod"},
-				Driver:  rollout.Topology, Label: "2.0.0", Kubernetes: "1.32.0", Topology: clusterstatus.TopologyChange{
+				Driver:  move.Topology, Label: "2.0.0", Kubernetes: "1.32.0", Topology: clusterstatus.TopologyChange{
 					Class: types.NamespacedName{Namespace: "shared", Name: "new"}, Remove: []string{"gone"},
 					Set: []clusterstatus.Variable{{Name: "added", Value: []byte("true")}, {Name: "image", Value: []byte(`"two"`)}},
 				},

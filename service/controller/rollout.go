@@ -6,7 +6,7 @@ import (
 	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	planrollout "github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/service/controller/resource/rollout"
 )
 
@@ -14,7 +14,7 @@ import (
 // rollout, a cluster, a release or one of its checks changes. Only the enabled drivers may write, and a rollout writes
 // as many clusters at once as there are movers.
 func (c Config) Rollout(
-	writer rollout.Writer, batches rollout.Batches, driver rollout.Driver, enabled []planrollout.Driver, movers int,
+	writer rollout.Writer, batches rollout.Batches, driver rollout.Driver, enabled []move.Driver, movers int,
 ) Controller {
 	var mu sync.Mutex
 	scopes := map[string]*rollout.Scope{}

@@ -17,6 +17,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
@@ -94,7 +95,7 @@ func FuzzRolloutRecords(f *testing.F) {
 		object.Name, object.Spec.Release = "up", releases[1].Name
 		object.Annotations = map[string]string{v1alpha1.AnnotationRecord: annotation}
 		facts.PutRollout(object)
-		return rollout.Decide(facts.At(noon), "up", rollout.Inputs{Drivers: rollout.Drivers(), AssumeReady: true})
+		return rollout.Decide(facts.At(noon), "up", rollout.Inputs{Drivers: move.Drivers(), AssumeReady: true})
 	}
 	begun := decide("")
 	seed, err := json.Marshal(begun.Record)

@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/drivers"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
 
@@ -30,10 +30,10 @@ func (t *Target) DryRun(ctx context.Context, view plan.View, answers []report.Up
 	driver := drivers.New(t.Client, t.Inventory)
 	for i, answer := range answers {
 		cluster, content := clusters[answer.Cluster.Object], view.Parsed(answer.To)
-		if answer.Outcome == upgrade.Fail || content == nil || rollout.DriverOf(cluster) != rollout.Topology {
+		if answer.Outcome == upgrade.Fail || content == nil || move.DriverOf(cluster) != move.Topology {
 			continue
 		}
-		change := rollout.NewChange(view, cluster, answer.Cluster.Release, answer.To, content)
+		change := move.NewChange(view, cluster, answer.Cluster.Release, answer.To, content)
 		running.Go(func() error {
 			ctx, cancel := context.WithTimeout(ctx, t.Timeout)
 			defer cancel()

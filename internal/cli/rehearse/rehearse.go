@@ -14,7 +14,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/forecast"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 // clustersAtOnce bounds the reads of values.
@@ -42,7 +42,7 @@ func Rollout(ctx context.Context, v plan.View, answer report.RolloutPlan, read R
 		if tenant == nil || len(tenant.Objects) == 0 {
 			continue
 		}
-		hops := report.Each(planned.Changes, func(c report.HopChange) rollout.Change { return rollout.Change{To: c.To, Kubernetes: c.Kubernetes} })
+		hops := report.Each(planned.Changes, func(c report.HopChange) move.Change { return move.Change{To: c.To, Kubernetes: c.Kubernetes} })
 		values := newClusterValues(v, tenant, read)
 		meetings := forecast.RouteMeetings(v, answer.Name, tenant.Objects[0], hops)
 		group.Go(func() error {

@@ -12,6 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
@@ -124,7 +125,7 @@ type HopChange struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 	// Driver is the way in which this sort of cluster is moved, whoever writes the change.
-	Driver rollout.Driver `json:"driver"`
+	Driver move.Driver `json:"driver"`
 	// Version is that of To, and Kubernetes that of its kubernetes component, both without a v. Label is the new value
 	// of the release label.
 	Version    string `json:"version"`
@@ -134,17 +135,17 @@ type HopChange struct {
 	Topology *TopologyChange `json:"topology,omitempty"`
 }
 
-func hopChangeOf(c rollout.Change) HopChange {
+func hopChangeOf(c move.Change) HopChange {
 	return HopChange{c.From, c.To, c.Driver, c.Version, c.Kubernetes, c.Label, topologyChangeOf(c.Topology)}
 }
 
 // String says what is written.
 func (c HopChange) String() string {
-	if c.Driver == rollout.GiantSwarm {
+	if c.Driver == move.GiantSwarm {
 		return "release version " + c.Version + " in its App or user values"
 	}
 	parts := []string{"release label " + c.Label}
-	if c.Driver == rollout.Topology && c.Kubernetes != "" {
+	if c.Driver == move.Topology && c.Kubernetes != "" {
 		parts = append(parts, "spec.topology.version v"+c.Kubernetes)
 	}
 	if c.Topology != nil {

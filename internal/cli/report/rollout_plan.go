@@ -10,6 +10,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/forecast"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
@@ -63,7 +64,7 @@ func (c PlannedCluster) Path() string { return PathOf(c.Namespace, c.Name) }
 
 // PlanRollout returns how the rollout would go if it were applied now.
 func PlanRollout(
-	v plan.View, file *v1alpha1.ReleaseRollout, drivers []rollout.Driver, hopTime time.Duration,
+	v plan.View, file *v1alpha1.ReleaseRollout, drivers []move.Driver, hopTime time.Duration,
 ) (RolloutPlan, error) {
 	run, err := forecast.Rollout(v, file, drivers, hopTime)
 	if err != nil {
@@ -113,7 +114,7 @@ func assumptions(v plan.View, spec v1alpha1.ReleaseRolloutSpec, clusters []Plann
 	for _, cluster := range clusters {
 		for _, change := range cluster.Changes {
 			add(cluster.Manual != "", "the changes that the operator does not write are made at once")
-			add(cluster.Manual == "" && change.Driver == rollout.GiantSwarm, "GitOps manages no cluster's App or user values")
+			add(cluster.Manual == "" && change.Driver == move.GiantSwarm, "GitOps manages no cluster's App or user values")
 			add(!seen[change.To] && v.NotReady(change.To) != "", "release "+change.To+" becomes ready in time; it is not ready now")
 			seen[change.To] = true
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/release-operator/release-operator/internal/apps"
 	"github.com/release-operator/release-operator/internal/delivery/backends"
 	"github.com/release-operator/release-operator/internal/inventory"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 // Everywhere is the key of the rules that a ClusterRole must grant.
@@ -21,7 +21,7 @@ const Everywhere = metav1.NamespaceAll
 type Rules map[string][]rbacv1.PolicyRule
 
 // Needed returns the least permissions that the operator needs. lease is "" without leader election.
-func Needed(settings inventory.Settings, config backends.Config, drivers []rollout.Driver, lease string) Rules {
+func Needed(settings inventory.Settings, config backends.Config, drivers []move.Driver, lease string) Rules {
 	ours, backend := v1alpha1.GroupVersion.Group, backends.RulesFor(config)
 	events := rule("", "events", "create", "patch")
 	rules := Rules{}
@@ -76,15 +76,15 @@ func (r Rules) WithApps(settings apps.Settings, namespace string) Rules {
 	return r
 }
 
-func rulesOfDriver(driver rollout.Driver, sources []inventory.Source) []rbacv1.PolicyRule {
+func rulesOfDriver(driver move.Driver, sources []inventory.Source) []rbacv1.PolicyRule {
 	switch driver {
-	case rollout.Topology:
+	case move.Topology:
 		return rulesOn([]inventory.Source{inventory.ClusterAPI()}, "patch")
-	case rollout.GiantSwarm:
+	case move.GiantSwarm:
 		return []rbacv1.PolicyRule{
 			rule("application.giantswarm.io", "apps", "get", "patch"), rule("", "configmaps", "get", "patch"),
 		}
-	case rollout.Label:
+	case move.Label:
 		return rulesOn(sources, "patch")
 	}
 	return nil

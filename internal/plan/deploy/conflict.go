@@ -9,6 +9,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/contents"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/index"
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/use"
 )
@@ -89,9 +90,9 @@ func (v View) better(a, b *contents.ComponentRef) *contents.ComponentRef {
 		return b
 	}
 	order := cmp.Or(
-		fleet.CompareBools(!v.cannotStart(a), !v.cannotStart(b)),
-		fleet.CompareBools(v.HasClusters(a.Owner), v.HasClusters(b.Owner)),
-		fleet.CompareBools(v.UseOf(a.Owner) == use.Used, v.UseOf(b.Owner) == use.Used),
+		index.CompareBools(!v.cannotStart(a), !v.cannotStart(b)),
+		index.CompareBools(v.HasClusters(a.Owner), v.HasClusters(b.Owner)),
+		index.CompareBools(v.UseOf(a.Owner) == use.Used, v.UseOf(b.Owner) == use.Used),
 		contents.CompareAge(a.Owner, b.Owner),
 		cmp.Compare(a.Spec.Digest(), b.Spec.Digest()), // A stored v4 release may list a component twice.
 	)

@@ -8,6 +8,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/index"
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/use"
 	"github.com/release-operator/release-operator/internal/plan/version"
@@ -64,7 +65,7 @@ func (v View) predecessor(object string, wanted component.Spec) *component.Obser
 		return false
 	}
 	return slices.MaxFunc(found, func(a, b *component.Observed) int {
-		return cmp.Or(fleet.CompareBools(reached(a), reached(b)), version.Compare(a.Version(), b.Version()))
+		return cmp.Or(index.CompareBools(reached(a), reached(b)), version.Compare(a.Version(), b.Version()))
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/contents"
-	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/index"
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/use"
 )
@@ -45,7 +45,7 @@ func (v View) singleton(object string) singleton {
 	used := func(ref *contents.ComponentRef) bool { return v.UseOf(ref.Owner) == use.Used && !ref.Owner.Forced() }
 	slices.SortStableFunc(s.refs, func(a, b *contents.ComponentRef) int {
 		return cmp.Or(component.CompareVersions(b.Spec, a.Spec),
-			fleet.CompareBools(v.HasClusters(b.Owner), v.HasClusters(a.Owner)), fleet.CompareBools(used(b), used(a)))
+			index.CompareBools(v.HasClusters(b.Owner), v.HasClusters(a.Owner)), index.CompareBools(used(b), used(a)))
 	})
 	for _, ref := range s.refs {
 		if used(ref) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/release-operator/release-operator/internal/plan/index"
 	"github.com/release-operator/release-operator/internal/plan/version"
 )
 
@@ -72,7 +73,7 @@ func DistinctHolds(holds []Hold) []Hold {
 	holds = slices.DeleteFunc(slices.Clone(holds), func(hold Hold) bool { return !hold.IsCluster() })
 	slices.SortStableFunc(holds, func(a, b Hold) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name),
-			CompareBools(b.Kind == "Cluster", a.Kind == "Cluster"))
+			index.CompareBools(b.Kind == "Cluster", a.Kind == "Cluster"))
 	})
 	return slices.CompactFunc(holds, func(a, b Hold) bool { return a.Namespace == b.Namespace && a.Name == b.Name })
 }
@@ -80,19 +81,8 @@ func DistinctHolds(holds []Hold) []Hold {
 // compareByName orders by namespace and name, with the object that stands for a cluster before its others.
 func compareByName(a, b *Cluster) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name),
-		CompareBools(b.Release != "", a.Release != ""), CompareBools(b.Kind == "Cluster", a.Kind == "Cluster"),
+		index.CompareBools(b.Release != "", a.Release != ""), index.CompareBools(b.Kind == "Cluster", a.Kind == "Cluster"),
 		cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Source, b.Source))
 }
 
 func sameName(a, b *Cluster) bool { return a.Name == b.Name && a.Namespace == b.Namespace }
-
-// CompareBools orders false before true.
-func CompareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
-}

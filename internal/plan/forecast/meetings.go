@@ -9,7 +9,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/apps"
 	"github.com/release-operator/release-operator/internal/plan/contents"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
 
@@ -67,7 +67,7 @@ func AppNamed(release *contents.Release, name string) *contents.AppRef {
 
 // RouteMeetings returns the meetings of the apps that the operator would deploy to a cluster, over its hops in the named
 // rollout, which need not exist.
-func RouteMeetings(v plan.View, name string, cluster *fleet.Cluster, hops []rollout.Change) (meetings []Meeting) {
+func RouteMeetings(v plan.View, name string, cluster *fleet.Cluster, hops []move.Change) (meetings []Meeting) {
 	tenant := v.TenantOf(cluster)
 	if !apps.Deploys(v.Facts, tenant) {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 	"github.com/release-operator/release-operator/internal/plan/version"
@@ -61,7 +62,7 @@ type hop struct {
 // supposes that the rollout is not paused, approvals are given at once, checks pass at once, releases are ready, and
 // every hop succeeds in hopTime.
 func Rollout(
-	v plan.View, file *v1alpha1.ReleaseRollout, drivers []rollout.Driver, hopTime time.Duration,
+	v plan.View, file *v1alpha1.ReleaseRollout, drivers []move.Driver, hopTime time.Duration,
 ) (RolloutForecast, error) {
 	object, err := rolloutAsApplied(v, file)
 	if err != nil {
@@ -104,7 +105,7 @@ func rolloutAsApplied(v plan.View, file *v1alpha1.ReleaseRollout) (*v1alpha1.Rel
 	return object, nil
 }
 
-func (r *rolloutRun) decide(drivers []rollout.Driver, memory *rollout.Memory) *rollout.Step {
+func (r *rolloutRun) decide(drivers []move.Driver, memory *rollout.Memory) *rollout.Step {
 	r.fleet.PutRollout(r.object)
 	return rollout.Decide(r.fleet.At(r.At), r.object.Name, rollout.Inputs{Drivers: drivers, AssumeReady: true, Memory: memory})
 }

@@ -69,3 +69,14 @@ func Remember[K comparable, V any](answers map[K]V, key K, workOut func() V) V {
 	}
 	return answer
 }
+
+// CompareBools orders false before true.
+func CompareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 )
 
@@ -14,7 +15,7 @@ import (
 type Cluster struct {
 	v1alpha1.RolloutCluster
 	// Changes has one for each hop that is yet to be written, if the cluster has a path.
-	Changes []Change
+	Changes []move.Change
 	// Manual says why someone else must write them, or is "" if the operator does as far as the cluster shows.
 	Manual string
 }
@@ -69,7 +70,7 @@ func (s *Step) listed() (clusters []v1alpha1.RolloutCluster) {
 func (s *Step) Clusters() []Cluster {
 	clusters := make([]Cluster, 0, len(s.members)+len(s.skipped))
 	for _, m := range s.members {
-		cluster := Cluster{RolloutCluster: m.describe(), Manual: whoWrites(m.cluster, s.inputs.Drivers)}
+		cluster := Cluster{RolloutCluster: m.describe(), Manual: move.WhoWrites(m.cluster, s.inputs.Drivers)}
 		if m.unwritten() {
 			from := m.route.From
 			for _, hop := range m.route.Hops {
@@ -91,7 +92,7 @@ func (s *Step) Clusters() []Cluster {
 
 // Awaited returns the changes that someone else should make now. It leaves out those of clusters whose turn the
 // operator has not recorded, and those that may not start at present, as outside a window.
-func (s *Step) Awaited() (changes []Change) {
+func (s *Step) Awaited() (changes []move.Change) {
 	for _, w := range s.waves {
 		for _, m := range w.members {
 			recorded := m.known.Stage == record.AwaitingChange

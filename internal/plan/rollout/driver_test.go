@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
@@ -42,8 +43,8 @@ func TestChangesThatOthersMake(t *testing.T) {
 		},
 		"nor one whose target only a live read shows to be owned": {
 			clusters: "a", prepare: func(w *world) {
-				w.do = func(task rollout.Task) rollout.Outcome {
-					_, outcome := task.Judge(rollout.Target{Version: "2.0.0", Owner: "Argo CD"})
+				w.do = func(task move.Task) move.Outcome {
+					_, outcome := task.Judge(move.Target{Version: "2.0.0", Owner: "Argo CD"})
 					return outcome
 				}
 			}, then: func(w *world) {
@@ -84,7 +85,7 @@ func TestChangesThatOthersMake(t *testing.T) {
 			w.awaits("b>3.0.0")
 		}},
 		"a driver that is enabled later takes over": {clusters: "a", prepare: noDriver, then: func(w *world) {
-			w.offline(func() { w.drivers = rollout.Drivers() })
+			w.offline(func() { w.drivers = move.Drivers() })
 			w.wrote("a>3")
 		}},
 	})
@@ -97,24 +98,24 @@ func TestJudgingAStart(t *testing.T) {
 	w.create("main", "")
 	task := w.decide("main").Tasks()[0]
 	for why, c := range map[string]struct {
-		target rollout.Target
+		target move.Target
 		write  bool
-		result rollout.Result
+		result move.Result
 	}{
-		"the target is as it was checked": {target: rollout.Target{Version: "2.0.0", ClusterVersion: "1"}, write: true},
+		"the target is as it was checked": {target: move.Target{Version: "2.0.0", ClusterVersion: "1"}, write: true},
 		"another rollout's marker says nothing": {
-			target: rollout.Target{Version: "2.0.0", Marker: "main other 0 3.0.0"}, write: true,
+			target: move.Target{Version: "2.0.0", Marker: "main other 0 3.0.0"}, write: true,
 		},
 		"the cache has missed a change": {
-			target: rollout.Target{Version: "2.0.0", ClusterVersion: "2"}, result: rollout.TryAgain,
+			target: move.Target{Version: "2.0.0", ClusterVersion: "2"}, result: move.TryAgain,
 		},
-		"the write has landed":            {target: rollout.Target{Version: "3.0.0"}, result: rollout.Written},
-		"it must not be downgraded":       {target: rollout.Target{Version: "4.0.0"}, result: rollout.Written},
-		"somebody else's hop is not ours": {target: rollout.Target{Version: "2.5.0"}, result: rollout.TryAgain},
+		"the write has landed":            {target: move.Target{Version: "3.0.0"}, result: move.Written},
+		"it must not be downgraded":       {target: move.Target{Version: "4.0.0"}, result: move.Written},
+		"somebody else's hop is not ours": {target: move.Target{Version: "2.5.0"}, result: move.TryAgain},
 		"the write was reverted": {
-			target: rollout.Target{Version: "2.0.0", Marker: task.Marker}, result: rollout.Failed,
+			target: move.Target{Version: "2.0.0", Marker: task.Marker}, result: move.Failed,
 		},
-		"the hop would begin somewhere else": {target: rollout.Target{Version: "1.0.0"}, result: rollout.Failed},
+		"the hop would begin somewhere else": {target: move.Target{Version: "1.0.0"}, result: move.Failed},
 	} {
 		if write, outcome := task.Judge(c.target); write != c.write || outcome.Result != c.result {
 			t.Errorf("%s: got %t and %+v", why, write, outcome)

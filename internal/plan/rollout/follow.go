@@ -7,6 +7,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/upgrade"
 )
@@ -136,27 +137,27 @@ func (s *Step) timeout() time.Duration { return durationOr(s.spec.Timeout, defau
 // applyOutcome takes in what the last task found or did.
 func (s *Step) applyOutcome(m *member) {
 	outcome, found := s.inputs.Outcomes[m.tenant.ID]
-	if !found || outcome.since != m.Since || !m.Stage.UnderWay() {
+	if !found || outcome.Since != m.Since || !m.Stage.UnderWay() {
 		return
 	}
 	switch outcome.Result {
-	case Written:
+	case move.Written:
 		if m.Stage != record.Upgrading {
 			s.enter(m, record.Upgrading)
 		}
-	case NotOurs:
+	case move.NotOurs:
 		if m.Stage == record.Starting {
 			s.enter(m, record.AwaitingChange)
 			m.Reason, m.Message = v1alpha1.ReasonOwnershipConflict, message.Truncate(outcome.Message, maxMessageBytes)
 		}
-	case NotWritten:
+	case move.NotWritten:
 		s.enter(m, record.Joined)
-	case Busy:
+	case move.Busy:
 		s.enter(m, record.Joined)
 		m.Reason, m.Message = v1alpha1.ReasonClusterBusy, message.Truncate(outcome.Message, maxMessageBytes)
-	case Failed:
+	case move.Failed:
 		s.fail(m, outcome.Reason, outcome.Message)
-	case TryAgain:
+	case move.TryAgain:
 		m.note = outcome.Message
 	}
 }

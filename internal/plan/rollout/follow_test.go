@@ -9,7 +9,7 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 func TestDoneNeedsEvidence(t *testing.T) {
@@ -82,9 +82,9 @@ func TestFailures(t *testing.T) {
 		},
 		"only those that failed are retried, and only when asked": {
 			spec: "waves: [{name: all, maxFailures: 1}]", clusters: "a b", prepare: func(w *world) {
-				w.do = func(task rollout.Task) rollout.Outcome {
+				w.do = func(task move.Task) move.Outcome {
 					w.do = w.drive
-					return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, "denied")
+					return task.Outcome(move.Failed, v1alpha1.ReasonChangeRefused, "denied")
 				}
 			}, then: func(w *world) {
 				w.finish("b")
@@ -136,12 +136,12 @@ func TestReverts(t *testing.T) {
 		},
 		"so does one of a write that a crash kept from being recorded": {
 			clusters: "a", prepare: func(w *world) {
-				w.do = func(task rollout.Task) rollout.Outcome {
+				w.do = func(task move.Task) move.Outcome {
 					w.drive(task)
 					w.do = w.drive
 					w.clusters["a"].release = "2.0.0"
 					w.put(w.clusters["a"])
-					return task.Outcome(rollout.TryAgain, "", "timeout")
+					return task.Outcome(move.TryAgain, "", "timeout")
 				}
 			}, then: func(w *world) { w.is(reverted); w.wrote("a>3") },
 		},
@@ -192,10 +192,10 @@ func TestThousandsOfFailuresStayBounded(t *testing.T) {
 	for range 10000 { // Random text, because the record is compressed.
 		text = fmt.Appendf(text, "%x", random.Uint64())
 	}
-	w.do = func(task rollout.Task) rollout.Outcome {
+	w.do = func(task move.Task) move.Outcome {
 		attempts++
 		largest = max(largest, len(w.rollouts["main"].Annotations[v1alpha1.AnnotationRecord]))
-		return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, string(text[random.IntN(len(text)-2000):][:2000]))
+		return task.Outcome(move.Failed, v1alpha1.ReasonChangeRefused, string(text[random.IntN(len(text)-2000):][:2000]))
 	}
 	w.offline(func() {
 		for i := range clusters {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 )
 
@@ -23,7 +24,7 @@ type group struct {
 	waves    uint64
 	// These are for members that wait.
 	blocker, hops string
-	driver        Driver
+	driver        move.Driver
 	hasTimer      bool
 	// These are for members that are done.
 	wave    string
@@ -39,7 +40,7 @@ func (s *Step) groupOf(m *member) group {
 		return group{}
 	case m.Stage == "" && !m.status.ExcusedUntil.After(s.Now):
 		g.hasTimer = !m.tenant.Record.NextChange.IsZero()
-		g.blocker, g.hops, g.driver = s.blockerOf(m).Reason, strings.Join(m.route.Hops, " "), DriverOf(m.cluster)
+		g.blocker, g.hops, g.driver = s.blockerOf(m).Reason, strings.Join(m.route.Hops, " "), move.DriverOf(m.cluster)
 	case m.Stage == record.Done && s.isAtRest(m):
 		g.wave, g.hadTurn, g.retries = m.Wave, m.known.Stage != "", m.Retries
 	default:

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 const (
@@ -276,8 +276,8 @@ func TestARolloutThatIsAppliedAnew(t *testing.T) {
 			w.says("which has other apps")
 		}},
 		"tries a cluster again that was never changed": {clusters: "a", prepare: func(w *world) {
-			w.do = func(task rollout.Task) rollout.Outcome {
-				return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, "denied")
+			w.do = func(task move.Task) move.Outcome {
+				return task.Outcome(move.Failed, v1alpha1.ReasonChangeRefused, "denied")
 			}
 		}, then: func(w *world) {
 			w.is(tooManyFailed)

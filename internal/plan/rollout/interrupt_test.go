@@ -9,7 +9,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/contents"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 // holds checks which majors a rollout keeps in use.
@@ -45,7 +45,7 @@ func (w *world) recorded(want int) {
 
 // neverAnswer is a driver whose requests do not arrive.
 func neverAnswer(w *world) {
-	w.do = func(task rollout.Task) rollout.Outcome { return task.Outcome(rollout.TryAgain, "", "timeout") }
+	w.do = func(task move.Task) move.Outcome { return task.Outcome(move.TryAgain, "", "timeout") }
 }
 
 func TestHoldsAndDeletion(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/index"
 	"github.com/release-operator/release-operator/internal/plan/message"
 	"github.com/release-operator/release-operator/internal/plan/record"
 )
@@ -74,7 +74,7 @@ func (s *Step) gather() message.Problem {
 	}
 	s.Visited += len(s.found)
 	slices.SortFunc(s.found, func(a, b *member) int {
-		return cmp.Or(fleet.CompareBools(a.Stage == "", b.Stage == ""), compareNames(a.facts, b.facts))
+		return cmp.Or(index.CompareBools(a.Stage == "", b.Stage == ""), compareNames(a.facts, b.facts))
 	})
 	s.members = slices.Clone(s.found)
 	return message.Problem{}

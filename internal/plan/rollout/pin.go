@@ -9,6 +9,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/contents"
 	"github.com/release-operator/release-operator/internal/plan/index"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 // A rollout pins a release when it first starts a cluster towards it, or soaks one on it. Later clusters get the same
@@ -50,7 +51,7 @@ func (s *Step) hopProblem(m *member, next string) message.Problem {
 		if state.problem.Exists() {
 			return state.problem
 		}
-		if state.changed && DriverOf(m.cluster) != Topology {
+		if state.changed && move.DriverOf(m.cluster) != move.Topology {
 			return message.New(v1alpha1.ReasonReleaseChanged, "release "+release+" has changed since the rollout began, and "+
 				nameOf(m.cluster)+" would get it as it is now; undo the edit, or delete the rollout and apply it again")
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/hash"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 )
 
@@ -32,9 +33,9 @@ const (
 // Inputs is what a decision needs besides the fleet.
 type Inputs struct {
 	// Drivers are those that may write.
-	Drivers []Driver
+	Drivers []move.Driver
 	// Outcomes are the results of the last Step's tasks.
-	Outcomes map[record.ID]Outcome
+	Outcomes map[record.ID]move.Outcome
 	// Memory is optional. It saves work if the same one is given for each decision on one rollout and one fleet.
 	// Step.Clusters needs a decision without one.
 	Memory *Memory

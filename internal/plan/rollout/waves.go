@@ -14,6 +14,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 )
 
@@ -218,7 +219,7 @@ func (s *Step) goOn(w *wave) {
 			s.enter(m, record.Joined)
 		case m.Stage == record.AwaitingChange:
 			// One that is blocked keeps its slot, because the change may already be on its way.
-			m.note = cmp.Or(m.blocker.Message, s.awaitedApps(m), m.Message, whoWrites(m.cluster, s.inputs.Drivers))
+			m.note = cmp.Or(m.blocker.Message, s.awaitedApps(m), m.Message, move.WhoWrites(m.cluster, s.inputs.Drivers))
 		}
 	}
 }
@@ -226,7 +227,7 @@ func (s *Step) goOn(w *wave) {
 // stillAwaits reports whether the change that a cluster awaits is still the right one, and still somebody else's.
 func (s *Step) stillAwaits(m *member) bool {
 	rerouted := len(m.route.Hops) > 0 && m.route.Hops[0] != m.To || s.beginsWithApps(m) && !m.hasAppsOf(m.Cluster)
-	manual := m.Reason == v1alpha1.ReasonOwnershipConflict || whoWrites(m.cluster, s.inputs.Drivers) != ""
+	manual := m.Reason == v1alpha1.ReasonOwnershipConflict || move.WhoWrites(m.cluster, s.inputs.Drivers) != ""
 	return !s.deleting() && !rerouted && manual && m.blocker.Reason != v1alpha1.ReasonOtherRollout
 }
 
@@ -286,7 +287,7 @@ func (s *Step) startHop(m *member) {
 
 // startChange has the cluster itself changed.
 func (s *Step) startChange(m *member) {
-	if why := whoWrites(m.cluster, s.inputs.Drivers); why != "" {
+	if why := move.WhoWrites(m.cluster, s.inputs.Drivers); why != "" {
 		s.enter(m, record.AwaitingChange)
 		m.note = why
 		return

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 const (
@@ -363,7 +363,7 @@ func TestWaitingIsNotFailing(t *testing.T) {
 		},
 		"a webhook that says busy frees the slot, and is asked again": {
 			clusters: "a", prepare: func(w *world) {
-				w.do = func(task rollout.Task) rollout.Outcome { return task.Outcome(rollout.Busy, "", "still upgrading") }
+				w.do = func(task move.Task) move.Outcome { return task.Outcome(move.Busy, "", "still upgrading") }
 			}, then: func(w *world) {
 				w.is("Waiting ClustersBlocked a=Blocked:ClusterBusy")
 				w.do = w.drive

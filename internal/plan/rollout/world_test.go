@@ -19,6 +19,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/clusterstatus"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
@@ -37,13 +38,13 @@ type world struct {
 	fleet    *plan.Fleet
 	clusters map[string]*cluster
 	rollouts map[string]*v1alpha1.ReleaseRollout
-	drivers  []rollout.Driver
-	outcomes map[string]map[record.ID]rollout.Outcome
+	drivers  []move.Driver
+	outcomes map[string]map[record.ID]move.Outcome
 	memories map[string]*rollout.Memory
 	// unbound is true while no binding can be written.
 	unbound bool
 	// do stands in for the driver.
-	do func(rollout.Task) rollout.Outcome
+	do func(move.Task) move.Outcome
 	// down is true while no operator runs.
 	down bool
 	next time.Time
@@ -94,8 +95,8 @@ func newWorld(t *testing.T) *world {
 	policy.Apps = labels.Everything()
 	w := &world{
 		T: t, now: noon, fleet: plan.NewFleet(policy), clusters: map[string]*cluster{},
-		rollouts: map[string]*v1alpha1.ReleaseRollout{}, drivers: rollout.Drivers(),
-		outcomes: map[string]map[record.ID]rollout.Outcome{}, memories: map[string]*rollout.Memory{},
+		rollouts: map[string]*v1alpha1.ReleaseRollout{}, drivers: move.Drivers(),
+		outcomes: map[string]map[record.ID]move.Outcome{}, memories: map[string]*rollout.Memory{},
 	}
 	w.do = w.drive
 	for i, state := range []v1alpha1.ReleaseState{
@@ -275,7 +276,7 @@ func (w *world) wait(duration time.Duration) {
 
 func (w *world) decide(name string) *rollout.Step {
 	if w.outcomes[name] == nil {
-		w.outcomes[name] = map[record.ID]rollout.Outcome{}
+		w.outcomes[name] = map[record.ID]move.Outcome{}
 	}
 	return rollout.Decide(w.fleet.At(w.now), name, rollout.Inputs{Drivers: w.drivers, Outcomes: w.outcomes[name]})
 }
@@ -346,9 +347,9 @@ func (w *world) reconcile(name string) (changed bool) {
 	return changed
 }
 
-func (w *world) drive(task rollout.Task) rollout.Outcome {
+func (w *world) drive(task move.Task) move.Outcome {
 	c := w.clusters[task.Cluster.Name]
-	write, outcome := task.Judge(rollout.Target{
+	write, outcome := task.Judge(move.Target{
 		Object: task.Cluster.String(), Version: c.release, Marker: c.marker, Manager: c.manager,
 		ClusterVersion: strconv.Itoa(c.resourceVersion), Kubernetes: c.Topology, LacksTopology: task.Topology.Exists(),
 	})
@@ -361,7 +362,7 @@ func (w *world) drive(task rollout.Task) rollout.Outcome {
 	c.Class, c.settings = cmp.Or(task.Topology.Class, c.Class), withVariables(task.Topology.Apply(c.settings.Variables()))
 	c.release, c.marker, w.written = task.Label, task.Marker, append(w.written, c.name+">"+task.Version[:1])
 	w.put(c)
-	return task.Outcome(rollout.Written, "", "")
+	return task.Outcome(move.Written, "", "")
 }
 
 func (w *world) status() v1alpha1.ReleaseRolloutStatus { return w.rollouts["main"].Status }

@@ -9,6 +9,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/component"
 	"github.com/release-operator/release-operator/internal/plan/contents"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/index"
 	"github.com/release-operator/release-operator/internal/plan/message"
 )
 
@@ -76,7 +77,7 @@ func (v View) Keeps(observed *component.Observed) []fleet.Hold {
 	}
 	slices.SortFunc(keeps, func(a, b fleet.Hold) int {
 		return cmp.Or(cmp.Compare(slices.Index(KeepReasons, a.Reason), slices.Index(KeepReasons, b.Reason)),
-			fleet.CompareBools(a.Cause == "", b.Cause == ""), fleet.CompareHolds(a, b), cmp.Compare(a.Release, b.Release))
+			index.CompareBools(a.Cause == "", b.Cause == ""), fleet.CompareHolds(a, b), cmp.Compare(a.Release, b.Release))
 	})
 	return keeps
 }

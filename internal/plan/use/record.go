@@ -9,6 +9,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/index"
 )
 
 // A record always holds the present revision of each release that the cluster's label matches. So after a move, an
@@ -97,7 +98,7 @@ func (r *recorder) add(holds ...v1alpha1.RevisionHold) {
 
 func compareEntries(a, b v1alpha1.RevisionHold) int {
 	return cmp.Or(cmp.Compare(a.Release, b.Release), cmp.Compare(a.Revision, b.Revision),
-		fleet.CompareBools(len(a.Components) > 0, len(b.Components) > 0))
+		index.CompareBools(len(a.Components) > 0, len(b.Components) > 0))
 }
 
 // later takes nil for a time that has yet to come.
@@ -160,7 +161,7 @@ func (r *recorder) holdOtherReleases() {
 func distinct(holds []fleet.Hold) []fleet.Hold {
 	slices.SortStableFunc(holds, func(a, b fleet.Hold) int {
 		return cmp.Or(cmp.Compare(a.Release, b.Release), cmp.Compare(a.Kind, b.Kind),
-			fleet.CompareBools(a.Reason == v1alpha1.HolderTargetNotReady, b.Reason == v1alpha1.HolderTargetNotReady))
+			index.CompareBools(a.Reason == v1alpha1.HolderTargetNotReady, b.Reason == v1alpha1.HolderTargetNotReady))
 	})
 	return slices.CompactFunc(holds, func(a, b fleet.Hold) bool { return a.Release == b.Release && a.Kind == b.Kind })
 }

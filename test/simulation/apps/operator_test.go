@@ -16,6 +16,7 @@ import (
 	"github.com/release-operator/release-operator/internal/plan/fleet"
 	"github.com/release-operator/release-operator/internal/plan/installed"
 	"github.com/release-operator/release-operator/internal/plan/message"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
@@ -155,7 +156,7 @@ func (h *history) reconcileBinding(name string) time.Time {
 func (h *history) reconcileRollout(name string) time.Time {
 	o := h.operator
 	if o.inputs[name].Memory == nil {
-		o.inputs[name] = rollout.Inputs{Drivers: rollout.Drivers(), Outcomes: map[record.ID]rollout.Outcome{}, Memory: &rollout.Memory{}}
+		o.inputs[name] = rollout.Inputs{Drivers: move.Drivers(), Outcomes: map[record.ID]move.Outcome{}, Memory: &rollout.Memory{}}
 	}
 	step := rollout.Decide(h.view(), name, o.inputs[name])
 	if step == nil {
@@ -178,19 +179,19 @@ func (h *history) reconcileRollout(name string) time.Time {
 }
 
 // move is the topology driver.
-func (h *history) move(task rollout.Task) rollout.Outcome {
+func (h *history) move(task move.Task) move.Outcome {
 	c := h.clusters[task.Cluster.Name]
-	write, outcome := task.Judge(rollout.Target{Version: c.label, Kubernetes: kubernetesOf(c.topology), Marker: c.marker, ClusterVersion: c.version})
+	write, outcome := task.Judge(move.Target{Version: c.label, Kubernetes: kubernetesOf(c.topology), Marker: c.marker, ClusterVersion: c.version})
 	switch {
 	case !c.exists:
-		return task.Outcome(rollout.TryAgain, "", "it is gone")
+		return task.Outcome(move.TryAgain, "", "it is gone")
 	case write:
 		h.Note("the operator moves %s to %s", c.name, task.To)
 		h.checkHop(c, task)
 		c.label, c.marker, c.topology = task.Label, task.Marker, majorOf(task.Label)
 		h.storeCluster(c)
 		h.operator.dead = h.Fault(10)
-		return task.Outcome(rollout.Written, "", "")
+		return task.Outcome(move.Written, "", "")
 	}
 	return outcome
 }

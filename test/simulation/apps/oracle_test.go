@@ -7,6 +7,7 @@ import (
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/dev/seeded"
 	"github.com/release-operator/release-operator/internal/plan/apps"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 	"github.com/release-operator/release-operator/internal/plan/version"
@@ -93,7 +94,7 @@ func (h *history) checkDeploy(c *cluster, app string, plan apps.Installation) {
 	}
 }
 
-func (h *history) checkHop(c *cluster, task rollout.Task) {
+func (h *history) checkHop(c *cluster, task move.Task) {
 	h.seen["hops"]++
 	view := h.view()
 	if record := view.Tenant(keyOf(c.name)).Record; record.Status.DeploysApps {

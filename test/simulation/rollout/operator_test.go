@@ -12,7 +12,7 @@ import (
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/service/controller"
 )
 
@@ -45,7 +45,7 @@ func (h *history) startOperator() {
 	live := inventory.NewLiveReader(o.cache, h.liveRead)
 	shared := controller.Config{Cache: o.cache, LiveReader: live, Events: &record.FakeRecorder{}}
 	o.bindings = shared.Binding(bindingRequests{requests{h}})
-	o.rollouts = shared.Rollout(requests{h}, requests{h}, requests{h}, rollout.Drivers(), 1)
+	o.rollouts = shared.Rollout(requests{h}, requests{h}, requests{h}, move.Drivers(), 1)
 	o.cache.Subscribe(context.Background(), func(touched fleet.Touched) {
 		for _, name := range slices.Concat(touched[fleet.KindRollout], touched[fleet.KindBinding]) {
 			o.queue[name] = h.elapsed

@@ -22,7 +22,7 @@ type ledger struct {
 	waves  []v1alpha1.Wave
 	checks v1alpha1.RolloutChecks
 	// moves are by cluster.
-	moves map[string]*move
+	moves map[string]*progress
 	// retry is the value of the retry annotation that the operator has acted on.
 	retry string
 	// The failures that the driver has reported, by cluster: in this reconcile, before it, and before the last record.
@@ -43,8 +43,8 @@ const (
 	reverted
 )
 
-// move is what one rollout has done to one cluster.
-type move struct {
+// progress is what one rollout has done to one cluster.
+type progress struct {
 	*cluster
 	source, to version
 	at         time.Duration
@@ -54,7 +54,7 @@ type move struct {
 
 func newLedger(r *v1alpha1.ReleaseRollout) *ledger {
 	l := &ledger{
-		name: r.Name, target: versionOf(r.Spec.Release), checks: r.Spec.Checks, moves: map[string]*move{},
+		name: r.Name, target: versionOf(r.Spec.Release), checks: r.Spec.Checks, moves: map[string]*progress{},
 		fresh: map[string]failure{}, unstored: map[string]failure{}, stored: map[string]failure{},
 		passedChecks: map[string]bool{}, excused: map[string]bool{}, tried: map[string]bool{}, passed: map[string]bool{},
 	}
@@ -108,12 +108,12 @@ func (h *history) noteProgress(l *ledger) {
 	}
 }
 
-func (h *history) overdue(m *move) bool { return h.elapsed-m.at >= timeout }
+func (h *history) overdue(m *progress) bool { return h.elapsed-m.at >= timeout }
 
 func (h *history) exists(c *cluster) bool { return h.clusters[c.name] != nil }
 
 // unsettled reports whether the cluster is still busy with the last hop that it was given.
-func (h *history) unsettled(m *move) bool {
+func (h *history) unsettled(m *progress) bool {
 	return h.exists(m.cluster) && m.label == m.to && (m.running != m.to || h.elapsed-m.finishedAt < settle)
 }
 
@@ -206,14 +206,14 @@ func (h *history) checkStart(l *ledger, r *v1alpha1.ReleaseRollout, c *cluster, 
 	h.checkSlot(l, wave, c)
 	h.checkOrder(l, l.waves[:position], c)
 	if l.moves[c.name] == nil {
-		l.moves[c.name] = &move{cluster: c, source: from, written: map[version]string{}}
+		l.moves[c.name] = &progress{cluster: c, source: from, written: map[version]string{}}
 	}
 	l.moves[c.name].to, l.moves[c.name].at, l.tried[c.stage] = to, h.elapsed, true
 	h.seen["hops"]++
 }
 
 func (h *history) checkSlot(l *ledger, wave v1alpha1.Wave, c *cluster) {
-	underWay := func(m *move) bool { return m != nil && h.unsettled(m) && !h.overdue(m) && !m.everReverted }
+	underWay := func(m *progress) bool { return m != nil && h.unsettled(m) && !h.overdue(m) && !m.everReverted }
 	taken := 0
 	for _, m := range l.moves {
 		if m.stage == wave.Name && underWay(m) {

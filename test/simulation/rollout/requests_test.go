@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 var (
@@ -92,13 +92,13 @@ func (h requests) Delete(_ context.Context, batch *v1alpha1.ReleaseBatch) error 
 }
 
 // Do is a driver that writes the release label.
-func (h requests) Do(_ context.Context, task rollout.Task) (rollout.Outcome, error) {
+func (h requests) Do(_ context.Context, task move.Task) (move.Outcome, error) {
 	c, l := h.clusters[task.Cluster.Name], h.ledgers[h.operator.reconciling]
 	if h.operator.dead || c == nil || h.Fault(4) {
-		return rollout.Outcome{}, errTimeout
+		return move.Outcome{}, errTimeout
 	}
 	h.noteRead(l, c)
-	write, outcome := task.Judge(rollout.Target{
+	write, outcome := task.Judge(move.Target{
 		Object: c.name, Version: c.label.String(), Marker: c.marker, Owner: c.Owner, ClusterVersion: strconv.Itoa(c.revision),
 	})
 	switch {
@@ -107,12 +107,12 @@ func (h requests) Do(_ context.Context, task rollout.Task) (rollout.Outcome, err
 	case c.refuses:
 		h.Note("%s refuses %s", c.name, l.name)
 		l.noteFailure(c, refused)
-		return task.Outcome(rollout.Failed, v1alpha1.ReasonChangeRefused, "denied"), nil
+		return task.Outcome(move.Failed, v1alpha1.ReasonChangeRefused, "denied"), nil
 	case h.Fault(3):
 		c.troubled = true
-		return task.Outcome(rollout.Busy, "", "version cannot be changed"), nil
+		return task.Outcome(move.Busy, "", "version cannot be changed"), nil
 	}
-	return task.Outcome(rollout.Written, "", ""), h.send(func() error {
+	return task.Outcome(move.Written, "", ""), h.send(func() error {
 		h.Note("%s moves %s from %s to %s", l.name, c.name, c.label, task.Label)
 		h.checkWrite(l, c, versionOf(task.Label))
 		c.marker = task.Marker

@@ -11,6 +11,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/dev/seeded"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
 
@@ -160,7 +161,7 @@ func (h *history) runPipeline(r *v1alpha1.ReleaseRollout) {
 	if h.unreadable != "" {
 		return
 	}
-	for _, change := range rollout.Decide(h.fleet.At(h.Now), r.Name, rollout.Inputs{Drivers: rollout.Drivers()}).Awaited() {
+	for _, change := range rollout.Decide(h.fleet.At(h.Now), r.Name, rollout.Inputs{Drivers: move.Drivers()}).Awaited() {
 		c, to := h.clusters[change.Cluster.Name], versionOf(change.Label)
 		h.Note("the pipeline of %s moves %s to %s", r.Name, c.name, to)
 		h.seen["hops by a pipeline"]++

@@ -10,7 +10,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/daemon/chain"
-	"github.com/release-operator/release-operator/internal/plan/rollout"
+	"github.com/release-operator/release-operator/internal/plan/move"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 type Driver interface {
 	// Do reads the task's target, and writes the change once if Task.Judge says so. An error is one that may pass, and
 	// leaves it open whether the change was written.
-	Do(ctx context.Context, task rollout.Task) (rollout.Outcome, error)
+	Do(ctx context.Context, task move.Task) (move.Outcome, error)
 }
 
 // Move writes the changes whose intent the record has. It keeps the outcomes for the next decision.
@@ -47,7 +47,7 @@ func (h Move) EnsureCreated(ctx context.Context, scope *Scope) error {
 		return nil
 	}
 	tasks, deadline := h.due(ctx, scope), h.Now().Add(taskTime)
-	outcomes, failures := make([]*rollout.Outcome, len(tasks)), make([]error, len(tasks))
+	outcomes, failures := make([]*move.Outcome, len(tasks)), make([]error, len(tasks))
 	workqueue.ParallelizeUntil(ctx, h.Workers, len(tasks), func(i int) {
 		if h.Now().After(deadline) {
 			return
@@ -55,7 +55,7 @@ func (h Move) EnsureCreated(ctx context.Context, scope *Scope) error {
 		outcome, err := h.Driver.Do(ctx, *tasks[i])
 		if err != nil {
 			// Not wrapped: the chain would take a Conflict for one on the rollout, and a refusal for ours.
-			outcome, failures[i] = tasks[i].Outcome(rollout.TryAgain, "", err.Error()), errors.New(err.Error())
+			outcome, failures[i] = tasks[i].Outcome(move.TryAgain, "", err.Error()), errors.New(err.Error())
 		}
 		outcomes[i] = &outcome
 	})
@@ -79,8 +79,8 @@ func (h Move) EnsureDeleted(ctx context.Context, scope *Scope) error {
 }
 
 // due returns the tasks to do now, with the starts first.
-func (Move) due(ctx context.Context, scope *Scope) (tasks []*rollout.Task) {
-	var reads []*rollout.Task
+func (Move) due(ctx context.Context, scope *Scope) (tasks []*move.Task) {
+	var reads []*move.Task
 	for i := range scope.tasks {
 		task := &scope.tasks[i]
 		switch next := scope.nextRead[task.ID]; {

@@ -15,6 +15,7 @@ import (
 	"github.com/release-operator/release-operator/internal/daemon/chain"
 	"github.com/release-operator/release-operator/internal/inventory"
 	"github.com/release-operator/release-operator/internal/plan"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
@@ -28,7 +29,7 @@ type Record struct {
 	LiveReader *inventory.LiveReader
 	Writer     Writer
 	// Drivers are those that may write.
-	Drivers []rollout.Driver
+	Drivers []move.Driver
 }
 
 // EnsureCreated brings the record up to date.
@@ -132,6 +133,6 @@ func (h Record) write(ctx context.Context, scope *Scope) error {
 // forgetEnded drops what the scope remembers of clusters that are no longer under way.
 func (s *Scope) forgetEnded() {
 	ended := func(id record.ID) bool { return !s.record.Clusters[id].Stage.UnderWay() }
-	maps.DeleteFunc(s.outcomes, func(id record.ID, _ rollout.Outcome) bool { return ended(id) })
+	maps.DeleteFunc(s.outcomes, func(id record.ID, _ move.Outcome) bool { return ended(id) })
 	maps.DeleteFunc(s.nextRead, func(id record.ID, _ time.Time) bool { return ended(id) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/plan/fleet"
+	"github.com/release-operator/release-operator/internal/plan/move"
 	"github.com/release-operator/release-operator/internal/plan/record"
 	"github.com/release-operator/release-operator/internal/plan/rollout"
 )
@@ -35,14 +36,14 @@ type Scope struct {
 	memory rollout.Memory
 	// memorySince is when the memory was last cleared.
 	memorySince time.Time
-	outcomes    map[record.ID]rollout.Outcome
+	outcomes    map[record.ID]move.Outcome
 	// nextRead is when the target of each cluster that is under way may be read again.
 	nextRead map[record.ID]time.Time
 }
 
 // NewScope returns the scope of a rollout that this replica has not reconciled yet.
 func NewScope(name string) *Scope {
-	return &Scope{name: name, outcomes: map[record.ID]rollout.Outcome{}, nextRead: map[record.ID]time.Time{}}
+	return &Scope{name: name, outcomes: map[record.ID]move.Outcome{}, nextRead: map[record.ID]time.Time{}}
 }
 
 // interval returns the least time between two decisions. Each stores all clusters that are under way, so they are
@@ -62,7 +63,7 @@ type decision struct {
 	now, nextChange        time.Time
 	before                 *fleet.Rollout
 	record                 record.Record
-	tasks                  []rollout.Task
+	tasks                  []move.Task
 	newChecks, endedChecks []*v1alpha1.ReleaseBatch
 	status                 v1alpha1.ReleaseRolloutStatus
 	mayGo                  bool
