@@ -20,9 +20,9 @@ type heapPeak struct {
 	at    time.Time
 }
 
-// paceGarbageCollection lets the heap grow to half as much again as its recent peak, or by 16 MiB if that is more. Go's
-// default doubles what it holds now, which wastes memory with a large cache and collects too often with a small one.
-// GOGC overrides this.
+// paceGarbageCollection lets the heap grow by half, or by 16 MiB if that is more. Go's default doubles it, which wastes
+// memory with a large cache and collects too often with a small one. After a live read, it may grow as far as it could
+// then. GOGC overrides this.
 func paceGarbageCollection(peak heapPeak) {
 	if os.Getenv("GOGC") != "" {
 		return
@@ -40,7 +40,11 @@ func (p heapPeak) next(live uint64, now time.Time) (heapPeak, int) {
 	if live >= p.bytes || now.Sub(p.at) > peakLifetime {
 		p = heapPeak{live, now}
 	}
-	headroom := max(minHeadroom, p.bytes*3/2-live)
+	goal := live * 3 / 2
+	if p.bytes > goal { // Following a smaller peak, as that of a start, would save little CPU and raise the memory in use.
+		goal = p.bytes * 3 / 2
+	}
+	headroom := max(minHeadroom, goal-live)
 	// The runtime's minimum heap is 4 MiB at 100%, and grows with the percentage.
 	return p, int(100 * headroom / max(live, 4<<20))
 }

@@ -21,7 +21,7 @@ func TestTheHeapMayUseWhatItHasLatelyNeeded(t *testing.T) {
 	var peak heapPeak
 	for _, collection := range []struct {
 		minute, mebibytes, percent int
-	}{{0, 8, 200}, {1, 100, 50}, {2, 200, 50}, {3, 100, 200}, {7, 100, 200}, {8, 100, 50}} {
+	}{{0, 8, 200}, {1, 120, 50}, {1, 100, 50}, {2, 200, 50}, {3, 100, 200}, {7, 100, 200}, {8, 100, 50}} {
 		var percent int
 		peak, percent = peak.next(uint64(collection.mebibytes)<<20, time.Unix(int64(60*collection.minute), 0))
 		if percent != collection.percent {
