@@ -7,7 +7,8 @@ const ConditionUpToDate = "UpToDate"
 
 // ReleaseBinding is the operator's record of what one cluster runs, and may still use.
 // ---
-// There is no status subresource, so that one request writes both the record and the status.
+// There is no status subresource, so that one request writes both the record and the status. Both are atomic: the
+// operator is their only writer, and tracking the owner of each field would make a binding a quarter larger.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=giantswarm
@@ -37,6 +38,7 @@ type ReleaseBindingList struct {
 }
 
 // ReleaseBindingSpec is the record. It is in the spec because backups drop status.
+// +structType=atomic
 type ReleaseBindingSpec struct {
 	// Holds are the revisions whose components the cluster may still use. A hold ends one upgrade hold after its `doneAt`.
 	Holds []RevisionHold `json:"holds,omitempty"`
@@ -102,6 +104,7 @@ type RevisionHold struct {
 }
 
 // ReleaseBindingStatus says what a cluster runs.
+// +structType=atomic
 type ReleaseBindingStatus struct {
 	// Release names the releases that the cluster's label matches, or is the label if it matches none.
 	Release string `json:"release,omitempty"`

@@ -190,6 +190,7 @@ spec:
                   type: string
                 type: array
             type: object
+            x-kubernetes-map-type: atomic
           status:
             description: ReleaseBindingStatus says what a cluster runs.
             properties:
@@ -354,6 +355,7 @@ spec:
                   or is the label if it matches none.
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         type: object
     served: true
     storage: true
