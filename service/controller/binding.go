@@ -12,10 +12,14 @@ import (
 	"github.com/release-operator/release-operator/service/controller/resource/binding"
 )
 
+// bindingWorkers is more than other controllers have, since a first start writes a binding for each cluster, and the API
+// server needs less CPU for writes that arrive together.
+const bindingWorkers = 16
+
 // Binding builds the binding controller, the only writer of ReleaseBindings. It reconciles a binding when the
 // binding, its cluster or its cluster's record changes.
 func (c Config) Binding(writer binding.Writer) Controller {
-	return newController(fleet.KindBinding, chain.Config[use.BindingChange]{
+	built := newController(fleet.KindBinding, chain.Config[use.BindingChange]{
 		Load: func(key string) (change use.BindingChange, _ chain.Mode) {
 			namespace, name, _ := strings.Cut(key, "/")
 			c.Cache.Read(func(view plan.View) { change = view.Binding(types.NamespacedName{Namespace: namespace, Name: name}) })
@@ -30,4 +34,6 @@ func (c Config) Binding(writer binding.Writer) Controller {
 		Handlers:  []chain.Handler[use.BindingChange]{binding.Store{Cache: c.Cache, LiveReader: c.LiveReader, Writer: writer}},
 		OnRefusal: recordRefusals(c.Events, binding.Reference),
 	})
+	built.Workers = bindingWorkers
+	return built
 }

@@ -65,7 +65,8 @@ func (a Applier[T]) applyRequest(wanted manifest, live *Object[T]) *rest.Request
 	if !live.applied[wanted.desired.FieldManager].ownsFinalizers() {
 		kube.AllowResend(request) // An apply removes only what we own.
 	}
-	return request.Param("force", "true").Body(wanted.body(live.UID, live.ResourceVersion))
+	// An apply refuses unknown fields anyway. Validation would parse it again to look for duplicate keys, and it has none.
+	return request.Param("force", "true").Param("fieldValidation", "Ignore").Body(wanted.body(live.UID, live.ResourceVersion))
 }
 
 // createRequest returns a plain create of the manifest.
