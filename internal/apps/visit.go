@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,9 +24,6 @@ import (
 
 // readTimeout bounds all reads of one visit to a cluster.
 const readTimeout = 20 * time.Second
-
-// maxValuesEntries is far more than any chart has.
-const maxValuesEntries = 50_000
 
 // Visit is one look into a cluster, and the changes that depend on it.
 type Visit struct {
@@ -217,7 +213,7 @@ func (w *Writer) readAdopted(ctx context.Context, namespace, object string) ([]b
 	source := installed.AdoptedValues(object)
 	secret, err := w.readSecret(ctx, namespace, source.Name)
 	values := secret.Data[source.Key]
-	if yamlsize.Entries(values) > maxValuesEntries || yamlsize.AliasedBytes(values) > corev1.MaxSecretSize { // Parsing them could fill the operator's memory.
+	if err := yamlsize.CheckValues(values, source.Key, "Secret "+source.Name); err != nil {
 		return nil, err
 	}
 	values, _ = yaml.YAMLToJSON(values) // Flux reports values that do not parse.

@@ -92,6 +92,16 @@ func aPinnedImageBlocks(w *world) {
 	w.Eventually(w.rolloutIs("Succeeded"), w.runs("cni", "2.0.0"))
 }
 
+func adoptedValuesThatAreTooLargeBlock(w *world) {
+	w.helmInstall("helm", "cni", "1.0.0", "--set=mode=a")
+	w.addRelease(1, w.app("cni", "2.0.0", ""))
+	w.start(w.app("cni", "1.0.0", ""))
+	aliases := "image: {tag: v1}\ntext: &a " + strings.Repeat("x", 1<<19) + "\ncopies: [*a, *a, *a]"
+	w.patch(w.adoptedValues("cni"), `{stringData: {values.yaml: %q}}`, aliases)
+	w.moveByHand(1)
+	w.Eventually(w.shows("cni", "1.0.0", v1alpha1.ReasonDeliveryFailed, "aliases that add more than 1 MiB"))
+}
+
 func othersAppsAreConflicts(w *world) {
 	w.create(w.object(foreignHelmRelease, "cni"))
 	w.helmInstall("helm", "dns", "1.0.0")

@@ -21,6 +21,7 @@ func TestApps(t *testing.T) {
 		"what Helm 3 installed is adopted":                   adoptsFrom("helm3"),
 		"what Helm 4 installed is adopted":                   adoptsFrom("helm"),
 		"an adopted image tag blocks the upgrade":            aPinnedImageBlocks,
+		"so do adopted values that are too large to check":   adoptedValuesThatAreTooLargeBlock,
 		"what another controller manages is a conflict":      othersAppsAreConflicts,
 		"what a HelmChart of k3s manages is a conflict":      k3sChartsAreConflicts,
 		"a version that is not in the catalog needs consent": aLostVersionNeedsConsent,
