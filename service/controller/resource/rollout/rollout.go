@@ -50,12 +50,11 @@ func NewScope(name string) *Scope {
 // further apart while many are, though never so far that a free slot stays empty for a second. A rollout that only
 // waits has more time if it has many clusters to visit, unless its spec has changed.
 func (s *Scope) interval(generation int64) time.Duration {
-	const perCluster, shortest = 750 * time.Microsecond, 100 * time.Millisecond
-	clusters := int(s.status.InProgress)
-	if clusters == 0 && s.status.ObservedGeneration == generation {
-		clusters = min(s.visited, 10_000)
+	const perCluster, shortest, longestWait = 750 * time.Microsecond, 100 * time.Millisecond, 7500 * time.Millisecond
+	if s.status.InProgress == 0 && s.status.ObservedGeneration == generation {
+		return min(max(time.Duration(s.visited)*perCluster, shortest), longestWait)
 	}
-	return max(time.Duration(clusters)*perCluster, shortest)
+	return max(time.Duration(s.status.InProgress)*perCluster, shortest)
 }
 
 // decision is a rollout.Step's results, copied so that they can be used outside the cache's lock.
