@@ -2,6 +2,11 @@ CRD_DIR := helm/release-operator/crds
 RECIPE_DIR := internal/dev/localcluster/binaries/recipe
 # Go's test cache cannot see the control plane or the built operator, so -count=1 turns it off. make lint runs go vet.
 TEST_FLAGS := $(if $(filter-out 0,$(RACE)),-race) -count=1 -vet=off -timeout=30m
+# These take a minute or more, much of it in waiting. They start first, so that no core is idle at the end.
+SLOW_PACKAGES := ./test/integration ./test/cli ./test/jobs ./test/compatibility ./test/rollout ./internal/delivery/helm \
+	./internal/delivery/flux ./internal/delivery/app ./internal/dev/demo ./internal/cli/web
+ALL_PACKAGES = $(or $(shell go list -e $(SLOW_PACKAGES) ./...),$(error go list has failed))
+PACKAGES ?= $(filter-out $(if $(EXCEPT),$(shell go list -e $(EXCEPT))),$(ALL_PACKAGES))
 
 include dist.mk
 
@@ -19,10 +24,9 @@ demo: build ## Run the operator on a local control plane. ONCE=1 exits at the en
 	@exec bin/release-operator demo $(if $(filter-out 0,$(ONCE)),--once) $(if $(RELEASES),--releases "$$RELEASES")
 
 # Installing the control plane can take minutes, so that test runs first and alone, where its progress shows.
-# test/integration takes longest, so it starts before the other packages.
 test: ## Run all tests against a real API server, and list any that were skipped. RACE=1 adds the race detector.
 	go test $(TEST_FLAGS) -v -run TestTheControlPlaneIsInstalled ./internal/dev/localcluster/binaries
-	"$$(go -C tools tool -n gotestsum)" --format-hide-empty-pkg -- $(TEST_FLAGS) $(or $(PACKAGES),./test/integration ./...)
+	@"$$(go -C tools tool -n gotestsum)" --format-hide-empty-pkg -- $(TEST_FLAGS) $(PACKAGES)
 
 # golangci-lint caches findings with their absolute paths. Those from another checkout would bypass nolint comments and
 # the exclusion of generated files, so each checkout has its own cache.
