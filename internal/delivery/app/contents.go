@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -46,9 +45,7 @@ func contentsOf(app *appObject) (stored contents) {
 }
 
 func hooksDeleteData(app *appObject, action history.Action) bool {
-	// An install asks this of every App of its chart, so the few that need it are the only ones to be decoded.
-	return app != nil && strings.Contains(app.Annotations[annotationContents], "hooksDelete") &&
-		slices.Contains(contentsOf(app).HooksDelete, action)
+	return app != nil && slices.Contains(contentsOf(app).HooksDelete, action)
 }
 
 // revision changes with each Helm action. It is "" if the status shows none.
