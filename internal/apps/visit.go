@@ -25,6 +25,9 @@ import (
 // readTimeout bounds all reads of one visit to a cluster.
 const readTimeout = 20 * time.Second
 
+// maxValuesEntries is far more than any chart has.
+const maxValuesEntries = 50_000
+
 // Visit is one look into a cluster, and the changes that depend on it.
 type Visit struct {
 	Cluster
@@ -213,7 +216,7 @@ func (w *Writer) readAdopted(ctx context.Context, namespace, object string) ([]b
 	source := installed.AdoptedValues(object)
 	secret, err := w.readSecret(ctx, namespace, source.Name)
 	values := secret.Data[source.Key]
-	if err := yamlsize.CheckValues(values, source.Key, "Secret "+source.Name); err != nil {
+	if err := yamlsize.CheckValues(values, source.Key, "Secret "+source.Name, maxValuesEntries); err != nil {
 		return nil, err
 	}
 	values, _ = yaml.YAMLToJSON(values) // Flux reports values that do not parse.
