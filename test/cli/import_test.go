@@ -99,13 +99,17 @@ func TestApplyingAnImportChangesNothingThatRuns(t *testing.T) {
 	w.must(os.WriteFile(file, []byte(imported.out), 0o600))
 	w.startOperator("--service.delivery.backend=helm", "--service.delivery.catalogs=team="+charts, "--service.apps.enabled")
 	w.shell(clustertest.Tool(t, "kubectl"), "apply", "-f", file, kubeconfig)
+	awaitReleases := func() {
+		w.shell(clustertest.Tool(t, "kubectl"), "wait", "--for=condition=Ready", "releases", "--all", kubeconfig)
+	}
+	awaitReleases() // An import refuses the Helm release while its adoption is under way.
 	w.ask("import", singleton).is(0, "v32.1.0 (exists)", "kubectl label", "0 new releases").lacks("kind: Release")
 	w.shell("/bin/sh", script)
 
 	for _, cluster := range []string{"old", "prod", "stage", "dev"} {
 		w.awaitBinding(cluster, 1)
 	}
-	w.shell(clustertest.Tool(t, "kubectl"), "wait", "--for=condition=Ready", "releases", "--all", kubeconfig)
+	awaitReleases()
 	w.ask("status").is(0, "v32.0.0 active 1.32.4 Ready 1/1 1", "v32.1.0 active 1.32.4 Ready 1/1 2", "front 1.1.0").lacks("cannot be seen")
 	w.ask("path", "old").is(0, "v32.0.0 -> v33.0.0")
 	w.ask("import").is(0, "0 clusters in 0 sets").lacks("kind: Release", "kubectl")
