@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/log"
@@ -25,6 +26,26 @@ type tab struct {
 	ctx context.Context
 }
 
+// chromium is the build without a user interface, which needs much less CPU than the whole browser.
+const chromium = "chromium-headless-shell"
+
+// All tests share one browser. Each tab has storage of its own, as in a private window.
+var (
+	browser      context.Context
+	startBrowser = sync.OnceValue(func() error {
+		browser, _ = chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
+			chromedp.ExecPath(chromium), chromedp.WindowSize(1360, 900), chromedp.WSURLReadTimeout(clustertest.Deadline)))
+		return chromedp.Do(browser)
+	})
+)
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if browser != nil {
+		_ = chromedp.Cancel(browser) // A browser that is killed instead leaves files behind.
+	}
+}
+
 // handlerFor serves a cache whose API server always answers.
 func handlerFor(t *testing.T, cache *inventory.Cache, clusterFlags ...string) http.Handler {
 	fleet := connect.NewSource(t.Context(), cache, func(context.Context) error { return nil })
@@ -38,13 +59,9 @@ func openTab(t *testing.T, cache *inventory.Cache) *tab {
 }
 
 func openURL(t *testing.T, url string) *tab {
-	chromium := clustertest.Tool(t, "chromium")
-	// CI runs as root, where Chromium cannot have its sandbox.
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(chromium), chromedp.WindowSize(1360, 900), chromedp.WSURLReadTimeout(clustertest.Deadline))
-	ctx, quit := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(quit)
-	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
+	clustertest.Tool(t, chromium)
+	clustertest.Must(t, startBrowser())
+	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext(), chromedp.WithListener(func(event any) {
 		switch event := event.(type) {
 		case *runtime.EventExceptionThrown:
 			t.Errorf("the page threw %+v", event.ExceptionDetails.Exception)
@@ -59,7 +76,7 @@ func openURL(t *testing.T, url string) *tab {
 	return &tab{t, ctx}
 }
 
-// step runs a subtest in this tab, because starting a browser takes longer than most cases do.
+// step runs a subtest in this tab, because opening another takes longer than most cases do.
 func (b *tab) step(name, route string, check func(*tab)) {
 	b.t.Run(name, func(t *testing.T) {
 		page := &tab{t, b.ctx}
