@@ -44,7 +44,7 @@ func (w *world) shell(program string, args ...string) string {
 }
 
 func TestImportNeedsNoneOfOurCRDs(t *testing.T) {
-	w := populate(t, clustertest.Start(t, clustertest.Options{CRDs: [][]byte{standin.ClusterCRD, standin.HelmReleaseCRD}}))
+	w := newWorldWith(t, standin.ClusterCRD, standin.HelmReleaseCRD)
 	w.ask("import").is(2, "found no cluster")
 	w.runningFleet()
 	w.cluster("silent", "", "")

@@ -110,7 +110,7 @@ func TestCollectApprovesOnlyWhatItIsTold(t *testing.T) {
 
 func TestRealReleasesUnderV4sCRD(t *testing.T) {
 	definitions := append(clustertest.RealCRDs(t, "release-v4", "app"), standin.ConfigCRD, standin.ClusterCRD)
-	w := populate(t, clustertest.Start(t, clustertest.Options{CRDs: definitions}))
+	w := newWorldWith(t, definitions...)
 	w.configure("kubernetes: {address: '', inCluster: true, tls: {caFile: ''}}") // These are v4's keys.
 	capa := clustertest.Data(t, "releases", "capa")
 	built, err := manifest.Read(manifest.Options{Build: true}, capa)

@@ -156,7 +156,7 @@ func TestClustersThatCannotBeListedAreNotNone(t *testing.T) {
 }
 
 func TestWithoutTheBindingCRDTheCommandsStillAnswer(t *testing.T) {
-	w := populate(t, clustertest.Start(t, clustertest.Options{CRDs: clustertest.DefaultCRDs()})).configure("")
+	w := newWorld(t).configure("")
 	definition := &apiextensionsv1.CustomResourceDefinition{}
 	definition.Name = "releasebindings." + v1alpha1.GroupVersion.Group
 	w.must(w.Client.Delete(t.Context(), definition))

@@ -37,7 +37,7 @@ func TestTheCommandsFollowASingletonThroughItsUpgrades(t *testing.T) {
 
 func TestPlanReportsACatalogThatTheOperatorDoesNotHave(t *testing.T) {
 	definitions := append(clustertest.DefaultCRDs(), standin.CatalogCRD, standin.HelmReleaseCRD, helmRepositoryCRD)
-	env := clustertest.Start(t, clustertest.Options{CRDs: definitions})
+	env := pool.Get(t, clustertest.Options{CRDs: definitions})
 	file := release("v1.0.0", "active", "api@1.0.0 catalog: team", "db@1.0.0 catalog: taem")
 	for backend, catalogKind := range map[string]string{
 		"app":  "apiVersion: application.giantswarm.io/v1alpha1, kind: Catalog",

@@ -28,7 +28,7 @@ import (
 )
 
 var (
-	shared = clustertest.Shared(clustertest.Options{CRDs: append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD, helmRepositoryCRD, []byte(classCRD))})
+	pool clustertest.Pool
 
 	helmRepositoryCRD = []byte(strings.NewReplacer("helm.toolkit", "source.toolkit", "v2", "v1",
 		"helmreleases", "helmrepositories", "HelmRelease", "HelmRepository").Replace(string(standin.HelmReleaseCRD)))
@@ -38,7 +38,7 @@ var (
 	clusterKind = standin.Cluster("", "", "").GroupVersionKind()
 )
 
-func TestMain(m *testing.M) { shared.Main(m) }
+func TestMain(m *testing.M) { pool.Main(m) }
 
 // world is a control plane for one test at a time, because Releases are cluster-scoped.
 type world struct {
@@ -50,24 +50,11 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := populate(t, shared.Get(t))
-	t.Cleanup(func() {
-		ctx := context.Background() // The test's context is already cancelled.
-		for _, kind := range []schema.GroupVersionKind{
-			releaseKind, clusterKind, v1alpha1.GroupVersion.WithKind("ReleaseBatch"),
-			v1alpha1.GroupVersion.WithKind("ReleaseRollout"), v1alpha1.GroupVersion.WithKind("ReleaseBinding"),
-		} {
-			for _, object := range w.list(ctx, kind) {
-				if len(object.GetFinalizers()) > 0 {
-					w.must(w.Client.Patch(ctx, &object,
-						client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))
-				}
-				w.must(client.IgnoreNotFound(w.Client.Delete(ctx, &object)))
-			}
-		}
-		w.must(w.Client.DeleteAllOf(ctx, &corev1.ConfigMap{}, client.InNamespace(w.namespace)))
-	})
-	return w
+	return newWorldWith(t, append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD, helmRepositoryCRD, []byte(classCRD))...)
+}
+
+func newWorldWith(t *testing.T, crds ...[]byte) *world {
+	return populate(t, pool.Get(t, clustertest.Options{CRDs: crds}))
 }
 
 func populate(t *testing.T, env *clustertest.Env) *world {

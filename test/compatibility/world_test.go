@@ -36,6 +36,10 @@ const (
 	unneededSince = prefix + "unneeded-since"
 )
 
+var pool clustertest.Pool
+
+func TestMain(m *testing.M) { pool.Main(m) }
+
 // forEachFormat runs a test once for each folder of fixtures.
 func forEachFormat(t *testing.T, test func(t *testing.T, dir string)) {
 	t.Parallel()
@@ -93,11 +97,11 @@ type world struct {
 	user         localcluster.Identity
 }
 
-func newWorld(t *testing.T, dir, backend string, controllers ...string) *world {
+func newWorld(t *testing.T, dir, backend string) *world {
 	// The stored configuration names this kind of cluster, and nothing is collected unless it is installed.
 	shoots := strings.NewReplacer("cluster.x-k8s.io", "example.com", "clusters", "shoots", "kind: Cluster", "kind: Shoot")
 	crds := append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD, []byte(shoots.Replace(string(standin.ClusterCRD))))
-	env := clustertest.Start(t, clustertest.Options{CRDs: crds, Controllers: controllers})
+	env := pool.Get(t, clustertest.Options{CRDs: crds})
 	user, err := env.User("operator", localcluster.GroupAdmins)
 	clustertest.Must(t, err)
 	w := &world{

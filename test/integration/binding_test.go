@@ -135,7 +135,7 @@ func TestADroppedComponentWaitsForApprovalByName(t *testing.T) {
 }
 
 func TestWithoutTheBindingCRDNothingIsCollected(t *testing.T) {
-	w := newPrivateWorld(t, crds.Release(), standin.AppCRD, standin.ConfigCRD, standin.ClusterCRD).withStandIns()
+	w := newWorldWith(t, crds.Release(), standin.AppCRD, standin.ConfigCRD, standin.ClusterCRD).withStandIns()
 	w.create(deprecated("v1.0.0", "api@1.0.0"), active("v2.0.0", "api@2.0.0"), w.cluster("prod", "1.0.0"))
 	o := w.startOperator()
 	w.eventually(w.ready("v1.0.0"), w.ready("v2.0.0"), w.unused("v2.0.0"),
@@ -182,7 +182,7 @@ func TestADeletedBindingStaysAsLongAsItsCluster(t *testing.T) {
 func TestAClusterWithoutANamespaceHasItsBindingInOurs(t *testing.T) {
 	garden := schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Garden"}
 	definition := bytes.Replace(looseCRD(garden, "gardens"), []byte("Namespaced"), []byte("Cluster"), 1)
-	w := newPrivateWorld(t, append(clustertest.DefaultCRDs(), definition)...)
+	w := newWorldWith(t, append(clustertest.DefaultCRDs(), definition)...)
 	w.create(active("v1.0.0", "api@1.0.0"))
 	w.createLabelled(garden, "prod", map[string]string{standin.ReleaseLabel: "1.0.0"})
 	w.startOperator("--service.usage.sources=Garden.example.com")

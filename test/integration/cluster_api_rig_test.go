@@ -64,7 +64,7 @@ func classCRDs() [][]byte {
 func underEachClusterAPI(t *testing.T, test func(w *world, isReal bool)) {
 	t.Parallel()
 	t.Run("stand-in", func(t *testing.T) {
-		w := newPrivateWorld(t, classCRDs()...)
+		w := newWorldWith(t, classCRDs()...)
 		w.RunStandIns(t, standin.ClusterAPI(100*time.Millisecond))
 		test(w, false)
 	})

@@ -16,7 +16,7 @@ import (
 )
 
 func TestMachinesShowWhatAClusterWithoutAClassRuns(t *testing.T) {
-	w := newPrivateWorld(t, standInCRDs(machineKind, machinePoolKind)...).withStandIns()
+	w := newWorldWith(t, standInCRDs(machineKind, machinePoolKind)...).withStandIns()
 	w.create(withKubernetes(oldKubernetes, deprecated("v1.0.0", "api@1.0.0")),
 		withKubernetes(newKubernetes, active("v2.0.0", "api@2.0.0")), w.cluster("prod", "1.0.0"))
 	const part = `{apiVersion: cluster.x-k8s.io/v1beta2, kind: %s, spec: %s,
@@ -65,7 +65,7 @@ func TestAClassInUseUnderOtherControllers(t *testing.T) {
 	t.Parallel()
 	for _, b := range []backend{appBackend, fluxBackend} {
 		t.Run(b.kind.Kind, func(t *testing.T) {
-			w := newPrivateWorld(t, append(classCRDs(), standin.HelmReleaseCRD)...).withStandIns()
+			w := newWorldWith(t, append(classCRDs(), standin.HelmReleaseCRD)...).withStandIns()
 			manifests := map[string]string{"class": named("aws", classManifest), "templates": named("aws", templatesManifest)}
 			w.RunStandIns(t, standin.HelmControllerWith(func(chart, _ string) string { return manifests[chart] }))
 			first := singleton(active("v1.0.0", "class@1.0.0", "templates@1.0.0"))

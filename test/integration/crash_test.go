@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
 )
 
 func TestSIGKILLInMidWork(t *testing.T) {
@@ -57,7 +56,7 @@ func trySend(channel chan<- struct{}) bool {
 }
 
 func TestAnAPIServerOutageLongerThanTheLease(t *testing.T) {
-	w := newPrivateWorld(t, clustertest.DefaultCRDs()...).withStandIns()
+	w := newWorld(t).withStandIns()
 	kept := w.runUsedDeprecatedRelease()
 	o := w.startOperator(withElection)
 	w.eventually(o.leads())

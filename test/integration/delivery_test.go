@@ -347,7 +347,7 @@ func TestConfigsCanBeSkipped(t *testing.T) {
 
 func TestADependencyWaitsForASlowUninstallAcrossARestart(t *testing.T) {
 	const chartNamespace = "giantswarm"
-	w := newPrivateWorld(t, append(clustertest.DefaultCRDs(), standin.ChartCRD)...)
+	w := newWorldWith(t, append(clustertest.DefaultCRDs(), standin.ChartCRD)...)
 	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: chartNamespace}})
 	w.RunStandIns(t, standin.AppPlatform(func(string, string) string { return "" }), standin.ConfigController)
 	setFinalizers := func(name, list string) {

@@ -148,7 +148,7 @@ func TestAnAppInAnotherNamespaceIsIgnored(t *testing.T) {
 }
 
 func TestMissingCRDsAreNamedAndAwaited(t *testing.T) {
-	w := newPrivateWorld(t)
+	w := newWorldWith(t)
 	o := w.startOperator()
 	w.eventually(o.answers("/readyz", http.StatusServiceUnavailable, "Release.release.giantswarm.io is not installed"))
 

@@ -99,7 +99,7 @@ func (w *world) editClusterCRD(edit func(*apiextensionsv1.CustomResourceDefiniti
 }
 
 func TestAClusterCRDThatCannotBeServedRemovesNothing(t *testing.T) {
-	w := newPrivateWorld(t, clustertest.DefaultCRDs()...).withStandIns()
+	w := newWorld(t).withStandIns()
 	kept := w.runUsedDeprecatedRelease()
 	w.startOperator()
 
@@ -131,7 +131,7 @@ func TestAClusterCRDThatCannotBeServedRemovesNothing(t *testing.T) {
 
 func TestClustersAreFoundAcrossClusterAPIUpgrades(t *testing.T) {
 	generations := clustertest.RealCRDs(t, "cluster-capi-v0.3", "cluster-capi-v1.0", "cluster-capi-v1.14")
-	w := newPrivateWorld(t, crds.All(), standin.AppCRD, standin.ConfigCRD, generations[0]).withStandIns()
+	w := newWorldWith(t, crds.All(), standin.AppCRD, standin.ConfigCRD, generations[0]).withStandIns()
 	oldest := clusterKind
 	oldest.Version = "v1alpha3"
 	w.createLabelled(oldest, "prod", map[string]string{standin.ReleaseLabel: "1.0.0"})

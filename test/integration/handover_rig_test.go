@@ -103,7 +103,7 @@ func newStandInPlatform(t *testing.T) *platform {
 
 func newPlatform(t *testing.T, definitions ...[]byte) *platform {
 	definitions = append(definitions, crds.All(), standin.ConfigCRD, standin.ClusterCRD)
-	env := clustertest.Start(t, clustertest.Options{CRDs: definitions, Controllers: []string{"garbagecollector"}})
+	env := pool.Get(t, clustertest.Options{CRDs: definitions, Controllers: []string{"garbagecollector"}})
 	p := &platform{world: &world{Env: env, t: t, namespace: "giantswarm"}}
 	p.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: p.namespace}})
 	var err error

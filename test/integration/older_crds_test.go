@@ -10,8 +10,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
-	"github.com/release-operator/release-operator/internal/dev/clustertest"
-	"github.com/release-operator/release-operator/internal/dev/standin"
 )
 
 // prune takes a field of spec or status out of one of our CRDs.
@@ -24,7 +22,7 @@ func (w *world) prune(resource, section, field string) {
 }
 
 func TestCRDsFromBeforeAppsAndTopology(t *testing.T) {
-	w := newPrivateWorld(t, append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD)...)
+	w := newWorld(t)
 	w.prune("releasebindings", "status", "apps")
 	release := withKubernetes(oldKubernetes, active("v1.0.0"))
 	release.Spec.Apps = []v1alpha1.ReleaseSpecApp{{Name: "cni", Version: "1.0.0"}}

@@ -27,7 +27,7 @@ func newRealWorld(t *testing.T, providers ...string) (*world, []*v1alpha1.Releas
 		releases = append(releases, loaded...)
 	}
 	definitions := clustertest.RealCRDs(t, "app", "config", "cluster-capi-v1.14", "awscluster", "kvmconfig")
-	w := newPrivateWorld(t, append(definitions, crds.All())...).withStandIns()
+	w := newWorldWith(t, append(definitions, crds.All())...).withStandIns()
 	w.inParallel(len(releases), func(i int) error { return w.Client.Create(t.Context(), releases[i]) })
 	return w, releases
 }

@@ -46,7 +46,7 @@ func TestARefusedUninstallBacksOff(t *testing.T) {
 		"app": {appKind, "api-1.0.0"}, "flux": {helmReleaseKind, "api-1.0.0"}, "helm": {configMapKind, "settings"},
 	} {
 		t.Run(backend, func(t *testing.T) {
-			w := newPrivateWorld(t, append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD)...).withStandIns()
+			w := newWorld(t).withStandIns()
 			w.RunStandIns(t, standin.HelmController)
 			charts := t.TempDir()
 			charttest.Save(t, charts, charttest.Of("api", "1.0.0", charttest.Files{

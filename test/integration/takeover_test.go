@@ -72,7 +72,7 @@ func TestTakingOverUnderAnOldCRD(t *testing.T) {
 	for _, definition := range []string{"release-v4", "release-sdk"} {
 		t.Run(definition, func(t *testing.T) {
 			old := clustertest.RealCRDs(t, definition, "app", "config")
-			w := newPrivateWorld(t, append(old, standin.ClusterCRD)...).withStandIns()
+			w := newWorldWith(t, append(old, standin.ClusterCRD)...).withStandIns()
 			used := deprecated("v1.0.0", "api@1.0.0")
 			used.Finalizers = []string{v1alpha1.Finalizer}
 			app, config := w.v4App("api-1.0.0"), w.v4Config("api-1.0.0")
@@ -122,7 +122,7 @@ func (w *world) becomesQuiet() {
 
 func TestAnOldCRDThatCannotBeReadIsNoticedToo(t *testing.T) {
 	old := clustertest.RealCRDs(t, "release-v4")
-	w := newPrivateWorld(t, old[0], standin.AppCRD, standin.ConfigCRD).withStandIns()
+	w := newWorldWith(t, old[0], standin.AppCRD, standin.ConfigCRD).withStandIns()
 	w.useRole().deny("apiextensions.k8s.io", "get", "list", "watch")
 	w.create(active("v1.0.0", "api@1.0.0"))
 	o := w.startOperator()
@@ -132,7 +132,7 @@ func TestAnOldCRDThatCannotBeReadIsNoticedToo(t *testing.T) {
 
 func TestWhatV4StoredStaysUpdatable(t *testing.T) {
 	old := clustertest.RealCRDs(t, "release-v4")
-	w := newPrivateWorld(t, old[0], standin.AppCRD, standin.ConfigCRD).withStandIns()
+	w := newWorldWith(t, old[0], standin.AppCRD, standin.ConfigCRD).withStandIns()
 	huge := active("v2.0.0", "api@1.0.0")
 	for i := range 600 {
 		huge.Spec.Components = append(huge.Spec.Components,

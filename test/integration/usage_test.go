@@ -39,7 +39,7 @@ func TestEveryKindOfHolder(t *testing.T) {
 	awsCluster := schema.GroupVersionKind{Group: "infrastructure.giantswarm.io", Version: "v1alpha3", Kind: "AWSCluster"}
 	kvmConfig := schema.GroupVersionKind{Group: "provider.giantswarm.io", Version: "v1alpha1", Kind: "KVMConfig"}
 	shoot := schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Shoot"}
-	w := newPrivateWorld(t, append(clustertest.DefaultCRDs(),
+	w := newWorldWith(t, append(clustertest.DefaultCRDs(),
 		looseCRD(awsCluster, "awsclusters"), looseCRD(kvmConfig, "kvmconfigs"))...)
 	w.create(deprecated("v1.0.0", "api@1.0.0"), deprecated("v2.0.0", "aws-operator@2.0.0"),
 		deprecated("v3.0.0", "azure-operator@3.0.0"), deprecated("v4.0.0", "kvm-operator@4.0.0"),
@@ -114,7 +114,7 @@ func TestAnUpgradeHoldsBothReleases(t *testing.T) {
 
 func TestAThousandClustersMoveAcrossARestart(t *testing.T) {
 	const clusters, hold = 1000, "--service.usage.upgradehold=1h"
-	w := newPrivateWorld(t, clustertest.DefaultCRDs()...).withStandIns()
+	w := newWorld(t).withStandIns()
 	w.create(deprecated("v1.0.0", "api@1.0.0"), active("v2.0.0", "api@2.0.0"))
 	name := func(i int) string { return fmt.Sprintf("c%04d", i) }
 	w.inParallel(clusters, func(i int) error { return w.Client.Create(t.Context(), w.cluster(name(i), "1.0.0")) })

@@ -2,8 +2,6 @@
 package integration
 
 import (
-	"context"
-	"sync"
 	"testing"
 
 	applicationv1alpha1 "github.com/giantswarm/apiextensions-application/api/v1alpha1"
@@ -37,46 +35,18 @@ type world struct {
 	user localcluster.Identity
 }
 
-// pool lends control planes to one test after another. Starting one takes seconds.
-var pool struct {
-	sync.Mutex
-	idle []*clustertest.SharedEnv
-	all  []*clustertest.SharedEnv
-}
+var pool clustertest.Pool
 
-func TestMain(m *testing.M) {
-	m.Run()
-	for _, shared := range pool.all {
-		shared.Stop()
-	}
-}
+func TestMain(m *testing.M) { pool.Main(m) }
 
-// newWorld borrows a control plane with the default CRDs and no stand-ins. The test must not change the CRDs.
+// newWorld has the default CRDs and the HelmRelease, and no stand-ins.
 func newWorld(t *testing.T) *world {
-	t.Parallel()
-	pool.Lock()
-	if len(pool.idle) == 0 {
-		shared := clustertest.Shared(clustertest.Options{CRDs: append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD)})
-		pool.idle, pool.all = append(pool.idle, shared), append(pool.all, shared)
-	}
-	shared := pool.idle[0]
-	pool.idle = pool.idle[1:]
-	pool.Unlock()
-
-	w := populate(t, shared.Get(t))
-	t.Cleanup(func() {
-		w.wipe(releaseKind, clusterKind, bindingKind, appKind, configKind, v1alpha1.GroupVersion.WithKind("ReleaseBatch"), eventKind)
-		pool.Lock()
-		defer pool.Unlock()
-		pool.idle = append(pool.idle, shared)
-	})
-	return w
+	return newWorldWith(t, append(clustertest.DefaultCRDs(), standin.HelmReleaseCRD)...)
 }
 
-// newPrivateWorld starts a control plane for a test that needs other CRDs, or that breaks it.
-func newPrivateWorld(t *testing.T, crds ...[]byte) *world {
+func newWorldWith(t *testing.T, crds ...[]byte) *world {
 	t.Parallel()
-	return populate(t, clustertest.Start(t, clustertest.Options{CRDs: crds}))
+	return populate(t, pool.Get(t, clustertest.Options{CRDs: crds}))
 }
 
 func populate(t *testing.T, env *clustertest.Env) *world {
@@ -94,7 +64,7 @@ func (w *world) withStandIns() *world {
 }
 
 func (w *world) wipe(kinds ...schema.GroupVersionKind) {
-	ctx := context.Background() // The test's context is already cancelled.
+	ctx := w.t.Context()
 	for _, kind := range kinds {
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(kind)

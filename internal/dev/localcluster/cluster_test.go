@@ -2,14 +2,18 @@ package localcluster_test
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -131,4 +135,49 @@ func TestAPIServerComesBackWithItsPortAndData(t *testing.T) {
 	}
 	must(t, env.StartAPIServer(t.Context()))
 	must(t, env.Client.Get(t.Context(), key, &corev1.Namespace{}))
+}
+
+func TestResetLeavesNothingOfTheLastUse(t *testing.T) {
+	ctx := t.Context()
+	env := clustertest.Start(t, clustertest.Options{CRDs: [][]byte{standin.ClusterCRD, standin.AppCRD, standin.ConfigCRD}})
+	namespace := env.Namespace(t)
+	held := standin.Cluster(namespace, "held", "1.0.0")
+	held.SetFinalizers([]string{"example.com/never"})
+	left := []client.Object{
+		held,
+		&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "empty"}},
+		&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "extra"}},
+	}
+	for _, object := range left {
+		must(t, env.Client.Create(ctx, object))
+	}
+	definitions := func() map[string]types.UID {
+		var list apiextensionsv1.CustomResourceDefinitionList
+		must(t, env.Client.List(ctx, &list))
+		uids := map[string]types.UID{}
+		for _, definition := range list.Items {
+			uids[definition.Spec.Names.Kind] = definition.UID
+		}
+		return uids
+	}
+	before := definitions()
+	must(t, env.Client.Patch(ctx, &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: "configs.core.giantswarm.io"}},
+		client.RawPatch(types.MergePatchType, []byte(`{"spec":{"names":{"shortNames":["edited"]}}}`))))
+
+	must(t, env.Reset(ctx, clustertest.Options{CRDs: [][]byte{standin.ClusterCRD, standin.ConfigCRD, standin.ChartCRD}}))
+
+	for _, object := range append(left, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}) {
+		if err := env.Client.Get(ctx, client.ObjectKeyFromObject(object), object); !apierrors.IsNotFound(err) {
+			t.Errorf("%s is left: %v", object.GetName(), err)
+		}
+	}
+	must(t, env.Client.Get(ctx, client.ObjectKey{Name: "cluster-admin"}, &rbacv1.ClusterRole{}))
+	after := definitions()
+	if !slices.Equal(slices.Sorted(maps.Keys(after)), []string{"Chart", "Cluster", "Config"}) ||
+		after["Cluster"] != before["Cluster"] || after["Config"] == before["Config"] {
+		t.Errorf("the CRDs were %v and are %v, want the same Cluster, a new Config and a Chart", before, after)
+	}
+	if env.Reset(ctx, clustertest.Options{Controllers: localcluster.WorkloadControllers()}) == nil {
+		t.Error("the cluster was reset to options that need another admission plugin")
+	}
 }

@@ -3,6 +3,8 @@ package localcluster
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,12 +23,19 @@ import (
 
 type crd = apiextensionsv1.CustomResourceDefinition
 
+// annotationDigest identifies the definition from which a CRD was created.
+const annotationDigest = "localcluster/digest"
+
 // InstallCRDs creates or replaces the CRDs in those YAML streams, and waits until discovery lists them.
 func (c *Cluster) InstallCRDs(ctx context.Context, streams ...[]byte) error {
 	definitions, err := decodeCRDs(streams)
 	if err != nil {
 		return microerror.Mask(err)
 	}
+	return c.install(ctx, definitions)
+}
+
+func (c *Cluster) install(ctx context.Context, definitions []*crd) error {
 	for _, definition := range definitions {
 		if err := createOrReplace(ctx, c.Client, definition.DeepCopy()); err != nil {
 			return fmt.Errorf("installing CRD %s: %w", definition.Name, err)
@@ -85,6 +94,8 @@ func decodeCRDs(streams [][]byte) ([]*crd, error) {
 		case definition.Kind == "CustomResourceDefinition":
 			// No conversion webhook runs here.
 			definition.Spec.Conversion = nil
+			encoded, _ := json.Marshal(definition) // It has just been decoded from JSON.
+			metav1.SetMetaDataAnnotation(&definition.ObjectMeta, annotationDigest, fmt.Sprintf("%x", sha256.Sum256(encoded)))
 			definitions = append(definitions, definition)
 		case definition.Kind != "":
 			return nil, fmt.Errorf("%s %q is not a CRD", definition.Kind, definition.Name)
