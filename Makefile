@@ -2,9 +2,10 @@ CRD_DIR := helm/release-operator/crds
 RECIPE_DIR := internal/dev/localcluster/binaries/recipe
 # Go's test cache cannot see the control plane or the built operator, so -count=1 turns it off. make lint runs go vet.
 TEST_FLAGS := $(if $(filter-out 0,$(RACE)),-race) -count=1 -vet=off -timeout=30m
-# These take a minute or more, much of it in waiting. They start first, so that no core is idle at the end.
+# These take longest, and most of them wait a lot. They start first, so that no core is idle at the end.
 SLOW_PACKAGES := ./test/integration ./test/cli ./test/jobs ./test/compatibility ./test/rollout ./internal/delivery/helm \
-	./internal/delivery/flux ./internal/delivery/app ./internal/dev/demo ./internal/cli/web
+	./internal/delivery/flux ./internal/delivery/app ./internal/dev/demo ./internal/cli/web \
+	./test/e2e ./test/chart ./test/bench ./test/simulation ./internal/plan/rollout
 ALL_PACKAGES = $(or $(shell go list -e $(SLOW_PACKAGES) ./...),$(error go list has failed))
 PACKAGES ?= $(filter-out $(if $(EXCEPT),$(shell go list -e $(EXCEPT))),$(ALL_PACKAGES))
 
