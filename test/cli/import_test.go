@@ -100,7 +100,8 @@ func TestApplyingAnImportChangesNothingThatRuns(t *testing.T) {
 	w.startOperator("--service.delivery.backend=helm", "--service.delivery.catalogs=team="+charts, "--service.apps.enabled")
 	w.shell(clustertest.Tool(t, "kubectl"), "apply", "-f", file, kubeconfig)
 	awaitReleases := func() {
-		w.shell(clustertest.Tool(t, "kubectl"), "wait", "--for=condition=Ready", "releases", "--all", kubeconfig)
+		w.shell(clustertest.Tool(t, "kubectl"), "wait", "--for=condition=Ready", "releases", "--all", kubeconfig,
+			"--timeout="+clustertest.Deadline.String())
 	}
 	awaitReleases() // An import refuses the Helm release while its adoption is under way.
 	w.ask("import", singleton).is(0, "v32.1.0 (exists)", "kubectl label", "0 new releases").lacks("kind: Release")

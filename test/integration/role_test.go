@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -37,7 +36,6 @@ func (w *world) useRole() *role {
 		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: name.Name}},
 	}
 	w.create(r.object, binding)
-	w.t.Cleanup(func() { w.must(w.Client.Delete(context.Background(), binding)) })
 	r.allowAll()
 	return r
 }

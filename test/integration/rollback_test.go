@@ -1,13 +1,11 @@
 package integration
 
 import (
-	"context"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/release-operator/release-operator/api/v1alpha1"
 	"github.com/release-operator/release-operator/internal/delivery/helm/charttest"
@@ -101,9 +99,6 @@ func TestAFailedUpgradeIsRolledBack(t *testing.T) {
 	t.Run("Helm", func(t *testing.T) {
 		d, dir := backendWorld{newWorld(t), backend{kind: helmStateKind}}, t.TempDir()
 		crdKind := apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition")
-		t.Cleanup(func() {
-			d.must(client.IgnoreNotFound(d.Client.Delete(context.Background(), d.object(crdKind, crdName))))
-		})
 		for _, version := range []string{"1.0.0", "1.1.0", badVersion} {
 			charttest.Save(t, dir, charttest.Of("web", version, halfWayChart))
 		}

@@ -76,7 +76,7 @@ func (s *SharedEnv) Get(t testing.TB) *Env {
 	return &s.env
 }
 
-// Namespace creates a namespace that no other test uses. It stays until the cluster stops.
+// Namespace creates a namespace that no other test uses. It stays until the cluster stops or is reset.
 func (e *Env) Namespace(t testing.TB) string {
 	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/giantswarm/microerror"
 	corev1 "k8s.io/api/core/v1"
@@ -19,18 +20,23 @@ import (
 // Deleting more objects than this takes longer than starting a new cluster.
 const mostObjectsToDelete = 400
 
+// resetTimeout ends the client's retries on a kind that cannot be listed, such as one whose conversion webhook is down.
+const resetTimeout = 30 * time.Second
+
 var (
 	crdKind       = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
 	namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
 )
 
 // Reset makes a used cluster like one that has just started with those options, in a fraction of the time. Only edits
-// of the API server's own objects stay. After an error, the cluster is only good for Stop.
+// of the API server's own objects, and of a CRD's metadata, stay. After an error, the cluster is only good for Stop.
 func (c *Cluster) Reset(ctx context.Context, options Options) (err error) {
 	before := c.apiServerArgs()
 	if c.options = options; !slices.Equal(before, c.apiServerArgs()) {
 		return errors.New("these options need an API server with other flags")
 	}
+	ctx, cancel := context.WithTimeout(ctx, resetTimeout)
+	defer cancel()
 	if c.controllerManager != nil {
 		c.controllerManager.Kill()
 	}
@@ -134,8 +140,9 @@ func (c *Cluster) replaceCRDs(ctx context.Context) error {
 		return microerror.Mask(err)
 	}
 	for _, live := range installed {
+		untouched := live.Generation == 1 && live.DeletionTimestamp == nil
 		i := slices.IndexFunc(missing, func(wanted *crd) bool {
-			return live.Generation == 1 && live.Annotations[annotationDigest] == wanted.Annotations[annotationDigest]
+			return untouched && live.Annotations[annotationDigest] == wanted.Annotations[annotationDigest]
 		})
 		if i >= 0 {
 			missing = slices.Delete(missing, i, i+1)
