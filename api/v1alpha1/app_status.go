@@ -36,6 +36,6 @@ type AppInspection struct {
 	Reason string `json:"reason,omitempty"`
 	// Message explains the reason.
 	Message string `json:"message,omitempty"`
-	// Images are the keys at which its adopted values set an image's tag or digest.
+	// Images are the keys at which its adopted values set an image's tag or digest, or * if those could not be checked.
 	Images []string `json:"images,omitempty"`
 }

@@ -139,7 +139,7 @@ const (
 	ReasonAppDropped     = "AppDropped"   // The release no longer gives the cluster this app, which runs on.
 	ReasonAppSuspended   = "AppSuspended" // Somebody has suspended its HelmRelease.
 	ReasonInvalidApp     = "InvalidApp"   // Its entry has a mistake, or a placeholder has no value.
-	ReasonImagePinned    = "ImagePinned"  // Its adopted values would keep the old image.
+	ReasonImagePinned    = "ImagePinned"  // Its adopted values would keep the old image, or cannot be checked for that.
 	ReasonAppWaiting     = "Waiting"
 	ReasonAppProgressing = "Progressing"
 )

@@ -69,6 +69,9 @@ func (w *Writer) Visit(ctx context.Context, visit Visit) (found v1alpha1.Inspect
 		if err != nil && !apierrors.IsConflict(err) {
 			app.Reason, app.Message = v1alpha1.ReasonDeliveryFailed, message.Truncate(err.Error(), message.MaxLength)
 		}
+		if change.Action == planapps.Resume { // It does not read the adopted values.
+			app.Images = apps[change.App].Images
+		}
 		apps[change.App], failed = app, cmp.Or(failed, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(apps)) {
@@ -144,7 +147,7 @@ func (w *Writer) change(ctx context.Context, cluster Cluster, change planapps.Ch
 	case change.Action == planapps.Upgrade:
 		images, err := w.adoptedImages(ctx, change.Object)
 		if err != nil {
-			return v1alpha1.AppInspection{}, err
+			return v1alpha1.AppInspection{Images: images}, err
 		}
 		return w.upgrade(ctx, cluster, write, read.existing[change.App], images)
 	case risk != "":
@@ -163,10 +166,9 @@ func (w *Writer) install(ctx context.Context, cluster Cluster, write writing, re
 	}
 	var adopted []byte
 	if found.OursWithAdoptedValues {
-		if adopted, err = w.readAdopted(ctx, cluster.Namespace, write.objectName()); err != nil && !apierrors.IsNotFound(err) {
+		if adopted, app.Images, err = w.readAdopted(ctx, cluster.Namespace, write.objectName()); client.IgnoreNotFound(err) != nil {
 			return app, err
 		}
-		app.Images = planapps.ImageKeys(adopted)
 	}
 	plan := write.Installation(write.objectName(), found.HelmRelease, err == nil)
 	if plan.Exists() {
@@ -207,18 +209,19 @@ func (w *Writer) adoptedImages(ctx context.Context, object *installed.App) ([]st
 	if !slices.Contains(object.Own.Spec.ValuesFrom, installed.AdoptedValues(object.Name)) {
 		return nil, nil
 	}
-	values, err := w.readAdopted(ctx, object.Namespace, object.Name)
-	return planapps.ImageKeys(values), client.IgnoreNotFound(err)
+	_, images, err := w.readAdopted(ctx, object.Namespace, object.Name)
+	return images, client.IgnoreNotFound(err)
 }
 
-// readAdopted returns the adopted values of a HelmRelease as JSON.
-func (w *Writer) readAdopted(ctx context.Context, namespace, object string) ([]byte, error) {
+// readAdopted returns the adopted values of a HelmRelease as JSON, and their ImageKeys. Values that cannot be read, or are
+// too large to parse, may set any image.
+func (w *Writer) readAdopted(ctx context.Context, namespace, object string) (values []byte, images []string, _ error) {
 	source := installed.AdoptedValues(object)
 	secret, err := w.readSecret(ctx, namespace, source.Name)
-	values := secret.Data[source.Key]
-	if err := yamlsize.CheckValues(values, source.Key, "Secret "+source.Name, maxValuesEntries); err != nil {
-		return nil, err
+	values = secret.Data[source.Key]
+	if client.IgnoreNotFound(err) != nil || !yamlsize.FitsAsValues(values, maxValuesEntries) {
+		return nil, []string{planapps.AnyImage}, err
 	}
 	values, _ = yaml.YAMLToJSON(values) // Flux reports values that do not parse.
-	return values, err
+	return values, planapps.ImageKeys(values), err
 }

@@ -85,8 +85,14 @@ func aPinnedImageBlocks(w *world) {
 	w.helmInstall("helm", "cni", "1.0.0", "--set=image.tag=v1")
 	w.addRelease(1, w.app("cni", "2.0.0", ""))
 	w.start(w.app("cni", "1.0.0", ""))
+	w.patch(w.cluster(), `{spec: {paused: true}}`) // A pause must not make the operator forget the tag.
+	w.Eventually(w.has(w.helmRelease("cni"), "true", "spec", "suspend"))
+	w.patch(w.cluster(), `{spec: {paused: false}}`)
+	w.Eventually(w.has(w.helmRelease("cni"), "<nil>", "spec", "suspend"))
 	w.roll(1, "")
 	w.Eventually(w.rolloutHas("image.tag"))
+	w.patch(w.adoptedValues("cni"), `{stringData: {values.yaml: "{image: {tag: v1}, text: '%s'}"}}`, strings.Repeat(",", 50_000))
+	w.Eventually(w.rolloutHas("too large to check"))
 	w.Consistently(w.runs("cni", "1.0.0"), w.hasKubernetes(0))
 	w.annotate(w.cluster(), v1alpha1.AnnotationKeepImages, "cni")
 	w.Eventually(w.rolloutIs("Succeeded"), w.runs("cni", "2.0.0"))
@@ -99,7 +105,7 @@ func adoptedValuesThatAreTooLargeBlock(w *world) {
 	aliases := "image: {tag: v1}\ntext: &a " + strings.Repeat("x", 1<<19) + "\ncopies: [*a, *a, *a]"
 	w.patch(w.adoptedValues("cni"), `{stringData: {values.yaml: %q}}`, aliases)
 	w.moveByHand(1)
-	w.Eventually(w.shows("cni", "1.0.0", v1alpha1.ReasonDeliveryFailed, "aliases that add more than 1 MiB"))
+	w.Eventually(w.shows("cni", "1.0.0", v1alpha1.ReasonImagePinned, "too large to check"))
 }
 
 func othersAppsAreConflicts(w *world) {

@@ -303,7 +303,8 @@ spec:
                       properties:
                         images:
                           description: Images are the keys at which its adopted values
-                            set an image's tag or digest.
+                            set an image's tag or digest, or * if those could not
+                            be checked.
                           items:
                             type: string
                           type: array

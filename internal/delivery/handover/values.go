@@ -150,7 +150,7 @@ func changeSecret(
 
 func parseSecret(name string, data map[string][]byte) (values tracked.Values, _ error) {
 	const key = v1alpha1.DefaultValuesKey
-	if err := yamlsize.CheckValues(data[key], key, "Secret "+name, yamlsize.MaxComponentEntries); err != nil {
+	if err := yamlsize.CheckValues(data[key], key, "Secret "+name); err != nil {
 		return nil, err
 	}
 	if yaml.Unmarshal(data[key], &values) != nil { // The parser's error may quote the values.

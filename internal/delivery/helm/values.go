@@ -97,7 +97,7 @@ func mergeValues(namespace string, documents []ValuesDocument, inline []byte) (m
 	for _, document := range documents {
 		object := document.Kind + " " + namespace + "/" + document.Name
 		text, found := document.Data[document.Key]
-		if err := yamlsize.CheckValues(text, document.Key, object, yamlsize.MaxComponentEntries); err != nil {
+		if err := yamlsize.CheckValues(text, document.Key, object); err != nil {
 			return invalidValues("", err.Error()), nil //nolint:nilerr // The component reports it.
 		}
 		values, err := loader.LoadValues(bytes.NewReader(text))

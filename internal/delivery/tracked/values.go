@@ -65,7 +65,7 @@ func (c Config) ReadValues(ctx context.Context, desired component.Desired) (merg
 		if !found && len(data) == 1 { // The app platform reads the only key, whatever its name.
 			text = slices.Collect(maps.Values(data))[0]
 		}
-		if err := yamlsize.CheckValues(text, reference.Key, reference.Kind+" "+reference.Name, yamlsize.MaxComponentEntries); err != nil {
+		if err := yamlsize.CheckValues(text, reference.Key, reference.Kind+" "+reference.Name); err != nil {
 			return nil, err
 		}
 		merged = merged.With(ParseValues(text))
