@@ -35,7 +35,7 @@ const (
 	// AnnotationAdopt, on a Cluster, lists apps to take over although another program installed them, or their version
 	// is not in the catalog.
 	AnnotationAdopt = "release-operator.giantswarm.io/adopt"
-	// AnnotationKeepImages, on a Cluster, lists apps to upgrade although their adopted values set an image's tag or digest.
+	// AnnotationKeepImages, on a Cluster, lists apps to upgrade although their adopted values may set an image's tag or digest.
 	AnnotationKeepImages = "release-operator.giantswarm.io/keep-images"
 )
 

@@ -35,6 +35,8 @@ type Visit struct {
 	Changes []planapps.Change
 	// Check are the HelmReleases whose workloads to look at, and Reread those whose adopted values to read again.
 	Check, Reread []*installed.App
+	// Known is what was found before. An app keeps its Images from there if a read of its adopted values fails.
+	Known v1alpha1.Inspection
 }
 
 // seen is what a visit has read from the cluster.
@@ -48,7 +50,7 @@ type seen struct {
 }
 
 // Visit reads from the cluster, makes the changes that this allows, and returns what it has found. An error is one of the
-// management cluster. It is also in the inspection, unless it is a Conflict.
+// management cluster. That of a change is also in the inspection, unless it is a Conflict.
 func (w *Writer) Visit(ctx context.Context, visit Visit) (found v1alpha1.Inspection, failed error) {
 	read, problem := w.look(ctx, visit)
 	if problem.Exists() {
@@ -57,6 +59,9 @@ func (w *Writer) Visit(ctx context.Context, visit Visit) (found v1alpha1.Inspect
 	apps := map[string]v1alpha1.AppInspection{}
 	for _, object := range visit.Reread {
 		images, err := w.adoptedImages(ctx, object)
+		if err != nil {
+			images = planapps.Found(visit.Known, object.Own.App).Images
+		}
 		apps[object.Own.App], failed = v1alpha1.AppInspection{Images: images}, errors.Join(failed, err)
 	}
 	for _, object := range visit.Check {
@@ -69,7 +74,7 @@ func (w *Writer) Visit(ctx context.Context, visit Visit) (found v1alpha1.Inspect
 		if err != nil && !apierrors.IsConflict(err) {
 			app.Reason, app.Message = v1alpha1.ReasonDeliveryFailed, message.Truncate(err.Error(), message.MaxLength)
 		}
-		if change.Action == planapps.Resume { // It does not read the adopted values.
+		if app.Images == nil { // Not every change reads the adopted values.
 			app.Images = apps[change.App].Images
 		}
 		apps[change.App], failed = app, cmp.Or(failed, err)
@@ -147,7 +152,7 @@ func (w *Writer) change(ctx context.Context, cluster Cluster, change planapps.Ch
 	case change.Action == planapps.Upgrade:
 		images, err := w.adoptedImages(ctx, change.Object)
 		if err != nil {
-			return v1alpha1.AppInspection{Images: images}, err
+			return v1alpha1.AppInspection{}, err
 		}
 		return w.upgrade(ctx, cluster, write, read.existing[change.App], images)
 	case risk != "":
@@ -204,7 +209,7 @@ func (w *Writer) upgrade(ctx context.Context, cluster Cluster, write writing, fo
 	return app, w.write(ctx, cluster, write)
 }
 
-// adoptedImages returns the ImageKeys of a HelmRelease's adopted values, if it has any. If their Secret is missing, Flux says so.
+// adoptedImages returns the ImageKeys of a HelmRelease's adopted values, if it has any.
 func (w *Writer) adoptedImages(ctx context.Context, object *installed.App) ([]string, error) {
 	if !slices.Contains(object.Own.Spec.ValuesFrom, installed.AdoptedValues(object.Name)) {
 		return nil, nil
@@ -213,15 +218,18 @@ func (w *Writer) adoptedImages(ctx context.Context, object *installed.App) ([]st
 	return images, client.IgnoreNotFound(err)
 }
 
-// readAdopted returns the adopted values of a HelmRelease as JSON, and their ImageKeys. Values that cannot be read, or are
-// too large to parse, may set any image.
+// readAdopted returns the adopted values of a HelmRelease as JSON, and their ImageKeys. Values that are missing, too large
+// or invalid may set any image, since Flux applies them as soon as it can.
 func (w *Writer) readAdopted(ctx context.Context, namespace, object string) (values []byte, images []string, _ error) {
 	source := installed.AdoptedValues(object)
 	secret, err := w.readSecret(ctx, namespace, source.Name)
-	values = secret.Data[source.Key]
-	if client.IgnoreNotFound(err) != nil || !yamlsize.FitsAsValues(values, maxValuesEntries) {
-		return nil, []string{planapps.AnyImage}, err
+	if client.IgnoreNotFound(err) != nil {
+		return nil, nil, err
 	}
-	values, _ = yaml.YAMLToJSON(values) // Flux reports values that do not parse.
-	return values, planapps.ImageKeys(values), err
+	if text, ok := secret.Data[source.Key]; ok && yamlsize.FitsAsValues(text, maxValuesEntries) {
+		if values, err := yaml.YAMLToJSON(text); err == nil {
+			return values, planapps.ImageKeys(values), nil
+		}
+	}
+	return nil, []string{planapps.AnyImage}, err
 }

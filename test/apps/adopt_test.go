@@ -93,20 +93,24 @@ func aPinnedImageBlocks(w *world) {
 	w.Eventually(w.rolloutHas("image.tag"))
 	w.patch(w.adoptedValues("cni"), `{stringData: {values.yaml: "{image: {tag: v1}, text: '%s'}"}}`, strings.Repeat(",", 50_000))
 	w.Eventually(w.rolloutHas("too large to check"))
-	w.Consistently(w.runs("cni", "1.0.0"), w.hasKubernetes(0))
+	w.Consistently(w.holds("cni", "1.0.0"), w.hasKubernetes(0))
 	w.annotate(w.cluster(), v1alpha1.AnnotationKeepImages, "cni")
 	w.Eventually(w.rolloutIs("Succeeded"), w.runs("cni", "2.0.0"))
 }
 
-func adoptedValuesThatAreTooLargeBlock(w *world) {
-	w.helmInstall("helm", "cni", "1.0.0", "--set=mode=a")
-	w.addRelease(1, w.app("cni", "2.0.0", ""))
-	w.start(w.app("cni", "1.0.0", ""))
-	aliases := "image: {tag: v1}\ntext: &a " + strings.Repeat("x", 1<<19) + "\ncopies: [*a, *a, *a]"
-	w.patch(w.adoptedValues("cni"), `{stringData: {values.yaml: %q}}`, aliases)
-	w.moveByHand(1)
-	w.Eventually(w.shows("cni", "1.0.0", v1alpha1.ReasonImagePinned, "too large to check"))
+// valuesBlock gives an app's adopted values that text, which hides an image's tag.
+func valuesBlock(text string) func(*world) {
+	return func(w *world) {
+		w.helmInstall("helm", "cni", "1.0.0", "--set=mode=a")
+		w.addRelease(1, w.app("cni", "2.0.0", ""))
+		w.start(w.app("cni", "1.0.0", ""))
+		w.patch(w.adoptedValues("cni"), `{stringData: {values.yaml: %q}}`, "image: {tag: v1}\n"+text)
+		w.moveByHand(1)
+		w.Eventually(w.shows("cni", "1.0.0", v1alpha1.ReasonImagePinned, "invalid or too large to check"))
+	}
 }
+
+var largeAliases = "text: &a " + strings.Repeat("x", 1<<19) + "\ncopies: [*a, *a, *a]"
 
 func othersAppsAreConflicts(w *world) {
 	w.create(w.object(foreignHelmRelease, "cni"))

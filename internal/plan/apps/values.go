@@ -148,8 +148,8 @@ const AnyImage = "*"
 // PinnedImage says which of the ImageKeys of an app's adopted values the release's values do not override, or returns "".
 func PinnedImage(keys []string, values []byte) string {
 	if slices.Contains(keys, AnyImage) {
-		return "its adopted values cannot be read or are too large to check, so a new chart might run the old image; shorten " +
-			"their Secret, or list the app in the Cluster's annotation " + v1alpha1.AnnotationKeepImages
+		return "its adopted values are missing, invalid or too large to check, so a new chart might run the old image; " +
+			"correct their Secret, or list the app in the Cluster's annotation " + v1alpha1.AnnotationKeepImages
 	}
 	overridden := flatten("", values)
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return overridden[key] != nil })

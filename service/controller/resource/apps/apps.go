@@ -33,6 +33,8 @@ type Scope struct {
 	tried []planapps.Change
 	// last is what that visit found. A loss of health is only reported if the next finds it too.
 	last v1alpha1.Inspection
+	// complete is true if that visit had no error. Otherwise the next reads all adopted values again.
+	complete bool
 	// failures counts the visits in a row that could not read from the cluster.
 	failures int
 }

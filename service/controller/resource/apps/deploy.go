@@ -51,6 +51,7 @@ func (h Deploy) EnsureCreated(ctx context.Context, scope *Scope) error {
 	}
 	visit := h.plan(scope, changes, now)
 	found, err := h.Writer.Visit(ctx, visit)
+	scope.complete = err == nil && found.Reason == ""
 	report := scope.note(visit, found, now)
 	h.Cache.Update(func(facts *plan.Fleet) fleet.Touched { return facts.SetInspection(scope.Key, report) })
 	chain.RequeueAfter(ctx, h.Interval/retriesInInterval)
@@ -102,13 +103,13 @@ func (h Deploy) due(scope *Scope, changes []planapps.Change) time.Time {
 }
 
 func (h Deploy) plan(scope *Scope, changes []planapps.Change, now time.Time) apps.Visit {
-	visit := apps.Visit{Cluster: scope.cluster(), Changes: changes}
+	visit := apps.Visit{Cluster: scope.cluster(), Changes: changes, Known: scope.Inspection}
 	check := len(changes) == 0 || hasFailure(scope.last) || hasFailure(scope.Inspection) || !now.Before(scope.checked.Add(h.checkInterval(scope)))
 	for _, object := range scope.Own {
 		if check && object.State == installed.Ready {
 			visit.Check = append(visit.Check, object)
 		}
-		if scope.visited.IsZero() || planapps.Found(scope.Inspection, object.Own.App).Images != nil {
+		if !scope.complete || planapps.Found(scope.Inspection, object.Own.App).Images != nil {
 			visit.Reread = append(visit.Reread, object)
 		}
 	}
