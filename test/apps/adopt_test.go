@@ -88,12 +88,13 @@ func aPinnedImageBlocks(w *world) {
 	w.patch(w.cluster(), `{spec: {paused: true}}`) // A pause must not make the operator forget the tag.
 	w.Eventually(w.has(w.helmRelease("cni"), "true", "spec", "suspend"))
 	w.patch(w.cluster(), `{spec: {paused: false}}`)
-	w.Eventually(w.has(w.helmRelease("cni"), "<nil>", "spec", "suspend"))
+	w.Eventually(w.has(w.helmRelease("cni"), "<nil>", "spec", "suspend"), w.runs("cni", "1.0.0"))
 	w.roll(1, "")
 	w.Eventually(w.rolloutHas("image.tag"))
+	w.Consistently(w.runs("cni", "1.0.0"), w.hasKubernetes(0))
 	w.patch(w.adoptedValues("cni"), `{stringData: {values.yaml: "{image: {tag: v1}, text: '%s'}"}}`, strings.Repeat(",", 50_000))
 	w.Eventually(w.rolloutHas("too large to check"))
-	w.Consistently(w.holds("cni", "1.0.0"), w.hasKubernetes(0))
+	w.Consistently(w.holds("cni", "1.0.0"), w.hasKubernetes(0)) // Flux applies the edit, so the app may not be ready.
 	w.annotate(w.cluster(), v1alpha1.AnnotationKeepImages, "cni")
 	w.Eventually(w.rolloutIs("Succeeded"), w.runs("cni", "2.0.0"))
 }
